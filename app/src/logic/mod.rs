@@ -1,0 +1,5 @@
+//! What the page works out without touching the browser.
+
+pub mod guard;
+pub mod order;
+pub mod plot;

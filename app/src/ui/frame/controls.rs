@@ -1,0 +1,157 @@
+//! What the person can do to a frame, by key or by click, and the guards that each act must pass.
+
+use leptos::html::Section;
+use leptos::prelude::*;
+use shared::field::Field;
+use shared::node::Choices;
+use shared::screen::Button;
+
+use crate::logic::guard::Guard;
+use crate::ui::dom;
+use crate::ui::sheet::Sheet;
+
+/// The buttons of a check. No caller's id starts with `__`.
+pub const BACK: &str = "__back";
+pub const DISCARD: &str = "__discard";
+
+/// A question that stands in place of the buttons.
+#[derive(Clone, PartialEq)]
+pub enum Check {
+    Discard,
+    /// The second step of this button.
+    Deliberate(Button),
+}
+
+#[derive(Clone, Copy)]
+pub struct Controls {
+    pub sheet: Sheet,
+    pub root: NodeRef<Section>,
+    pub check: RwSignal<Option<Check>>,
+    /// For the eye and for tests. Each act asks the guard itself, which no late timer can mislead.
+    pub armed: RwSignal<bool>,
+    pub clickable: RwSignal<bool>,
+    guard: StoredValue<Guard>,
+    /// The guard has changed, so the two signals above may have.
+    guarded: Trigger,
+    pointer_down_at: StoredValue<f64>,
+}
+
+impl Controls {
+    pub fn new(sheet: Sheet, root: NodeRef<Section>, shown: Signal<bool>) -> Self {
+        let controls = Self {
+            sheet,
+            root,
+            check: RwSignal::new(None),
+            armed: RwSignal::new(false),
+            clickable: RwSignal::new(false),
+            guard: StoredValue::new(Guard::default()),
+            guarded: Trigger::new(),
+            pointer_down_at: StoredValue::new(0.0),
+        };
+        dom::on_window(leptos::ev::focus, move |_| controls.with_guard(Guard::focus));
+        dom::on_window(leptos::ev::blur, move |_| controls.with_guard(|guard, _| guard.blur()));
+        dom::on_window(leptos::ev::mousedown, move |_| controls.pointer_down_at.set_value(dom::now()));
+        // At once, so that no key gets in between a change of the buttons and the guard's restart.
+        StoredValue::new(ImmediateEffect::new(move || {
+            sheet.revision.track();
+            if shown.get() {
+                controls.check.set(None);
+                controls.with_guard(Guard::restart);
+                if document().has_focus().unwrap_or(false) {
+                    controls.with_guard(Guard::focus);
+                }
+            }
+        }));
+        Effect::new(move || {
+            controls.guarded.track();
+            let (now, guard) = (dom::now(), controls.guard.get_value());
+            for (signal, from) in [(controls.armed, guard.arms_at()), (controls.clickable, guard.clicks_from())] {
+                let on = from.is_some_and(|from| now >= from);
+                signal.maybe_update(|before| std::mem::replace(before, on) != on);
+                from.filter(|_| !on)
+                    .into_iter()
+                    .for_each(|from| dom::after(from - now + 1.0, move || controls.guarded.notify()));
+            }
+        });
+        controls
+    }
+
+    pub fn with_guard<T>(self, action: impl FnOnce(&mut Guard, f64) -> T) -> T {
+        let result = action(&mut self.guard.write_value(), dom::now());
+        self.guarded.notify();
+        result
+    }
+
+    /// A click counts from when the button went down. One from a screen reader has no such moment.
+    pub fn takes(self, click: &web_sys::MouseEvent) -> bool {
+        let began = if click.detail() > 0 { self.pointer_down_at.get_value() } else { dom::now() };
+        self.guard.with_value(|guard| guard.takes_click(began))
+    }
+
+    /// Does what the button with this `data-answers` does.
+    pub fn activate(self, name: &str) {
+        match name {
+            BACK => self.ask(None),
+            DISCARD => self.sheet.cancel(),
+            id => self
+                .sheet
+                .screen
+                .get_untracked()
+                .buttons
+                .iter()
+                .filter(|button| button.id == id)
+                .for_each(|button| self.press(button)),
+        }
+    }
+
+    pub fn press(self, button: &Button) {
+        if !untrack(|| self.sheet.is_ready()) {
+            return;
+        }
+        if button.cancels() {
+            return self.escape();
+        }
+        if !self.sheet.admits(button) {
+            return;
+        }
+        if button.deliberate && self.check.with_untracked(Option::is_none) {
+            // Neither a double click nor a doubled key gets through both steps.
+            self.with_guard(Guard::restart);
+            return self.ask(Some(Check::Deliberate(button.clone())));
+        }
+        self.sheet.press(button);
+    }
+
+    /// Backs out of a check; else cancels, after asking if that would lose something typed.
+    pub fn escape(self) {
+        match self.check.get_untracked() {
+            Some(_) => self.ask(None),
+            None if self.sheet.was_typed_in() => self.ask(Some(Check::Discard)),
+            None => self.sheet.cancel(),
+        }
+    }
+
+    pub fn ask(self, check: Option<Check>) {
+        let back_to_field = check.is_none() && self.check.get_untracked() == Some(Check::Discard);
+        self.check.set(check);
+        if let Some(root) = self.root.get_untracked() {
+            let _ = (back_to_field && dom::focus(&root, ".control")) || dom::focus(&root, ".body");
+        }
+    }
+
+    /// Picks an option, or where several are allowed, turns it on or off.
+    pub fn pick(self, choices: &Choices, index: usize) {
+        let Some(option) = choices.options.get(index) else { return };
+        let shown = self.sheet.entries.with_untracked(|entries| Field::Choices(choices).shown(entries));
+        let mut picked = shown.as_array().filter(|_| choices.multiple).cloned().unwrap_or_default();
+        if picked.extract_if(.., |id| *id == option.id).count() == 0 {
+            picked.push(option.id.clone().into());
+        }
+        self.sheet.enter(&choices.id, picked.into());
+        self.focus_option(index);
+    }
+
+    pub fn focus_option(self, index: usize) {
+        self.root.get_untracked().map(|root| dom::focus(&root, &format!(".choice[data-index='{index}']")));
+    }
+}

@@ -1,0 +1,77 @@
+//! Every example on one page, with no host: the place to work on the look, under `trunk serve`.
+
+use leptos::prelude::*;
+use shared::answer::{Answer, DialogId, Reason};
+use shared::dialog::Source;
+use shared::examples::EXAMPLES;
+use shared::field::Entries;
+use shared::protocol::Theme;
+use shared::protocol::page::{Asker, Status, ToHost, Verdict, View};
+use shared::{highlight, intake};
+
+use super::frame::{self, Setting};
+use super::look::Look;
+use super::sheet::{Outlet, Sheet};
+
+pub fn page() -> AnyView {
+    let theme = expect_context::<Look>().theme;
+    let switch = move |label: &'static str, to: Theme| view! { <button class="quiet" on:click=move |_| theme.set(to)>{label}</button> };
+    let examples = move || EXAMPLES.to_vec();
+    view! {
+        <main class="gallery">
+            <header class="brand">
+                <h1>"Gallery"</h1>
+                {switch("Light", Theme::Light)}
+                {switch("Dark", Theme::Dark)}
+                <a class="quiet" href="/inbox">"Real dialogs"</a>
+            </header>
+            <For each=examples key=|(name, _)| *name children=|(name, json)| example(name, json) />
+        </main>
+    }
+    .into_any()
+}
+
+fn example(name: &'static str, json: &str) -> AnyView {
+    let request = match intake::request(json.as_bytes()) {
+        Ok(intake) => intake.request,
+        Err(refusal) => return view! { <article><h2>{name}</h2><pre>{refusal.to_string()}</pre></article> }.into_any(),
+    };
+    let (id, language) = (DialogId::new(0, 0), request.language().unwrap_or_default());
+    let mut screen = request.screen(language);
+    highlight::colour(&mut screen);
+
+    // It plays the host's part, and prints the answer that a caller would get.
+    let (own, printed) = (StoredValue::new(None::<Sheet>), RwSignal::new(String::new()));
+    let send = Callback::new(move |message| {
+        let Some(sheet) = own.get_value() else { return false };
+        let answer = match message {
+            ToHost::Press { id, button, entries, .. } => request.answer(&id, &button, &entries, language).ok(),
+            ToHost::Cancel { id } => Some(Answer::cancelled(&id, Reason::User)),
+            _ => {
+                sheet.draft_saved(None);
+                return true;
+            }
+        };
+        printed.set(serde_json::to_string(&answer).unwrap_or_default());
+        sheet.hear(Verdict::Taken);
+        true
+    });
+    let asker = Asker::Known(Source { agent: Some("Agent".to_owned()), project: Some("shop".to_owned()) });
+    let style = format!("--width: {}px", screen.width);
+    let view = View {
+        id,
+        screen,
+        revision: 0,
+        draft: Entries::new(),
+        asker,
+        theme: Theme::Auto,
+        created_at: 0,
+        remaining_ms: None,
+        status: Status::default(),
+    };
+    let sheet = Sheet::new(view, Outlet { send, connected: true.into() });
+    own.set_value(Some(sheet));
+    let frame = frame::frame(sheet, Setting { shown: true.into(), alone: false, on_height: None, epilogue: None });
+    view! { <article id=name style=style><h2>{name}</h2><div class="card">{frame}</div><pre>{printed}</pre></article> }
+        .into_any()
+}

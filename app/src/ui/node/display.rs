@@ -1,0 +1,138 @@
+//! Nodes that only show something. A caller's text always goes in as text, never as markup.
+
+use leptos::prelude::*;
+use shared::node::{Alert, Badge, BadgeVariant, Heading, Image, Level, Pairs, ProgressBar, StepStatus, Steps, Text};
+use shared::reveal::{self, Piece};
+use shared::words::{Words, fill};
+
+use super::words;
+use crate::ui::icon::{self, icon};
+
+/// With more marks than this, each is written as plain text: an element apiece would freeze the page.
+const MARKS: usize = 2_000;
+
+pub fn text(text: Memo<Text>) -> AnyView {
+    view! { <p class="text">{move || text.get().value}</p> }.into_any()
+}
+
+/// The dialog's own title is the `h1`, so each level is one lower.
+pub fn heading(heading: Memo<Heading>) -> AnyView {
+    (move || match heading.get() {
+        Heading { value, level: ..=1 } => view! { <h2 class="heading">{value}</h2> }.into_any(),
+        Heading { value, level: 2 } => view! { <h3 class="heading">{value}</h3> }.into_any(),
+        Heading { value, level: 3 } => view! { <h4 class="heading">{value}</h4> }.into_any(),
+        Heading { value, level: 4.. } => view! { <h5 class="heading">{value}</h5> }.into_any(),
+    })
+    .into_any()
+}
+
+pub fn alert(level: Level, text: &str, words: &Words) -> AnyView {
+    let (tone, path, word) = icon::of_level(level, words);
+    view! {
+        <div class="alert" role="note" aria-label=word data-tone=tone>{icon(path)}<p>{text.to_owned()}</p></div>
+    }
+    .into_any()
+}
+
+pub fn live_alert(own: Memo<Alert>) -> AnyView {
+    let words = words();
+    (move || own.with(|own| alert(own.level, &own.value, words))).into_any()
+}
+
+pub fn badge(badge: Memo<Badge>) -> AnyView {
+    let tone = move || match badge.read().variant {
+        BadgeVariant::Default => "muted",
+        BadgeVariant::Success => "success",
+        BadgeVariant::Warning => "warning",
+        BadgeVariant::Error => "error",
+    };
+    view! { <span class="badge" data-tone=tone>{move || badge.get().value}</span> }.into_any()
+}
+
+pub fn image(image: Memo<Image>) -> AnyView {
+    let (words, failed) = (words(), RwSignal::new(None));
+    let picture = move || {
+        let Image { src, alt, width, height } = image.get();
+        if failed.read().as_ref() == Some(&src) {
+            let text =
+                alt.map_or_else(|| words.image_failed.to_owned(), |alt| format!("{} ({alt})", words.image_failed));
+            return view! { <p class="placeholder" title=src>{icon(icon::PICTURE)}{text}</p> }.into_any();
+        }
+        // With both sides given, the room is kept from the start, and shrinks in proportion.
+        let style = match (width, height) {
+            (Some(width), Some(height)) => format!("width: {0}px; aspect-ratio: {0} / {1}", width.0, height.0),
+            (Some(width), None) => format!("width: {}px", width.0),
+            (None, Some(height)) => format!("height: {}px", height.0),
+            (None, None) => String::new(),
+        };
+        view! { <img src=src.clone() alt=alt.unwrap_or_default() style=style on:error=move |_| failed.set(Some(src.clone())) /> }.into_any()
+    };
+    view! { <div class="image">{picture}</div> }.into_any()
+}
+
+pub fn pairs(pairs: Memo<Pairs>) -> AnyView {
+    let rows = move || {
+        pairs.get().items.into_iter().map(|pair| view! { <dt>{pair.key}</dt><dd>{pair.value}</dd> }).collect_view()
+    };
+    view! { <dl class="pairs">{rows}</dl> }.into_any()
+}
+
+pub fn evidence(pairs: Memo<Pairs>) -> AnyView {
+    let words = words();
+    let row = move |key: &str, value: &str| view! { <dt>{revealed(key, words)}</dt><dd>{revealed(value, words)}</dd> };
+    view! { <dl class="pairs evidence">{move || pairs.read().items.iter().map(|pair| row(&pair.key, &pair.value)).collect_view()}</dl> }.into_any()
+}
+
+/// `text`, with a visible mark for all that could hide in it.
+pub fn revealed(text: &str, words: &Words) -> AnyView {
+    let written = |piece: Piece<'_>| match piece {
+        Piece::Plain(plain) => (plain.to_owned(), false, ""),
+        Piece::Hidden(letter) => (reveal::escape(letter), true, ""),
+        Piece::Blanks(count) => (fill(words.blanks, count), true, ""),
+        Piece::LineBreaks(count) => (fill(words.line_breaks, count), true, "\n"),
+    };
+    let pieces = reveal::reveal(text).into_iter().map(written);
+    if pieces.len() > MARKS {
+        return pieces
+            .map(|(text, marked, after)| if marked { format!("⟦{text}⟧{after}") } else { text })
+            .collect::<String>()
+            .into_any();
+    }
+    let view = |(text, marked, after): (String, bool, &'static str)| match marked {
+        true => (view! { <mark class="hidden-mark">{text}</mark> }, (!after.is_empty()).then_some(after)).into_any(),
+        false => text.into_any(),
+    };
+    pieces.map(view).collect_view().into_any()
+}
+
+pub fn progress(bar: Memo<ProgressBar>) -> AnyView {
+    let words = words();
+    let percent = move || bar.read().percent.map(|percent| percent.0);
+    view! {
+        <div class="progress">
+            {move || bar.get().label.map(|label| view! { <span class="label">{label}</span> })}
+            <div class="track" role="progressbar" aria-label=move || bar.get().label.unwrap_or_else(|| words.title_progress.to_owned()) aria-valuenow=percent>
+                <div class="fill" style=move || percent().map(|percent| format!("width: {percent}%")).unwrap_or_default()></div>
+            </div>
+            // Rounded down, so that it says 100 only when the work is done.
+            {move || percent().map(|percent| view! { <span class="figure">{format!("{}%", (percent * 10.0 + 1e-6).floor() / 10.0)}</span> })}
+        </div>
+    }
+    .into_any()
+}
+
+pub fn steps(steps: Memo<Steps>) -> AnyView {
+    let words = words();
+    let row = move |step: shared::node::Step| {
+        let (status, tone, path, word) = match step.status {
+            StepStatus::Pending => ("pending", "muted", icon::CIRCLE, words.step_pending),
+            StepStatus::Running => ("running", "info", icon::SPINNER, words.step_running),
+            StepStatus::Completed => ("completed", "success", icon::SUCCESS, words.step_completed),
+            StepStatus::Failed => ("failed", "error", icon::ERROR, words.step_failed),
+        };
+        view! {
+            <li data-status=status data-tone=tone>{icon(path)}<span class="label">{step.label}</span><span class="state">{word}</span></li>
+        }
+    };
+    view! { <ol class="steps">{move || steps.get().steps.into_iter().map(row).collect_view()}</ol> }.into_any()
+}

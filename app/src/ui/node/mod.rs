@@ -1,0 +1,113 @@
+//! Renders nodes, recursively.
+//!
+//! A view lasts as long as its node keeps its kind and its id, so a patch leaves the caret, a table's order
+//! and a bar's motion as they were.
+
+mod choices;
+mod code;
+mod display;
+mod input;
+mod table;
+
+use std::collections::HashMap;
+use std::mem::{Discriminant, discriminant};
+
+use leptos::prelude::*;
+use shared::node::{Gap, Node};
+use shared::words::Words;
+
+pub use display::{alert, revealed};
+pub use table::table;
+
+use super::chart;
+use super::frame::Controls;
+
+/// What stays the same about a node from one patch to the next: a field's id, or else its turn among its kind.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Key(Discriminant<Node>, Result<String, usize>);
+
+pub fn words() -> &'static Words {
+    expect_context::<Controls>().sheet.words()
+}
+
+pub fn list(nodes: Signal<Vec<Node>>) -> AnyView {
+    let keys = Memo::new(move |_| {
+        let mut turns = HashMap::new();
+        let key = |node: &Node| {
+            let turn = turns.entry(discriminant(node)).and_modify(|turn| *turn += 1).or_insert(0);
+            Key(discriminant(node), node.field().map(|field| field.id().to_owned()).ok_or(*turn))
+        };
+        nodes.with(|nodes| nodes.iter().map(key).collect::<Vec<_>>())
+    });
+    let places = Memo::new(move |_| keys.get().into_iter().zip(0..).collect::<HashMap<Key, usize>>());
+    let child = move |key: Key| {
+        // A node that a patch has removed keeps its last value until its view goes.
+        let current = move || {
+            places.with(|places| places.get(&key).copied()).and_then(|at| nodes.with(|nodes| nodes.get(at).cloned()))
+        };
+        one(Memo::new(move |last: Option<&Node>| current().or_else(|| last.cloned()).unwrap_or(Node::Divider)))
+    };
+    view! { <For each=move || keys.get() key=Key::clone children=child /> }.into_any()
+}
+
+fn one(node: Memo<Node>) -> AnyView {
+    /// The node's own struct, as it changes. Its kind never does, since that is part of its key.
+    macro_rules! live {
+        ($kind:ident, $first:expr) => {
+            Memo::new(move |_| node.with(|node| if let Node::$kind(now) = node { now.clone() } else { $first.clone() }))
+        };
+    }
+    match node.get_untracked() {
+        Node::Text(first) => display::text(live!(Text, first)),
+        Node::Heading(first) => display::heading(live!(Heading, first)),
+        Node::Divider => view! { <hr class="divider" /> }.into_any(),
+        Node::Alert(first) => display::live_alert(live!(Alert, first)),
+        Node::Badge(first) => display::badge(live!(Badge, first)),
+        Node::Code(first) => code::code(live!(Code, first)),
+        Node::Image(first) => display::image(live!(Image, first)),
+        Node::Kv(first) => display::pairs(live!(Kv, first)),
+        Node::Evidence(first) => display::evidence(live!(Evidence, first)),
+        Node::Progress(first) => display::progress(live!(Progress, first)),
+        Node::Steps(first) => display::steps(live!(Steps, first)),
+        Node::Table(first) => table(live!(Table, first)),
+        Node::Chart(first) => chart::chart(live!(Chart, first)),
+        Node::Input(first) => input::text(node, live!(Input, first), false),
+        Node::Textarea(first) => input::text(node, live!(Textarea, first), true),
+        Node::Number(first) => input::number(node, live!(Number, first)),
+        Node::Select(first) => input::select(node, live!(Select, first)),
+        Node::Checkbox(first) => input::checkbox(node, live!(Checkbox, first)),
+        Node::Choices(first) => choices::choices(node, live!(Choices, first)),
+        Node::Row(_) => layout(node, "row"),
+        Node::Column(_) => layout(node, "column"),
+        Node::Grid(_) => layout(node, "grid"),
+        Node::Section(_) => layout(node, "section"),
+        Node::Group(_) => layout(node, "group"),
+    }
+}
+
+fn layout(node: Memo<Node>, class: &'static str) -> AnyView {
+    let children = Memo::new(move |_| node.with(|node| node.children().to_vec()));
+    let gap = move || {
+        let gap = match &*node.read() {
+            Node::Row(stack) | Node::Column(stack) => stack.gap,
+            Node::Grid(grid) => grid.gap,
+            _ => return None,
+        };
+        Some(match gap {
+            Gap::Sm => "sm",
+            Gap::Md => "md",
+            Gap::Lg => "lg",
+        })
+    };
+    let columns = move || {
+        if let Node::Grid(grid) = &*node.read() { format!("--columns: {}", grid.columns) } else { String::new() }
+    };
+    let title = move || if let Node::Section(section) = &*node.read() { section.title.clone() } else { None };
+    view! {
+        <div class=class data-gap=gap style=columns>
+            {move || title().map(|title| view! { <h2 class="title">{title}</h2> })}
+            {list(children.into())}
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,104 @@
+//! The commands about dialogs.
+
+use serde_json::{Value, json};
+use shared::answer::{Answer, DialogId};
+use shared::intake::{self, Intake};
+use shared::screen::Manner;
+use ureq::http::Method;
+
+use super::{Connect, host, input};
+use crate::client::{Client, Progress};
+use crate::failure::Failure;
+use crate::journal::Record;
+use crate::log::note;
+use crate::time::Millis;
+
+pub fn validate(json: &str) -> Result<Value, Failure> {
+    let Intake { request, warnings } = intake::request(&input::read(json)?)?;
+    Ok(json!({"valid": true, "request": request, "warnings": warnings}))
+}
+
+pub fn open(client: Connect<'_>, json: &str, patience: Option<Millis>) -> Result<Value, Failure> {
+    let intake = intake::request(&input::read(json)?)?;
+    Ok(json!(ask(&client(intake.request.port)?, intake, patience)?))
+}
+
+/// Opens a dialog and waits, with hints on stderr.
+pub fn ask(client: &Client, intake: Intake, patience: Option<Millis>) -> Result<Answer, Failure> {
+    let mut narrator = Narrator { client, announced: intake.request.manner() == Manner::Toast, link: None };
+    let answer = client.dialog(intake, patience, |progress| narrator.tell(&progress))?;
+    narrator.conclude(&answer);
+    Ok(answer)
+}
+
+pub fn wait(client: &Client, id: &str, after: Option<u64>, patience: Option<Millis>) -> Result<Value, Failure> {
+    let mut narrator = Narrator { client, announced: true, link: None };
+    let answer = client.wait(parse_id(id)?, after, patience, |progress| narrator.tell(&progress))?;
+    narrator.conclude(&answer);
+    Ok(json!(answer))
+}
+
+pub fn patch(client: &Client, id: &str, patch: &[u8]) -> Result<Value, Failure> {
+    let path = format!("/api/dialog/{}", parse_id(id)?);
+    client.with_host(|link| client.call(link, Method::PATCH, &path, patch))
+}
+
+pub fn cancel(client: &Client, id: &str) -> Result<Value, Failure> {
+    let is_open =
+        |id: &DialogId| client.home.host_is_alive() || client.journal().open().iter().any(|record| record.id == *id);
+    match parse_id(id).ok().filter(is_open) {
+        Some(id) => client.with_host(|link| client.call(link, Method::DELETE, &format!("/api/dialog/{id}"), &[])),
+        None => Ok(json!({"cancelled": false})),
+    }
+}
+
+/// With no host, these are the dialogs that return at its next start.
+pub fn list(client: &Client) -> Result<Value, Failure> {
+    let from_host = client.find()?.and_then(|link| client.call(&link, Method::GET, "/api/dialogs", &[]).ok());
+    Ok(from_host.unwrap_or_else(|| client.journal().open().iter().map(Record::summary).collect()))
+}
+
+pub fn history(client: &Client, search: &str, limit: usize) -> Value {
+    client.journal().history(search, limit).iter().map(Record::history_line).collect()
+}
+
+fn parse_id(text: &str) -> Result<DialogId, Failure> {
+    DialogId::parse(text.trim()).ok_or_else(|| Failure::unknown_dialog(text))
+}
+
+/// Tells stderr how a wait goes. An agent that kills the command still has these lines.
+struct Narrator<'client> {
+    client: &'client Client,
+    announced: bool,
+    link: Option<String>,
+}
+
+impl Narrator<'_> {
+    fn tell(&mut self, progress: &Progress<'_>) {
+        match progress {
+            Progress::Open(pending) => self.announce(pending),
+            Progress::Heartbeat(id, waited) => {
+                note(format_args!("still waiting for {id}, after {} s", waited.as_secs()))
+            }
+        }
+    }
+
+    fn conclude(&mut self, answer: &Answer) {
+        if answer.is_pending() {
+            self.announce(answer);
+        }
+    }
+
+    fn announce(&mut self, Answer { dialog_id: id, url, .. }: &Answer) {
+        if !std::mem::replace(&mut self.announced, true) {
+            note(format_args!(
+                "dialog {id} is open; if this command ends first, resume with: agent-interact wait {id}"
+            ));
+        }
+        if let Some(link) = url.as_ref().filter(|_| *url != self.link) {
+            note(format_args!("answer it in a browser: {link}"));
+            self.client.home.address().iter().for_each(|address| host::note_tunnel(address.port));
+            self.link.clone_from(url);
+        }
+    }
+}

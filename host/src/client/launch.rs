@@ -1,0 +1,52 @@
+//! Spawns a host, and reads its one report.
+
+use std::io::{BufRead, BufReader};
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::process::{Command, Stdio};
+
+use super::Trouble;
+use crate::failure::Failure;
+use crate::home::{self, Home};
+use crate::platform;
+use crate::settings::Settings;
+use crate::wire::Launch;
+
+const LOG_BYTES: u64 = 1024 * 1024;
+
+/// Returns once a host listens, or the new one has lost the lock to another.
+pub fn spawn(home: &Home, settings: &Settings) -> Result<(), Trouble> {
+    // In a sandbox that forbids connections, a host would start that nobody can reach.
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+    drop(TcpStream::connect(listener.local_addr()?)?);
+
+    let failed = |error: std::io::Error| Trouble::Final(Failure::local("The host cannot be started", error));
+    let mut command = Command::new(std::env::current_exe().map_err(failed)?);
+    command.args(["host", "--port", &settings.port.to_string()]);
+    if std::env::var_os(home::VARIABLE).is_some_and(|folder| !folder.is_empty()) {
+        // It may be relative, and the host does not stay in our folder.
+        command.env(home::VARIABLE, &home.state);
+    }
+    platform::detach(&mut command);
+    let mut child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(log(home)).spawn().map_err(failed)?;
+    let mut report = String::new();
+    if let Some(output) = child.stdout.take() {
+        BufReader::new(output).read_line(&mut report)?;
+    }
+    std::thread::spawn(move || child.wait());
+    match serde_json::from_str(&report) {
+        Ok(Launch::Listening | Launch::Lost) => Ok(()),
+        Ok(Launch::Failed(refusal)) => Err(Trouble::Final(Failure { status: 500, refusal })),
+        Err(_) => Err(Trouble::Lost("the host died as it started".to_owned())),
+    }
+}
+
+/// The host runs without a log rather than not at all.
+fn log(home: &Home) -> Stdio {
+    let path = home.log_file();
+    if path.metadata().is_ok_and(|file| file.len() > LOG_BYTES) {
+        let _ = std::fs::rename(&path, path.with_extension("log.old"));
+    }
+    let opened = platform::create_private_folder(&home.state)
+        .and_then(|()| platform::private_file().append(true).create(true).open(path));
+    opened.map_or_else(|_| Stdio::null(), Stdio::from)
+}

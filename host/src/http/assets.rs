@@ -1,0 +1,54 @@
+//! The embedded app. It holds no secret and no dialog: a page gets those over its socket.
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::State;
+use axum::http::{HeaderMap, header};
+use axum::response::{Html, IntoResponse};
+use axum::routing::get;
+
+use super::{App, guard};
+use crate::broker::Ask;
+use crate::time::{Millis, SECOND};
+
+/// A reload drops the inbox's connection for a moment, and the host must not exit in it.
+const LOADING: Millis = 5 * SECOND;
+
+const PAGE: &str = concat!(
+    "<!doctype html><html><head><meta charset=\"utf-8\">",
+    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"><title>agent-interact</title>",
+    "<link rel=\"icon\" href=\"/icon.svg\"><script type=\"module\" src=\"/app.js\"></script><style>",
+    include_str!(concat!(env!("OUT_DIR"), "/app.css")),
+    "</style></head><body></body></html>",
+);
+const SCRIPT: &str =
+    concat!(include_str!(concat!(env!("OUT_DIR"), "/app.js")), "\n__wbg_init({ module_or_path: '/app.wasm' });\n");
+const WASM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/app_bg.wasm"));
+const ICON: &str = include_str!("../../../app/icon.svg");
+
+pub fn routes() -> Router<Arc<App>> {
+    Router::new()
+        .route("/", get(inbox))
+        .route("/inbox", get(inbox))
+        .route("/d/{id}", get(inbox))
+        .route("/window", get(page))
+        .route("/app.js", get(|| async { ([(header::CONTENT_TYPE, "text/javascript")], SCRIPT) }))
+        .route("/app.wasm", get(|| async { ([(header::CONTENT_TYPE, "application/wasm")], WASM) }))
+        .route("/icon.svg", get(|| async { ([(header::CONTENT_TYPE, "image/svg+xml")], ICON) }))
+}
+
+async fn inbox(State(app): State<Arc<App>>, headers: HeaderMap) -> impl IntoResponse {
+    app.hub.ask(Ask::ExpectInbox(LOADING)).await;
+    page(headers).await
+}
+
+async fn page(headers: HeaderMap) -> impl IntoResponse {
+    // Older WebKit does not count a WebSocket as 'self'. Plotters measures text with an inline style.
+    let host = guard::loopback_name(&headers, header::HOST.as_str()).unwrap_or_default();
+    let policy = format!(
+        "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'unsafe-inline'; img-src 'self' https:; \
+         connect-src 'self' ws://{host}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    );
+    ([(header::CONTENT_SECURITY_POLICY, policy), (header::REFERRER_POLICY, "no-referrer".to_owned())], Html(PAGE))
+}

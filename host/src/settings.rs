@@ -1,0 +1,172 @@
+//! Settings: from flags, then `AGENT_INTERACT_*` variables, then `config.toml`.
+
+use std::io::ErrorKind;
+
+use serde::{Deserialize, Serialize};
+use shared::problem::{Problem, Refusal, quote};
+use shared::protocol::Theme;
+use shared::words::Language;
+
+use crate::failure::Failure;
+use crate::home::Home;
+use crate::time::{self, DAY, Millis, SECOND};
+
+const FORMAT: &str = "1";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Ui {
+    /// A window where there can be one, else the browser.
+    #[default]
+    Auto,
+    Window,
+    Browser,
+}
+
+/// How long an idle host stays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Linger {
+    For(Millis),
+    Forever,
+}
+
+impl Linger {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        if text.eq_ignore_ascii_case("forever") {
+            return Ok(Self::Forever);
+        }
+        time::parse_seconds(text).map(Self::For).map_err(|advice| format!("{advice}, or \"forever\""))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    /// 0: any.
+    pub port: u16,
+    pub ui: Ui,
+    pub linger: Linger,
+    pub language: Option<Language>,
+    pub theme: Theme,
+    /// Whether questions take the keyboard's focus.
+    pub focus: bool,
+    pub acceleration: bool,
+    pub history: Millis,
+    pub require_token: bool,
+    pub remind_command: Option<String>,
+    pub remind_after: Millis,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            port: 7890,
+            ui: Ui::Auto,
+            linger: Linger::For(0),
+            language: None,
+            theme: Theme::Auto,
+            focus: true,
+            acceleration: false,
+            history: 30 * DAY,
+            require_token: false,
+            remind_command: None,
+            remind_after: 60 * SECOND,
+        }
+    }
+}
+
+type Setter = fn(&mut Settings, &str) -> Result<(), String>;
+
+/// Each setting's name in the file. Its variable is that in capitals, after `AGENT_INTERACT_`.
+const SETTERS: &[(&str, Setter)] = &[
+    ("port", |all, text| text.parse().map(|port| all.port = port).map_err(|_| "must be from 0 to 65535".to_owned())),
+    ("ui", |all, text| {
+        choice(text, &[("auto", Ui::Auto), ("window", Ui::Window), ("browser", Ui::Browser)]).map(|ui| all.ui = ui)
+    }),
+    ("linger", |all, text| Linger::parse(text).map(|linger| all.linger = linger)),
+    ("language", |all, text| {
+        let base = text.split(['-', '_']).next().unwrap_or(text);
+        let choices = [("auto", None), ("en", Some(Language::En)), ("zh", Some(Language::Zh))];
+        choice(base, &choices).map(|language| all.language = language)
+    }),
+    ("theme", |all, text| {
+        let choices = [("auto", Theme::Auto), ("light", Theme::Light), ("dark", Theme::Dark)];
+        choice(text, &choices).map(|theme| all.theme = theme)
+    }),
+    ("focus", |all, text| flag(text).map(|focus| all.focus = focus)),
+    ("acceleration", |all, text| flag(text).map(|on| all.acceleration = on)),
+    ("history_days", |all, text| {
+        let days = text.parse::<f64>().ok().filter(|days| (0.0..=36_500.0).contains(days));
+        days.map(|days| all.history = (days * DAY as f64) as Millis).ok_or("must be from 0 to 36500".to_owned())
+    }),
+    ("require_token", |all, text| flag(text).map(|on| all.require_token = on)),
+    ("remind_command", |all, text| {
+        all.remind_command = Some(text.to_owned()).filter(|command| !command.is_empty());
+        Ok(())
+    }),
+    ("remind_after", |all, text| time::parse_seconds(text).map(|after| all.remind_after = after)),
+];
+
+fn choice<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T, String> {
+    choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|(_, value)| *value).ok_or_else(|| {
+        format!("must be one of {}", choices.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", "))
+    })
+}
+
+fn flag(text: &str) -> Result<bool, String> {
+    choice(text, &[("true", true), ("false", false), ("1", true), ("0", false), ("on", true), ("off", false)])
+}
+
+impl Settings {
+    /// `flags` holds a setting's name and its text. A bad setting is an error, never a silent default.
+    pub fn load(home: &Home, flags: &[(&str, String)]) -> Result<Self, Failure> {
+        let path = home.settings_file();
+        let bad_file = |cause: &dyn std::fmt::Display| {
+            let cause = cause.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
+            Failure::new(400, "Invalid settings", format!("{}: {cause}; mend the file", path.display()))
+        };
+        let table: toml::Table = match std::fs::read(&path) {
+            Ok(bytes) => {
+                let text = shared::intake::decode(&bytes).map_err(|problem| bad_file(&problem.message))?;
+                text.trim_start_matches('\u{feff}').parse().map_err(|error| bad_file(&error))?
+            }
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => toml::Table::new(),
+            Err(error) => return Err(bad_file(&error)),
+        };
+        let from_file = table.iter().map(|(name, value)| {
+            let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+            (format!("{name} in {}", path.display()), name.as_str(), text)
+        });
+        let from_variables = SETTERS.iter().filter_map(|(name, _)| {
+            let variable = format!("AGENT_INTERACT_{}", name.to_uppercase());
+            let text = std::env::var(&variable).ok().filter(|text| !text.is_empty())?;
+            Some((variable, *name, text))
+        });
+        let from_flags = flags.iter().map(|(name, text)| (format!("--{name}"), *name, text.clone()));
+
+        let mut settings = Self::default();
+        let mut details = Vec::new();
+        for (origin, name, text) in from_file.chain(from_variables).chain(from_flags) {
+            if let Err(advice) = settings.set(name, text.trim()) {
+                details.push(Problem::general(format!("{origin} {advice}")));
+            }
+        }
+        if details.is_empty() {
+            Ok(settings)
+        } else {
+            Err(Refusal { error: "Invalid settings".to_owned(), details }.into())
+        }
+    }
+
+    fn set(&mut self, name: &str, text: &str) -> Result<(), String> {
+        match SETTERS.iter().find(|(known, _)| *known == name) {
+            Some((_, set)) => set(self, text).map_err(|advice| format!("{advice}, not {}", quote(text))),
+            None if name == "version" && text == FORMAT => Ok(()),
+            None if name == "version" => Err(format!("must be {FORMAT}; a later format needs a later agent-interact")),
+            None => {
+                let names: Vec<&str> = SETTERS.iter().map(|(name, _)| *name).collect();
+                Err(format!("is not a setting; {}", shared::intake::one_of(name, &names)))
+            }
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! The wall clock. Deadlines are stored, and must hold across restarts, so a monotonic one would not do.
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+/// Milliseconds: since the epoch, or between two moments.
+pub type Millis = u64;
+
+pub const SECOND: Millis = 1000;
+pub const DAY: Millis = 24 * 3600 * SECOND;
+
+pub fn now() -> Millis {
+    of(SystemTime::now())
+}
+
+pub fn of(time: SystemTime) -> Millis {
+    time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as Millis)
+}
+
+/// Reads a number of seconds, such as `30` or `0.5`.
+pub fn parse_seconds(text: &str) -> Result<Millis, String> {
+    let most = shared::limits::SECONDS;
+    match text.trim().parse::<f64>() {
+        Ok(seconds) if (0.0..=f64::from(most)).contains(&seconds) => Ok((seconds * 1000.0).ceil() as Millis),
+        _ => Err(format!("must be a number of seconds from 0 to {most}")),
+    }
+}

@@ -1,0 +1,113 @@
+//! One window and its webview. It stays hidden until the page has drawn itself and given its size.
+
+use shared::protocol::Theme;
+use shared::protocol::window::{Opening, SHOWN_EVENT, Spot, Wish};
+use shared::reveal::one_line;
+use tao::dpi::{LogicalPosition, LogicalSize};
+use tao::event_loop::EventLoopWindowTarget;
+use tao::window::{Window, WindowBuilder, WindowId};
+use wry::{NewWindowResponse, PermissionResponse, WebView};
+
+use crate::geometry::{self, Pair, Seat};
+use crate::platform::{self, Engine};
+
+pub struct Frame {
+    // Before the window, so that it is dropped first.
+    webview: WebView,
+    window: Window,
+    spot: Spot,
+    focus: bool,
+    /// Where it was first put, and every size that it was given lately. None while it is hidden.
+    placed: Option<(Pair, Vec<Pair>)>,
+}
+
+impl Frame {
+    pub fn open<T>(
+        opening: Opening,
+        target: &EventLoopWindowTarget<T>,
+        engine: &mut Engine,
+        sibling: Option<&Self>,
+        on_wish: impl Fn(Wish) + Clone + 'static,
+    ) -> anyhow::Result<Self> {
+        let Opening { url, spot, focus, theme, accelerated, .. } = opening;
+        let framed = !matches!(spot, Spot::Toast(_));
+        let window = WindowBuilder::new()
+            .with_title("agent-interact")
+            .with_visible(false)
+            .with_focused(focus)
+            .with_always_on_top(true)
+            .with_decorations(framed)
+            .with_maximizable(false)
+            .with_inner_size(LogicalSize::new(shared::screen::NARROW, 320))
+            .with_theme(match theme {
+                Theme::Auto => None,
+                Theme::Light => Some(tao::window::Theme::Light),
+                Theme::Dark => Some(tao::window::Theme::Dark),
+            })
+            .build(target)?;
+
+        let (own_page, wishes) = (url.clone(), on_wish.clone());
+        let on_crash = move || on_wish(Wish::Crashed("its web process died".to_owned()));
+        let setup =
+            platform::Setup { window: &window, sibling: sibling.map(|frame| &frame.webview), accelerated, framed };
+        let builder = engine
+            .builder()
+            .with_accept_first_mouse(true)
+            .with_clipboard(true)
+            .with_ipc_handler(move |request| serde_json::from_str(request.body()).map(&wishes).unwrap_or_default())
+            // A file dropped on the window would otherwise take the page's place.
+            .with_navigation_handler(move |to| to == own_page || to == "about:blank")
+            .with_new_window_req_handler(|_, _| NewWindowResponse::Deny)
+            .with_download_started_handler(|_, _| false)
+            .with_permission_handler(|_| PermissionResponse::Deny);
+        let webview = platform::attach(builder, &setup, on_crash)?;
+        webview.load_url(&url)?;
+        Ok(Self { webview, window, spot, focus, placed: None })
+    }
+
+    pub fn is(&self, id: WindowId) -> bool {
+        self.window.id() == id
+    }
+
+    pub fn seat(&self) -> Option<Seat> {
+        let (corner, sizes) = self.placed.as_ref()?;
+        Some(geometry::seat(self.spot, *corner, *sizes.last()?))
+    }
+
+    /// The page's own colour behind it, so that nothing flashes before it paints.
+    pub fn dress(&self, title: &str, [red, green, blue]: [u8; 3]) {
+        self.window.set_title(&one_line(title, 120));
+        self.window.set_background_color(Some((red, green, blue, 255)));
+        let _ = self.webview.set_background_color((red, green, blue, 255));
+    }
+
+    /// Gives the window its content's size. Returns whether this showed it.
+    pub fn fit(&mut self, content: (u32, u32), others: &[Seat]) -> bool {
+        let screen = platform::work_area(&self.window, self.placed.is_some());
+        let size = geometry::size(content, screen);
+        // Every time, for a page that was reloaded.
+        let _ = self.webview.evaluate_script(&format!("dispatchEvent(new Event('{SHOWN_EVENT}'))"));
+        let Some((_, sizes)) = &mut self.placed else {
+            let corner = geometry::position(self.spot, size, screen, others);
+            platform::show(&self.window, corner, size, self.focus);
+            self.placed = Some((corner, vec![size]));
+            return true;
+        };
+        // A size that we never gave is the person's own, and stays. Ours take a moment to come true.
+        let scale = self.window.scale_factor();
+        let actual = platform::content_size(&self.window);
+        let near = |given: &(f64, f64)| (given.0 - actual.0).abs() <= 2.0 && (given.1 - actual.1).abs() <= 2.0;
+        if let Some(current) = sizes.iter().position(near).filter(|_| sizes.last() != Some(&size)) {
+            sizes.drain(..current);
+            sizes.push(size);
+            self.window.set_inner_size(LogicalSize::new(size.0, size.1));
+            if let Ok(at) = self.window.outer_position().map(|at| at.to_logical::<f64>(scale)) {
+                let (x, y) = geometry::keep_on_screen((at.x, at.y), size, screen);
+                if (x - at.x).abs() + (y - at.y).abs() > 2.0 {
+                    self.window.set_outer_position(LogicalPosition::new(x, y));
+                }
+            }
+        }
+        false
+    }
+}

@@ -1,0 +1,109 @@
+//! Owns the native windows, on the host's orders. It keeps no state worth saving, and exits as its stdin closes.
+
+#![cfg_attr(windows, windows_subsystem = "windows")]
+
+mod frame;
+mod geometry;
+mod notify;
+mod platform;
+
+use std::collections::BTreeMap;
+use std::io::{BufRead, Write};
+use std::process::ExitCode;
+
+use shared::protocol::window::{NOTIFY_ARGUMENT, Order, Report, SAFE_MODE_ARGUMENT, WindowId, Wish};
+use tao::event::{Event, WindowEvent};
+use tao::event_loop::{ControlFlow, EventLoopBuilder, EventLoopProxy, EventLoopWindowTarget};
+
+use crate::frame::Frame;
+use crate::platform::Engine;
+
+enum Message {
+    Order(Order),
+    Wish(WindowId, Wish),
+}
+
+fn main() -> ExitCode {
+    let argument = std::env::args_os().nth(1);
+    if argument.as_ref().is_some_and(|argument| argument == NOTIFY_ARGUMENT) {
+        return notify::main();
+    }
+    if let Err(cause) = platform::start(argument.is_some_and(|argument| argument == SAFE_MODE_ARGUMENT)) {
+        report(&Report::NoDisplay(cause));
+        return ExitCode::FAILURE;
+    }
+    report(&Report::Started);
+    let mut event_loop = EventLoopBuilder::<Message>::with_user_event().build();
+    let engine = Engine::new(&mut event_loop);
+    let mut desktop = Desktop { frames: BTreeMap::new(), engine, messages: event_loop.create_proxy() };
+
+    let orders = event_loop.create_proxy();
+    std::thread::spawn(move || {
+        let lines = std::io::stdin().lock().lines().map_while(Result::ok);
+        lines
+            .filter_map(|line| serde_json::from_str(&line).ok())
+            .for_each(|order| drop(orders.send_event(Message::Order(order))));
+        platform::exit();
+    });
+    event_loop.run(move |event, target, flow| {
+        *flow = ControlFlow::Wait;
+        match event {
+            Event::UserEvent(message) => desktop.handle(message, target),
+            Event::WindowEvent { window_id, event: WindowEvent::CloseRequested, .. } => {
+                // The window goes when the host says so, once the dismissal is on record.
+                let own = desktop.frames.iter().filter(|(_, frame)| frame.is(window_id));
+                own.for_each(|(id, _)| report(&Report::Dismissed(*id)));
+            }
+            _ => {}
+        }
+    })
+}
+
+fn report(report: &Report) {
+    // The line break before it ends any line that a library left unfinished.
+    let line = serde_json::to_string(report).map(|json| format!("\n{json}\n")).unwrap_or_default();
+    let _ = std::io::stdout().write_all(line.as_bytes());
+}
+
+struct Desktop {
+    frames: BTreeMap<WindowId, Frame>,
+    engine: Engine,
+    messages: EventLoopProxy<Message>,
+}
+
+impl Desktop {
+    fn handle(&mut self, message: Message, target: &EventLoopWindowTarget<Message>) {
+        match message {
+            Message::Order(Order::Open(opening)) => {
+                let (id, messages) = (opening.window, self.messages.clone());
+                let on_wish = move |wish| drop(messages.send_event(Message::Wish(id, wish)));
+                let sibling = self.frames.values().next_back();
+                match Frame::open(opening, target, &mut self.engine, sibling, on_wish) {
+                    Ok(frame) => drop(self.frames.insert(id, frame)),
+                    Err(error) => report(&Report::Failed(id, format!("its window did not open: {error}"))),
+                }
+            }
+            Message::Order(Order::Close(id)) => drop(self.frames.remove(&id)),
+            Message::Wish(id, Wish::Fit { title, width, height, background }) => {
+                let neighbours: Vec<_> = self
+                    .frames
+                    .iter()
+                    .filter(|(other, _)| **other != id)
+                    .filter_map(|(_, frame)| frame.seat())
+                    .collect();
+                if let Some(frame) = self.frames.get_mut(&id) {
+                    frame.dress(&title, background);
+                    if frame.fit((width, height), &neighbours) {
+                        report(&Report::Shown(id));
+                    }
+                }
+            }
+            Message::Wish(id, Wish::Crashed(cause)) => {
+                // Dropped at once, so that no new window shares its dead web process.
+                if self.frames.remove(&id).is_some() {
+                    report(&Report::Failed(id, cause));
+                }
+            }
+        }
+    }
+}

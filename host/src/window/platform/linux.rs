@@ -1,0 +1,134 @@
+//! GTK and WebKitGTK.
+
+use gtk::gdk;
+use gtk::prelude::*;
+use notify_rust::{Notification, Urgency};
+use shared::node::Level;
+use shared::protocol::window::Notice;
+use tao::event_loop::EventLoop;
+use tao::platform::unix::WindowExtUnix;
+use tao::window::Window;
+use webkit2gtk::{
+    HardwareAccelerationPolicy, NetworkProxyMode, NetworkProxySettings, SettingsExt, WebViewExt, WebsiteDataManagerExt,
+};
+use wry::{WebView, WebViewBuilder, WebViewBuilderExtUnix, WebViewExtUnix};
+
+use super::Setup;
+use crate::geometry::Area;
+
+/// Opens the display. tao would panic without one.
+#[expect(unsafe_code, reason = "WebKit takes this option only from the environment")]
+pub fn start(safe_mode: bool) -> Result<(), String> {
+    if safe_mode {
+        // It cures blank windows on some drivers and crashes others, so it is only for a last try.
+        // SAFETY: no other thread has started.
+        unsafe { std::env::set_var("WEBKIT_DISABLE_DMABUF_RENDERER", "1") };
+    }
+    // Wayland lets no window be topmost or choose its place. The user's own GDK_BACKEND still wins.
+    if std::env::var_os("GDK_BACKEND").is_none() {
+        gdk::set_allowed_backends("x11,wayland");
+    }
+    gtk::init().map_err(|_| "the display cannot be opened".to_owned())
+}
+
+/// Leaves at once from any thread. WebKit's exit handlers crash off the main one, and have nothing to save.
+#[expect(unsafe_code, reason = "std has no exit that skips the handlers")]
+pub fn exit() -> ! {
+    // SAFETY: `_exit` has no preconditions.
+    unsafe { libc::_exit(0) }
+}
+
+pub struct Engine;
+
+impl Engine {
+    pub fn new<T>(_event_loop: &mut EventLoop<T>) -> Self {
+        Self
+    }
+
+    /// Incognito, so that nothing that is shown or typed reaches WebKit's own files.
+    pub fn builder(&mut self) -> WebViewBuilder<'_> {
+        WebViewBuilder::new().with_incognito(true)
+    }
+}
+
+pub fn attach(
+    mut builder: WebViewBuilder<'_>,
+    setup: &Setup<'_>,
+    on_crash: impl Fn() + 'static,
+) -> anyhow::Result<WebView> {
+    if let Some(sibling) = setup.sibling {
+        builder = builder.with_related_view(sibling.webview());
+    }
+    let container = setup.window.default_vbox().ok_or_else(|| anyhow::anyhow!("the window has no container"))?;
+    let webview = builder.build_gtk(container)?;
+    let view = webview.webview();
+    view.connect_web_process_terminated(move |_, _| on_crash());
+    if let Some(settings) = WebViewExt::settings(&view).filter(|_| !setup.accelerated) {
+        settings.set_hardware_acceleration_policy(HardwareAccelerationPolicy::Never);
+    }
+    if let Some(manager) = view.website_data_manager() {
+        // By default WebKitGTK sends even loopback requests to `http_proxy`. Only remote images need a proxy.
+        let variables = ["https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"];
+        match variables.into_iter().find_map(|name| std::env::var(name).ok().filter(|proxy| !proxy.is_empty())) {
+            Some(proxy) => {
+                let proxy = if proxy.contains("://") { proxy } else { format!("http://{proxy}") };
+                let mut settings = NetworkProxySettings::new(Some(&proxy), &["127.0.0.1", "localhost"]);
+                manager.set_network_proxy_settings(NetworkProxyMode::Custom, Some(&mut settings));
+            }
+            None => manager.set_network_proxy_settings(NetworkProxyMode::NoProxy, None),
+        }
+    }
+    if !setup.framed {
+        setup.window.gtk_window().set_type_hint(gdk::WindowTypeHint::Notification);
+        setup.window.gtk_window().set_skip_taskbar_hint(true);
+    }
+    Ok(webview)
+}
+
+/// The screen without its panels: the window's own once it shows, and before that the pointer's.
+pub fn work_area(window: &Window, shown: bool) -> Area {
+    let window = window.gtk_window();
+    let display = window.display();
+    let own = window.window().filter(|_| shown).and_then(|surface| display.monitor_at_window(&surface));
+    let under_pointer = || {
+        let (_, x, y) = display.default_seat()?.pointer()?.position();
+        display.monitor_at_point(x, y)
+    };
+    let area = own.or_else(under_pointer).or_else(|| display.monitor(0)).map(|monitor| monitor.workarea());
+    let area = area.unwrap_or_else(|| gdk::Rectangle::new(0, 0, 1280, 720));
+    Area { x: area.x().into(), y: area.y().into(), width: area.width().into(), height: area.height().into() }
+}
+
+pub fn content_size(window: &Window) -> (f64, f64) {
+    let (width, height) = window.gtk_window().size();
+    (width.into(), height.into())
+}
+
+/// Through GTK directly: tao queues these calls, and drops a focus that follows `set_visible` at once.
+pub fn show(window: &Window, (x, y): (f64, f64), (width, height): (f64, f64), focus: bool) {
+    let window = window.gtk_window();
+    window.set_default_size(width as i32, height as i32);
+    window.resize(width as i32, height as i32);
+    window.move_(x as i32, y as i32);
+    window.set_focus_on_map(focus);
+    window.set_accept_focus(true);
+    window.show_all();
+    if focus {
+        window.present();
+    }
+}
+
+pub fn adapt_notification(notification: &mut Notification, notice: &Notice) -> anyhow::Result<()> {
+    // A service that reads markup in the body says so. To any other, an escape would show as it is.
+    if notify_rust::get_capabilities()?.iter().any(|capability| capability == "body-markup") {
+        notification.body(&notice.message.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"));
+    }
+    let (icon, urgency) = match notice.level {
+        Level::Info => ("dialog-information", Urgency::Normal),
+        Level::Success => ("emblem-default", Urgency::Normal),
+        Level::Warning => ("dialog-warning", Urgency::Normal),
+        Level::Error => ("dialog-error", Urgency::Critical),
+    };
+    notification.icon(icon).urgency(urgency);
+    Ok(())
+}

@@ -1,0 +1,61 @@
+//! AppKit and WKWebView.
+
+use muda::{Menu, PredefinedMenuItem, Submenu};
+use tao::event_loop::EventLoop;
+use tao::platform::macos::{ActivationPolicy, EventLoopExtMacOS, WindowExtMacOS};
+use tao::window::Window;
+use wry::{BackgroundThrottlingPolicy, WebView, WebViewBuilder, WebViewBuilderExtDarwin};
+
+use super::Setup;
+
+pub struct Engine {
+    /// Without an Edit menu, the keys for copy and paste do nothing.
+    _menu: Option<Menu>,
+}
+
+impl Engine {
+    pub fn new<T>(event_loop: &mut EventLoop<T>) -> Self {
+        // No Dock icon, and no focus taken just by starting.
+        event_loop.set_activation_policy(ActivationPolicy::Accessory);
+        event_loop.set_activate_ignoring_other_apps(false);
+        Self { _menu: edit_menu().inspect(Menu::init_for_nsapp).ok() }
+    }
+
+    pub fn builder(&mut self) -> WebViewBuilder<'_> {
+        // A hidden WKWebView is suspended, and ours must draw before it shows.
+        WebViewBuilder::new().with_incognito(true).with_background_throttling(BackgroundThrottlingPolicy::Disabled)
+    }
+}
+
+fn edit_menu() -> muda::Result<Menu> {
+    let items = [
+        PredefinedMenuItem::undo(None),
+        PredefinedMenuItem::redo(None),
+        PredefinedMenuItem::cut(None),
+        PredefinedMenuItem::copy(None),
+        PredefinedMenuItem::paste(None),
+        PredefinedMenuItem::select_all(None),
+    ];
+    let edit = Submenu::new("Edit", true);
+    items.iter().try_for_each(|item| edit.append(item))?;
+    Menu::with_items(&[&edit])
+}
+
+pub fn attach(
+    builder: WebViewBuilder<'_>,
+    setup: &Setup<'_>,
+    on_crash: impl Fn() + 'static,
+) -> anyhow::Result<WebView> {
+    Ok(builder.with_on_web_content_process_terminate_handler(on_crash).build(setup.window)?)
+}
+
+#[expect(unsafe_code, reason = "tao's `set_visible` always makes the window the key one")]
+pub(super) fn make_visible(window: &Window, focus: bool) {
+    if focus {
+        window.set_visible(true);
+        return window.set_focus();
+    }
+    let native = window.ns_window().cast::<objc2::runtime::AnyObject>();
+    // SAFETY: it is the live NSWindow, this is the main thread, and the method takes and returns nothing.
+    let () = unsafe { objc2::msg_send![native, orderFrontRegardless] };
+}

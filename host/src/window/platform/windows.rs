@@ -1,0 +1,50 @@
+//! Win32 and WebView2.
+
+use tao::event_loop::EventLoop;
+use tao::platform::windows::WindowExtWindows;
+use tao::window::Window;
+use webview2_com::ProcessFailedEventHandler;
+use wry::{WebContext, WebView, WebViewBuilder, WebViewBuilderExtWindows, WebViewExtWindows};
+
+use super::Setup;
+
+pub struct Engine {
+    context: WebContext,
+}
+
+impl Engine {
+    pub fn new<T>(_event_loop: &mut EventLoop<T>) -> Self {
+        // WebView2 would write beside the program. The host starts us in the user's own state folder.
+        Self { context: WebContext::new(std::env::current_dir().ok().map(|folder| folder.join("webview"))) }
+    }
+
+    pub fn builder(&mut self) -> WebViewBuilder<'_> {
+        WebViewBuilder::new_with_web_context(&mut self.context)
+            .with_incognito(true)
+            .with_browser_accelerator_keys(false)
+    }
+}
+
+#[expect(unsafe_code, reason = "wry does not report a dead web process here")]
+pub fn attach(
+    builder: WebViewBuilder<'_>,
+    setup: &Setup<'_>,
+    on_crash: impl Fn() + 'static,
+) -> anyhow::Result<WebView> {
+    setup.window.set_skip_taskbar(!setup.framed)?;
+    let webview = builder.build(setup.window)?;
+    let handler = ProcessFailedEventHandler::create(Box::new(move |_, _| {
+        on_crash();
+        Ok(())
+    }));
+    // SAFETY: the interface is live, this is its thread, and the token outlives the call.
+    unsafe { webview.webview().add_ProcessFailed(&handler, &mut 0) }?;
+    Ok(webview)
+}
+
+pub(super) fn make_visible(window: &Window, focus: bool) {
+    window.set_visible(true);
+    if focus {
+        window.set_focus();
+    }
+}

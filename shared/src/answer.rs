@@ -1,0 +1,153 @@
+//! What a caller gets back.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::problem::Problem;
+
+/// The `action` of a dialog that was dismissed or withdrawn.
+pub const CANCELLED: &str = "__cancelled";
+/// The `action` of a dialog whose `timeout` ran out.
+pub const TIMEOUT: &str = "__timeout";
+/// The `action` of a dialog that was open when the host was stopped.
+pub const SHUTDOWN: &str = "__shutdown";
+/// The `action` of a dialog that is still open.
+pub const PENDING: &str = "__pending";
+
+/// Names a dialog. It is no secret: anyone who can list the dialogs sees it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(transparent)]
+pub struct DialogId(String);
+
+impl DialogId {
+    /// Ids sort by the time they were made.
+    pub fn new(epoch_ms: u64, random: u32) -> Self {
+        Self(format!("d-{epoch_ms:011x}{random:08x}"))
+    }
+
+    /// Accepts only what is safe as a file name and in a URL.
+    pub fn parse(text: &str) -> Option<Self> {
+        let rest = text.strip_prefix("d-")?;
+        let plain = (1..=64).contains(&rest.len()) && rest.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        plain.then(|| Self(text.to_owned()))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for DialogId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct FieldError {
+    pub field_id: String,
+    pub message: String,
+}
+
+/// Who cancelled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Reason {
+    User,
+    Caller,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Answer {
+    pub dialog_id: DialogId,
+    /// What the person chose. One that starts with `__` is no answer, and never consent.
+    pub action: String,
+    pub data: Value,
+    pub valid: bool,
+    pub errors: Vec<FieldError>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<Reason>,
+    /// For a model: what this outcome means, and what to do next.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    /// The dialog is still on screen, and more submissions may follow.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub open: bool,
+    /// Counts the submissions of a dialog that stays open, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seq: Option<u64>,
+    /// Where the person can answer in a browser.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
+    /// Reads and patches this one dialog, with no token.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub href: Option<String>,
+    /// What was corrected in the request, and anything else that the caller should know.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Problem>,
+}
+
+impl Answer {
+    pub fn new(id: &DialogId, action: impl Into<String>, data: Value) -> Self {
+        Self {
+            dialog_id: id.clone(),
+            action: action.into(),
+            data,
+            valid: true,
+            errors: Vec::new(),
+            reason: None,
+            hint: None,
+            open: false,
+            seq: None,
+            url: None,
+            href: None,
+            warnings: Vec::new(),
+        }
+    }
+
+    pub fn cancelled(id: &DialogId, reason: Reason) -> Self {
+        let hint = match reason {
+            Reason::User => {
+                "The person dismissed the dialog, which is not consent: do not go ahead, and ask in the conversation \
+                 how to continue."
+            }
+            Reason::Caller => {
+                "The dialog was withdrawn before anyone answered, which is not consent: ask again if you still need \
+                 an answer."
+            }
+        };
+        Self { reason: Some(reason), ..Self::unanswered(id, CANCELLED, hint) }
+    }
+
+    pub fn timed_out(id: &DialogId) -> Self {
+        let hint = "Nobody answered in time, which is not consent: do not go ahead, and ask again with a longer \
+                    timeout or none.";
+        Self::unanswered(id, TIMEOUT, hint)
+    }
+
+    pub fn shut_down(id: &DialogId) -> Self {
+        let hint = "The host was stopped before anyone answered, which is not consent: ask again if you still need \
+                    an answer.";
+        Self::unanswered(id, SHUTDOWN, hint)
+    }
+
+    pub fn pending(id: &DialogId) -> Self {
+        let hint =
+            format!("There is no answer yet, which is not consent: run `agent-interact wait {id}` to keep waiting.");
+        Self::unanswered(id, PENDING, hint)
+    }
+
+    fn unanswered(id: &DialogId, action: &str, hint: impl Into<String>) -> Self {
+        Self { hint: Some(hint.into()), ..Self::new(id, action, Value::Null) }
+    }
+
+    pub fn is_pending(&self) -> bool {
+        self.action == PENDING
+    }
+}

@@ -1,0 +1,100 @@
+//! `custom`: a free layout of nodes.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::Kind;
+use super::action::{self, Action};
+use crate::check::Check;
+use crate::limits;
+use crate::node::Node;
+use crate::problem::Pointer;
+use crate::screen::{self, Button, Screen};
+use crate::words::Words;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(extend("x-unknown-keys" = "refuse"))]
+pub struct Custom {
+    #[schemars(length(max = limits::TOP_LEVEL_NODES))]
+    content: Vec<Node>,
+    /// With none, there is one `ok` button that submits.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    actions: Vec<Action>,
+    /// Accepted and kept. There is one version so far.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<Version>")]
+    schema_version: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    meta: Option<Meta>,
+}
+
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "it only describes `schemaVersion`")]
+enum Version {
+    Text(String),
+    Number(f64),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Meta {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_width: Option<MaxWidth>,
+    /// With either value the body scrolls when it must, and the buttons stay in view.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scroll: Option<Scroll>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum MaxWidth {
+    Sm,
+    Md,
+    Lg,
+    Xl,
+    #[serde(rename = "2xl")]
+    Xxl,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Scroll {
+    Auto,
+    Content,
+}
+
+impl Kind for Custom {
+    fn name(&self) -> &'static str {
+        "custom"
+    }
+
+    fn check(&self, check: &mut Check) {
+        check.each(&self.content, &Pointer::root().key("content"), |check, node, at| node.check(check, at, 1));
+        action::check(&self.actions, check);
+    }
+
+    fn lower(&self, words: &Words) -> Screen {
+        let width = self.meta.as_ref().and_then(|meta| meta.max_width).map_or(0, |width| match width {
+            MaxWidth::Sm => 400,
+            MaxWidth::Md => screen::NARROW,
+            MaxWidth::Lg => 620,
+            MaxWidth::Xl => screen::WIDE,
+            MaxWidth::Xxl => 920,
+        });
+        Screen {
+            title: words.title_custom.to_owned(),
+            nodes: self.content.clone(),
+            buttons: action::buttons(&self.actions, words),
+            width,
+            enter_presses: self.actions.is_empty(),
+            ..Screen::default()
+        }
+    }
+
+    fn shape(&self, button: &Button, fields: Option<Map<String, Value>>) -> (String, Value) {
+        (button.id.clone(), fields.into())
+    }
+}

@@ -1,0 +1,74 @@
+//! `form`: a list of fields.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::{Kind, label_or};
+use crate::check::Check;
+use crate::node::{Checkbox, Node, NumberInput, Select, TextInput};
+use crate::problem::Pointer;
+use crate::screen::{Button, Screen};
+use crate::words::Words;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Form {
+    #[schemars(length(min = 1))]
+    fields: Vec<FormField>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    submit_text: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cancel_text: Option<String>,
+}
+
+/// With no `type`, a field is text.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "lowercase")]
+#[schemars(extend("x-default-tag" = "text"))]
+enum FormField {
+    Text(TextInput),
+    Textarea(TextInput),
+    Number(NumberInput),
+    Select(Select),
+    Checkbox(Checkbox),
+}
+
+impl FormField {
+    fn node(&self) -> Node {
+        match self.clone() {
+            Self::Text(input) => Node::Input(input),
+            Self::Textarea(input) => Node::Textarea(input),
+            Self::Number(input) => Node::Number(input),
+            Self::Select(select) => Node::Select(select),
+            Self::Checkbox(checkbox) => Node::Checkbox(checkbox),
+        }
+    }
+}
+
+impl Kind for Form {
+    fn name(&self) -> &'static str {
+        "form"
+    }
+
+    fn check(&self, check: &mut Check) {
+        check.each(&self.fields, &Pointer::root().key("fields"), |check, field, at| field.node().check(check, at, 1));
+    }
+
+    fn lower(&self, words: &Words) -> Screen {
+        Screen {
+            title: words.title_form.to_owned(),
+            nodes: self.fields.iter().map(FormField::node).collect(),
+            buttons: vec![
+                Button::cancel(label_or(self.cancel_text.as_ref(), words.cancel)),
+                Button::primary("submitted", label_or(self.submit_text.as_ref(), words.submit)),
+            ],
+            enter_presses: true,
+            ..Screen::default()
+        }
+    }
+
+    fn shape(&self, button: &Button, fields: Option<Map<String, Value>>) -> (String, Value) {
+        (button.id.clone(), fields.into())
+    }
+}

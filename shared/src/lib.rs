@@ -1,0 +1,22 @@
+//! What the host and the app agree on: requests, screens, answers and the messages between them.
+//!
+//! Nothing here does I/O or reads a clock, so the same code runs natively and in the page.
+
+pub mod answer;
+mod check;
+pub mod dialog;
+pub mod examples;
+pub mod field;
+#[cfg(feature = "highlight")]
+pub mod highlight;
+pub mod intake;
+pub mod limits;
+pub mod node;
+pub mod problem;
+pub mod protocol;
+mod real;
+pub mod reveal;
+pub mod screen;
+pub mod words;
+
+pub use real::Real;

@@ -1,0 +1,24 @@
+//! The limits on a request. Past any of them it is refused whole.
+
+/// Nodes directly in `content`.
+pub const TOP_LEVEL_NODES: usize = 40;
+/// Levels of nodes, the top level being 1.
+pub const NODE_DEPTH: usize = 4;
+/// Nodes, fields, options, steps and actions in one dialog.
+pub const NODES: usize = 2_000;
+/// Rows written out in one table.
+pub const TABLE_ROWS: usize = 200;
+/// Points written out in one chart, summed over its datasets.
+pub const CHART_POINTS: usize = 1_000;
+/// Bytes in a request or a patch.
+pub const REQUEST_BYTES: usize = 16 * 1024 * 1024;
+/// Levels of JSON brackets. It leaves room for the journal's own levels under serde_json's 128.
+pub const JSON_DEPTH: usize = 64;
+/// JSON keys and values in a request. Each costs far more memory than its text does.
+pub const JSON_VALUES: usize = 200_000;
+/// Dialogs open at once.
+pub const OPEN_DIALOGS: usize = 64;
+/// Problems or warnings listed for one request.
+pub const PROBLEMS: usize = 100;
+/// Seconds in a `timeout` or any other wait: a year.
+pub const SECONDS: u32 = 365 * 24 * 3600;

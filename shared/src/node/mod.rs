@@ -1,0 +1,123 @@
+//! The nodes that a screen is made of.
+
+mod data;
+mod display;
+mod input;
+mod layout;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use data::{Chart, ChartData, ChartType, Colours, Dataset, Table};
+pub use display::{
+    Alert, Badge, BadgeVariant, Code, Heading, Image, Level, Pair, Pairs, ProgressBar, Span, Step, StepStatus, Steps,
+    Text, Token,
+};
+pub use input::{Checkbox, Choice, Choices, NumberInput, Select, TextInput};
+pub use layout::{Gap, Grid, Group, Section, Stack};
+
+use crate::check::{Check, Ids};
+use crate::field::Field;
+use crate::limits;
+use crate::problem::Pointer;
+
+/// The kinds that the schema skips come only from lowering a dialog type: a caller cannot send them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+#[schemars(description = "One block of a custom dialog.")]
+pub enum Node {
+    Text(Text),
+    Heading(Heading),
+    Divider,
+    Alert(Alert),
+    Badge(Badge),
+    Code(Code),
+    Image(Image),
+    Kv(Pairs),
+    Progress(ProgressBar),
+    Table(Table),
+    Chart(Chart),
+    Input(TextInput),
+    Textarea(TextInput),
+    Select(Select),
+    Checkbox(Checkbox),
+    Row(Stack),
+    Column(Stack),
+    Grid(Grid),
+    Section(Section),
+    Group(Group),
+    #[schemars(skip)]
+    Number(NumberInput),
+    #[schemars(skip)]
+    Choices(Choices),
+    #[schemars(skip)]
+    Steps(Steps),
+    /// What is being approved, with nothing hidden.
+    #[schemars(skip)]
+    Evidence(Pairs),
+}
+
+impl Node {
+    pub fn children(&self) -> &[Self] {
+        match self {
+            Self::Row(Stack { children, .. })
+            | Self::Column(Stack { children, .. })
+            | Self::Grid(Grid { children, .. })
+            | Self::Section(Section { children, .. })
+            | Self::Group(Group { children }) => children,
+            _ => &[],
+        }
+    }
+
+    pub fn children_mut(&mut self) -> &mut [Self] {
+        match self {
+            Self::Row(Stack { children, .. })
+            | Self::Column(Stack { children, .. })
+            | Self::Grid(Grid { children, .. })
+            | Self::Section(Section { children, .. })
+            | Self::Group(Group { children }) => children,
+            _ => &mut [],
+        }
+    }
+
+    pub fn field(&self) -> Option<Field<'_>> {
+        match self {
+            Self::Input(input) | Self::Textarea(input) => Some(Field::Text(input)),
+            Self::Number(input) => Some(Field::Number(input)),
+            Self::Select(select) => Some(Field::Select(select)),
+            Self::Checkbox(checkbox) => Some(Field::Checkbox(checkbox)),
+            Self::Choices(choices) => Some(Field::Choices(choices)),
+            _ => None,
+        }
+    }
+
+    /// Whether it needs the wide window.
+    pub(crate) fn is_wide(&self) -> bool {
+        match self {
+            Self::Table(_) | Self::Chart(_) => true,
+            Self::Grid(grid) => grid.columns > 2,
+            Self::Code(code) => code.value.lines().any(|line| line.chars().count() > 54),
+            _ => false,
+        }
+    }
+
+    pub(crate) fn check(&self, check: &mut Check, at: &Pointer, depth: usize) {
+        if let Some(field) = self.field() {
+            check.id(Ids::Fields, field.id(), at);
+        }
+        match self {
+            Self::Image(image) => image.check(check, at),
+            Self::Table(table) => table.check(check, at),
+            Self::Chart(chart) => chart.check(check, at),
+            Self::Select(select) => select.check(check, at),
+            _ => {}
+        }
+        let below = at.key("children");
+        if depth >= limits::NODE_DEPTH && !self.children().is_empty() {
+            let most = limits::NODE_DEPTH;
+            check.refuse(&below, format!("nodes nest at most {most} levels deep; move these up a level"));
+        } else {
+            check.each(self.children(), &below, |check, child, at| child.check(check, at, depth + 1));
+        }
+    }
+}

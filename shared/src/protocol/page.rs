@@ -1,0 +1,165 @@
+//! Between the host and a page, over a WebSocket. This is the only way to answer a dialog.
+
+use serde::{Deserialize, Serialize};
+
+use super::Theme;
+use crate::answer::{Answer, DialogId, FieldError};
+use crate::dialog::Source;
+use crate::field::Entries;
+use crate::screen::Screen;
+use crate::words::Language;
+
+pub const SOCKET_PATH: &str = "/api/page";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum ToHost {
+    /// The first message: a window's or a paired browser's secret.
+    Hello {
+        secret: String,
+    },
+    /// In place of `Hello`: trades a single-use code for a secret.
+    Pair {
+        code: String,
+    },
+    Draft {
+        id: DialogId,
+        entries: Entries,
+    },
+    Press {
+        id: DialogId,
+        revision: u64,
+        button: String,
+        entries: Entries,
+    },
+    Cancel {
+        id: DialogId,
+    },
+    History {
+        search: String,
+        limit: usize,
+    },
+    Recall {
+        id: DialogId,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum ToPage {
+    /// The secret or code is not good. The host hangs up.
+    Unpaired,
+    Paired {
+        secret: String,
+    },
+    /// The secret is good. A `Show` follows for each of `open`.
+    Welcome {
+        theme: Theme,
+        language: Option<Language>,
+        open: Vec<DialogId>,
+    },
+    Show(Box<View>),
+    Status {
+        id: DialogId,
+        status: Status,
+    },
+    /// What was typed into the same dialog somewhere else.
+    Draft {
+        id: DialogId,
+        entries: Entries,
+    },
+    /// The reply to a draft, once it is on disk or has failed to get there.
+    DraftSaved {
+        id: DialogId,
+        trouble: Option<String>,
+    },
+    /// The reply to a press.
+    Verdict {
+        id: DialogId,
+        verdict: Verdict,
+    },
+    Closed {
+        id: DialogId,
+    },
+    HistoryChanged,
+    History {
+        search: String,
+        entries: Vec<Past>,
+    },
+    Recalled {
+        id: DialogId,
+        found: Option<Box<Recollection>>,
+    },
+}
+
+/// Who asks, as far as the host can vouch for it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Asker {
+    Known(Source),
+    /// A caller with no token, whatever it claims.
+    Http,
+}
+
+/// An open dialog.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct View {
+    pub id: DialogId,
+    pub screen: Screen,
+    /// Rises when the options or buttons change. A press must name the current one.
+    pub revision: u64,
+    pub draft: Entries,
+    pub asker: Asker,
+    pub theme: Theme,
+    pub created_at: u64,
+    /// Counted by the host, since a browser may be on a machine with another clock.
+    pub remaining_ms: Option<u64>,
+    pub status: Status,
+}
+
+/// What can change around a dialog while its content stays.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Status {
+    pub caller_left: bool,
+    /// How many questions wait for a place on screen.
+    pub queued: usize,
+    /// Why the dialog is not on disk.
+    pub unsaved: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Verdict {
+    Taken,
+    /// The answer counts, but is not on disk, for this reason.
+    TakenUnsaved(String),
+    /// The options or buttons have changed since the page drew them.
+    Stale,
+    Invalid(Vec<FieldError>),
+    /// The dialog had already ended.
+    TooLate,
+}
+
+/// A line of the history.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Past {
+    pub id: DialogId,
+    pub title: String,
+    pub message: String,
+    pub asker: Asker,
+    pub closed_at: u64,
+    /// How it ended, in the dialog's language: the chosen option, the button, or a word such as "Cancelled".
+    pub outcome: String,
+    pub answered: bool,
+    /// A notification that has reached only the inbox.
+    pub queued: bool,
+}
+
+/// A past dialog, whole.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Recollection {
+    pub past: Past,
+    pub screen: Screen,
+    pub entries: Entries,
+    pub answer: Option<Answer>,
+}

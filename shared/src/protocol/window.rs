@@ -1,0 +1,83 @@
+//! Between the host and the window program, a JSON line each way; and from a page to its own window.
+
+use serde::{Deserialize, Serialize};
+
+use super::Theme;
+
+/// The window program's argument for sending one `Notice`, read from stdin, to the system's service.
+pub const NOTIFY_ARGUMENT: &str = "notify";
+/// The window program's argument for its most cautious way of drawing.
+pub const SAFE_MODE_ARGUMENT: &str = "safe-mode";
+/// The event that a page gets when its window comes on screen.
+pub const SHOWN_EVENT: &str = "agent-interact-shown";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct WindowId(pub u64);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Order {
+    /// Opens a hidden window, which shows itself once its page is ready.
+    Open(Opening),
+    Close(WindowId),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Opening {
+    pub window: WindowId,
+    pub url: String,
+    pub spot: Spot,
+    pub focus: bool,
+    pub theme: Theme,
+    pub accelerated: bool,
+}
+
+/// Where a window goes. The number tells it from others in the same area.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Spot {
+    /// Around the middle of the screen.
+    Question(u32),
+    /// The lower right corner.
+    Status(u32),
+    /// The upper right corner, with no frame.
+    Toast(u32),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Report {
+    /// The display is open.
+    Started,
+    /// There is no display to open. The program exits.
+    NoDisplay(String),
+    Shown(WindowId),
+    /// The person pressed the window's ×.
+    Dismissed(WindowId),
+    Failed(WindowId, String),
+}
+
+/// From a page to its window. None of these can answer a dialog.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Wish {
+    /// The page is drawn and would like this size, in CSS pixels. The first one shows the window.
+    Fit {
+        title: String,
+        width: u32,
+        height: u32,
+        background: [u8; 3],
+    },
+    Crashed(String),
+}
+
+/// A notification for the system's service. Its text is plain.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Notice {
+    pub title: String,
+    pub message: String,
+    pub level: crate::node::Level,
+    /// None: until it is dismissed.
+    pub lasts_ms: Option<u64>,
+}

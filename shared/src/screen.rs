@@ -1,0 +1,159 @@
+//! What every dialog type lowers to, and all that the app needs to draw one.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::answer::CANCELLED;
+use crate::field::Field;
+use crate::node::{Level, Node};
+use crate::words::Language;
+
+/// Widths in CSS pixels.
+pub const NARROW: u32 = 480;
+pub const WIDE: u32 = 760;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Screen {
+    pub title: String,
+    pub message: Option<String>,
+    pub emblem: Option<Emblem>,
+    pub nodes: Vec<Node>,
+    pub buttons: Vec<Button>,
+    pub manner: Manner,
+    pub width: u32,
+    pub language: Language,
+    /// Enter alone presses the primary button. Only where that button can do no harm.
+    pub enter_presses: bool,
+}
+
+/// How a screen treats the person's attention.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Manner {
+    /// Takes the focus, and one of the few places on screen.
+    #[default]
+    Question,
+    /// A question whose answer permits something. It takes no focus, goes first, and hides nothing.
+    Consent,
+    /// Only reports. It takes neither focus nor a place.
+    Status,
+    /// Our own notification, in a corner.
+    Toast,
+}
+
+impl Manner {
+    /// Whether a person is being waited for.
+    pub fn asks(self) -> bool {
+        matches!(self, Self::Question | Self::Consent)
+    }
+}
+
+/// The sign beside a title.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Emblem {
+    Risk(Severity),
+    Notice(Level),
+    Waiting,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Low,
+    #[default]
+    Medium,
+    High,
+    Critical,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Variant {
+    #[default]
+    Default,
+    Destructive,
+    Outline,
+    Secondary,
+    Ghost,
+}
+
+/// What a button does with the fields.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Sends {
+    Nothing,
+    /// The fields as they are, with their errors.
+    Anything,
+    /// The fields, and only when all are valid.
+    Valid,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Button {
+    pub id: String,
+    pub label: String,
+    pub variant: Variant,
+    pub sends: Sends,
+    pub closes: bool,
+    /// Ctrl+Enter presses it.
+    pub primary: bool,
+    pub letter: Option<char>,
+    /// It takes a second step.
+    pub deliberate: bool,
+}
+
+impl Button {
+    pub(crate) fn new(id: &str, label: &str, variant: Variant) -> Self {
+        Self {
+            id: id.to_owned(),
+            label: label.to_owned(),
+            variant,
+            sends: Sends::Nothing,
+            closes: true,
+            primary: false,
+            letter: None,
+            deliberate: false,
+        }
+    }
+
+    pub(crate) fn primary(id: &str, label: &str) -> Self {
+        Self { primary: true, sends: Sends::Valid, ..Self::new(id, label, Variant::Default) }
+    }
+
+    pub(crate) fn cancel(label: &str) -> Self {
+        Self::new(CANCELLED, label, Variant::Outline)
+    }
+
+    pub fn cancels(&self) -> bool {
+        self.id == CANCELLED
+    }
+}
+
+impl Screen {
+    /// Every node, each before its children.
+    pub fn all_nodes(&self) -> Vec<&Node> {
+        let mut found = Vec::new();
+        let mut stack: Vec<&Node> = self.nodes.iter().rev().collect();
+        while let Some(node) = stack.pop() {
+            found.push(node);
+            stack.extend(node.children().iter().rev());
+        }
+        found
+    }
+
+    /// The fields, in the order that they are shown.
+    pub fn fields(&self) -> Vec<Field<'_>> {
+        self.all_nodes().into_iter().filter_map(Node::field).collect()
+    }
+
+    /// Whether both offer the same options and buttons, so that an answer to one fits the other.
+    pub fn offers_the_same(&self, other: &Self) -> bool {
+        fn options(screen: &Screen) -> Vec<Field<'_>> {
+            screen.fields().into_iter().filter(Field::has_options).collect()
+        }
+        self.buttons == other.buttons && options(self) == options(other)
+    }
+}

@@ -1,0 +1,185 @@
+//! The built-in words, in English and Chinese.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Language {
+    #[default]
+    En,
+    Zh,
+}
+
+impl Language {
+    /// For a locale such as `zh_CN.UTF-8` or `en-GB`.
+    pub fn of_locale(locale: &str) -> Self {
+        if locale.to_ascii_lowercase().starts_with("zh") { Self::Zh } else { Self::En }
+    }
+
+    /// The language that a text's script points to, if it has any letters.
+    pub fn of_text(text: &str) -> Option<Self> {
+        let has = |from: char, to: char| text.chars().any(|letter| (from..=to).contains(&letter));
+        // Japanese and Korean use Han characters too, and their readers are better served by English.
+        let other_cjk = has('\u{3041}', '\u{30fa}') || has('\u{ac00}', '\u{d7a3}');
+        if has('\u{3400}', '\u{9fff}') && !other_cjk {
+            return Some(Self::Zh);
+        }
+        text.chars().any(char::is_alphabetic).then_some(Self::En)
+    }
+
+    /// For HTML's `lang`, which also picks the right forms of Han characters.
+    pub fn tag(self) -> &'static str {
+        match self {
+            Self::En => "en",
+            Self::Zh => "zh-Hans",
+        }
+    }
+
+    pub fn words(self) -> &'static Words {
+        match self {
+            Self::En => &ENGLISH,
+            Self::Zh => &CHINESE,
+        }
+    }
+}
+
+/// Puts `value` in place of a phrase's `{}`.
+pub fn fill(phrase: &str, value: impl ToString) -> String {
+    phrase.replacen("{}", &value.to_string(), 1)
+}
+
+macro_rules! words {
+    ($($name:ident: $english:literal, $chinese:literal;)*) => {
+        #[non_exhaustive]
+        pub struct Words {
+            $(pub $name: &'static str,)*
+        }
+        static ENGLISH: Words = Words { $($name: $english,)* };
+        static CHINESE: Words = Words { $($name: $chinese,)* };
+    };
+}
+
+words! {
+    ok: "OK", "确定";
+    cancel: "Cancel", "取消";
+    confirm: "Confirm", "确认";
+    done: "Done", "已完成";
+    submit: "Submit", "提交";
+    approve: "Approve", "批准";
+    reject: "Reject", "拒绝";
+    close: "Close", "关闭";
+
+    title_confirm: "Choose an option", "请选择";
+    title_wait: "Waiting for you", "等待你的操作";
+    title_chart: "Chart", "图表";
+    title_notification: "Notification", "通知";
+    title_form: "Fill in the details", "请填写";
+    title_approval: "Approval needed", "需要审批";
+    title_progress: "In progress", "进行中";
+    title_custom: "A message from your agent", "来自 Agent 的消息";
+
+    risk_low: "Low risk", "低风险";
+    risk_medium: "Medium risk", "中风险";
+    risk_high: "High risk", "高风险";
+    risk_critical: "Critical", "极高风险";
+    info: "Note", "提示";
+    success: "Success", "成功";
+    warning: "Warning", "警告";
+    error: "Error", "错误";
+    step_pending: "Pending", "等待中";
+    step_running: "Running", "进行中";
+    step_completed: "Done", "已完成";
+    step_failed: "Failed", "失败";
+
+    required: "Required", "必填";
+    fill_this_in: "Fill in this field.", "请填写此项。";
+    tick_this: "Tick this box to continue.", "请勾选此项后继续。";
+    choose_one: "Choose an option.", "请选择一项。";
+    choose_any: "Choose one or more.", "可选择一项或多项。";
+    not_a_number: "Enter a number, such as 42 or 3.5.", "请输入数字，例如 42 或 3.5。";
+    number_too_long: "This number has too many digits to be kept exactly.", "数字位数过多，无法精确保存。";
+    select: "Select…", "请选择…";
+
+    copy: "Copy", "复制";
+    copied: "Copied", "已复制";
+    copy_failed: "Could not copy", "复制失败";
+    image_failed: "The image could not be loaded.", "图片加载失败。";
+    no_data: "No data", "暂无数据";
+    series: "Series {}", "系列 {}";
+    show_table: "Table", "表格";
+    show_chart: "Chart", "图表";
+    label: "Label", "名称";
+
+    over_http: "Sent over HTTP", "通过 HTTP 发送";
+    more_waiting: "{} more waiting", "还有 {} 个在等待";
+    closes_in: "Closes unanswered in {}", "{} 后未答复将关闭";
+    caller_left: "The agent has stopped waiting. Your answer is kept for it to collect.",
+        "Agent 已停止等待。你的答复会被保存，供它稍后读取。";
+    hidden_characters: "This holds invisible characters or long blank runs. They are marked below.",
+        "内容含有不可见字符或大段空白，已在下方标出。";
+    blanks: "{} blanks", "{} 个空白";
+    line_breaks: "{} line breaks", "{} 个换行";
+    changed: "The choices have changed. Look again before you answer.", "选项已更改，请重新查看后再答复。";
+    sent: "Sent.", "已发送。";
+    not_saved: "This could not be saved to disk, and would not survive a crash: {}",
+        "无法写入磁盘，程序崩溃时将会丢失：{}";
+    reconnecting: "Not connected. What you typed is kept, and this page reconnects by itself.",
+        "连接已断开。已输入的内容会保留，页面将自动重连。";
+    discard_question: "Discard what you typed?", "放弃已输入的内容？";
+    discard: "Discard", "放弃";
+    keep_editing: "Keep editing", "继续编辑";
+    critical_question: "This is marked critical. Do you really approve it?", "此操作风险极高，确定要批准吗？";
+    really_approve: "Yes, approve", "确定批准";
+    go_back: "Go back", "返回";
+    crashed: "This page has failed. Reload it: what you typed is kept.", "页面出错了。请刷新，已输入的内容不会丢失。";
+
+    inbox: "Inbox", "收件箱";
+    waiting: "Waiting", "待处理";
+    history: "History", "历史";
+    search: "Search", "搜索";
+    show_more: "Show more", "显示更多";
+    nothing_waits: "Nothing is waiting for you", "没有待处理的事项";
+    nothing_waits_hint: "Keep this tab open, and your agents' questions appear here.",
+        "保持此标签页打开，Agent 的问题会显示在这里。";
+    pick_one: "Pick a question from the list", "请从列表中选择一项";
+    nothing_found: "Nothing found", "没有结果";
+    no_history: "Answered dialogs appear here.", "已答复的对话框会显示在这里。";
+    not_found: "This dialog is no longer on record", "找不到此对话框的记录";
+    notify_me: "Notify me", "开启通知";
+    connecting: "Connecting…", "正在连接…";
+    host_resting: "The host is not running. This tab reconnects when an agent next asks.",
+        "服务未运行。Agent 下次提问时，此标签页会自动重连。";
+    just_now: "just now", "刚刚";
+    minutes_ago: "{} min ago", "{} 分钟前";
+    hours_ago: "{} h ago", "{} 小时前";
+    days_ago: "{} d ago", "{} 天前";
+    answer: "Answer", "答复";
+    was_cancelled: "Cancelled", "已取消";
+    was_withdrawn: "Withdrawn", "已撤回";
+    was_timed_out: "Timed out", "已超时";
+    was_shut_down: "Stopped", "已停止";
+    was_failed: "Could not be shown", "无法显示";
+    was_approved: "Approved", "已批准";
+    was_rejected: "Rejected", "已拒绝";
+    was_submitted: "Submitted", "已提交";
+    pair_title: "Pair this browser", "配对此浏览器";
+    pair_how: "Only a paired browser can see and answer dialogs. On the machine where the agent runs, run:",
+        "只有已配对的浏览器才能查看和答复对话框。请在运行 Agent 的机器上执行：";
+    pair_code: "Then enter the code that it shows", "然后输入它显示的配对码";
+    pair: "Pair", "配对";
+    pair_failed: "That code is wrong, used or expired. Run the command again for a new one.",
+        "配对码错误、已使用或已过期。请重新执行命令获取新的配对码。";
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_script_of_a_text_names_its_language() {
+        assert_eq!(Language::of_text("API 性能分析"), Some(Language::Zh));
+        assert_eq!(Language::of_text("Deploy?"), Some(Language::En));
+        assert_eq!(Language::of_text("本番に反映しますか"), Some(Language::En));
+        assert_eq!(Language::of_text("1 + 2 = ?"), None);
+    }
+}
