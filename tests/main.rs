@@ -1,1 +1,20 @@
-fn main() {}
+//! The built programs, end to end: real processes, a real browser, real windows and a real D-Bus.
+
+#![allow(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
+
+mod support;
+
+mod charts;
+mod commands;
+mod crashes;
+mod dialog_types;
+mod docs;
+mod http;
+mod inbox;
+mod journal;
+mod keys;
+mod long_waits;
+mod nodes;
+mod notifications;
+mod patches;
+mod windows;

@@ -2,9 +2,10 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::answer::CANCELLED;
-use crate::field::Field;
+use crate::field::{Entries, Field};
 use crate::node::{Level, Node};
 use crate::words::Language;
 
@@ -147,6 +148,19 @@ impl Screen {
     /// The fields, in the order that they are shown.
     pub fn fields(&self) -> Vec<Field<'_>> {
         self.all_nodes().into_iter().filter_map(Node::field).collect()
+    }
+
+    /// Drops a pick whose option reads differently in `next`: it is no longer what the person chose.
+    pub fn forget_stale_picks(&self, next: &Self, entries: &mut Entries) {
+        let offered = next.fields();
+        for field in self.fields() {
+            let (Field::Choices(before), Some(Value::Array(picked))) = (field, entries.get_mut(field.id())) else {
+                continue;
+            };
+            let still_offered =
+                |option| offered.iter().any(|now| matches!(now, Field::Choices(now) if now.options.contains(option)));
+            picked.retain(|id| before.options.iter().any(|option| *id == option.id && still_offered(option)));
+        }
     }
 
     /// Whether both offer the same options and buttons, so that an answer to one fits the other.

@@ -107,6 +107,7 @@ impl Sheet {
     /// Takes a patch, or the same dialog again after a reconnection. What was typed here stays.
     pub fn refresh(&self, view: View) {
         if view.revision != self.revision.get_untracked() {
+            self.entries.update(|entries| self.screen.get_untracked().forget_stale_picks(&view.screen, entries));
             self.revision.set(view.revision);
             self.remark.set(Some(Remark::Changed));
         }

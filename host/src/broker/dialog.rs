@@ -181,7 +181,11 @@ impl Dialog {
             PatchError::Invalid(refusal) => refusal.into(),
             PatchError::Fixed(refusal) => Failure { status: 409, refusal },
         })?;
-        let same_offer = self.record.screen().offers_the_same(&intake.request.screen(self.record.language));
+        let (before, after) = (self.record.screen(), intake.request.screen(self.record.language));
+        let same_offer = before.offers_the_same(&after);
+        if !same_offer {
+            before.forget_stale_picks(&after, Arc::make_mut(&mut self.draft));
+        }
         let record = self.edit();
         record.revision += u64::from(!same_offer);
         if intake.request.timeout != record.request.timeout {

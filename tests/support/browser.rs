@@ -1,0 +1,202 @@
+//! Headless Chromium through WebDriver, as a page object for the inbox.
+
+use std::io::{BufRead, BufReader};
+use std::os::unix::fs::MetadataExt;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+
+use fantoccini::actions::{InputSource, KeyAction, KeyActions, MouseActions, PointerAction};
+use fantoccini::{Client, ClientBuilder, Locator};
+use hyper_util::client::legacy::connect::HttpConnector;
+
+use super::{Machine, Running, Value, json, until, wait_for};
+
+/// WebDriver's codes for keys.
+pub mod key {
+    pub const ENTER: &str = "\u{e007}";
+    pub const ESCAPE: &str = "\u{e00c}";
+    pub const DOWN: &str = "\u{e015}";
+    pub const UP: &str = "\u{e013}";
+    pub const CONTROL: char = '\u{e009}';
+    pub const CONTROL_ENTER: &str = "\u{e009}\u{e007}";
+}
+
+pub struct Browser {
+    client: Client,
+    runtime: tokio::runtime::Runtime,
+    driver: Child,
+    _profile: tempfile::TempDir,
+}
+
+impl Browser {
+    pub fn new() -> Self {
+        let profile = tempfile::tempdir().unwrap();
+        let mut command = Command::new("chromedriver");
+        command
+            .arg("--port=0")
+            .env("TMPDIR", profile.path())
+            .process_group(0)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let mut driver = command.spawn().expect("chromedriver is missing: run scripts/test");
+        let mut lines = BufReader::new(driver.stdout.take().unwrap()).lines().map_while(Result::ok);
+        let port = lines
+            .find_map(|line| Some(line.split_once("successfully on port ")?.1.trim_end_matches('.').to_owned()))
+            .unwrap();
+        std::thread::spawn(move || lines.count());
+
+        let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-sync \
+                     --disable-component-update --disable-dev-shm-usage --no-proxy-server --window-size=1280,1100 --lang=en-US";
+        let mut flags: Vec<&str> = flags.split_whitespace().collect();
+        flags.push("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
+        // Chromium does not start as root with its sandbox on.
+        flags.extend((profile.path().metadata().unwrap().uid() == 0).then_some("--no-sandbox"));
+        let capabilities = json!({"goog:chromeOptions": {"args": flags}}).as_object().unwrap().clone();
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        let connect = async {
+            ClientBuilder::new(HttpConnector::new())
+                .capabilities(capabilities)
+                .connect(&format!("http://127.0.0.1:{port}"))
+                .await
+        };
+        Self { client: runtime.block_on(connect).unwrap(), runtime, driver, _profile: profile }
+    }
+
+    /// A browser that `open` has paired, showing the inbox.
+    pub fn paired(machine: &Machine) -> Self {
+        let browser = Self::new();
+        browser.go(&format!("file://{}", machine.json(&["open"])["pairingFile"].as_str().unwrap()));
+        browser.find(".inbox");
+        until("the inbox to connect", || machine.json(&["status"])["connectedClients"].as_u64() > Some(0));
+        browser
+    }
+
+    /// Opens a dialog, and returns once the page shows it and takes keys and clicks.
+    pub fn ask(&self, machine: &Machine, request: &Value) -> Running {
+        let running = machine.ask(request);
+        self.ready(&running.id());
+        running
+    }
+
+    #[track_caller]
+    pub fn ready(&self, id: &str) {
+        self.find(&format!(".frame[data-id='{id}'][data-armed][data-clickable]"));
+    }
+
+    pub fn go(&self, url: &str) {
+        self.runtime.block_on(self.client.goto(url)).unwrap();
+    }
+
+    pub fn reload(&self) {
+        self.runtime.block_on(self.client.refresh()).unwrap();
+    }
+
+    /// Runs a function's body in the page, and waits for its promise if it gives one.
+    #[track_caller]
+    pub fn run(&self, script: &str) -> Value {
+        self.runtime.block_on(self.client.execute(script, Vec::new())).unwrap()
+    }
+
+    /// A command of Chromium's own protocol, for what WebDriver has no word for.
+    pub fn devtools(&self, command: &str, parameters: Value) -> Value {
+        let session = self.runtime.block_on(self.client.session_id()).unwrap().unwrap();
+        let body = json!({"cmd": command, "params": parameters}).to_string();
+        self.runtime.block_on(self.client.issue_cmd(Devtools(session, body))).unwrap()
+    }
+
+    /// A JavaScript expression of `element`, for each that matches.
+    pub fn each(&self, selector: &str, expression: &str) -> Value {
+        let script = format!("return [...document.querySelectorAll({})].map(element => {expression})", json!(selector));
+        self.runtime.block_on(self.client.execute(&script, Vec::new())).unwrap_or(json!([]))
+    }
+
+    pub fn texts(&self, selector: &str) -> Value {
+        self.each(selector, "element.textContent")
+    }
+
+    pub fn has(&self, selector: &str) -> bool {
+        self.each(selector, "1") != json!([])
+    }
+
+    #[track_caller]
+    pub fn find(&self, selector: &str) {
+        until(selector, || self.has(selector));
+    }
+
+    /// Waits until what matches holds this text.
+    #[track_caller]
+    pub fn see(&self, selector: &str, text: &str) {
+        let holds = || self.texts(selector).as_array().unwrap().iter().any(|own| own.as_str().unwrap().contains(text));
+        until(&format!("{text:?} in {selector}"), holds);
+    }
+
+    #[track_caller]
+    pub fn click(&self, selector: &str) {
+        let click = || async { self.client.find(Locator::Css(selector)).await?.click().await };
+        wait_for(&format!("a click on {selector}"), || self.runtime.block_on(click()).ok());
+    }
+
+    /// Clicks the button with this id.
+    #[track_caller]
+    pub fn press(&self, id: &str) {
+        self.click(&format!("[data-clickable] [data-answers='{id}']:not([aria-disabled])"));
+    }
+
+    #[track_caller]
+    pub fn fill(&self, name: &str, text: &str) {
+        self.click(&format!("[name='{name}']"));
+        self.keys(&format!("{}a", key::CONTROL));
+        self.keys(text);
+    }
+
+    /// Types into whatever has the focus. Control, if it comes first, is held for the rest.
+    pub fn keys(&self, text: &str) {
+        let held = text.starts_with(key::CONTROL).then_some(key::CONTROL);
+        let taps = text
+            .chars()
+            .skip(held.iter().count())
+            .flat_map(|value| [KeyAction::Down { value }, KeyAction::Up { value }]);
+        let all = held
+            .map(|value| KeyAction::Down { value })
+            .into_iter()
+            .chain(taps)
+            .chain(held.map(|value| KeyAction::Up { value }));
+        self.runtime
+            .block_on(self.client.perform_actions(all.fold(KeyActions::new("keys".to_owned()), InputSource::then)))
+            .unwrap();
+    }
+
+    /// Moves the pointer to this far from an element's centre.
+    pub fn hover(&self, selector: &str, x: f64, y: f64) {
+        let element = self.runtime.block_on(self.client.find(Locator::Css(selector))).unwrap();
+        let movement =
+            MouseActions::new("mouse".to_owned()).then(PointerAction::MoveToElement { element, duration: None, x, y });
+        self.runtime.block_on(self.client.perform_actions(movement)).unwrap();
+    }
+
+    /// A computed style of the first element that matches.
+    pub fn style(&self, selector: &str, property: &str) -> Value {
+        self.each(selector, &format!("getComputedStyle(element).getPropertyValue('{property}')"))[0].clone()
+    }
+}
+
+impl Drop for Browser {
+    fn drop(&mut self) {
+        // The whole group that the driver leads, which holds the browser.
+        let _ = Command::new("sh").args(["-c", &format!("kill -KILL -{}", self.driver.id())]).status();
+        let _ = self.driver.wait();
+    }
+}
+
+#[derive(Debug)]
+struct Devtools(String, String);
+
+impl fantoccini::wd::WebDriverCompatibleCommand for Devtools {
+    fn endpoint(&self, base: &url::Url, _session: Option<&str>) -> Result<url::Url, url::ParseError> {
+        base.join(&format!("session/{}/goog/cdp/execute", self.0))
+    }
+
+    fn method_and_body(&self, _url: &url::Url) -> (ureq::http::Method, Option<String>) {
+        (ureq::http::Method::POST, Some(self.1.clone()))
+    }
+}

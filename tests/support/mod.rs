@@ -1,0 +1,54 @@
+mod browser;
+mod desktop;
+mod http;
+mod machine;
+
+use std::time::{Duration, Instant};
+
+pub use browser::{Browser, key};
+pub use desktop::Desktop;
+pub use machine::{Machine, Running, kill};
+pub use serde_json::{Value, json};
+
+pub const PATIENCE: Duration = Duration::from_secs(40);
+
+/// Asks until there is something, or the time is up.
+pub fn within<T>(patience: Duration, mut look: impl FnMut() -> Option<T>) -> Option<T> {
+    let started = Instant::now();
+    loop {
+        match look() {
+            None if started.elapsed() < patience => std::thread::sleep(Duration::from_millis(20)),
+            found => return found,
+        }
+    }
+}
+
+#[track_caller]
+pub fn wait_for<T>(what: &str, look: impl FnMut() -> Option<T>) -> T {
+    match within(PATIENCE, look) {
+        Some(found) => found,
+        None => panic!("gave up waiting for {what}"),
+    }
+}
+
+#[track_caller]
+pub fn until(what: &str, mut holds: impl FnMut() -> bool) {
+    wait_for(what, || holds().then_some(()));
+}
+
+pub fn example(name: &str) -> Value {
+    serde_json::from_str(shared::examples::EXAMPLES.iter().find(|(own, _)| *own == name).unwrap().1).unwrap()
+}
+
+pub fn custom(content: Value) -> Value {
+    json!({"type": "custom", "content": content})
+}
+
+pub fn note_form(title: &str) -> Value {
+    json!({"type": "form", "title": title, "fields": [{"id": "note", "label": "Note"}]})
+}
+
+/// An answer's `action` and `data`.
+pub fn outcome(answer: &Value) -> (&str, &Value) {
+    (answer["action"].as_str().unwrap_or_else(|| panic!("no answer: {answer}")), &answer["data"])
+}

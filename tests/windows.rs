@@ -1,0 +1,121 @@
+//! Real wry windows, under Xvfb and openbox.
+
+use crate::support::*;
+
+#[test]
+fn a_confirm_shows_on_top_is_answered_by_keys_and_leaves_nothing_running() {
+    let mut desktop = Desktop::new();
+    // A proxy that takes connections and never answers.
+    let proxy = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    for name in ["http_proxy", "https_proxy", "ALL_PROXY"] {
+        desktop.machine.set(name, &format!("http://{}", proxy.local_addr().unwrap()));
+    }
+    let (running, window) = desktop.show(&example("confirm"));
+    assert!(desktop.output("xprop", &["-id", &window.id, "_NET_WM_STATE"]).contains("ABOVE"));
+    until("the focus", || desktop.has_focus(&window));
+    assert!(window.width == 480 && (300..450).contains(&window.height), "{window:?}");
+    let id = running.id();
+    desktop.persist("key 2", || !desktop.draft(&id).is_null());
+    assert_eq!(outcome(&desktop.answer_with("key Return", running)), ("canary", &Value::Null));
+    until("every process to go", || {
+        desktop.processes("agent-interact").is_empty() && desktop.processes("WebKit").is_empty()
+    });
+}
+
+#[test]
+fn an_approval_takes_no_focus_and_a_critical_one_two_clicks_in_two_places() {
+    let desktop = Desktop::new();
+    let (_other, other) = desktop.show(&note_form("Typing here"));
+    until("the focus", || desktop.has_focus(&other));
+    let (mut running, window) = desktop.show(&example("approval"));
+    assert!(desktop.has_focus(&other));
+    desktop.persist(&window.click_last_button(), || desktop.window(&window.title).height > window.height);
+    assert!(!running.has_exited());
+    let second_step = desktop.window(&window.title);
+    assert_eq!(desktop.answer_with(&second_step.click(-220, -38), running)["action"], "approved");
+}
+
+#[test]
+fn someone_typing_through_its_arrival_does_not_answer() {
+    let desktop = Desktop::new();
+    let mut typist = desktop
+        .tool("sh")
+        .args(["-c", "while :; do xdotool key --delay 20 1 Return Escape ctrl+Return; done"])
+        .spawn()
+        .unwrap();
+    let (mut running, window) = desktop.show(&example("confirm"));
+    until("the focus", || desktop.has_focus(&window));
+    assert!(within(std::time::Duration::from_secs(2), || running.has_exited().then_some(())).is_none());
+    typist.kill().unwrap();
+    typist.wait().unwrap();
+    assert_eq!(desktop.answer_with("key Escape", running)["reason"], "user");
+}
+
+#[test]
+fn four_show_apart_the_fifth_queues_and_each_answer_reaches_its_own_caller() {
+    let desktop = Desktop::new();
+    let request =
+        |name: &str| json!({"type": "custom", "title": name, "content": [], "actions": [{"id": name, "label": "Go"}]});
+    let mut open: Vec<_> = ["a", "b", "c", "d"].map(|name| desktop.show(&request(name))).into();
+    let queued = desktop.ask(&request("e"));
+    queued.id();
+    desktop.post(&json!({"type": "progress", "title": "Status"}));
+    desktop.window("Status");
+    let corners: std::collections::BTreeSet<_> = desktop.windows().iter().map(|window| (window.x, window.y)).collect();
+    assert_eq!((desktop.windows().len(), corners.len()), (5, 5));
+
+    let (first, window) = open.remove(0);
+    desktop.output("wmctrl", &["-ic", &window.id]);
+    assert_eq!(first.answer()["reason"], "user");
+    open.push((queued, desktop.window("e")));
+    for (running, window) in open {
+        desktop.focus(&window);
+        assert_eq!(
+            desktop.answer_with(&desktop.window(&window.title).click_last_button(), running)["action"],
+            window.title
+        );
+    }
+    until("only the progress window", || desktop.windows().len() == 1);
+}
+
+#[test]
+fn a_window_grows_with_a_patch_up_to_four_fifths_of_the_screen() {
+    let desktop = Desktop::new();
+    let (running, before) = desktop.show(&json!({"type": "progress", "title": "Work"}));
+    assert!(!desktop.has_focus(&before));
+    let steps: Vec<_> = (0..60).map(|step| json!({"id": step.to_string(), "label": "Step"})).collect();
+    desktop.json(&["patch", &running.id(), &json!({"steps": steps}).to_string()]);
+    until("the window to grow", || desktop.window("Work").height == 1024 * 4 / 5);
+    assert_eq!(desktop.answer_with(&desktop.window("Work").click_last_button(), running)["action"], "ok");
+}
+
+#[test]
+fn the_theme_follows_the_desktop() {
+    for (theme, dark) in [("Adwaita", false), ("Adwaita:dark", true)] {
+        let mut desktop = Desktop::new();
+        desktop.machine.set("GTK_THEME", theme);
+        let (_running, window) = desktop.show(&example("wait"));
+        let expected = if dark { 0x1b } else { 0xff };
+        until(theme, || desktop.brightness(window.x + 8, window.y + 40) == expected);
+    }
+}
+
+#[test]
+fn a_host_that_was_started_with_no_display_still_serves_the_desktop() {
+    let desktop = Desktop::new();
+    assert!(desktop.command(&["start"]).env_remove("DISPLAY").output().unwrap().status.success());
+    let (running, _) = desktop.show(&example("wait"));
+    assert_eq!(desktop.answer_with("key Return", running)["action"], "confirmed");
+}
+
+#[test]
+fn answering_in_the_browser_closes_the_window_and_typing_shows_in_both() {
+    let desktop = Desktop::new();
+    let browser = Browser::paired(&desktop);
+    let (running, window) = desktop.show(&note_form("Both"));
+    desktop.type_note(&running.id(), &window, "from-window");
+    until("the tab to follow", || browser.each("[name=note]", "element.value")[0] == "from-window");
+    browser.press("submitted");
+    assert_eq!(running.answer()["data"]["note"], "from-window");
+    until("the window to close", || desktop.windows().is_empty());
+}
