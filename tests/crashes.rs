@@ -61,3 +61,12 @@ fn a_tab_keeps_what_is_typed_while_there_is_no_host() {
     browser.press("submitted");
     assert_eq!(waiting.answer()["data"]["note"], "before and after");
 }
+
+#[test]
+fn a_page_that_has_hung_is_replaced() {
+    let desktop = Desktop::new();
+    let (running, window) = desktop.show(&note_form("Hung"));
+    desktop.type_note(&running.id(), &window, "kept");
+    desktop.output("sh", &["-c", &format!("kill -STOP {}", desktop.processes("WebKitWebProcess")[0])]);
+    assert_eq!(desktop.answer_with("key Return", running)["data"]["note"], "kept");
+}

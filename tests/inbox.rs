@@ -103,7 +103,8 @@ fn the_inbox_lists_counts_searches_and_remembers() {
     assert_eq!(browser.texts(".waiting .who"), json!(["Sent over HTTP", "Claude Code · shop"]));
     browser.press("confirmed");
     first.answer();
-    browser.see(".frame h1", "Pay");
+    // An approval does not slide under the keys that answered something else.
+    browser.see(".frame .outcome", "I have signed");
     browser.see(".history .outcome", "I have signed");
 
     browser.click("[type=search]");

@@ -99,3 +99,38 @@ fn the_reminder_gets_the_dialog_as_json_and_its_text_stays_text() {
     );
     assert!(details["url"].as_str().unwrap().ends_with(&id) && !machine.path("home/pwned").exists());
 }
+
+#[test]
+fn what_was_typed_returns_when_a_question_that_closed_unanswered_is_asked_again() {
+    let machine = Machine::new();
+    let browser = Browser::paired(&machine);
+    let running = browser.ask(&machine, &note_form("Again"));
+    let id = running.id();
+    browser.keys("so far");
+    until("the draft", || machine.draft(&id)["note"] == "so far");
+    machine.json(&["patch", &id, r#"{"timeout":0.01}"#]);
+    assert_eq!(running.answer()["action"], "__timeout");
+    let running = browser.ask(&machine, &note_form("Again"));
+    browser.press("submitted");
+    assert_eq!(running.answer()["data"]["note"], "so far");
+}
+
+#[test]
+fn the_hint_resumes_a_dialog_that_stays_open_at_its_next_submission() {
+    let machine = Machine::new();
+    let finished = machine.pipe(&["dialog", "-", "--no-wait"], example("inputs").to_string()).finish();
+    let resume = format!("agent-interact wait {} --after 0", finished.json()["dialogId"].as_str().unwrap());
+    assert!(finished.stderr.contains(&resume) && finished.json()["hint"].as_str().unwrap().contains(&resume));
+}
+
+#[test]
+fn a_dialog_that_could_not_be_shown_leaves_its_key_free_and_stop_ends_what_a_crash_left() {
+    let machine = Machine::new();
+    let request = json!({"type": "wait", "key": "k"});
+    machine.error(&["dialog", &request.to_string(), "--ui", "window"]);
+    let id = machine.post(&request);
+    machine.kill_host();
+    until("the host to die", || machine.processes("").is_empty());
+    machine.json(&["stop"]);
+    assert_eq!(machine.json(&["wait", &id])["action"], "__shutdown");
+}

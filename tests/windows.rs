@@ -79,6 +79,20 @@ fn four_show_apart_the_fifth_queues_and_each_answer_reaches_its_own_caller() {
 }
 
 #[test]
+fn a_double_click_does_not_reach_the_approval_underneath() {
+    let desktop = Desktop::new();
+    let (mut approval, under) = desktop.show(&json!({"type": "approval", "title": "Under", "message": "a\nb\nc"}));
+    let (mut wait, over) = desktop.show(&json!({"type": "wait", "title": "Over", "message": "a\nb\nc"}));
+    desktop.xdotool(&format!("windowmove --sync {} 100 100 windowmove --sync {} 100 100", under.id, over.id));
+    let twice = format!("{} sleep 0.2 click 1", over.click_last_button());
+    desktop.persist(&twice, || wait.has_exited());
+    assert_eq!(wait.answer()["action"], "confirmed");
+    assert!(!approval.has_exited());
+    desktop.focus(&under);
+    assert_eq!(desktop.answer_with("key n", approval)["action"], "rejected");
+}
+
+#[test]
 fn a_window_grows_with_a_patch_up_to_four_fifths_of_the_screen() {
     let desktop = Desktop::new();
     let (running, before) = desktop.show(&json!({"type": "progress", "title": "Work"}));

@@ -2,6 +2,7 @@
 //! over SSH still serves the desktop.
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde::{Deserialize, Serialize};
@@ -108,12 +109,15 @@ impl Desk {
 /// Fills in who asks, where the request leaves it out: the agent that runs us, and its repository or folder.
 pub fn fill_source(request: &mut Request) {
     let Source { agent, project } = request.source.take().unwrap_or_default();
+    let cwd = request.permission().and_then(|permission| permission.cwd.as_ref()).map(PathBuf::from);
     let running = || AGENTS.iter().find(|(variable, _)| std::env::var_os(variable).is_some());
-    let folder = || {
-        let here = std::env::current_dir().ok()?;
-        let root = here.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&here);
-        Some(root.file_name()?.to_string_lossy().into_owned())
-    };
+    let folder = || project_name(&cwd.or_else(|| std::env::current_dir().ok())?);
     let agent = agent.or_else(|| running().map(|(_, name)| (*name).to_owned()));
     request.source = Some(Source { agent, project: project.or_else(folder) });
+}
+
+/// The name of a folder's repository, or else its own.
+pub fn project_name(folder: &Path) -> Option<String> {
+    let root = folder.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(folder);
+    Some(root.file_name()?.to_string_lossy().into_owned())
 }

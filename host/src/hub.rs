@@ -9,14 +9,17 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use shared::field::Entries;
+use shared::problem::Problem;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::sync::watch;
 
 use crate::broker::{Ask, Board, Broker, CallerId, Effect, Event, Reply};
 use crate::desk::Desk;
 use crate::failure::Failure;
+use crate::home::Home;
 use crate::journal::{Journal, Record};
 use crate::log::note;
+use crate::permit::Gate;
 use crate::present::{News, Presenter};
 use crate::remind::Reminder;
 use crate::time::{self, DAY, Millis, SECOND};
@@ -90,6 +93,7 @@ impl Drop for Call {
 /// What the hub's thread works with.
 pub struct Parts {
     pub broker: Broker,
+    pub home: Home,
     pub journal: Journal,
     pub presenter: Presenter,
     pub reminder: Option<Reminder>,
@@ -134,7 +138,15 @@ impl Worker {
                 Ok(Job::Ask(caller, ask, replies)) => match self.recall_for(&ask) {
                     Ok(()) => {
                         self.callers.insert(caller, replies);
-                        self.step([Event::Ask(caller, ask)]);
+                        let unshelved = match &ask {
+                            Ask::Submit { record, .. } => self
+                                .parts
+                                .journal
+                                .unshelve(record)
+                                .map(|draft| Event::Unshelved(record.id.clone(), Arc::new(draft))),
+                            _ => None,
+                        };
+                        self.step([Event::Ask(caller, ask)].into_iter().chain(unshelved));
                     }
                     Err(failure) => drop(replies.send(Reply::Refused(failure))),
                 },
@@ -195,10 +207,12 @@ impl Worker {
         }
     }
 
-    fn perform(&mut self, effect: Effect, replies: &mut Vec<(CallerId, Reply)>) -> Option<Event> {
+    fn perform(&mut self, effect: Effect, replies: &mut Vec<(CallerId, Reply)>) -> Vec<Event> {
         let Parts { journal, presenter, reminder, .. } = &mut self.parts;
         match effect {
-            Effect::Save(record) => return Some(Event::Saved(record.id.clone(), save(journal, &record))),
+            Effect::Save(record) => return vec![Event::Saved(record.id.clone(), save(journal, &record))],
+            Effect::Ended(record, _) if record.request.permission().is_some() => return self.conclude_prompt(&record),
+            Effect::Ended(record, draft) => journal.shelve(&record, &draft),
             Effect::SaveDraft(id, entries, caller) => {
                 replies.push((
                     caller,
@@ -206,8 +220,12 @@ impl Worker {
                 ));
             }
             Effect::Reply(caller, reply) => replies.push((caller, reply)),
-            Effect::Present { record, spot, safe_mode } => {
-                return presenter.open(&record, spot, safe_mode).map(|news| Event::Window(record.id.clone(), news));
+            Effect::Present { record, spot, failures } => {
+                return presenter
+                    .open(&record, spot, failures)
+                    .map(|news| Event::Window(record.id.clone(), news))
+                    .into_iter()
+                    .collect();
             }
             Effect::Dismiss(id) => presenter.dismiss(&id),
             Effect::Notify(record) => presenter.notify(&record),
@@ -215,7 +233,26 @@ impl Worker {
             Effect::Remind(record) => reminder.iter().for_each(|reminder| reminder.run(&record)),
             Effect::Exit => self.exiting = true,
         }
-        None
+        Vec::new()
+    }
+
+    /// Saves what a prompt granted before its caller hears of it, and settles the others that this covers.
+    fn conclude_prompt(&self, record: &Record) -> Vec<Event> {
+        match Gate::new(&self.parts.home).record_end(record) {
+            Ok(false) => Vec::new(),
+            Ok(true) => {
+                let (gate, board) = (Gate::new(&self.parts.home), self.parts.broker.board(self.stepped_at));
+                let waiting = board.cards.iter().filter(|card| card.record.end.is_none());
+                waiting
+                    .filter_map(|card| gate.reconsider(&card.record))
+                    .map(|answer| Event::Ruled(Box::new(answer)))
+                    .collect()
+            }
+            Err(error) => vec![Event::Warn(
+                record.id.clone(),
+                Problem::general(format!("this call is allowed, but its rule could not be saved: {error}")),
+            )],
+        }
     }
 
     fn prune_daily(&mut self) {

@@ -81,6 +81,10 @@ impl Pairing {
             .then_some(secret)
     }
 
+    pub fn has_browsers(&self) -> bool {
+        fs::read_dir(self.folder.join("browsers")).is_ok_and(|mut browsers| browsers.next().is_some())
+    }
+
     pub fn is_paired(&self, secret: &str) -> bool {
         self.browser_file(secret).exists()
     }

@@ -73,7 +73,8 @@ impl Host {
         let reminder =
             settings.remind_command.clone().map(|command| Reminder { command, folder: home.config.clone(), port });
         let broker = Broker::new(settings.linger, reminder.is_some().then_some(settings.remind_after), time::now());
-        let parts = Parts { broker, journal: journal.clone(), presenter, reminder, desk: desk.clone() };
+        let parts =
+            Parts { broker, home: home.clone(), journal: journal.clone(), presenter, reminder, desk: desk.clone() };
         let (hub, worker) = hub::start(parts, jobs);
         drop(first.map(|ask| hub.call(ask)));
 

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use shared::problem::{Problem, Refusal, quote};
 use shared::protocol::Theme;
 use shared::words::Language;
+use toml_edit::DocumentMut;
 
 use crate::failure::Failure;
 use crate::home::Home;
@@ -55,6 +56,9 @@ pub struct Settings {
     pub require_token: bool,
     pub remind_command: Option<String>,
     pub remind_after: Millis,
+    /// A hook that is called for every tool use prompts for all that no rule decides.
+    pub prompt_all: bool,
+    pub hook_timeout: Option<Millis>,
 }
 
 impl Default for Settings {
@@ -71,6 +75,8 @@ impl Default for Settings {
             require_token: false,
             remind_command: None,
             remind_after: 60 * SECOND,
+            prompt_all: false,
+            hook_timeout: None,
         }
     }
 }
@@ -105,6 +111,8 @@ const SETTERS: &[(&str, Setter)] = &[
         Ok(())
     }),
     ("remind_after", |all, text| time::parse_seconds(text).map(|after| all.remind_after = after)),
+    ("prompt_all", |all, text| flag(text).map(|on| all.prompt_all = on)),
+    ("hook_timeout", |all, text| time::parse_seconds(text).map(|patience| all.hook_timeout = Some(patience))),
 ];
 
 fn choice<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T, String> {
@@ -121,21 +129,18 @@ impl Settings {
     /// `flags` holds a setting's name and its text. A bad setting is an error, never a silent default.
     pub fn load(home: &Home, flags: &[(&str, String)]) -> Result<Self, Failure> {
         let path = home.settings_file();
-        let bad_file = |cause: &dyn std::fmt::Display| {
-            let cause = cause.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
-            Failure::new(400, "Invalid settings", format!("{}: {cause}; mend the file", path.display()))
-        };
-        let table: toml::Table = match std::fs::read(&path) {
-            Ok(bytes) => {
-                let text = shared::intake::decode(&bytes).map_err(|problem| bad_file(&problem.message))?;
-                text.trim_start_matches('\u{feff}').parse().map_err(|error| bad_file(&error))?
+        let document = match std::fs::read(&path) {
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+                Ok(DocumentMut::new())
             }
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => toml::Table::new(),
-            Err(error) => return Err(bad_file(&error)),
+            read => read.map_err(|error| error.to_string()).and_then(|bytes| parse_toml(&bytes)),
         };
-        let from_file = table.iter().map(|(name, value)| {
-            let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-            (format!("{name} in {}", path.display()), name.as_str(), text)
+        let document = document.map_err(|cause| {
+            Failure::new(400, "Invalid settings", format!("{}: {cause}; mend the file", path.display()))
+        })?;
+        let from_file = document.iter().map(|(name, item)| {
+            let bare = || item.as_value().map(|value| value.clone().decorated("", "").to_string()).unwrap_or_default();
+            (format!("{name} in {}", path.display()), name, item.as_str().map_or_else(bare, str::to_owned))
         });
         let from_variables = SETTERS.iter().filter_map(|(name, _)| {
             let variable = format!("AGENT_INTERACT_{}", name.to_uppercase());
@@ -169,4 +174,14 @@ impl Settings {
             }
         }
     }
+}
+
+/// Reads a TOML file as editors save it. A fault is given in one line.
+pub fn parse_toml(bytes: &[u8]) -> Result<DocumentMut, String> {
+    let text = shared::intake::decode(bytes).map_err(|problem| problem.message)?;
+    let text = text.trim_start_matches('\u{feff}');
+    text.parse().map_err(|error: toml_edit::TomlError| {
+        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+        format!("line {}: {}", before.matches('\n').count() + 1, error.message().replace('\n', ", "))
+    })
 }

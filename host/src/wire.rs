@@ -25,6 +25,8 @@ pub struct Vigil {
     pub after: Option<u64>,
     pub patience: Option<Millis>,
     pub desk: Desk,
+    /// The dialog is of no use without this caller, as a hook's is not.
+    pub bound: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -73,6 +73,9 @@ pub struct Answer {
     pub errors: Vec<FieldError>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<Reason>,
+    /// What the person wrote in place of an option.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub other: Option<String>,
     /// For a model: what this outcome means, and what to do next.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
@@ -102,6 +105,7 @@ impl Answer {
             valid: true,
             errors: Vec::new(),
             reason: None,
+            other: None,
             hint: None,
             open: false,
             seq: None,
@@ -127,20 +131,23 @@ impl Answer {
 
     pub fn timed_out(id: &DialogId) -> Self {
         let hint = "Nobody answered in time, which is not consent: do not go ahead, and ask again with a longer \
-                    timeout or none.";
+                    timeout or none (and a new key, if it had one).";
         Self::unanswered(id, TIMEOUT, hint)
     }
 
     pub fn shut_down(id: &DialogId) -> Self {
         let hint = "The host was stopped before anyone answered, which is not consent: ask again if you still need \
-                    an answer.";
+                    an answer (with a new key, if it had one).";
         Self::unanswered(id, SHUTDOWN, hint)
     }
 
-    pub fn pending(id: &DialogId) -> Self {
-        let hint =
-            format!("There is no answer yet, which is not consent: run `agent-interact wait {id}` to keep waiting.");
-        Self::unanswered(id, PENDING, hint)
+    /// `resume` says how to keep waiting.
+    pub fn pending(id: &DialogId, resume: &str) -> Self {
+        Self::unanswered(
+            id,
+            PENDING,
+            format!("There is no answer yet, which is not consent: {resume} to keep waiting."),
+        )
     }
 
     fn unanswered(id: &DialogId, action: &str, hint: impl Into<String>) -> Self {

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use crate::answer::FieldError;
-use crate::node::{Checkbox, Choices, NumberInput, Select, TextInput};
+use crate::node::{Checkbox, Choices, Grant, NumberInput, Select, TextInput};
 use crate::real::parse_number;
 use crate::words::Words;
 
@@ -19,6 +19,7 @@ pub enum Field<'node> {
     Select(&'node Select),
     Checkbox(&'node Checkbox),
     Choices(&'node Choices),
+    Grant(&'node Grant),
 }
 
 impl<'node> Field<'node> {
@@ -29,6 +30,7 @@ impl<'node> Field<'node> {
             | Self::Select(Select { id, .. })
             | Self::Checkbox(Checkbox { id, .. })
             | Self::Choices(Choices { id, .. }) => id,
+            Self::Grant(_) => Grant::FIELD,
         }
     }
 
@@ -51,6 +53,7 @@ impl<'node> Field<'node> {
                 typed.filter(offered).or(select.default.as_deref()).unwrap_or_default().into()
             }
             Self::Checkbox(checkbox) => entry.and_then(Value::as_bool).unwrap_or(checkbox.default).into(),
+            Self::Grant(grant) => grant.positions(entry).as_slice().into(),
             Self::Choices(choices) => {
                 let picked = entry.and_then(Value::as_array).map(Vec::as_slice).unwrap_or_default();
                 let ids = choices.options.iter().map(|option| option.id.as_str());
@@ -60,10 +63,13 @@ impl<'node> Field<'node> {
         }
     }
 
+    pub fn is_changed(&self, entries: &Entries) -> bool {
+        self.shown(entries) != self.shown(&Entries::new())
+    }
+
     /// Whether cancelling would throw away something that the person typed.
     pub fn was_typed_in(&self, entries: &Entries) -> bool {
-        let shown = self.shown(entries);
-        matches!(self, Self::Text(_) | Self::Number(_)) && shown != "" && shown != self.shown(&Entries::new())
+        matches!(self, Self::Text(_) | Self::Number(_)) && self.shown(entries) != "" && self.is_changed(entries)
     }
 
     /// The value for the answer, and what is wrong with it.
@@ -74,7 +80,11 @@ impl<'node> Field<'node> {
             Self::Text(input) => (input.required && text.is_empty()).then_some(words.fill_this_in),
             Self::Select(select) => (select.required && shown == "").then_some(words.choose_one),
             Self::Checkbox(checkbox) => (checkbox.required && shown == false).then_some(words.tick_this),
-            Self::Choices(_) => shown.as_array().is_none_or(Vec::is_empty).then_some(words.choose_one),
+            Self::Choices(choices) => {
+                let other = choices.other.as_ref().and_then(|id| entries.get(id)?.as_str()).unwrap_or_default();
+                (shown[0].is_null() && other.trim().is_empty()).then_some(words.choose_one)
+            }
+            Self::Grant(_) => None,
             Self::Number(input) if text.is_empty() => {
                 return (Value::Null, input.required.then_some(words.fill_this_in));
             }

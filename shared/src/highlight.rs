@@ -52,6 +52,9 @@ fn colour_nodes(nodes: &mut [Node], budget: &mut usize) {
         {
             code.spans = spans(&code.value, language, budget);
         }
+        if let Node::Command(command) = node {
+            command.spans = spans(&command.text, "bash", budget);
+        }
         colour_nodes(node.children_mut(), budget);
     }
 }

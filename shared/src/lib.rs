@@ -16,6 +16,7 @@ pub mod problem;
 pub mod protocol;
 mod real;
 pub mod reveal;
+pub mod rule;
 pub mod screen;
 pub mod words;
 

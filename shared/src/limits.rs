@@ -18,7 +18,9 @@ pub const JSON_DEPTH: usize = 64;
 pub const JSON_VALUES: usize = 200_000;
 /// Dialogs open at once.
 pub const OPEN_DIALOGS: usize = 64;
-/// Problems or warnings listed for one request.
+/// Problems listed for one request.
 pub const PROBLEMS: usize = 100;
+/// Warnings listed for one request. A table of numbers would otherwise cost a model one for each cell.
+pub const WARNINGS: usize = 12;
 /// Seconds in a `timeout` or any other wait: a year.
 pub const SECONDS: u32 = 365 * 24 * 3600;

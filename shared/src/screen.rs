@@ -20,12 +20,16 @@ pub struct Screen {
     pub message: Option<String>,
     pub emblem: Option<Emblem>,
     pub nodes: Vec<Node>,
+    /// Nodes that stay in view, above the buttons.
+    pub pinned: Vec<Node>,
     pub buttons: Vec<Button>,
     pub manner: Manner,
     pub width: u32,
     pub language: Language,
     /// Enter alone presses the primary button. Only where that button can do no harm.
     pub enter_presses: bool,
+    /// Arrows move among the buttons, from the first, and Enter presses the one that they are on.
+    pub arrows_choose: bool,
 }
 
 /// How a screen treats the person's attention.
@@ -57,6 +61,7 @@ pub enum Emblem {
     Risk(Severity),
     Notice(Level),
     Waiting,
+    Gate,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -104,6 +109,15 @@ pub struct Button {
     pub letter: Option<char>,
     /// It takes a second step.
     pub deliberate: bool,
+    pub when_typed: Option<Reaction>,
+}
+
+/// What becomes of a button once a field has been changed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Reaction {
+    pub field: String,
+    /// None: it cannot be pressed.
+    pub label: Option<String>,
 }
 
 impl Button {
@@ -117,6 +131,7 @@ impl Button {
             primary: false,
             letter: None,
             deliberate: false,
+            when_typed: None,
         }
     }
 
@@ -137,7 +152,7 @@ impl Screen {
     /// Every node, each before its children.
     pub fn all_nodes(&self) -> Vec<&Node> {
         let mut found = Vec::new();
-        let mut stack: Vec<&Node> = self.nodes.iter().rev().collect();
+        let mut stack: Vec<&Node> = self.nodes.iter().chain(&self.pinned).rev().collect();
         while let Some(node) = stack.pop() {
             found.push(node);
             stack.extend(node.children().iter().rev());
@@ -148,6 +163,14 @@ impl Screen {
     /// The fields, in the order that they are shown.
     pub fn fields(&self) -> Vec<Field<'_>> {
         self.all_nodes().into_iter().filter_map(Node::field).collect()
+    }
+
+    /// What a button says, with these entries. None if it cannot be pressed.
+    pub fn label_of<'button>(&self, button: &'button Button, entries: &Entries) -> Option<&'button str> {
+        let changed = |reaction: &&Reaction| {
+            self.fields().iter().any(|field| field.id() == reaction.field && field.is_changed(entries))
+        };
+        button.when_typed.as_ref().filter(changed).map_or(Some(&button.label), |reaction| reaction.label.as_deref())
     }
 
     /// Drops a pick whose option reads differently in `next`: it is no longer what the person chose.

@@ -133,6 +133,70 @@ words! {
     go_back: "Go back", "返回";
     crashed: "This page has failed. Reload it: what you typed is kept.", "页面出错了。请刷新，已输入的内容不会丢失。";
 
+    other: "Other", "其他";
+    other_hint: "Write your own answer", "输入你自己的答案";
+    title_permission: "Allow {}?", "允许使用 {}？";
+    title_plan: "Approve this plan?", "批准此计划？";
+    allow: "Allow", "允许";
+    deny: "Deny", "拒绝";
+    always_allow: "Always allow", "始终允许";
+    allow_with_edits: "Allow with edits", "修改后允许";
+    deny_with_feedback: "Reject with feedback", "拒绝并反馈";
+    approve_plan: "Approve plan", "批准计划";
+    keep_planning: "Keep planning", "继续规划";
+    send_back: "Send back", "退回修改";
+    edit: "Edit", "修改";
+    undo_edits: "Undo edits", "撤销修改";
+    allow_instead: "Allow this instead", "改为允许以下内容";
+    feedback: "Or tell the agent what to do instead", "或告诉 Agent 应该怎么做";
+    folder: "Folder", "目录";
+    subagent: "Sub-agent", "子 Agent";
+    asked_by: "Asked for by", "询问规则";
+    forbidden: "A deny rule forbids this: {}", "拒绝规则禁止此操作：{}";
+    rules_broken: "The rules file is broken, so nothing is allowed without asking. {}",
+        "规则文件有误，所有操作都需要确认。{}";
+    risk_download_runs: "This runs something that it downloads.", "此命令会执行从网络下载的内容。";
+    risk_sudo: "This runs with another user's rights, such as root's.", "此命令会以其他用户（如 root）的权限运行。";
+    risk_deletes: "This deletes files or discards changes.", "此操作会删除文件或丢弃修改。";
+    risk_forced_push: "This is a forced push, which can overwrite others' commits.", "这是强制推送，可能覆盖他人的提交。";
+    risk_writes_outside: "This writes outside the project: {}", "此操作会写入项目之外：{}";
+    risk_unsandboxed: "This runs outside the agent's sandbox.", "此命令会在 Agent 的沙箱之外运行。";
+    risk_disguised_host: "What stands before the @ is not the site. The real host is marked.",
+        "@ 之前的内容不是网站地址，真正的主机已标出。";
+    risk_not_understood: "Part of this is known only as it runs, so its parts may not be all that it does.",
+        "部分内容要到运行时才能确定，实际操作可能不止所列各项。";
+    covered: "Allowed by {}", "已由 {} 允许";
+    not_covered: "No rule", "无规则";
+    file_read: "Read", "读取";
+    file_edit: "Edit", "修改";
+    file_create: "New file", "新建";
+    file_overwrite: "Overwrite", "覆盖";
+    file_delete: "Delete", "删除";
+    bytes: "{} bytes", "{} 字节";
+    leads_to: "A link leads this to", "符号链接实际指向";
+    moves_to: "Moves to", "移动到";
+    not_read: "The file's present content could not be read, so it is not compared.", "无法读取文件现有内容，未作对比。";
+    text_not_found: "The text to replace is not in the file.", "文件中找不到要替换的文本。";
+    text_not_unique: "The text to replace is in the file more than once. The first is shown.",
+        "要替换的文本在文件中出现多次，此处显示第一处。";
+    more_lines: "Show {} more lines", "显示其余 {} 行";
+    grant_breadth: "What the rule allows", "规则范围";
+    grant_life: "How long the rule lasts", "规则有效期";
+    breadth_call: "this exact command", "仅此命令";
+    breadth_file: "this file", "此文件";
+    breadth_prefix: "commands that start like this", "以此开头的命令";
+    breadth_folder: "this folder", "此目录";
+    breadth_domain: "this site", "此网站";
+    breadth_tool: "every use of this tool", "此工具的所有调用";
+    breadth_server: "every tool of this server", "此服务的所有工具";
+    life_session: "in this session", "本次会话";
+    life_project: "in this project", "此项目";
+    life_everywhere: "everywhere", "所有项目";
+    rules: "Rules", "规则";
+    no_rules: "No rules are saved. Always allow saves one.", "尚无规则。选择“始终允许”即可保存。";
+    revoke: "Revoke", "撤销";
+    ask: "Ask", "询问";
+
     inbox: "Inbox", "收件箱";
     waiting: "Waiting", "待处理";
     history: "History", "历史";

@@ -14,6 +14,7 @@ use super::{Machine, Running, Value, json, until, wait_for};
 /// WebDriver's codes for keys.
 pub mod key {
     pub const ENTER: &str = "\u{e007}";
+    pub const TAB: &str = "\u{e004}";
     pub const ESCAPE: &str = "\u{e00c}";
     pub const DOWN: &str = "\u{e015}";
     pub const UP: &str = "\u{e013}";

@@ -222,7 +222,7 @@ impl Running {
     /// The dialog's id, as the command tells it on stderr.
     pub fn id(&self) -> String {
         wait_for("the dialog's id", || {
-            Some(self.stderr().split("agent-interact wait ").nth(1)?.lines().next()?.to_owned())
+            Some(self.stderr().split("agent-interact wait ").nth(1)?.split_whitespace().next()?.to_owned())
         })
     }
 

@@ -7,6 +7,7 @@ const CALM: f64 = 500.0;
 #[derive(Clone, Debug, Default)]
 pub struct Guard {
     shown_at: Option<f64>,
+    uncovered_at: f64,
     /// Since when the window has had focus with no key pressed. None without focus.
     quiet_since: Option<f64>,
     /// Keys that are down. Not every engine marks repeats.
@@ -18,6 +19,11 @@ impl Guard {
     pub fn restart(&mut self, now: f64) {
         self.shown_at = Some(now);
         self.quiet_since = self.quiet_since.map(|_| now);
+    }
+
+    /// Another window went from over this one: clicks wait again.
+    pub fn uncover(&mut self, now: f64) {
+        self.uncovered_at = now;
     }
 
     pub fn focus(&mut self, now: f64) {
@@ -57,7 +63,7 @@ impl Guard {
     }
 
     pub fn clicks_from(&self) -> Option<f64> {
-        self.shown_at.map(|at| at + CALM)
+        self.shown_at.map(|at| at.max(self.uncovered_at) + CALM)
     }
 
     /// Whether a click that began at this time counts.
@@ -99,6 +105,8 @@ mod tests {
         assert!(!tap(&mut guard, 1400.0) && guard.takes_click(1400.0));
         guard.restart(3000.0);
         assert!(!tap(&mut guard, 3400.0) && !guard.takes_click(3499.0) && guard.takes_click(3500.0));
+        guard.uncover(5000.0);
+        assert!(!guard.takes_click(5499.0) && guard.takes_click(5500.0));
     }
 
     #[test]

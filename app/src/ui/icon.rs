@@ -17,6 +17,7 @@ pub const ERROR: &str = ringed!("M9 9l6 6M15 9l-6 6");
 pub const CLOCK: &str = ringed!("M12 7v5l3.2 2");
 pub const WARNING: &str = "M12 3 2 20.5h20zM12 10v4.5M12 17.4v.1";
 pub const STOP: &str = "M8 2.5h8L21.5 8v8L16 21.5H8L2.5 16V8zM12 7.5V13M12 16.4v.1";
+pub const SHIELD: &str = "M12 2.5 20 5.5v6c0 5-3.5 8.5-8 10-4.5-1.5-8-5-8-10v-6zM12 8v4.5M12 15.9v.1";
 pub const SPINNER: &str = "M21.5 12A9.5 9.5 0 1 1 12 2.5";
 pub const CHECK: &str = "M4.5 12.5l5 5 10-11";
 pub const CROSS: &str = "M6 6l12 12M18 6 6 18";

@@ -34,6 +34,7 @@ pub enum Remark {
     Changed,
     Sent,
     NotSaved(String),
+    Forbidden(Vec<String>),
 }
 
 /// One draft is sent at a time, so that fast typing never queues up behind the disk.
@@ -135,7 +136,7 @@ impl Sheet {
 
     pub fn enter(&self, field: &str, value: Value) {
         self.entries.update(|entries| drop(entries.insert(field.to_owned(), value)));
-        if self.remark.with_untracked(|remark| *remark == Some(Remark::Sent)) {
+        if self.remark.with_untracked(|remark| matches!(remark, Some(Remark::Sent | Remark::Forbidden(_)))) {
             self.remark.set(None);
         }
         match self.draft.get_untracked() {
@@ -159,10 +160,12 @@ impl Sheet {
         }
     }
 
+    /// Whether cancelling would lose anything: what has just been sent is not lost.
     pub fn was_typed_in(&self) -> bool {
-        self.entries.with_untracked(|entries| {
-            self.screen.get_untracked().fields().iter().any(|field| field.was_typed_in(entries))
-        })
+        self.remark.get_untracked() != Some(Remark::Sent)
+            && self.entries.with_untracked(|entries| {
+                self.screen.get_untracked().fields().iter().any(|field| field.was_typed_in(entries))
+            })
     }
 
     /// Whether the fields let this button through. If not, they show why.
@@ -201,6 +204,7 @@ impl Sheet {
             Verdict::TakenUnsaved(cause) => self.remark.set(Some(Remark::NotSaved(cause))),
             Verdict::Stale => self.remark.set(Some(Remark::Changed)),
             Verdict::Invalid(_) => self.refusals.update(|count| *count += 1),
+            Verdict::Forbidden(rules) => self.remark.set(Some(Remark::Forbidden(rules))),
             Verdict::TooLate => {}
         }
     }

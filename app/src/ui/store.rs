@@ -120,7 +120,7 @@ impl Store {
                 let ended: Vec<_> = self.owners.write_value().extract_if(.., |(own, _)| *own == id).collect();
                 set_timeout(move || ended.iter().for_each(|(_, owner)| owner.cleanup()), AFTERLIFE);
             }
-            ToPage::HistoryChanged | ToPage::History { .. } | ToPage::Recalled { .. } => {}
+            ToPage::HistoryChanged | ToPage::History { .. } | ToPage::Recalled { .. } | ToPage::Rules { .. } => {}
         }
     }
 

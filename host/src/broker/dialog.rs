@@ -36,6 +36,8 @@ pub struct Dialog {
     /// Replies that wait for the disk.
     held: Vec<(CallerId, Reply)>,
     last_waited: Millis,
+    /// It has ended in this step, and `Effect::Ended` is still to come.
+    just_ended: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -68,6 +70,7 @@ impl Dialog {
             waiters: Vec::new(),
             held: Vec::new(),
             last_waited: now,
+            just_ended: false,
         }
     }
 
@@ -130,6 +133,7 @@ impl Dialog {
             answer.seq = (!self.record.submissions.is_empty()).then(|| self.record.last_seq());
         }
         self.edit().end = Some(End { at: now, outcome, pressed });
+        self.just_ended = true;
         true
     }
 
@@ -144,6 +148,10 @@ impl Dialog {
     pub fn expire(&mut self, now: Millis) {
         if self.is_open() && self.record.deadline.is_some_and(|deadline| now >= deadline) {
             self.end_with(Answer::timed_out(&self.record.id), now);
+        }
+        // Restored after a crash, and its hook has not come back for it.
+        if self.record.bound && self.caller_left(now) {
+            self.cancel(Reason::Caller, now);
         }
     }
 
@@ -205,6 +213,9 @@ impl Dialog {
     pub fn remove_waiter(&mut self, caller: CallerId, now: Millis) {
         if self.waiters.extract_if(.., |waiter| waiter.caller == caller).count() > 0 {
             self.last_waited = now;
+            if self.record.bound && !self.has_waiters() {
+                self.cancel(Reason::Caller, now);
+            }
         }
     }
 
@@ -226,6 +237,9 @@ impl Dialog {
             self.waiters.iter().filter_map(|waiter| self.record.outcome_after(waiter.after)).map(|(seq, _)| seq).max();
         if let Some(seq) = due.filter(|seq| *seq > self.record.delivered) {
             self.edit().delivered = seq;
+        }
+        if std::mem::take(&mut self.just_ended) {
+            effects.push(Effect::Ended(Arc::clone(&self.record), Arc::clone(&self.draft)));
         }
         match self.disk {
             Disk::Saving => {}
@@ -265,11 +279,19 @@ impl Dialog {
                 ticket: self.record.ticket.clone(),
                 in_browser,
                 after: waiter.after,
+                stays_open: self.record.screen().buttons.iter().any(|button| !button.closes),
                 warnings: warnings(),
             };
             let reply = match self.record.outcome_after(waiter.after) {
                 Some((_, Outcome::Answer(mut answer))) => {
                     answer.warnings = warnings();
+                    if waiter.after.is_none() && !self.record.submissions.is_empty() {
+                        let advice = format!(
+                            "submissions came before this; `agent-interact wait {} --after 0` gives the first",
+                            self.record.id
+                        );
+                        answer.warnings.push(Problem::general(advice));
+                    }
                     Reply::Answer(answer)
                 }
                 Some((_, Outcome::Error(refusal))) => Reply::Refused(Failure { status: 500, refusal }),

@@ -33,6 +33,12 @@ pub enum Event {
     Window(DialogId, WindowNews),
     /// The result of `Effect::Notify`: whether the system's service took it.
     Notified(DialogId, bool),
+    /// The rules have changed, and now settle a prompt that was waiting.
+    Ruled(Box<Answer>),
+    /// What `Effect::Ended` should have done could not be done.
+    Warn(DialogId, Problem),
+    /// What was typed into the same request when it last closed unanswered.
+    Unshelved(DialogId, Arc<Entries>),
     InboxOpened,
     InboxClosed,
     /// Time has passed.
@@ -116,13 +122,15 @@ pub enum WindowNews {
 pub enum Effect {
     /// Must be followed by `Event::Saved`. Nobody hears of a change before that.
     Save(Arc<Record>),
+    /// Comes once for each dialog, with its draft, before its end is saved.
+    Ended(Arc<Record>, Arc<Entries>),
     /// Writes a draft, and then gives the caller `Reply::DraftSaved`.
     SaveDraft(DialogId, Arc<Entries>, CallerId),
     Reply(CallerId, Reply),
     Present {
         record: Arc<Record>,
         spot: Spot,
-        safe_mode: bool,
+        failures: u32,
     },
     Dismiss(DialogId),
     Notify(Arc<Record>),
@@ -155,6 +163,8 @@ pub struct Pending {
     pub in_browser: bool,
     /// The `after` that resumes this wait.
     pub after: Option<u64>,
+    /// It has a button that leaves it open, so a caller that comes back must give `after`.
+    pub stays_open: bool,
     pub warnings: Vec<Problem>,
 }
 

@@ -11,7 +11,7 @@ mod tests;
 
 use std::sync::Arc;
 
-use shared::answer::{Answer, DialogId};
+use shared::answer::{Answer, DialogId, Reason};
 use shared::field::Entries;
 use shared::limits;
 use shared::problem::{Pointer, Refusal};
@@ -24,7 +24,7 @@ use self::dialog::Dialog;
 use self::place::Place;
 use crate::desk::Desk;
 use crate::failure::Failure;
-use crate::journal::Record;
+use crate::journal::{End, Outcome, Record};
 use crate::settings::Linger;
 use crate::time::{Millis, SECOND};
 
@@ -47,6 +47,7 @@ pub struct Broker {
     inboxes: usize,
     next_browser_at: Millis,
     ended: u64,
+    windows_closed: u64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -71,6 +72,7 @@ impl Broker {
             inboxes: 0,
             next_browser_at: 0,
             ended: 0,
+            windows_closed: 0,
         }
     }
 
@@ -112,11 +114,23 @@ impl Broker {
                 self.find(&id).into_iter().for_each(|dialog| dialog.hear(news.clone(), now, &mut effects))
             }
             Event::Notified(id, taken) => self.find(&id).into_iter().for_each(|dialog| dialog.notified(taken, now)),
+            Event::Ruled(answer) => self.find(&answer.dialog_id.clone()).into_iter().for_each(|dialog| {
+                dialog.end_with((*answer).clone(), now);
+            }),
+            Event::Warn(id, warning) => {
+                self.find(&id).into_iter().for_each(|dialog| dialog.edit().warnings.push(warning.clone()))
+            }
+            Event::Unshelved(id, draft) => self
+                .find(&id)
+                .into_iter()
+                .filter(|dialog| dialog.draft.is_empty())
+                .for_each(|dialog| dialog.draft = Arc::clone(&draft)),
             Event::InboxOpened => (self.inboxes, self.inbox_by, self.next_browser_at) = (self.inboxes + 1, 0, 0),
             Event::InboxClosed => self.inboxes = self.inboxes.saturating_sub(1),
             Event::Tick => {}
         }
         self.settle(now, &mut effects);
+        self.windows_closed += effects.iter().filter(|effect| matches!(effect, Effect::Dismiss(_))).count() as u64;
         effects
     }
 
@@ -153,6 +167,10 @@ impl Broker {
             }
             Ask::Cancel { id, reason } => {
                 let Ok(dialog) = self.find(&id) else { return Ok(Some(Reply::Did(false))) };
+                // The page has asked before it discards what was typed.
+                if reason == Reason::User {
+                    dialog.draft = Arc::default();
+                }
                 let cancelled = dialog.cancel(reason, now);
                 if dialog.manner() == Manner::Toast {
                     dialog.leave_screen(Place::Gone, effects);
@@ -215,7 +233,7 @@ impl Broker {
         let Some(key) = record.scoped_key() else {
             return Ok(self.dialogs.iter().position(|dialog| {
                 let same = dialog.record.fingerprint == record.fingerprint && dialog.record.asker() == record.asker();
-                same && dialog.is_open() && !dialog.has_waiters()
+                same && dialog.is_open() && !dialog.has_waiters() && !dialog.record.bound && !record.bound
             }));
         };
         let keyed =
@@ -223,11 +241,12 @@ impl Broker {
         let Some((index, latest)) = keyed.max_by_key(|(_, dialog)| (dialog.is_open(), dialog.record.created_at)) else {
             return Ok(None);
         };
+        // A dialog that could not be shown has asked nobody, and leaves its key free.
+        if matches!(latest.record.end, Some(End { outcome: Outcome::Error(_), .. })) {
+            return Ok(None);
+        }
         if latest.record.fingerprint != record.fingerprint {
-            let advice = format!(
-                "belongs to {}, which has another request; use a new key, or patch that dialog",
-                latest.record.id
-            );
+            let advice = format!("belongs to {}, which has another request; use a new key", latest.record.id);
             return Err(Failure {
                 status: 409,
                 refusal: Refusal::at("The key is in use", &Pointer::root().key("key"), advice),
@@ -246,6 +265,9 @@ impl Broker {
     }
 
     fn settle(&mut self, now: Millis, effects: &mut Vec<Effect>) {
+        if self.inboxes == 0 {
+            self.dialogs.iter_mut().for_each(|dialog| dialog.give_up_if_unseen(now));
+        }
         self.dialogs.iter_mut().for_each(|dialog| dialog.move_on(now, effects));
         place::fill_places(&mut self.dialogs, now, effects);
         for dialog in &mut self.dialogs {
@@ -297,7 +319,12 @@ impl Broker {
             record: Arc::clone(&dialog.record),
             draft: Arc::clone(&dialog.draft),
             typist: dialog.typist,
-            status: Status { caller_left: dialog.caller_left(now), queued, unsaved: dialog.unsaved().cloned() },
+            status: Status {
+                caller_left: dialog.caller_left(now),
+                queued,
+                windows_closed: self.windows_closed,
+                unsaved: dialog.unsaved().cloned(),
+            },
         };
         let shown = self.dialogs.iter().filter(|dialog| dialog.is_open() || dialog.place != Place::Gone);
         Board { cards: shown.map(card).collect(), ended: self.ended }

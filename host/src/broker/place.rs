@@ -166,6 +166,14 @@ impl Dialog {
         self.end(Outcome::Error(Refusal::new(error, advice)), None, now);
     }
 
+    /// A hook holds its agent up, so with no window and no tab it hands back, unless a browser was asked for.
+    pub fn give_up_if_unseen(&mut self, now: Millis) {
+        let unseen = matches!(self.place, Place::Inbox { browser_at: Some(at) } if now >= at);
+        if unseen && self.record.bound && self.record.desk.ui != Ui::Browser {
+            self.fail("There is nobody to show the prompt to", "there is no display, and no inbox is open", now);
+        }
+    }
+
     /// Moves it on where its own state or the time says so.
     pub fn move_on(&mut self, now: Millis, effects: &mut Vec<Effect>) {
         let is_toast = self.manner() == Manner::Toast;
@@ -227,7 +235,7 @@ pub fn fill_places(dialogs: &mut [Dialog], now: Millis, effects: &mut Vec<Effect
             effects.push(Effect::Present {
                 record: Arc::clone(&dialog.record),
                 spot,
-                safe_mode: dialog.failures.in_a_row > 1,
+                failures: dialog.failures.in_a_row,
             });
         } else if !dialog.record.desk.offers_windows() && dialog.record.desk.ui == Ui::Auto {
             // It would wait for a place only to find no display, and its caller needs the link now.

@@ -89,11 +89,10 @@ impl Narrator<'_> {
         }
     }
 
-    fn announce(&mut self, Answer { dialog_id: id, url, .. }: &Answer) {
+    fn announce(&mut self, Answer { dialog_id: id, url, hint, .. }: &Answer) {
         if !std::mem::replace(&mut self.announced, true) {
-            note(format_args!(
-                "dialog {id} is open; if this command ends first, resume with: agent-interact wait {id}"
-            ));
+            let resume = hint.as_deref().and_then(|hint| hint.split('`').nth(1)).unwrap_or_default();
+            note(format_args!("dialog {id} is open; if this command ends first, resume with: {resume}"));
         }
         if let Some(link) = url.as_ref().filter(|_| *url != self.link) {
             note(format_args!("answer it in a browser: {link}"));

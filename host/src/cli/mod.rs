@@ -4,17 +4,19 @@ mod demo;
 mod dialogs;
 mod host;
 mod input;
+mod rules;
 
 use std::io::Write;
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use serde_json::{Value, json};
 
 use crate::client::Client;
 use crate::failure::Failure;
 use crate::home::Home;
+use crate::hook::{self, Agent};
 use crate::settings::{Linger, Settings};
 use crate::time::{self, Millis};
 
@@ -28,7 +30,7 @@ JSON is a literal, @file, or - for stdin. A result is one JSON value on stdout, 
 Exit 0 means that a result was printed, whatever the person chose; exit 1 means an error, printed as JSON.
 An action that starts with __ (__cancelled, __timeout, __shutdown, __pending) is never consent."#;
 const DIALOG_HELP: &str = r#"Every type takes title, message, timeout (seconds) and key. Beyond those:
-  confirm       options: ["a", {"id","label","description"}], allowMultiple
+  confirm       options: ["a", {"id","label","description"}], allowMultiple, allowOther
   wait          confirmText, cancelText
   form          fields: [{"id","label","type": text|textarea|number|select|checkbox, "required","default"}]
   approval      severity: low|medium|high|critical, details, approveText, rejectText
@@ -37,6 +39,7 @@ const DIALOG_HELP: &str = r#"Every type takes title, message, timeout (seconds) 
   chart         chartType: line|bar|pie|doughnut|radar, data: {"labels","datasets": [{"label","data"}]}, actions
   custom        content: [{"kind": text|heading|divider|alert|badge|code|image|kv|progress|table|chart|input|
                 textarea|select|checkbox|row|column|grid|section|group, ...}], actions: [{"id","label"}]
+  permission    tool, input, reason, cwd, session, mode, subagent, rules; only data.allowed:true allows
 
 The answer is {"dialogId","action","data","valid","errors"}.
 The dialog outlives this command: if it is killed, `agent-interact wait ID` still gets the answer."#;
@@ -143,6 +146,16 @@ enum Command {
         /// May hold "port", which is not needed to find the host
         json: Option<String>,
     },
+    /// Check, list and remove permission rules
+    #[command(subcommand)]
+    Rules(rules::Rules),
+    /// Be an agent's permission hook: its event on stdin, its own answer format on stdout, and always exit 0
+    Hook {
+        agent: Agent,
+        /// Hand back to the agent after this long; keep it under the timeout that the hook is registered with
+        #[arg(long, value_name = "SECS", value_parser = time::parse_seconds)]
+        timeout: Option<Millis>,
+    },
     /// Take a tour of the dialogs
     Demo {
         /// Show only this example
@@ -195,6 +208,8 @@ fn run(command: Command, client: Connect<'_>, output: Output) -> Result<ExitCode
         Command::Stop { json } => client(input::port(json)?)?.stop().map(|()| json!({"status": "stopped"}))?,
         Command::Status { json } => host::status(&client(input::port(json)?)?)?,
         Command::Demo { name } => demo::tour(&client(None)?, name.as_deref())?,
+        Command::Rules(command) => rules::run(command)?,
+        Command::Hook { agent, timeout } => return Ok(hook::run(agent, timeout, client(None))),
         Command::Host => return Ok(host::spawned(client(None))),
     };
     Ok(output.result(result))
@@ -222,8 +237,15 @@ fn usage(error: &clap::Error) -> ExitCode {
     } else {
         "see `agent-interact --help`"
     };
-    let output = Output { envelope: std::env::args_os().any(|word| word == "--envelope") };
-    output.error(&Failure::new(400, "Invalid usage", format!("{}; {advice}", cause.trim_start_matches("error: "))))
+    let failure = Failure::new(400, "Invalid usage", format!("{}; {advice}", cause.trim_start_matches("error: ")));
+    // To an agent, another exit code or other output from its hook could mean "go ahead".
+    let words: Vec<String> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+    if let Some(agent) =
+        words.iter().skip_while(|word| *word != "hook").find_map(|word| Agent::from_str(word, true).ok())
+    {
+        return hook::run(agent, None, Err(failure));
+    }
+    Output { envelope: words.iter().any(|word| word == "--envelope") }.error(&failure)
 }
 
 #[derive(Clone, Copy)]

@@ -4,6 +4,8 @@ use std::io::{BufRead, BufReader};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::process::{Command, Stdio};
 
+use serde_json::json;
+
 use super::Trouble;
 use crate::failure::Failure;
 use crate::home::{self, Home};
@@ -21,7 +23,10 @@ pub fn spawn(home: &Home, settings: &Settings) -> Result<(), Trouble> {
 
     let failed = |error: std::io::Error| Trouble::Final(Failure::local("The host cannot be started", error));
     let mut command = Command::new(std::env::current_exe().map_err(failed)?);
-    command.args(["host", "--port", &settings.port.to_string()]);
+    // What a flag may have set. The host reads the rest for itself.
+    let name = |value: serde_json::Value| value.as_str().unwrap_or("auto").to_owned();
+    command.args(["host", "--port", &settings.port.to_string(), "--ui", &name(json!(settings.ui))]);
+    command.args(["--theme", &name(json!(settings.theme)), "--language", &name(json!(settings.language))]);
     if std::env::var_os(home::VARIABLE).is_some_and(|folder| !folder.is_empty()) {
         // It may be relative, and the host does not stay in our folder.
         command.env(home::VARIABLE, &home.state);

@@ -194,6 +194,10 @@ impl Client {
 
     /// Stops the host, if one runs, and waits until it has gone.
     pub fn stop(&self) -> Result<(), Failure> {
+        // Dialogs that a crash left open end only through a host.
+        if !self.home.host_is_alive() && !self.journal().open().is_empty() {
+            self.with_host(|_| Ok(()))?;
+        }
         let mut stopped = None;
         self.persist(|| match self.probe()? {
             // Another caller may have started a new host by now.

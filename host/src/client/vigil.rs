@@ -9,6 +9,7 @@ use ureq::http::Method;
 
 use super::{Client, Link, Trouble, read_json};
 use crate::failure::Failure;
+use crate::permit::{self, Caller, Gate};
 use crate::time::Millis;
 use crate::wire::{self, Line, Vigil};
 use crate::{desk, secret};
@@ -33,9 +34,27 @@ impl Client {
         patience: Option<Millis>,
         progress: impl FnMut(Progress<'_>),
     ) -> Result<Answer, Failure> {
+        let id = secret::dialog_id();
+        permit::fill_cwd(&mut request);
         desk::fill_source(&mut request);
-        let request = Some((request, warnings));
-        self.keep_vigil(Vigil { id: secret::dialog_id(), request, after: None, patience, desk: self.desk() }, progress)
+        // A call that the rules decide starts no host.
+        let caller = Caller { reads_files: true, takes_edits: true };
+        if let Some(mut answer) =
+            request.permission().is_some().then(|| Gate::new(&self.home).settle(&id, &mut request, caller)).flatten()
+        {
+            answer.warnings.extend(warnings);
+            return Ok(answer);
+        }
+        self.keep_vigil(
+            Vigil { id, request: Some((request, warnings)), after: None, patience, desk: self.desk(), bound: false },
+            progress,
+        )
+    }
+
+    /// Opens a dialog that closes if this process dies.
+    pub fn dialog_for_hook(&self, Intake { request, warnings }: Intake) -> Result<Answer, Failure> {
+        let (id, request) = (secret::dialog_id(), Some((request, warnings)));
+        self.keep_vigil(Vigil { id, request, after: None, patience: None, desk: self.desk(), bound: true }, |_| {})
     }
 
     pub fn wait(
@@ -45,7 +64,7 @@ impl Client {
         patience: Option<Millis>,
         progress: impl FnMut(Progress<'_>),
     ) -> Result<Answer, Failure> {
-        self.keep_vigil(Vigil { id, request: None, after, patience, desk: self.desk() }, progress)
+        self.keep_vigil(Vigil { id, request: None, after, patience, desk: self.desk(), bound: false }, progress)
     }
 
     fn keep_vigil(&self, mut vigil: Vigil, mut progress: impl FnMut(Progress<'_>)) -> Result<Answer, Failure> {

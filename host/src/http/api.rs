@@ -11,7 +11,7 @@ use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
-use shared::answer::{DialogId, Reason};
+use shared::answer::{Answer, DialogId, Reason};
 use shared::problem::quote;
 use shared::{intake, limits};
 
@@ -20,6 +20,7 @@ use crate::broker::{Ask, Reply};
 use crate::failure::Failure;
 use crate::home::{Address, Home};
 use crate::journal::{Record, Trust};
+use crate::permit::{Caller, Gate};
 use crate::time::{self, Millis};
 use crate::{secret, wire};
 
@@ -93,17 +94,38 @@ pub async fn open(
     let trust = app.admit(&headers)?;
     let patience = parameters.patience()?;
     let bytes = read_body(&headers, body, limits::REQUEST_BYTES).await?;
-    let record = app.blocking(move |app| admit_request(app, &bytes, trust)).await??;
-    let (status, mut answer) =
-        answer_of(&app, &headers, app.hub.ask(Ask::Submit { record, after: None, patience }).await)?;
+    let reply = match app.blocking(move |app| admit_request(app, &bytes, trust)).await?? {
+        Admitted::Ruled(answer) => Reply::Answer(answer),
+        Admitted::ToShow(record) => app.hub.ask(Ask::Submit { record, after: None, patience }).await,
+    };
+    let (status, mut answer) = answer_of(&app, &headers, reply)?;
     // Callers of the tool that this one replaces read `result.action`.
     answer["result"] = answer.clone();
     answer["error"] = Value::Null;
     Ok((status, Json(answer)).into_response())
 }
 
-fn admit_request(app: &App, bytes: &[u8], trust: Trust) -> Result<Box<Record>, Failure> {
-    Ok(Box::new(Record::new(secret::dialog_id(), intake::request(bytes)?, trust, app.desk(), time::now())))
+enum Admitted {
+    Ruled(Box<Answer>),
+    ToShow(Box<Record>),
+}
+
+fn admit_request(app: &App, bytes: &[u8], trust: Trust) -> Result<Admitted, Failure> {
+    let (id, mut intake) = (secret::dialog_id(), intake::request(bytes)?);
+    if intake.request.permission().is_some() {
+        if trust == Trust::Anonymous {
+            let advice =
+                "a prompt can save rules, so send `Authorization: Bearer <token>`, or use `agent-interact dialog`";
+            return Err(Failure::new(403, "A permission request needs the token", advice));
+        }
+        if let Some(mut answer) =
+            Gate::new(&app.home).settle(&id, &mut intake.request, Caller { reads_files: false, takes_edits: true })
+        {
+            answer.warnings.append(&mut intake.warnings);
+            return Ok(Admitted::Ruled(Box::new(answer)));
+        }
+    }
+    Ok(Admitted::ToShow(Box::new(Record::new(id, intake, trust, app.desk(), time::now()))))
 }
 
 pub async fn wait(
@@ -124,9 +146,13 @@ fn answer_of(app: &App, headers: &HeaderMap, reply: Reply) -> Result<(StatusCode
             // The name that the caller used, which is right for it also through a forwarded port.
             let host = guard::loopback_name(headers, header::HOST.as_str()).unwrap_or("127.0.0.1");
             let href = format!("http://{host}/api/dialog/{}/{}", pending.id, pending.ticket);
-            let mut answer = app.pending(pending);
+            let after = pending
+                .after
+                .filter(|_| pending.stays_open)
+                .map(|seq| format!(" with ?after={seq}"))
+                .unwrap_or_default();
+            let mut answer = app.pending(pending, &format!("GET `href`{after}"));
             answer.href = Some(href);
-            answer.hint = Some("There is no answer yet, which is not consent: GET `href` to keep waiting.".to_owned());
             Ok((StatusCode::ACCEPTED, json!(answer)))
         }
         other => Err(other.into()),
@@ -162,7 +188,11 @@ pub async fn cancel(
     parameters: Parameters,
     headers: HeaderMap,
 ) -> Result<Json<Value>, Failure> {
-    app.admit(&headers)?;
+    if parameters.path.contains_key("ticket") {
+        parameters.own_dialog(&app, &headers).await?;
+    } else {
+        app.admit(&headers)?;
+    }
     let Ok(id) = parameters.id() else { return Ok(Json(json!({"cancelled": false}))) };
     match app.hub.ask(Ask::Cancel { id, reason: Reason::Caller }).await {
         Reply::Did(cancelled) => Ok(Json(json!({"cancelled": cancelled}))),

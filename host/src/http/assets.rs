@@ -31,6 +31,7 @@ pub fn routes() -> Router<Arc<App>> {
     Router::new()
         .route("/", get(inbox))
         .route("/inbox", get(inbox))
+        .route("/rules", get(inbox))
         .route("/d/{id}", get(inbox))
         .route("/window", get(page))
         .route("/app.js", get(|| async { ([(header::CONTENT_TYPE, "text/javascript")], SCRIPT) }))

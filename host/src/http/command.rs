@@ -13,7 +13,7 @@ use shared::intake::Intake;
 use shared::limits;
 
 use super::{App, read_body};
-use crate::broker::{Ask, Reply};
+use crate::broker::{Ask, Pending, Reply};
 use crate::failure::Failure;
 use crate::hub::Call;
 use crate::journal::{Record, Trust};
@@ -34,12 +34,12 @@ async fn read<T: DeserializeOwned>(app: &App, headers: &HeaderMap, body: Body) -
 
 /// One connection for the whole wait, so that the host knows at every moment whether a caller is there.
 pub async fn vigil(State(app): State<Arc<App>>, headers: HeaderMap, body: Body) -> Result<Body, Failure> {
-    let Vigil { id, request, after, patience, desk } = read(&app, &headers, body).await?;
+    let Vigil { id, request, after, patience, desk, bound } = read(&app, &headers, body).await?;
     app.remember(&desk);
     let ask = match request {
         Some((request, warnings)) => {
             let record = Record::new(id, Intake { request, warnings }, Trust::Token, desk, time::now());
-            Ask::Submit { record: Box::new(record), after, patience }
+            Ask::Submit { record: Box::new(Record { bound, ..record }), after, patience }
         }
         None => Ask::Wait { id, after, patience, desk: Some(Box::new(desk)) },
     };
@@ -52,9 +52,15 @@ async fn next_line(app: Arc<App>, call: Option<Call>) -> Option<(Result<String, 
     let Ok(reply) = tokio::time::timeout(HEARTBEAT, call.next()).await else {
         return Some((Ok("\n".to_owned()), Some(call)));
     };
+    let told = |pending: Pending| {
+        let after =
+            pending.after.filter(|_| pending.stays_open).map(|seq| format!(" --after {seq}")).unwrap_or_default();
+        let resume = format!("run `agent-interact wait {}{after}`", pending.id);
+        app.pending(pending, &resume)
+    };
     let (line, call) = match reply {
-        Reply::Waiting(pending) => (Line::Waiting { after: pending.after, pending: app.pending(pending) }, Some(call)),
-        Reply::Pending(pending) => (Line::Answer(app.pending(pending)), None),
+        Reply::Waiting(pending) => (Line::Waiting { after: pending.after, pending: told(pending) }, Some(call)),
+        Reply::Pending(pending) => (Line::Answer(told(pending)), None),
         Reply::Answer(answer) => (Line::Answer(*answer), None),
         other => {
             let Failure { status, refusal } = other.into();

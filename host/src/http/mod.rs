@@ -27,7 +27,7 @@ use crate::hub::Hub;
 use crate::journal::Journal;
 use crate::pairing::Pairing;
 use crate::present::Passes;
-use crate::settings::Settings;
+use crate::settings::{Settings, Ui};
 use crate::wire;
 
 pub struct App {
@@ -39,7 +39,7 @@ pub struct App {
     pub settings: Settings,
     pub address: Address,
     pub token: String,
-    /// For callers over plain HTTP, who bring none: the latest desk that had a display, else the host's own.
+    /// For callers over plain HTTP, who bring none: the latest desk that a command chose, else the host's own.
     pub desk: Mutex<Desk>,
     /// Connected windows and inboxes.
     pub pages: AtomicUsize,
@@ -51,13 +51,14 @@ impl App {
     }
 
     fn remember(&self, desk: &Desk) {
-        if desk.offers_windows() {
+        // A browser that was asked for counts too. A mere lack of a display does not.
+        if desk.offers_windows() || desk.ui == Ui::Browser {
             desk.clone_into(&mut self.desk.lock().unwrap_or_else(PoisonError::into_inner));
         }
     }
 
-    fn pending(&self, pending: Pending) -> Answer {
-        let mut answer = Answer::pending(&pending.id);
+    fn pending(&self, pending: Pending, resume: &str) -> Answer {
+        let mut answer = Answer::pending(&pending.id, resume);
         answer.url = pending.in_browser.then(|| wire::dialog_url(self.address.port, &pending.id));
         answer.warnings = pending.warnings;
         answer

@@ -11,12 +11,15 @@ use axum::extract::State;
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::response::Response;
 use shared::answer::{DialogId, Reason};
+use shared::field::Entries;
 use shared::limits;
-use shared::protocol::page::{ToHost, ToPage, View};
+use shared::protocol::page::{ToHost, ToPage, Verdict, View};
 
 use super::App;
 use crate::broker::{Ask, Board, Card, Event, PageId, Reply};
 use crate::journal::Record;
+use crate::permit::Gate;
+use crate::rules::store::{Saved, Store};
 use crate::time;
 
 const GREETING: Duration = Duration::from_secs(10);
@@ -152,7 +155,19 @@ impl Page {
     async fn handle(&mut self, message: ToHost) -> Result<(), Gone> {
         let ask = match (message, &self.scope) {
             (ToHost::Draft { id, entries }, _) => Ask::Draft { id, page: self.id, entries },
-            (ToHost::Press { id, revision, button, entries }, _) => Ask::Press { id, revision, button, entries },
+            (ToHost::Press { id, revision, button, entries }, _) => {
+                match self.forbidding_rules(&id, &button, &entries).await? {
+                    Some(rules) => {
+                        return send(&mut self.socket, &ToPage::Verdict { id, verdict: Verdict::Forbidden(rules) })
+                            .await;
+                    }
+                    None => Ask::Press { id, revision, button, entries },
+                }
+            }
+            (ToHost::Rules, Scope::Inbox) => return self.look_up(|app| rules(app, None)).await,
+            (ToHost::Revoke { rule }, Scope::Inbox) => {
+                return self.look_up(move |app| rules(app, Store::new(&app.home).remove(&rule).err())).await;
+            }
             (ToHost::Cancel { id }, _) => Ask::Cancel { id, reason: Reason::User },
             (ToHost::History { search, limit }, Scope::Inbox) => {
                 return self
@@ -170,7 +185,15 @@ impl Page {
                 };
                 return self.look_up(recall).await;
             }
-            (ToHost::History { .. } | ToHost::Recall { .. } | ToHost::Hello { .. } | ToHost::Pair { .. }, _) => {
+            (
+                ToHost::History { .. }
+                | ToHost::Recall { .. }
+                | ToHost::Rules
+                | ToHost::Revoke { .. }
+                | ToHost::Hello { .. }
+                | ToHost::Pair { .. },
+                _,
+            ) => {
                 return Err(Gone);
             }
         };
@@ -186,6 +209,21 @@ impl Page {
         }
     }
 
+    async fn forbidding_rules(
+        &mut self,
+        id: &DialogId,
+        button: &str,
+        entries: &Entries,
+    ) -> Result<Option<Vec<String>>, Gone> {
+        let card =
+            self.app.hub.board.borrow().cards.iter().find(|card| card.record.id == *id && self.shows(card)).cloned();
+        let Some(record) = card.map(|card| card.record).filter(|record| record.request.permission().is_some()) else {
+            return Ok(None);
+        };
+        let (button, entries) = (button.to_owned(), entries.clone());
+        self.app.blocking(move |app| Gate::new(&app.home).forbids(&record, &button, &entries)).await.map_err(|_| Gone)
+    }
+
     async fn look_up(&mut self, work: impl FnOnce(&App) -> ToPage + Send + 'static) -> Result<(), Gone> {
         let message = self.app.blocking(work).await.map_err(|_| Gone)?;
         send(&mut self.socket, &message).await
@@ -199,6 +237,11 @@ impl Drop for Page {
             self.app.hub.tell(Event::InboxClosed);
         }
     }
+}
+
+fn rules(app: &App, error: Option<std::io::Error>) -> ToPage {
+    let Saved { rules, broken } = Store::new(&app.home).load();
+    ToPage::Rules { rules, trouble: broken.or(error.map(|error| error.to_string())) }
 }
 
 fn view(Card { record, draft, status, .. }: &Card) -> View {

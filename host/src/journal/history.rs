@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 use shared::answer::{self, Reason};
+use shared::dialog::permission;
 use shared::field::Field;
 use shared::protocol::page::{Past, Recollection};
 use shared::reveal::one_line;
@@ -41,7 +42,7 @@ fn gather_text(value: &Value, text: &mut String) {
 }
 
 impl Record {
-    fn answer(&self) -> Option<&answer::Answer> {
+    pub fn answer(&self) -> Option<&answer::Answer> {
         match &self.end.as_ref()?.outcome {
             Outcome::Answer(answer) => Some(answer),
             Outcome::Error(_) => None,
@@ -80,6 +81,8 @@ impl Record {
             (Some((answer::CANCELLED, _)), _) => words.was_cancelled.to_owned(),
             (Some((answer::TIMEOUT, _)), _) => words.was_timed_out.to_owned(),
             (Some((answer::SHUTDOWN, _)), _) => words.was_shut_down.to_owned(),
+            (Some((permission::ALLOW, _)), None) => words.allow.to_owned(),
+            (Some((permission::DENY, _)), None) => words.deny.to_owned(),
             (Some(_), None) => words.title_notification.to_owned(),
             (Some(_), Some((button, entries))) => {
                 match (self.request.type_name(), button.as_str(), screen.fields().first()) {
@@ -87,7 +90,11 @@ impl Record {
                         let picked = field.shown(entries);
                         let is_picked = |id: &str| picked.as_array().is_some_and(|ids| ids.iter().any(|own| own == id));
                         let options = choices.options.iter().filter(|option| is_picked(&option.id));
-                        options.map(|option| option.label.as_str()).collect::<Vec<_>>().join(", ")
+                        options
+                            .map(|option| option.label.as_str())
+                            .chain(self.answer().and_then(|answer| answer.other.as_deref()))
+                            .collect::<Vec<_>>()
+                            .join(", ")
                     }
                     ("approval", "approved", _) => words.was_approved.to_owned(),
                     ("approval", _, _) => words.was_rejected.to_owned(),

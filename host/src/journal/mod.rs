@@ -1,7 +1,8 @@
 //! Requests, drafts and answers on disk: a versioned JSON file for each, written atomically.
 //!
-//! `open/` and `done/` hold records, `drafts/` what is typed so far, `keys/` the latest dialog of each key,
-//! and `damaged/` what could not be read. Only the host writes; commands read it with no host.
+//! `open/` and `done/` hold records, `drafts/` what is typed so far, `shelved/` the drafts of dialogs that
+//! closed unanswered, `keys/` the latest dialog of each key, and `damaged/` what could not be read.
+//! Only the host writes; commands read it with no host.
 
 mod history;
 mod record;
@@ -81,11 +82,31 @@ impl Journal {
     }
 
     pub fn save_draft(&self, id: &DialogId, entries: &Entries) -> io::Result<()> {
-        write_private(&self.file("drafts", id), &serde_json::to_vec(&Draft { version: record::FORMAT, entries })?)
+        write_draft(&self.file("drafts", id), entries)
     }
 
     pub fn draft(&self, id: &DialogId) -> Entries {
         self.read::<Draft<Entries>>(&self.file("drafts", id)).map(|draft| draft.entries).unwrap_or_default()
+    }
+
+    /// Keeps what was typed into a dialog that closed unanswered, for the next time that the same is asked.
+    pub fn shelve(&self, record: &Record, entries: &Entries) {
+        if !entries.is_empty() && record.end.as_ref().is_some_and(|end| end.pressed.is_none()) {
+            let _ = write_draft(&self.shelf(record), entries);
+        }
+    }
+
+    pub fn unshelve(&self, record: &Record) -> Option<Entries> {
+        let shelf = self.files("shelved").next().map(|_| self.shelf(record))?;
+        let draft = self.read::<Draft<Entries>>(&shelf)?;
+        fs::rename(shelf, self.file("drafts", &record.id)).ok().map(|()| draft.entries)
+    }
+
+    /// By what the person sees, since a caller that asks again may well give another timeout or key.
+    fn shelf(&self, record: &Record) -> PathBuf {
+        self.root
+            .join("shelved")
+            .join(secret::digest(&serde_json::json!([record.asker(), record.screen()]).to_string()))
     }
 
     /// The dialogs that have not ended, oldest first.
@@ -172,6 +193,7 @@ impl Journal {
                 remove(path);
             }
         }
+        self.files("shelved").filter(|path| age(path) > DAY).for_each(remove);
         let longest = self.keep.max(UNCOLLECTED);
         let orphan = |path: &PathBuf| id_of(path).is_none_or(|id| !self.file("open", &id).exists());
         let dangling = |path: &PathBuf| {
@@ -182,6 +204,10 @@ impl Journal {
         leftovers.filter(|path| age(path) > longest).for_each(remove);
         self.files("keys").filter(|path| age(path) > longest).filter(dangling).for_each(remove);
     }
+}
+
+fn write_draft(path: &Path, entries: &Entries) -> io::Result<()> {
+    write_private(path, &serde_json::to_vec(&Draft { version: record::FORMAT, entries })?)
 }
 
 fn id_of(path: &Path) -> Option<DialogId> {

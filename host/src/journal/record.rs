@@ -49,6 +49,9 @@ pub struct Record {
     /// A caller has blocked on it, so the absence of one is worth telling the person.
     pub awaited: bool,
     pub reminded: bool,
+    /// It is a hook's, and closes when the hook goes.
+    #[serde(default)]
+    pub bound: bool,
     /// The answers that left it open.
     pub submissions: Vec<Answer>,
     /// How many of the submissions, and then the end, have reached a caller.
@@ -78,7 +81,7 @@ impl Record {
     pub fn new(id: DialogId, Intake { request, warnings }: Intake, trust: Trust, desk: Desk, now: Millis) -> Self {
         let mut essence = request.to_value();
         if let Value::Object(fields) = &mut essence {
-            fields.retain(|key, _| key != "source" && key != "port");
+            fields.retain(|key, _| !matches!(key.as_str(), "source" | "port" | "case"));
         }
         essence.sort_all_objects();
         Self {
@@ -96,6 +99,7 @@ impl Record {
             revision: 0,
             awaited: false,
             reminded: false,
+            bound: false,
             submissions: Vec::new(),
             delivered: 0,
             end: None,

@@ -68,8 +68,9 @@ impl Presenter {
     }
 
     /// Orders a window. Returns what is known of it at once; the rest comes through `hear`.
-    pub fn open(&mut self, record: &Record, spot: Spot, safe_mode: bool) -> Option<WindowNews> {
-        let desk = &record.desk;
+    pub fn open(&mut self, record: &Record, spot: Spot, failures: u32) -> Option<WindowNews> {
+        // A first retry has a web process of its own, and a second the most cautious way of drawing.
+        let (desk, safe_mode) = (&record.desk, failures > 1);
         self.serial += 1;
         let program = match self.programs.iter().position(|program| program.serves(&desk.session, safe_mode)) {
             Some(index) => &mut self.programs[index],
@@ -90,6 +91,7 @@ impl Presenter {
             url: format!("{}/window#{secret}", self.origin),
             spot,
             focus: desk.focus && record.request.manner() == Manner::Question,
+            shares_process: failures == 0,
             theme: desk.theme,
             accelerated: desk.acceleration && !safe_mode,
         }));

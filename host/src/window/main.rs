@@ -77,7 +77,7 @@ impl Desktop {
             Message::Order(Order::Open(opening)) => {
                 let (id, messages) = (opening.window, self.messages.clone());
                 let on_wish = move |wish| drop(messages.send_event(Message::Wish(id, wish)));
-                let sibling = self.frames.values().next_back();
+                let sibling = self.frames.values().next_back().filter(|_| opening.shares_process);
                 match Frame::open(opening, target, &mut self.engine, sibling, on_wish) {
                     Ok(frame) => drop(self.frames.insert(id, frame)),
                     Err(error) => report(&Report::Failed(id, format!("its window did not open: {error}"))),

@@ -7,6 +7,7 @@ mod confirm;
 mod custom;
 mod form;
 mod notification;
+pub mod permission;
 mod progress;
 #[cfg(test)]
 mod tests;
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 pub use notification::Notification;
+pub use permission::Permission;
 
 use crate::answer::{Answer, DialogId, FieldError, Reason};
 use crate::check::Check;
@@ -71,6 +73,7 @@ pub enum Dialog {
     Approval(approval::Approval),
     Progress(progress::Progress),
     Custom(custom::Custom),
+    Permission(Box<Permission>),
 }
 
 /// What a dialog type provides.
@@ -91,6 +94,11 @@ trait Kind {
     fn shape(&self, button: &Button, _fields: Option<Map<String, Value>>) -> (String, Value) {
         (button.id.clone(), Value::Null)
     }
+
+    /// What the person wrote in place of an option.
+    fn other(&self, _fields: &Map<String, Value>) -> Option<String> {
+        None
+    }
 }
 
 /// Why pressing a button gave no answer.
@@ -100,7 +108,22 @@ pub enum Unanswered {
     Invalid(Vec<FieldError>),
 }
 
+impl From<Permission> for Request {
+    fn from(permission: Permission) -> Self {
+        let dialog = Dialog::Permission(Box::new(permission));
+        Self { dialog, title: None, message: None, timeout: None, port: None, key: None, source: None }
+    }
+}
+
 impl Request {
+    pub fn permission(&self) -> Option<&Permission> {
+        if let Dialog::Permission(permission) = &self.dialog { Some(permission) } else { None }
+    }
+
+    pub fn permission_mut(&mut self) -> Option<&mut Permission> {
+        if let Dialog::Permission(permission) = &mut self.dialog { Some(permission) } else { None }
+    }
+
     fn kind(&self) -> &dyn Kind {
         match &self.dialog {
             Dialog::Confirm(kind) => kind,
@@ -111,6 +134,7 @@ impl Request {
             Dialog::Approval(kind) => kind,
             Dialog::Progress(kind) => kind,
             Dialog::Custom(kind) => kind,
+            Dialog::Permission(kind) => kind.as_ref(),
         }
     }
 
@@ -149,6 +173,10 @@ impl Request {
             }
         }
         let heading: String = [&self.title, &self.message].into_iter().flatten().map(String::as_str).collect();
+        // A tool's input is code and data, which says nothing of the person's language.
+        if let Some(permission) = self.permission() {
+            return Language::of_text(&(heading + permission.reason.as_deref().unwrap_or_default()));
+        }
         Language::of_text(&heading).or_else(|| {
             let mut found = String::new();
             labels(&self.to_value(), &mut found);
@@ -161,7 +189,8 @@ impl Request {
         if let Some(title) = self.title.as_ref().filter(|title| !title.trim().is_empty()) {
             screen.title.clone_from(title);
         }
-        screen.message = self.message.clone().filter(|message| !message.is_empty());
+        let paragraphs: Vec<String> = [self.message.clone(), screen.message.take()].into_iter().flatten().collect();
+        screen.message = Some(paragraphs.join("\n")).filter(|message| !message.is_empty());
         screen.manner = self.manner();
         screen.language = language;
         if screen.width == 0 {
@@ -180,7 +209,8 @@ impl Request {
         language: Language,
     ) -> Result<Answer, Unanswered> {
         let screen = self.screen(language);
-        let button = screen.buttons.iter().find(|own| own.id == button).ok_or(Unanswered::NoSuchButton)?;
+        let offered = |own: &&Button| own.id == button && screen.label_of(own, entries).is_some();
+        let button = screen.buttons.iter().find(offered).ok_or(Unanswered::NoSuchButton)?;
         if button.cancels() {
             return Ok(Answer::cancelled(id, Reason::User));
         }
@@ -190,8 +220,9 @@ impl Request {
             Sends::Valid if !errors.is_empty() => return Err(Unanswered::Invalid(errors)),
             Sends::Valid | Sends::Anything => (Some(values), errors),
         };
+        let other = values.as_ref().and_then(|values| self.kind().other(values));
         let (action, data) = self.kind().shape(button, values);
-        Ok(Answer { valid: errors.is_empty(), errors, open: !button.closes, ..Answer::new(id, action, data) })
+        Ok(Answer { valid: errors.is_empty(), errors, other, open: !button.closes, ..Answer::new(id, action, data) })
     }
 }
 

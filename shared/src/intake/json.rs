@@ -137,7 +137,9 @@ fn explain(error: &ParseError, text: &str) -> String {
         }
         ParseErrorKind::MultipleRootJsonValues => "send one JSON object, with nothing after it",
         ParseErrorKind::String(_) => "write a backslash in a string as \\\\",
-        ParseErrorKind::NonFiniteNumbersNotAllowed => "use null for a missing number",
+        _ if ["NaN", "Infinity", "-Infinity", "undefined"].iter().any(|word| rest.starts_with(word)) => {
+            "use null for a missing value"
+        }
         ParseErrorKind::ExpectedComma => "add the comma, or write a quote inside a string as \\\"",
         _ if !text.contains('"') || rest.starts_with('\\') => SHELL_ADVICE,
         _ => "text goes in double quotes, and a quote inside it is written \\\"",

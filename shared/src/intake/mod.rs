@@ -42,6 +42,16 @@ pub fn request(bytes: &[u8]) -> Result<Intake, Refusal> {
     conform(value, warnings)
 }
 
+/// As `request`, for a place where the `type` goes without saying.
+pub fn request_of_type(bytes: &[u8], name: &str) -> Result<Intake, Refusal> {
+    let mut warnings = Vec::new();
+    let mut value = object(bytes, &mut warnings)?;
+    if value["type"].is_null() {
+        value["type"] = name.into();
+    }
+    conform(value, warnings)
+}
+
 /// Reads a small JSON object of options as leniently as a request.
 pub fn options(bytes: &[u8]) -> Result<Value, Refusal> {
     let mut value = object(bytes, &mut Vec::new())?;
@@ -97,7 +107,7 @@ fn conform(mut value: Value, warnings: Vec<Problem>) -> Result<Intake, Refusal> 
         Ok(_) | Err(_) => {}
     }
     match request {
-        Ok(request) if problems.is_empty() => Ok(Intake { request, warnings: shorten(warnings) }),
+        Ok(request) if problems.is_empty() => Ok(Intake { request, warnings: shorten(warnings, limits::WARNINGS) }),
         _ => {
             let error = match value["type"].as_str() {
                 _ if report.missing.contains(&type_path) => "type is required".to_owned(),
@@ -105,15 +115,15 @@ fn conform(mut value: Value, warnings: Vec<Problem>) -> Result<Intake, Refusal> 
                 Some(name) if !type_problem => format!("Invalid {name} request"),
                 _ => "Unknown type".to_owned(),
             };
-            Err(Refusal { error, details: shorten(problems) })
+            Err(Refusal { error, details: shorten(problems, limits::PROBLEMS) })
         }
     }
 }
 
-fn shorten(mut problems: Vec<Problem>) -> Vec<Problem> {
-    if problems.len() > limits::PROBLEMS {
-        problems.truncate(limits::PROBLEMS);
-        problems.push(Problem::general(format!("there are more; only the first {} are listed", limits::PROBLEMS)));
+fn shorten(mut problems: Vec<Problem>, most: usize) -> Vec<Problem> {
+    if problems.len() > most {
+        problems.truncate(most);
+        problems.push(Problem::general(format!("there are more; only the first {most} are listed")));
     }
     problems
 }

@@ -2,13 +2,14 @@
 
 use serde_json::{Map, Value};
 
-use super::{Intake, conform, json, mend, object};
+use super::{Intake, conform, json, mend, object, one_of};
 use crate::dialog::Request;
 use crate::limits;
 use crate::problem::{Pointer, Problem, Refusal};
 use crate::screen::Manner;
 
 const DELETE: &str = "$delete";
+const ADDED: &str = "is taken as a new item, since none has its id";
 /// What says which dialog this is, and who asks.
 const FIXED: [&str; 3] = ["type", "key", "source"];
 
@@ -44,7 +45,17 @@ pub fn patch(request: &Request, patch: &[u8]) -> Result<Intake, PatchError> {
     if value.to_string().len() > limits::REQUEST_BYTES {
         return Err(PatchError::Invalid(super::too_large()));
     }
-    conform(value, warnings).map_err(PatchError::Invalid)
+    // A new item is nothing to remark on, unless it is incomplete: then its id was most likely mistyped.
+    let (added, warnings): (Vec<Problem>, Vec<Problem>) =
+        warnings.into_iter().partition(|warning| warning.message.starts_with(ADDED));
+    conform(value, warnings).map_err(|mut refusal| {
+        let suspects: Vec<Problem> = added
+            .into_iter()
+            .filter(|item| refusal.details.iter().any(|problem| item.path.holds(&problem.path)))
+            .collect();
+        refusal.details.extend(suspects);
+        PatchError::Invalid(refusal)
+    })
 }
 
 fn merge(target: &mut Value, mut patch: Value, at: &Pointer, warnings: &mut Vec<Problem>) {
@@ -88,6 +99,13 @@ fn merge_item(items: &mut Vec<Value>, mut change: Value, at: &Pointer, warnings:
         Some((list, index, at)) => merge(&mut list[index], change, &at, warnings),
         None if delete => {}
         None => {
+            let ids: Vec<&str> = items.iter().filter_map(|item| item["id"].as_str()).collect();
+            if !ids.is_empty() && warnings.len() < limits::PROBLEMS {
+                warnings.push(Problem::new(
+                    &at.index(items.len()),
+                    format!("{ADDED}; to change one, {}", one_of(wanted.as_deref().unwrap_or_default(), &ids)),
+                ));
+            }
             let mut item = Value::Null;
             merge(&mut item, change, &at.index(items.len()), warnings);
             items.push(item);

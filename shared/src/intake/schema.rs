@@ -129,6 +129,7 @@ impl<'root> Schema<'root> {
             Some("string") => "a string".to_owned(),
             Some("boolean") => "true or false".to_owned(),
             Some("array") => format!("a list, each item {}", self.items().expectation()),
+            Some("object") if self.get("additionalProperties").is_some() => "an object".to_owned(),
             Some("object") => {
                 let keys = match (self.variants(), self.list("required")) {
                     (Some(variants), _) => vec![variants.tag],

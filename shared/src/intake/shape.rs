@@ -34,7 +34,7 @@ pub(super) fn conform(value: &mut Value, schema: &Value, warnings: Vec<Problem>)
 
 impl Report {
     fn warn(&mut self, at: &Pointer, message: String) {
-        if self.warnings.len() <= limits::PROBLEMS {
+        if self.warnings.len() <= limits::WARNINGS {
             self.warnings.push(Problem::new(at, message));
         }
     }
@@ -187,6 +187,10 @@ impl Report {
         self.unquote(value, '{', at)?;
         let is_object = json::is_object(value);
         let given = value.as_object_mut().filter(|_| is_object).ok_or(Misfit::Unexpected)?;
+        if schema.get("additionalProperties") == Some(&Value::Bool(true)) {
+            given.values_mut().for_each(json::settle_numbers);
+            return Ok(());
+        }
         let schema = self.variant(given, schema, at)?;
         let unknown = match schema.text("x-unknown-keys") {
             Some("refuse") => UnknownKeys::Refuse,
@@ -236,7 +240,7 @@ impl Report {
             UnknownKeys::Refuse if self.problems.len() <= limits::PROBLEMS => {
                 self.refuse(at, format!("is not a known key; {}", one_of(key, names)));
             }
-            UnknownKeys::Warn if self.warnings.len() <= limits::PROBLEMS => {
+            UnknownKeys::Warn if self.warnings.len() <= limits::WARNINGS => {
                 self.warn(at, format!("is not a known key, and was ignored; {}", one_of(key, names)));
             }
             UnknownKeys::Refuse | UnknownKeys::Warn => {}

@@ -85,6 +85,7 @@ fn syntax_with_two_meanings_is_refused_with_advice() {
     assert_refused(r#"{"type":"wait","title":"C:\Users"}"#, "", "backslash");
     assert_refused("{“type”:“wait”}", "", "plain characters");
     assert_refused(r#"{"type":"approval","severity":"low","severity":"high"}"#, "/severity", "twice");
+    assert_refused(r#"{"type":"progress","percent":NaN}"#, "", "null");
     assert_refused("[]", "", "one JSON object");
     assert_refused(" ", "", "empty");
 }
@@ -219,6 +220,15 @@ fn a_patch_merges_lists_by_id() {
     assert_eq!(patched(base.clone(), json!({"percent": 80, "message": null, "steps": steps})).unwrap(), expected);
     let awkward = json!({"percent": "80", "Message": null, "steps": steps.to_string()});
     assert_eq!(patched(base, awkward).unwrap(), expected);
+}
+
+#[test]
+fn a_mistyped_id_in_a_patch_is_named() {
+    let base = json!({"type": "progress", "steps": [{"id": "test", "label": "Test"}]});
+    let refused = patched(base, json!({"steps": [{"id": "tests", "status": "failed"}]}));
+    assert!(
+        matches!(refused, Err(PatchError::Invalid(refusal)) if refusal.to_string().contains("did you mean \"test\""))
+    );
 }
 
 #[test]

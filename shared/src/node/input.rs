@@ -118,4 +118,6 @@ pub struct Choices {
     pub id: String,
     pub options: Vec<Choice>,
     pub multiple: bool,
+    /// The text field that may answer in place of an option.
+    pub other: Option<String>,
 }

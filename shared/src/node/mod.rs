@@ -4,6 +4,7 @@ mod data;
 mod display;
 mod input;
 mod layout;
+mod preview;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -15,11 +16,15 @@ pub use display::{
 };
 pub use input::{Checkbox, Choice, Choices, NumberInput, Select, TextInput};
 pub use layout::{Gap, Grid, Group, Section, Stack};
+pub use preview::{
+    Address, Breadth, Command, CommandPart, DiffLine, FileAction, FileCaveat, FileChange, Grant, LineKind, Offer,
+};
 
 use crate::check::{Check, Ids};
 use crate::field::Field;
 use crate::limits;
 use crate::problem::Pointer;
+use crate::reveal::hides_something;
 
 /// The kinds that the schema skips come only from lowering a dialog type: a caller cannot send them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -55,6 +60,22 @@ pub enum Node {
     /// What is being approved, with nothing hidden.
     #[schemars(skip)]
     Evidence(Pairs),
+    #[schemars(skip)]
+    Command(Command),
+    #[schemars(skip)]
+    File(FileChange),
+    #[schemars(skip)]
+    Address(Address),
+    #[schemars(skip)]
+    Plan(Text),
+    /// Stays shut until the person chooses to edit.
+    #[schemars(skip)]
+    Editor(TextInput),
+    /// Enter in it denies.
+    #[schemars(skip)]
+    Feedback(TextInput),
+    #[schemars(skip)]
+    Grant(Grant),
 }
 
 impl Node {
@@ -82,12 +103,31 @@ impl Node {
 
     pub fn field(&self) -> Option<Field<'_>> {
         match self {
-            Self::Input(input) | Self::Textarea(input) => Some(Field::Text(input)),
+            Self::Input(input) | Self::Textarea(input) | Self::Editor(input) | Self::Feedback(input) => {
+                Some(Field::Text(input))
+            }
             Self::Number(input) => Some(Field::Number(input)),
             Self::Select(select) => Some(Field::Select(select)),
             Self::Checkbox(checkbox) => Some(Field::Checkbox(checkbox)),
             Self::Choices(choices) => Some(Field::Choices(choices)),
+            Self::Grant(grant) => Some(Field::Grant(grant)),
             _ => None,
+        }
+    }
+
+    /// Whether its text holds something that a person who approves it could not see unmarked.
+    pub fn hides_something(&self) -> bool {
+        match self {
+            Self::Evidence(pairs) | Self::Kv(pairs) => {
+                pairs.items.iter().any(|pair| hides_something(&pair.key) || hides_something(&pair.value))
+            }
+            Self::Command(Command { text, .. }) | Self::Plan(Text { value: text }) => hides_something(text),
+            Self::File(file) => {
+                let mut paths = [&file.path].into_iter().chain(&file.leads_to).chain(&file.moves_to);
+                paths.any(|path| hides_something(path))
+                    || file.lines.iter().any(|line| line.kind == LineKind::Added && line.hides_something())
+            }
+            _ => false,
         }
     }
 

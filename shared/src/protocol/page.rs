@@ -6,6 +6,7 @@ use super::Theme;
 use crate::answer::{Answer, DialogId, FieldError};
 use crate::dialog::Source;
 use crate::field::Entries;
+use crate::rule::SavedRule;
 use crate::screen::Screen;
 use crate::words::Language;
 
@@ -41,6 +42,10 @@ pub enum ToHost {
     },
     Recall {
         id: DialogId,
+    },
+    Rules,
+    Revoke {
+        rule: String,
     },
 }
 
@@ -90,6 +95,10 @@ pub enum ToPage {
         id: DialogId,
         found: Option<Box<Recollection>>,
     },
+    Rules {
+        rules: Vec<SavedRule>,
+        trouble: Option<String>,
+    },
 }
 
 /// Who asks, as far as the host can vouch for it.
@@ -123,6 +132,8 @@ pub struct Status {
     pub caller_left: bool,
     /// How many questions wait for a place on screen.
     pub queued: usize,
+    /// Rises as windows close, each of which may uncover another.
+    pub windows_closed: u64,
     /// Why the dialog is not on disk.
     pub unsaved: Option<String>,
 }
@@ -136,6 +147,8 @@ pub enum Verdict {
     /// The options or buttons have changed since the page drew them.
     Stale,
     Invalid(Vec<FieldError>),
+    /// These deny rules forbid what the person would allow.
+    Forbidden(Vec<String>),
     /// The dialog had already ended.
     TooLate,
 }

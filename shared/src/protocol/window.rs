@@ -29,6 +29,8 @@ pub struct Opening {
     pub url: String,
     pub spot: Spot,
     pub focus: bool,
+    /// It may share the web process of our other pages, which saves time and memory.
+    pub shares_process: bool,
     pub theme: Theme,
     pub accelerated: bool,
 }

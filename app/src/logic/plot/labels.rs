@@ -16,14 +16,16 @@ fn start_that_fits<'text>(text: &'text str, suffix: &str, room: f64, measure: &d
     &text[..fitting.checked_sub(1).map_or(0, |last| ends[last])]
 }
 
-/// `text`, or its start and an ellipsis, or nothing.
+/// `text`, or its two ends around an ellipsis, or nothing. Labels often differ only at their ends.
 pub fn shorten(text: &str, room: f64, measure: &dyn Fn(&str) -> f64) -> String {
     if measure(text) <= room {
         return text.to_owned();
     }
-    match start_that_fits(text, "…", room, measure).trim_end() {
+    let end = text.char_indices().rev().map(|(at, _)| &text[at..]).take_while(|end| measure(end) <= room * 0.5).last();
+    let end = format!("…{}", end.unwrap_or_default().trim_start());
+    match start_that_fits(text, &end, room, measure).trim_end() {
         "" => String::new(),
-        start => format!("{start}…"),
+        start => format!("{start}{end}"),
     }
 }
 

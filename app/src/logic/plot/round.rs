@@ -47,7 +47,10 @@ pub(super) fn plot(scene: &Scene<'_>) -> Plot {
             let to = from + share * TAU;
             let lift =
                 if scene.hover == Some(Hover { point, dataset: Some(dataset) }) && ring == 0 { 4.0 } else { 0.0 };
-            let points: Vec<_> = arc(centre, rim + lift, from, to).chain(arc(centre, inside, from, to).rev()).collect();
+            // Slivers reach under their neighbour, or the seams between them would grey the whole pie.
+            let under = if share * TAU * rim > 4.0 { to } else { (to + 0.02).min(TAU) };
+            let points: Vec<_> =
+                arc(centre, rim + lift, from, under).chain(arc(centre, inside, from, under).rev()).collect();
             if (shares.len() > 1 || rings.len() > 1) && share * TAU * rim > 4.0 && thickness > 4.0 {
                 let own_border = scene.chart.data.datasets[dataset].border_color.is_some();
                 let ink = if own_border { Ink::Stroke { dataset, point } } else { Ink::Surface };

@@ -63,8 +63,9 @@ pub fn figure(value: f64) -> String {
     if value != 0.0 && !(1e-6..1e15).contains(&value.abs()) {
         return format!("{value:e}");
     }
-    // Fifteen digits hide the noise of a sum such as 0.1 + 0.2.
-    group(&format!("{value:.14e}").parse::<f64>().unwrap_or(value).to_string())
+    // Two decimals or six digits, whichever says more. That also hides the noise of a sum such as 0.1 + 0.2.
+    let digits = (value.abs().log10().floor() + 2.0).clamp(5.0, 14.0) as usize;
+    group(&format!("{value:.digits$e}").parse::<f64>().unwrap_or(value).to_string())
 }
 
 fn trim(number: &str) -> &str {

@@ -1,9 +1,13 @@
 //! What the person can do to a frame, by key or by click, and the guards that each act must pass.
 
+use std::time::Duration;
+
 use leptos::html::Section;
 use leptos::prelude::*;
+use serde_json::Value;
+use shared::dialog::permission::{DENY, EDITED, FEEDBACK};
 use shared::field::Field;
-use shared::node::Choices;
+use shared::node::{Choices, Node};
 use shared::screen::Button;
 
 use crate::logic::guard::Guard;
@@ -30,6 +34,8 @@ pub struct Controls {
     /// For the eye and for tests. Each act asks the guard itself, which no late timer can mislead.
     pub armed: RwSignal<bool>,
     pub clickable: RwSignal<bool>,
+    /// The button that the arrows are on, where they choose among buttons.
+    pub chosen: RwSignal<usize>,
     guard: StoredValue<Guard>,
     /// The guard has changed, so the two signals above may have.
     guarded: Trigger,
@@ -44,6 +50,7 @@ impl Controls {
             check: RwSignal::new(None),
             armed: RwSignal::new(false),
             clickable: RwSignal::new(false),
+            chosen: RwSignal::new(0),
             guard: StoredValue::new(Guard::default()),
             guarded: Trigger::new(),
             pointer_down_at: StoredValue::new(0.0),
@@ -62,6 +69,25 @@ impl Controls {
                 }
             }
         }));
+        // A window that closes uncovers this one, and the second half of a double click would land here.
+        let uncovered = Memo::new(move |_| sheet.status.read().windows_closed);
+        StoredValue::new(ImmediateEffect::new(move || {
+            uncovered.track();
+            controls.with_guard(Guard::uncover);
+        }));
+        // Someone who is writing a reason to deny does not mean to allow.
+        let objects = Memo::new(move |_| sheet.entries.read().get(FEEDBACK).is_some_and(|text| text != ""));
+        Effect::new(move || {
+            controls.chosen.set(
+                sheet
+                    .screen
+                    .read_untracked()
+                    .buttons
+                    .iter()
+                    .position(|button| objects.get() && button.id == DENY)
+                    .unwrap_or(0),
+            )
+        });
         Effect::new(move || {
             controls.guarded.track();
             let (now, guard) = (dom::now(), controls.guard.get_value());
@@ -105,7 +131,8 @@ impl Controls {
     }
 
     pub fn press(self, button: &Button) {
-        if !untrack(|| self.sheet.is_ready()) {
+        let offered = || self.sheet.screen.read().label_of(button, &self.sheet.entries.read()).is_some();
+        if !untrack(|| self.sheet.is_ready() && offered()) {
             return;
         }
         if button.cancels() {
@@ -139,9 +166,36 @@ impl Controls {
         }
     }
 
+    pub fn can_edit(self) -> bool {
+        self.sheet.screen.read_untracked().nodes.iter().any(|node| matches!(node, Node::Editor(_)))
+    }
+
+    pub fn is_editing(self) -> bool {
+        self.sheet.entries.read().get(EDITED).is_some_and(Value::is_string)
+    }
+
+    /// Opens the editor with the text as it came, or if it is open, goes to it.
+    pub fn edit(self) {
+        let screen = self.sheet.screen.get_untracked();
+        let Some(field) = screen.fields().into_iter().find(|field| field.id() == EDITED) else { return };
+        self.sheet.enter(EDITED, field.shown(&self.sheet.entries.get_untracked()));
+        // After the effects, which make it visible.
+        set_timeout(move || self.focus(".editor textarea"), Duration::ZERO);
+    }
+
+    pub fn focus(self, selector: &str) {
+        self.root.try_get_untracked().flatten().map(|root| dom::focus(&root, selector));
+    }
+
     /// Picks an option, or where several are allowed, turns it on or off.
     pub fn pick(self, choices: &Choices, index: usize) {
-        let Some(option) = choices.options.get(index) else { return };
+        let Some(option) = choices.options.get(index) else {
+            return choices
+                .other
+                .iter()
+                .filter(|_| index == choices.options.len())
+                .for_each(|_| self.focus(".control"));
+        };
         let shown = self.sheet.entries.with_untracked(|entries| Field::Choices(choices).shown(entries));
         let mut picked = shown.as_array().filter(|_| choices.multiple).cloned().unwrap_or_default();
         if picked.extract_if(.., |id| *id == option.id).count() == 0 {
@@ -152,6 +206,6 @@ impl Controls {
     }
 
     pub fn focus_option(self, index: usize) {
-        self.root.get_untracked().map(|root| dom::focus(&root, &format!(".choice[data-index='{index}']")));
+        self.focus(&format!(".choice[data-index='{index}']"));
     }
 }

@@ -1,35 +1,55 @@
 //! A dialog's buttons, and the notices above them.
 
 use leptos::prelude::*;
+use serde_json::Value;
+use shared::dialog::permission::EDITED;
 use shared::screen::{Button, Manner, Variant};
 use shared::words::fill;
 
 use super::controls::{BACK, Check, Controls, DISCARD};
-use super::head::worded;
 use crate::ui::icon::{self, icon};
+use crate::ui::node::wording;
 use crate::ui::sheet::Remark;
 
 pub fn foot(controls: Controls) -> AnyView {
-    let sheet = controls.sheet;
+    let (sheet, worded) = (controls.sheet, wording());
     let words = sheet.words();
-    let buttons = Memo::new(move |_| sheet.screen.with(|screen| screen.buttons.clone()));
+    // Each button as it now reads, or None where what was typed rules it out.
+    let buttons = Memo::new(move |_| {
+        let (screen, entries) = (sheet.screen.read(), sheet.entries.read());
+        screen
+            .buttons
+            .iter()
+            .map(|button| (button.clone(), screen.label_of(button, &entries).map(str::to_owned)))
+            .collect::<Vec<_>>()
+    });
     let row = move || {
         let screen = sheet.screen.get_untracked();
         let own = |id: &str, label: &str, variant, key: &str| {
-            button(controls, id, label.to_owned().into_any(), variant, Some(key.to_owned()))
+            button(controls, id, label.to_owned().into_any(), variant, Some(key.to_owned()), true)
         };
         let (question, buttons) = match controls.check.get() {
             None => {
-                let offered = |own: &Button| {
+                let enter_presses = screen.enter_presses && !has_textarea(&screen);
+                let offered = |(own, label): (Button, Option<String>)| {
                     button(
                         controls,
                         &own.id,
-                        worded(&own.label, &screen),
+                        worded(label.as_ref().unwrap_or(&own.label)),
                         own.variant,
-                        key_of(own, screen.enter_presses && !has_textarea(&screen)),
+                        key_of(&own, enter_presses),
+                        label.is_some(),
                     )
                 };
-                (None, buttons.with(|buttons| buttons.iter().map(offered).collect()))
+                (
+                    None,
+                    controls
+                        .can_edit()
+                        .then(|| edit_button(controls))
+                        .into_iter()
+                        .chain(buttons.get().into_iter().map(offered))
+                        .collect(),
+                )
             }
             Some(Check::Discard) => {
                 let buttons = vec![
@@ -72,7 +92,14 @@ fn key_of(button: &Button, enter_presses: bool) -> Option<String> {
     Some(key.to_owned())
 }
 
-fn button(controls: Controls, name: &str, label: AnyView, variant: Variant, key: Option<String>) -> AnyView {
+fn button(
+    controls: Controls,
+    name: &str,
+    label: AnyView,
+    variant: Variant,
+    key: Option<String>,
+    offered: bool,
+) -> AnyView {
     let variant = match variant {
         Variant::Default => "default",
         Variant::Destructive => "destructive",
@@ -80,15 +107,20 @@ fn button(controls: Controls, name: &str, label: AnyView, variant: Variant, key:
         Variant::Secondary => "secondary",
         Variant::Ghost => "ghost",
     };
-    let own = name.to_owned();
+    let (own, screen) = (name.to_owned(), controls.sheet.screen.get_untracked());
+    let position = screen.buttons.iter().position(|button| button.id == name);
+    let stays_open = position.is_some_and(|at| !screen.buttons[at].closes);
+    let position = position.filter(|_| screen.arrows_choose);
     view! {
         <button
             class="button"
             data-variant=variant
             data-answers=name.to_owned()
-            aria-disabled=move || (!controls.sheet.is_ready()).then_some("true")
+            data-chosen=move || position == Some(controls.chosen.get())
+            aria-disabled=move || (!offered || !controls.sheet.is_ready()).then_some("true")
             on:click=move |click| {
-                if controls.takes(&click) {
+                // A button that stays would otherwise submit twice on a double click.
+                if controls.takes(&click) && !(stays_open && click.detail() > 1) {
                     controls.activate(&own);
                 }
             }
@@ -100,10 +132,24 @@ fn button(controls: Controls, name: &str, label: AnyView, variant: Variant, key:
     .into_any()
 }
 
+fn edit_button(controls: Controls) -> AnyView {
+    let words = controls.sheet.words();
+    let toggle = move |_| {
+        if untrack(|| controls.is_editing()) { controls.sheet.enter(EDITED, Value::Null) } else { controls.edit() }
+    };
+    view! {
+        <button class="button edit" data-variant="ghost" on:click=toggle>
+            {move || if controls.is_editing() { words.undo_edits.into_any() } else { view! { {words.edit}<kbd aria-hidden="true">"E"</kbd> }.into_any() }}
+        </button>
+    }
+    .into_any()
+}
+
 fn notices(Controls { sheet, .. }: Controls) -> impl IntoView {
     let (words, status) = (sheet.words(), sheet.status.get());
     let remark = sheet.remark.get().or(status.unsaved.map(Remark::NotSaved)).map(|remark| match remark {
         Remark::Changed => ("warning", icon::WARNING, words.changed.to_owned()),
+        Remark::Forbidden(rules) => ("error", icon::ERROR, fill(words.forbidden, rules.join(", "))),
         Remark::Sent => ("success", icon::SUCCESS, words.sent.to_owned()),
         Remark::NotSaved(cause) => ("error", icon::ERROR, fill(words.not_saved, cause)),
     });

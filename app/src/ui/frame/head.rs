@@ -11,7 +11,7 @@ use shared::words::{Words, fill};
 
 use crate::ui::dom;
 use crate::ui::icon::{self, icon};
-use crate::ui::node::{alert, revealed};
+use crate::ui::node::{alert, wording};
 use crate::ui::sheet::Sheet;
 
 /// A longer title would crowd out the body, so the head has its start and the body all of it.
@@ -33,19 +33,14 @@ fn is_long(title: &str) -> bool {
     title.chars().nth(TITLE_CHARACTERS).is_some() || title.lines().nth(3).is_some()
 }
 
-/// A caller's text. Where it is to be approved, nothing in it stays hidden.
-pub fn worded(text: &str, screen: &Screen) -> AnyView {
-    if screen.manner == Manner::Consent { revealed(text, screen.language.words()) } else { text.to_owned().into_any() }
-}
-
 pub fn head(sheet: Sheet, title_id: String) -> impl IntoView {
-    let words = sheet.words();
+    let (words, worded) = (sheet.words(), wording());
     let title = move || {
         let screen = sheet.screen.get();
         if is_long(&screen.title) {
             one_line(&screen.title, TITLE_CHARACTERS).into_any()
         } else {
-            worded(&screen.title, &screen)
+            worded(&screen.title)
         }
     };
     let manner = sheet.screen.with_untracked(|screen| screen.manner);
@@ -81,6 +76,7 @@ fn emblem(emblem: Emblem, words: &'static Words) -> AnyView {
         Emblem::Risk(Severity::Critical) => ("error", icon::STOP, words.risk_critical),
         Emblem::Notice(level) => icon::of_level(level, words),
         Emblem::Waiting => ("info", icon::CLOCK, ""),
+        Emblem::Gate => ("info", icon::SHIELD, ""),
     };
     let is_risk = matches!(emblem, Emblem::Risk(_));
     view! {
@@ -109,27 +105,22 @@ fn countdown(sheet: Sheet) -> impl IntoView {
 
 /// The start of the body.
 pub fn preamble(sheet: Sheet) -> impl IntoView {
+    let worded = wording();
     move || {
         let screen = sheet.screen.get();
         let words = screen.language.words();
         let warning = (screen.manner == Manner::Consent && hides_anything(&screen))
-            .then(|| alert(shared::node::Level::Warning, words.hidden_characters, words));
+            .then(|| alert(shared::node::Level::Warning, words.hidden_characters.into_any(), words));
         view! {
-            {is_long(&screen.title).then(|| view! { <p class="whole-title">{worded(&screen.title, &screen)}</p> })}
-            {screen.message.as_ref().map(|message| view! { <p class="message">{worded(message, &screen)}</p> })}
+            {screen.message.as_ref().map(|message| view! { <p class="message">{worded(message)}</p> })}
             {warning}
+            {is_long(&screen.title).then(|| view! { <p class="whole-title" tabindex="0">{worded(&screen.title)}</p> })}
         }
     }
 }
 
 fn hides_anything(screen: &Screen) -> bool {
-    let in_node = |node: &Node| match node {
-        Node::Evidence(pairs) => {
-            pairs.items.iter().any(|pair| hides_something(&pair.key) || hides_something(&pair.value))
-        }
-        _ => false,
-    };
     let mut texts =
         [&screen.title].into_iter().chain(&screen.message).chain(screen.buttons.iter().map(|button| &button.label));
-    texts.any(|text| hides_something(text)) || screen.all_nodes().into_iter().any(in_node)
+    texts.any(|text| hides_something(text)) || screen.all_nodes().into_iter().any(Node::hides_something)
 }

@@ -2,6 +2,7 @@
 
 use leptos::ev;
 use leptos::prelude::*;
+use shared::dialog::permission::DENY;
 use shared::field::Field;
 use shared::node::Choices;
 use web_sys::{Element, KeyboardEvent};
@@ -52,6 +53,8 @@ fn handle(controls: Controls, event: &KeyboardEvent, target: &Element, counts: b
 
     match key.as_str() {
         "Escape" => return act(&|| controls.escape()),
+        // With Ctrl too: whoever sends off a reason to deny must not find that they have allowed.
+        "Enter" if dom::is(target, ".feedback input") => return act(&|| controls.activate(DENY)),
         "Enter" if commanded => return act(&primary),
         _ if !bare => return false,
         "Enter" | " " if dom::is(target, "[data-answers]") => {
@@ -62,6 +65,7 @@ fn handle(controls: Controls, event: &KeyboardEvent, target: &Element, counts: b
         }
         "Enter" if screen.enter_presses && check.is_none() && !dom::is(target, TAKES_ENTER) => return act(&primary),
         _ if dom::is(target, TYPING) => return false,
+        _ if screen.arrows_choose && check.is_none() && prompt_key(controls, event, target, counts) => return true,
         _ => {}
     }
     let letter = key.to_lowercase().parse::<char>().ok();
@@ -75,6 +79,33 @@ fn handle(controls: Controls, event: &KeyboardEvent, target: &Element, counts: b
     // Arrows only move, so they may repeat once keys are armed.
     let moves = counts || (controls.armed.get_untracked() && key.starts_with("Arrow"));
     choices.is_some_and(|choices| choose(controls, choices, &key, target, moves))
+}
+
+/// The keys that only a permission prompt has.
+fn prompt_key(controls: Controls, event: &KeyboardEvent, target: &Element, counts: bool) -> bool {
+    let buttons = controls.sheet.screen.read_untracked().buttons.clone();
+    let (chosen, last) = (controls.chosen.get_untracked(), buttons.len().saturating_sub(1));
+    let arrow = |to: usize| {
+        controls.chosen.set(to);
+        controls.focus(".body");
+    };
+    let action: &dyn Fn() = match event.key().as_str() {
+        "ArrowDown" | "ArrowRight" => &|| arrow(last.min(chosen + 1)),
+        "ArrowUp" | "ArrowLeft" => &|| arrow(chosen.saturating_sub(1)),
+        "Enter" if !dom::is(target, TAKES_ENTER) => {
+            &|| buttons.get(chosen).into_iter().for_each(|button| controls.press(button))
+        }
+        "e" | "E" => &|| controls.edit(),
+        "Tab" if !event.shift_key() && dom::is(target, ".body, .frame, body") => {
+            controls.focus(".feedback input");
+            return true;
+        }
+        _ => return false,
+    };
+    if counts {
+        action();
+    }
+    true
 }
 
 fn choose(controls: Controls, choices: &Choices, key: &str, target: &Element, counts: bool) -> bool {

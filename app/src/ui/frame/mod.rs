@@ -117,7 +117,7 @@ pub fn frame(sheet: Sheet, setting: Setting) -> AnyView {
             <div class="body" node_ref=body tabindex=move || if scrolls() { "0" } else { "-1" } on:scroll=move |_| measure()>
                 <div class="content">{head::preamble(sheet)} {node::list(nodes.into())}</div>
             </div>
-            <footer class="foot">{setting.epilogue.unwrap_or_else(|| foot::foot(controls))}</footer>
+            <footer class="foot">{node::list(screen.pinned.clone().into())} {setting.epilogue.unwrap_or_else(|| foot::foot(controls))}</footer>
         </section>
     }
     .into_any()
@@ -139,12 +139,10 @@ fn natural_height(root: &Element, is_toast: bool) -> u32 {
 /// The first field; else the body, where the arrows scroll. Never a button, which Enter would press.
 fn focus_first(root: &Element) {
     let Some(body) = dom::find(root, ".body") else { return };
-    match dom::find(root, ".control, .tick input") {
-        Some(field) => {
-            let _ = field.focus();
-            // What stands above the field is still to be read.
-            body.set_scroll_top(0);
-        }
-        None => drop(body.focus()),
-    }
+    // Options and prompts are answered by keys that a field would swallow.
+    let field = dom::find(root, ".control, .tick input").filter(|_| dom::find(root, ".choices, .feedback").is_none());
+    // What stands above the field is still to be read.
+    let options = web_sys::FocusOptions::new();
+    options.set_prevent_scroll(true);
+    let _ = field.unwrap_or(body).focus_with_options(&options);
 }

@@ -59,7 +59,9 @@ pub fn side(inbox: Inbox, words: &'static Words) -> impl IntoView {
     view! {
         <nav class="side" aria-label=words.inbox>
             <header>
-                <div class="brand">{icon(icon::TRAY)}<h1>{words.inbox}</h1>{alerts::offer(words)}</div>
+                <div class="brand">{icon(icon::TRAY)}<h1>{words.inbox}</h1>{alerts::offer(words)}
+                    <button class="quiet to-rules" on:click=move |_| inbox.visit_rules()>{icon(icon::SHIELD)}{words.rules}</button>
+                </div>
                 <div class="search">
                     {icon(icon::SEARCH)}
                     <input class="control" type="search" placeholder=words.search aria-label=words.search bind:value=inbox.search />

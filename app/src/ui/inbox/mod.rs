@@ -3,6 +3,7 @@
 mod alerts;
 mod list;
 mod pairing;
+mod rules;
 mod state;
 
 use leptos::prelude::*;
@@ -22,6 +23,7 @@ enum Stage {
     Open(DialogId),
     Past(Box<Recollection>),
     Missing,
+    Rules,
     Nothing,
 }
 
@@ -35,7 +37,7 @@ pub fn page() -> AnyView {
             return pairing::form(inbox.store, attempt, words);
         }
         view! {
-            <div class="inbox" data-selected=move || inbox.selected.read().is_some()>
+            <div class="inbox" data-selected=move || inbox.selected.read().is_some() || inbox.on_rules.get()>
                 {list::side(inbox, words)}
                 <main class="stage">
                     <button class="quiet back" on:click=move |_| inbox.visit(None)>{icon(icon::LEFT)}{words.inbox}</button>
@@ -50,7 +52,9 @@ pub fn page() -> AnyView {
 
 fn stage(inbox: Inbox) -> impl IntoView {
     let stage = Memo::new(move |_| {
-        let Some(id) = inbox.selected.get() else { return Stage::Nothing };
+        let Some(id) = inbox.selected.get() else {
+            return if inbox.on_rules.get() { Stage::Rules } else { Stage::Nothing };
+        };
         if inbox.store.sheets.read().iter().any(|sheet| sheet.is(&id)) {
             return Stage::Open(id);
         }
@@ -64,6 +68,7 @@ fn stage(inbox: Inbox) -> impl IntoView {
         Stage::Open(id) => format!("open {id}"),
         Stage::Past(found) => format!("past {}", found.past.id),
         Stage::Missing => "missing".to_owned(),
+        Stage::Rules => "rules".to_owned(),
         Stage::Nothing => String::new(),
     };
     view! { <For each=move || [stage.get()] key=key children=move |stage| show(inbox, stage) /> }
@@ -95,6 +100,7 @@ fn show(inbox: Inbox, stage: Stage) -> AnyView {
             sheet.phase.set(Phase::Past);
             card(sheet, Some(epilogue.into_any()))
         }
+        Stage::Rules => rules::page(inbox, words),
         Stage::Missing => view! { <div class="blank">{icon(icon::SEARCH)}<h2>{words.not_found}</h2></div> }.into_any(),
         Stage::Nothing => {
             let text = move || match (inbox.store.connection.get(), inbox.store.sheets.read().is_empty()) {

@@ -5,14 +5,18 @@ use std::time::Duration;
 use leptos::prelude::*;
 use shared::answer::DialogId;
 use shared::protocol::page::{Past, Recollection, ToHost, ToPage};
+use shared::rule::SavedRule;
+use shared::screen::Manner;
 use shared::words::{Language, Words};
 
 use super::alerts;
 use crate::ui::look::{self, Look};
+use crate::ui::sheet::Sheet;
 use crate::ui::store::{Connection, Store};
 use crate::ui::{dom, frame};
 
 pub const PAGE_OF_HISTORY: usize = 50;
+const RULES_PATH: &str = "/rules";
 /// The time of the newest notification that has been read.
 const READ_UNTIL: &str = "agent-interact.read-until";
 
@@ -21,6 +25,10 @@ pub struct Inbox {
     pub store: Store,
     pub selected: RwSignal<Option<DialogId>>,
     pub recalled: RwSignal<Option<(DialogId, Option<Box<Recollection>>)>>,
+    /// With no dialog selected, the stage shows the rules.
+    pub on_rules: RwSignal<bool>,
+    /// The saved rules, and what is wrong with their file.
+    pub rules: RwSignal<(Vec<SavedRule>, Option<String>)>,
     pub search: RwSignal<String>,
     pub limit: RwSignal<usize>,
     pub history: RwSignal<Vec<Past>>,
@@ -39,6 +47,8 @@ impl Inbox {
             store: Store::new(),
             selected: RwSignal::new(selection_in_address()),
             recalled: RwSignal::default(),
+            on_rules: RwSignal::new(rules_in_address()),
+            rules: RwSignal::default(),
             search: RwSignal::default(),
             limit: RwSignal::new(PAGE_OF_HISTORY),
             history: RwSignal::default(),
@@ -51,7 +61,10 @@ impl Inbox {
         let look = expect_context::<Look>();
         inbox.store.listen(move |message| inbox.hear(message, look));
         dom::every(Duration::from_secs(20), move || inbox.now.set(js_sys::Date::now()));
-        dom::on_window(leptos::ev::popstate, move |_| inbox.selected.set(selection_in_address()));
+        dom::on_window(leptos::ev::popstate, move |_| {
+            inbox.selected.set(selection_in_address());
+            inbox.on_rules.set(rules_in_address());
+        });
         inbox.keep_asking();
         Effect::new(move || {
             look::set_on_root("lang", inbox.language.get().tag());
@@ -73,10 +86,18 @@ impl Inbox {
 
     /// The person goes to a dialog, or back to the list.
     pub fn visit(self, id: Option<DialogId>) {
-        let _ = window()
-            .history()
-            .map(|history| history.push_state_with_url(&wasm_bindgen::JsValue::NULL, "", Some(&address(id.as_ref()))));
-        self.selected.set(id);
+        self.go(&address(id.as_ref()));
+    }
+
+    pub fn visit_rules(self) {
+        self.go(RULES_PATH);
+    }
+
+    fn go(self, path: &str) {
+        let _ =
+            window().history().map(|history| history.push_state_with_url(&wasm_bindgen::JsValue::NULL, "", Some(path)));
+        self.selected.set(selection_in_address());
+        self.on_rules.set(rules_in_address());
     }
 
     /// The page moves on by itself, which Back should not undo.
@@ -103,6 +124,7 @@ impl Inbox {
                 })
             })
         });
+        dom::effect(move || (self.on_rules.get() && connected()).then(|| self.store.send(&ToHost::Rules)));
         dom::effect(move || {
             let ended = self.selected.get().filter(|id| !self.store.sheets.read().iter().any(|sheet| sheet.is(id)));
             ended.filter(|_| connected()).map(|id| self.store.send(&ToHost::Recall { id }))
@@ -119,7 +141,8 @@ impl Inbox {
                 }
                 // A link to a dialog that has ended shows how it ended. Otherwise the page turns to what waits.
                 let first_visit = self.alerted.with_value(Option::is_none);
-                let stays = self.selected.get_untracked().is_some_and(|id| first_visit || open.contains(&id));
+                let stays = self.on_rules.get_untracked()
+                    || self.selected.get_untracked().is_some_and(|id| first_visit || open.contains(&id));
                 open.first().filter(|_| !stays).into_iter().for_each(|id| self.move_to(id.clone()));
             }
             ToPage::Show(view) if self.store.sheet(&view.id).is_none() => {
@@ -130,15 +153,14 @@ impl Inbox {
                 }
             }
             ToPage::Closed { id } if self.selected.read_untracked().as_ref() == Some(id) => {
-                let next = self
-                    .store
-                    .sheets
-                    .read_untracked()
-                    .iter()
-                    .find(|sheet| !sheet.is(id))
-                    .map(|sheet| sheet.id.get_value());
+                // Keys that were meant for a form must not find an approval in its place.
+                let is_consent = |sheet: &Sheet| sheet.screen.read_untracked().manner == Manner::Consent;
+                let after_consent = self.store.sheet(id).is_some_and(|sheet| is_consent(&sheet));
+                let follows = |sheet: &&Sheet| !sheet.is(id) && (after_consent || !is_consent(sheet));
+                let next = self.store.sheets.read_untracked().iter().find(follows).map(|sheet| sheet.id.get_value());
                 next.into_iter().for_each(|next| self.move_to(next));
             }
+            ToPage::Rules { rules, trouble } => self.rules.set((rules.clone(), trouble.clone())),
             ToPage::HistoryChanged => self.history_changed.notify(),
             ToPage::History { search, entries } if *search == *self.search.read_untracked() => {
                 let unread = || entries.iter().filter(|past| untrack(|| self.is_unread(past)));
@@ -178,4 +200,8 @@ pub fn address(id: Option<&DialogId>) -> String {
 
 fn selection_in_address() -> Option<DialogId> {
     DialogId::parse(location().pathname().ok()?.strip_prefix("/d/")?)
+}
+
+fn rules_in_address() -> bool {
+    location().pathname().is_ok_and(|path| path == RULES_PATH)
 }

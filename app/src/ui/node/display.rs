@@ -1,11 +1,13 @@
 //! Nodes that only show something. A caller's text always goes in as text, never as markup.
 
 use leptos::prelude::*;
-use shared::node::{Alert, Badge, BadgeVariant, Heading, Image, Level, Pairs, ProgressBar, StepStatus, Steps, Text};
+use shared::node::{
+    Alert, Badge, BadgeVariant, Heading, Image, Level, Pair, Pairs, ProgressBar, StepStatus, Steps, Text,
+};
 use shared::reveal::{self, Piece};
 use shared::words::{Words, fill};
 
-use super::words;
+use super::{wording, words};
 use crate::ui::icon::{self, icon};
 
 /// With more marks than this, each is written as plain text: an element apiece would freeze the page.
@@ -26,17 +28,17 @@ pub fn heading(heading: Memo<Heading>) -> AnyView {
     .into_any()
 }
 
-pub fn alert(level: Level, text: &str, words: &Words) -> AnyView {
+pub fn alert(level: Level, text: AnyView, words: &Words) -> AnyView {
     let (tone, path, word) = icon::of_level(level, words);
     view! {
-        <div class="alert" role="note" aria-label=word data-tone=tone>{icon(path)}<p>{text.to_owned()}</p></div>
+        <div class="alert" role="note" aria-label=word data-tone=tone>{icon(path)}<p>{text}</p></div>
     }
     .into_any()
 }
 
 pub fn live_alert(own: Memo<Alert>) -> AnyView {
-    let words = words();
-    (move || own.with(|own| alert(own.level, &own.value, words))).into_any()
+    let (words, worded) = (words(), wording());
+    (move || own.with(|own| alert(own.level, worded(&own.value), words))).into_any()
 }
 
 pub fn badge(badge: Memo<Badge>) -> AnyView {
@@ -70,17 +72,10 @@ pub fn image(image: Memo<Image>) -> AnyView {
     view! { <div class="image">{picture}</div> }.into_any()
 }
 
-pub fn pairs(pairs: Memo<Pairs>) -> AnyView {
-    let rows = move || {
-        pairs.get().items.into_iter().map(|pair| view! { <dt>{pair.key}</dt><dd>{pair.value}</dd> }).collect_view()
-    };
-    view! { <dl class="pairs">{rows}</dl> }.into_any()
-}
-
-pub fn evidence(pairs: Memo<Pairs>) -> AnyView {
-    let words = words();
-    let row = move |key: &str, value: &str| view! { <dt>{revealed(key, words)}</dt><dd>{revealed(value, words)}</dd> };
-    view! { <dl class="pairs evidence">{move || pairs.read().items.iter().map(|pair| row(&pair.key, &pair.value)).collect_view()}</dl> }.into_any()
+pub fn pairs(pairs: Memo<Pairs>, class: &'static str) -> AnyView {
+    let worded = wording();
+    let row = move |pair: &Pair| view! { <dt>{worded(&pair.key)}</dt><dd>{worded(&pair.value)}</dd> };
+    view! { <dl class=class>{move || pairs.read().items.iter().map(row).collect_view()}</dl> }.into_any()
 }
 
 /// `text`, with a visible mark for all that could hide in it.

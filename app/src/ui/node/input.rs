@@ -41,8 +41,15 @@ impl Binding {
         self.value.read().as_str().unwrap_or_default().to_owned()
     }
 
-    fn enter(self, value: impl Into<Value>) {
-        self.sheet.enter(&self.field_id.get_value(), value.into());
+    pub fn enter(self, value: impl Into<Value>) {
+        let (id, screen) = (self.field_id.get_value(), self.sheet.screen.get_untracked());
+        // An answer of the person's own takes the place of the one option that they had picked.
+        for field in screen.fields() {
+            if matches!(field, Field::Choices(choices) if !choices.multiple && choices.other.as_ref() == Some(&id)) {
+                self.sheet.enter(field.id(), Value::Array(Vec::new()));
+            }
+        }
+        self.sheet.enter(&id, value.into());
     }
 
     pub fn invalid(self) -> Option<&'static str> {
@@ -138,6 +145,7 @@ pub fn text(node: Memo<Node>, input: Memo<TextInput>, multiline: bool) -> AnyVie
         <textarea
             class="control"
             node_ref=element
+            spellcheck="false"
             rows=move || binding.text().split('\n').take(10).count().max(3)
             placeholder=placeholder
             on:input=move |event| binding.enter(event_target_value(&event))
@@ -145,6 +153,18 @@ pub fn text(node: Memo<Node>, input: Memo<TextInput>, multiline: bool) -> AnyVie
         />
     };
     binding.labelled(part!(input.label), required, control.into_any())
+}
+
+/// The command or text to allow instead. It shows once the person has chosen to edit.
+pub fn editor(node: Memo<Node>, input: Memo<TextInput>) -> AnyView {
+    let controls = expect_context::<Controls>();
+    view! { <div class="editor" hidden=move || !controls.is_editing()>{text(node, input, true)}</div> }.into_any()
+}
+
+pub fn feedback(node: Memo<Node>, TextInput { label, .. }: TextInput) -> AnyView {
+    let binding = Binding::new(node);
+    let control = binding.line(false.into(), Signal::stored(Some(label.clone())), "text");
+    view! { <label class="feedback"><span class="for-readers">{label}</span>{control}</label> }.into_any()
 }
 
 /// A text control, since `type="number"` hides what it cannot parse and changes under the mouse wheel.

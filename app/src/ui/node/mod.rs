@@ -6,7 +6,9 @@
 mod choices;
 mod code;
 mod display;
+mod grant;
 mod input;
+mod preview;
 mod table;
 
 use std::collections::HashMap;
@@ -14,9 +16,11 @@ use std::mem::{Discriminant, discriminant};
 
 use leptos::prelude::*;
 use shared::node::{Gap, Node};
+use shared::screen::Manner;
 use shared::words::Words;
 
 pub use display::{alert, revealed};
+pub use grant::life_name;
 pub use table::table;
 
 use super::chart;
@@ -28,6 +32,13 @@ struct Key(Discriminant<Node>, Result<String, usize>);
 
 pub fn words() -> &'static Words {
     expect_context::<Controls>().sheet.words()
+}
+
+/// Makes views of a caller's text. Where that is to be approved, nothing in it stays hidden.
+pub fn wording() -> impl Fn(&str) -> AnyView + Copy + Send + Sync {
+    let sheet = expect_context::<Controls>().sheet;
+    let (words, exact) = (sheet.words(), sheet.screen.read_untracked().manner == Manner::Consent);
+    move |text| if exact { revealed(text, words) } else { text.to_owned().into_any() }
 }
 
 pub fn list(nodes: Signal<Vec<Node>>) -> AnyView {
@@ -65,18 +76,30 @@ fn one(node: Memo<Node>) -> AnyView {
         Node::Badge(first) => display::badge(live!(Badge, first)),
         Node::Code(first) => code::code(live!(Code, first)),
         Node::Image(first) => display::image(live!(Image, first)),
-        Node::Kv(first) => display::pairs(live!(Kv, first)),
-        Node::Evidence(first) => display::evidence(live!(Evidence, first)),
+        Node::Kv(first) => display::pairs(live!(Kv, first), "pairs"),
+        Node::Evidence(first) => display::pairs(live!(Evidence, first), "pairs evidence"),
         Node::Progress(first) => display::progress(live!(Progress, first)),
         Node::Steps(first) => display::steps(live!(Steps, first)),
         Node::Table(first) => table(live!(Table, first)),
         Node::Chart(first) => chart::chart(live!(Chart, first)),
-        Node::Input(first) => input::text(node, live!(Input, first), false),
+        // A one-line control would drop the line breaks of its default, and still send them.
+        Node::Input(first) => {
+            let multiline = first.default.as_ref().is_some_and(|default| default.contains('\n'));
+            input::text(node, live!(Input, first), multiline)
+        }
         Node::Textarea(first) => input::text(node, live!(Textarea, first), true),
         Node::Number(first) => input::number(node, live!(Number, first)),
         Node::Select(first) => input::select(node, live!(Select, first)),
         Node::Checkbox(first) => input::checkbox(node, live!(Checkbox, first)),
         Node::Choices(first) => choices::choices(node, live!(Choices, first)),
+        // A permission prompt is never patched.
+        Node::Command(command) => preview::command(command),
+        Node::File(file) => preview::file(file),
+        Node::Address(address) => preview::address(address),
+        Node::Plan(plan) => preview::plan(plan),
+        Node::Editor(first) => input::editor(node, live!(Editor, first)),
+        Node::Feedback(input) => input::feedback(node, input),
+        Node::Grant(offered) => grant::grant(node, offered),
         Node::Row(_) => layout(node, "row"),
         Node::Column(_) => layout(node, "column"),
         Node::Grid(_) => layout(node, "grid"),

@@ -16,6 +16,9 @@ use wry::{WebView, WebViewBuilder, WebViewBuilderExtUnix, WebViewExtUnix};
 use super::Setup;
 use crate::geometry::Area;
 
+/// How much longer a page gets, once WebKit has found that it ignores input.
+const HUNG: std::time::Duration = std::time::Duration::from_secs(5);
+
 /// Opens the display. tao would panic without one.
 #[expect(unsafe_code, reason = "WebKit takes this option only from the environment")]
 pub fn start(safe_mode: bool) -> Result<(), String> {
@@ -63,6 +66,16 @@ pub fn attach(
     let webview = builder.build_gtk(container)?;
     let view = webview.webview();
     view.connect_web_process_terminated(move |_, _| on_crash());
+    // A page that has hung takes no answer. Ending its process brings it back, with its draft.
+    view.connect_is_web_process_responsive_notify(|view| {
+        let view = view.downgrade();
+        gtk::glib::timeout_add_local_once(HUNG, move || {
+            view.upgrade()
+                .filter(|view| !view.is_web_process_responsive())
+                .iter()
+                .for_each(WebViewExt::terminate_web_process);
+        });
+    });
     if let Some(settings) = WebViewExt::settings(&view).filter(|_| !setup.accelerated) {
         settings.set_hardware_acceleration_policy(HardwareAccelerationPolicy::Never);
     }
