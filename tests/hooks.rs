@@ -202,6 +202,10 @@ fn a_hook_for_every_call_prompts_only_where_an_ask_rule_matches_and_a_rule_start
     let mut bypassing = event(&machine, "claude", "make");
     bypassing["permission_mode"] = "bypassPermissions".into();
     assert_eq!(output(hook(&machine, "claude", &bypassing)), Value::Null);
+    let planning = json!({"hook_event_name": "PermissionRequest", "permission_mode": "plan", "cwd": machine.path("shop"), "tool_name": "Write", "tool_input": {"file_path": "src/a"}});
+    assert_eq!(output(hook(&machine, "claude", &planning)), Value::Null);
+    machine.write("home/config.toml", "typo = 1");
+    assert_eq!([run("gemini", "rm x")["decision"].clone(), run("gemini", "ls")["decision"].clone()], ["deny", "ask"]);
     assert!(!machine.path("home/host.json").exists());
 }
 
@@ -219,7 +223,11 @@ fn whatever_goes_wrong_a_hook_exits_0_and_lets_nothing_through() {
     let mut unenforced = event(&machine, "codex", "make");
     unenforced["hook_event_name"] = "PreToolUse".into();
     let timed_out = output(machine.pipe(&["hook", "codex", "--timeout", "0.3"], unenforced.to_string()));
-    assert_eq!(timed_out["hookSpecificOutput"]["permissionDecision"], "deny");
+    let unreadable = output(machine.pipe(&["hook", "codex"], unenforced.to_string().replace("make", r"\ud83d")));
+    assert_eq!(
+        [timed_out, unreadable].map(|output| output["hookSpecificOutput"]["permissionDecision"].clone()),
+        ["deny", "deny"]
+    );
 
     let mut never_written = machine.command(&["hook", "gemini", "--timeout", "0"]);
     let mut child =

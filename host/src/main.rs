@@ -10,6 +10,7 @@ mod hook;
 mod http;
 mod hub;
 mod journal;
+mod live;
 mod log;
 mod pairing;
 mod permit;

@@ -84,7 +84,19 @@ impl Host {
             async move { while board.changed().await.is_ok() {} }
         };
         let (pairing, desk, pages) = (Pairing::new(&home), Mutex::new(desk), Default::default());
-        let app = Arc::new(http::App { hub, journal, pairing, windows, home, settings, address, token, desk, pages });
+        let app = Arc::new(http::App {
+            hub,
+            journal,
+            pairing,
+            windows,
+            consoles: Default::default(),
+            home,
+            settings,
+            address,
+            token,
+            desk,
+            pages,
+        });
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         runtime.block_on(async {
             // Replies are small and urgent, and Nagle's algorithm would hold each second one for 40 ms.

@@ -1,11 +1,13 @@
 //! What the commands and the host say to each other. Callers use the documented routes instead.
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 use shared::answer::{Answer, DialogId};
 use shared::dialog::Request;
 use shared::problem::{Problem, Refusal};
 
 use crate::desk::Desk;
+use crate::live;
 use crate::settings::Linger;
 use crate::time::Millis;
 
@@ -69,4 +71,14 @@ pub fn origin(port: u16) -> String {
 /// Where a paired browser shows a dialog. It holds no secret.
 pub fn dialog_url(port: u16, id: &DialogId) -> String {
     format!("{}/d/{id}", origin(port))
+}
+
+/// What opening a live window gives, from what opening it as a dialog gave.
+pub fn shown(answer: &Answer) -> Value {
+    let mut shown = json!({"callback_id": live::callback_id(&answer.dialog_id)});
+    answer.url.iter().for_each(|url| shown["url"] = json!(url));
+    if !answer.warnings.is_empty() {
+        shown["warnings"] = json!(answer.warnings);
+    }
+    shown
 }

@@ -24,3 +24,15 @@ pub const PROBLEMS: usize = 100;
 pub const WARNINGS: usize = 12;
 /// Seconds in a `timeout` or any other wait: a year.
 pub const SECONDS: u32 = 365 * 24 * 3600;
+/// Live windows open at once. Each has a web process of its own.
+pub const LIVE_WINDOWS: usize = 16;
+/// Bytes of HTML in a live window.
+pub const PAGE_BYTES: usize = 2 * 1024 * 1024;
+/// Bytes of JSON in one message to or from a live window.
+pub const MESSAGE_BYTES: usize = 256 * 1024;
+/// Messages that a page has sent, and the host has not yet acknowledged.
+pub const MESSAGES_IN_FLIGHT: usize = 1_000;
+/// Messages in a console, from each side.
+pub const CONSOLE_LINES: usize = 10_000;
+/// Bytes in a console, from each side.
+pub const CONSOLE_BYTES: usize = 16 * 1024 * 1024;

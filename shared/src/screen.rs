@@ -45,6 +45,8 @@ pub enum Manner {
     Status,
     /// Our own notification, in a corner.
     Toast,
+    /// An agent's own page. It takes neither focus nor a place.
+    Live,
 }
 
 impl Manner {

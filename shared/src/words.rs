@@ -158,7 +158,7 @@ words! {
     risk_download_runs: "This runs something that it downloads.", "此命令会执行从网络下载的内容。";
     risk_sudo: "This runs with another user's rights, such as root's.", "此命令会以其他用户（如 root）的权限运行。";
     risk_deletes: "This deletes files or discards changes.", "此操作会删除文件或丢弃修改。";
-    risk_forced_push: "This is a forced push, which can overwrite others' commits.", "这是强制推送，可能覆盖他人的提交。";
+    risk_forced_push: "This push is forced or deletes a branch, which can lose others' commits.", "这是强制推送或删除远程分支，可能丢失他人的提交。";
     risk_writes_outside: "This writes outside the project: {}", "此操作会写入项目之外：{}";
     risk_unsandboxed: "This runs outside the agent's sandbox.", "此命令会在 Agent 的沙箱之外运行。";
     risk_disguised_host: "What stands before the @ is not the site. The real host is marked.",
@@ -196,6 +196,15 @@ words! {
     no_rules: "No rules are saved. Always allow saves one.", "尚无规则。选择“始终允许”即可保存。";
     revoke: "Revoke", "撤销";
     ask: "Ask", "询问";
+
+    title_live: "Live window", "灵动窗口";
+    by_agent: "Agent-made page", "Agent 编写的页面";
+    live_hint: "An agent wrote this page. Nothing that you do in it approves anything.",
+        "此页面由 Agent 编写，在其中的任何操作都不代表批准。";
+    open_in_tab: "Open in a new tab", "在新标签页中打开";
+    live_closed: "This window has closed.", "此窗口已关闭。";
+    live_elsewhere: "This page is open in another window or tab.", "此页面已在其他窗口或标签页中打开。";
+    bring_here: "Bring it here", "在此处打开";
 
     inbox: "Inbox", "收件箱";
     waiting: "Waiting", "待处理";

@@ -88,6 +88,31 @@ impl Browser {
         self.runtime.block_on(self.client.goto(url)).unwrap();
     }
 
+    /// Clicks a link that opens a tab, and goes on in that tab.
+    pub fn follow_to_new_tab(&self, selector: &str) {
+        let tabs = || self.runtime.block_on(self.client.windows()).unwrap();
+        let before = tabs();
+        self.click(selector);
+        let tab = wait_for("a new tab", || tabs().into_iter().find(|tab| !before.contains(tab)));
+        self.runtime.block_on(self.client.switch_to_window(tab)).unwrap();
+    }
+
+    /// Goes on inside a live window's frame, once its page has loaded.
+    pub fn enter_page(&self) {
+        until("the agent's page", || {
+            let entered = self.runtime.block_on(async {
+                self.client.enter_parent_frame().await?;
+                self.client.enter_frame(0).await?;
+                self.client.execute("return !!window.nimble && document.readyState === 'complete'", Vec::new()).await
+            });
+            entered.is_ok_and(|ready| ready == true)
+        });
+    }
+
+    pub fn leave_page(&self) {
+        self.runtime.block_on(self.client.enter_parent_frame()).unwrap();
+    }
+
     pub fn reload(&self) {
         self.runtime.block_on(self.client.refresh()).unwrap();
     }

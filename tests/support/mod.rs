@@ -1,12 +1,15 @@
 mod browser;
 mod desktop;
 mod http;
+mod live;
 mod machine;
 
 use std::time::{Duration, Instant};
 
 pub use browser::{Browser, key};
 pub use desktop::Desktop;
+pub use http::Api;
+pub use live::Live;
 pub use machine::{Machine, Running, kill};
 pub use serde_json::{Value, json};
 

@@ -47,7 +47,6 @@ pub struct Broker {
     inboxes: usize,
     next_browser_at: Millis,
     ended: u64,
-    windows_closed: u64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -72,7 +71,6 @@ impl Broker {
             inboxes: 0,
             next_browser_at: 0,
             ended: 0,
-            windows_closed: 0,
         }
     }
 
@@ -130,7 +128,6 @@ impl Broker {
             Event::Tick => {}
         }
         self.settle(now, &mut effects);
-        self.windows_closed += effects.iter().filter(|effect| matches!(effect, Effect::Dismiss(_))).count() as u64;
         effects
     }
 
@@ -217,7 +214,20 @@ impl Broker {
             self.dialogs[index].offer_desk(&record.desk);
             return Ok(&mut self.dialogs[index]);
         }
-        if self.dialogs.iter().filter(|dialog| dialog.needs_host()).count() >= limits::OPEN_DIALOGS {
+        let is_live = record.request.live().is_some();
+        let alike = self
+            .dialogs
+            .iter()
+            .filter(|dialog| dialog.needs_host() && dialog.record.request.live().is_some() == is_live)
+            .count();
+        if is_live && alike >= limits::LIVE_WINDOWS {
+            return Err(Failure::new(
+                429,
+                "Too many live windows",
+                format!("{alike} are open, which is the most; close one"),
+            ));
+        }
+        if alike >= limits::OPEN_DIALOGS {
             let advice =
                 format!("{} are open, which is the most; wait for an answer, or cancel one", limits::OPEN_DIALOGS);
             return Err(Failure::new(429, "Too many open dialogs", advice));
@@ -233,7 +243,10 @@ impl Broker {
         let Some(key) = record.scoped_key() else {
             return Ok(self.dialogs.iter().position(|dialog| {
                 let same = dialog.record.fingerprint == record.fingerprint && dialog.record.asker() == record.asker();
-                same && dialog.is_open() && !dialog.has_waiters() && !dialog.record.bound && !record.bound
+                same && dialog.is_open()
+                    && !dialog.has_waiters()
+                    && dialog.record.can_be_resumed()
+                    && record.can_be_resumed()
             }));
         };
         let keyed =
@@ -319,12 +332,7 @@ impl Broker {
             record: Arc::clone(&dialog.record),
             draft: Arc::clone(&dialog.draft),
             typist: dialog.typist,
-            status: Status {
-                caller_left: dialog.caller_left(now),
-                queued,
-                windows_closed: self.windows_closed,
-                unsaved: dialog.unsaved().cloned(),
-            },
+            status: Status { caller_left: dialog.caller_left(now), queued, unsaved: dialog.unsaved().cloned() },
         };
         let shown = self.dialogs.iter().filter(|dialog| dialog.is_open() || dialog.place != Place::Gone);
         Board { cards: shown.map(card).collect(), ended: self.ended }

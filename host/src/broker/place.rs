@@ -224,6 +224,7 @@ pub fn fill_places(dialogs: &mut [Dialog], now: Millis, effects: &mut Vec<Effect
             Manner::Question | Manner::Consent => (Spot::Question, PLACES),
             Manner::Status => (Spot::Status, u32::MAX),
             Manner::Toast => (Spot::Toast, PLACES),
+            Manner::Live => (Spot::Live, u32::MAX),
         };
         let taken = |wanted: &Spot| {
             dialogs.iter().any(|other| matches!(other.place, Place::Window { spot, .. } if spot == *wanted))

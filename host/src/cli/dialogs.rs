@@ -55,7 +55,9 @@ pub fn cancel(client: &Client, id: &str) -> Result<Value, Failure> {
 /// With no host, these are the dialogs that return at its next start.
 pub fn list(client: &Client) -> Result<Value, Failure> {
     let from_host = client.find()?.and_then(|link| client.call(&link, Method::GET, "/api/dialogs", &[]).ok());
-    Ok(from_host.unwrap_or_else(|| client.journal().open().iter().map(Record::summary).collect()))
+    Ok(from_host.unwrap_or_else(|| {
+        client.journal().open().iter().filter(|record| record.is_dialog()).map(Record::summary).collect()
+    }))
 }
 
 pub fn history(client: &Client, search: &str, limit: usize) -> Value {

@@ -9,23 +9,29 @@ use shared::{intake, limits};
 use crate::failure::Failure;
 
 pub fn read(argument: &str) -> Result<Vec<u8>, Failure> {
+    if argument.ends_with(".json") && !argument.starts_with('@') && !argument.contains('{') {
+        return Err(Failure::new(
+            400,
+            "Invalid JSON",
+            format!("this looks like a file's name; pass it as @{argument}"),
+        ));
+    }
+    read_any(argument)
+}
+
+/// The same three ways, for any text.
+pub fn read_any(argument: &str) -> Result<Vec<u8>, Failure> {
     let unreadable = |name: &str, error: std::io::Error| {
         Failure::new(
             400,
             "The input cannot be read",
-            format!("{name}: {error}; pass JSON itself, @file, or - for stdin"),
+            format!("{name}: {error}; pass the text itself, @file, or - for stdin"),
         )
     };
     let (name, source): (&str, Box<dyn Read>) = match argument.strip_prefix('@') {
         Some(path) => (path, Box::new(File::open(path).map_err(|error| unreadable(path, error))?)),
         None if argument == "-" => ("stdin", Box::new(std::io::stdin())),
-        None if argument.ends_with(".json") && !argument.contains('{') => {
-            return Err(Failure::new(
-                400,
-                "Invalid JSON",
-                format!("this looks like a file's name; pass it as @{argument}"),
-            ));
-        }
+
         None => return Ok(argument.into()),
     };
     // Reading stops just past the limit, so that endless input is refused too.

@@ -4,6 +4,7 @@ mod demo;
 mod dialogs;
 mod host;
 mod input;
+mod live;
 mod rules;
 
 use std::io::Write;
@@ -146,6 +147,9 @@ enum Command {
         /// May hold "port", which is not needed to find the host
         json: Option<String>,
     },
+    /// Show your own HTML in a live window, and exchange messages with it
+    #[command(subcommand)]
+    Window(live::Window),
     /// Check, list and remove permission rules
     #[command(subcommand)]
     Rules(rules::Rules),
@@ -208,6 +212,7 @@ fn run(command: Command, client: Connect<'_>, output: Output) -> Result<ExitCode
         Command::Stop { json } => client(input::port(json)?)?.stop().map(|()| json!({"status": "stopped"}))?,
         Command::Status { json } => host::status(&client(input::port(json)?)?)?,
         Command::Demo { name } => demo::tour(&client(None)?, name.as_deref())?,
+        Command::Window(command) => return live::run(command, &client(None)?, output),
         Command::Rules(command) => rules::run(command)?,
         Command::Hook { agent, timeout } => return Ok(hook::run(agent, timeout, client(None))),
         Command::Host => return Ok(host::spawned(client(None))),
@@ -255,8 +260,7 @@ struct Output {
 
 impl Output {
     fn result(self, result: Value) -> ExitCode {
-        let printed = print(&if self.envelope { json!({"result": result, "error": null}) } else { result });
-        if printed { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+        print(&if self.envelope { json!({"result": result, "error": null}) } else { result })
     }
 
     fn error(self, failure: &Failure) -> ExitCode {
@@ -269,8 +273,12 @@ impl Output {
     }
 }
 
-/// Returns whether it was printed. Unlike `println!`, it does not panic when the reader has gone.
-fn print(value: &Value) -> bool {
+fn print(value: &Value) -> ExitCode {
+    print_text(&format!("{value}\n"))
+}
+
+/// Unlike `print!`, this does not panic when the reader has gone.
+fn print_text(text: &str) -> ExitCode {
     let mut stdout = std::io::stdout().lock();
-    stdout.write_all(format!("{value}\n").as_bytes()).and_then(|()| stdout.flush()).is_ok()
+    stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

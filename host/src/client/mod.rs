@@ -15,6 +15,7 @@ use crate::desk::Desk;
 use crate::failure::Failure;
 use crate::home::Home;
 use crate::journal::Journal;
+use crate::secret;
 use crate::settings::Settings;
 use crate::wire::{self, Control};
 
@@ -31,11 +32,14 @@ pub struct Client {
 }
 
 /// A running host, which has shown itself to be ours.
+#[derive(Clone)]
 pub struct Link {
     pub port: u16,
     /// Its reply to `/api/status`.
     pub status: Value,
     token: String,
+    /// Names a call that may be sent again, so that the host does it only once.
+    once: Option<String>,
 }
 
 /// Why a call did not go through.
@@ -112,7 +116,7 @@ impl Client {
         let starting = || Trouble::Lost("the host holds its lock, and does not answer".to_owned());
         let (address, token) = self.home.address().zip(self.home.token()).ok_or_else(starting)?;
         // The token goes only to what proves to be this run of the host: the file may name its last port.
-        let mut link = Link { port: address.port, status: Value::Null, token: String::new() };
+        let mut link = Link { port: address.port, status: Value::Null, token: String::new(), once: None };
         let mut response = self.send(&link, Method::GET, "/api/status", &[], Some(Duration::from_secs(5)))?;
         if response.headers().get(wire::INSTANCE_HEADER).is_none_or(|instance| *instance != address.instance) {
             return Err(starting());
@@ -178,6 +182,9 @@ impl Client {
         if !link.token.is_empty() {
             request = request.header("authorization", format!("Bearer {}", link.token));
         }
+        if let Some(key) = &link.once {
+            request = request.header("idempotency-key", key);
+        }
         let request =
             request.body(body).map_err(|error| Trouble::Final(Failure::local("The request cannot be sent", error)))?;
         Ok(self.agent.run(self.agent.configure_request(request).timeout_global(limit).build())?)
@@ -186,6 +193,17 @@ impl Client {
     /// One call that the host answers at once.
     pub fn call(&self, link: &Link, method: Method, path: &str, body: &[u8]) -> Result<Value, Trouble> {
         read_json(self.send(link, method, path, body, Some(REPLY))?)
+    }
+
+    /// As `call`, through any number of hosts, and done once however often it is sent.
+    pub fn call_once(&self, method: Method, path: &str, body: &[u8]) -> Result<Value, Failure> {
+        let once = Some(secret::new());
+        self.with_host(|link| self.call(&Link { once: once.clone(), ..link.clone() }, method.clone(), path, body))
+    }
+
+    /// One call whose reply is plain text.
+    pub fn text(&self, link: &Link, method: Method, path: &str, body: &[u8]) -> Result<String, Trouble> {
+        Ok(String::from_utf8_lossy(&read_body(self.send(link, method, path, body, Some(REPLY))?)?).into_owned())
     }
 
     pub fn control(&self, link: &Link, control: &Control) -> Result<bool, Trouble> {
@@ -211,12 +229,19 @@ impl Client {
     }
 }
 
-fn read_json(mut response: Response<ureq::Body>) -> Result<Value, Trouble> {
+fn read_json(response: Response<ureq::Body>) -> Result<Value, Trouble> {
+    serde_json::from_slice(&read_body(response)?).map_err(garbled)
+}
+
+fn read_body(mut response: Response<ureq::Body>) -> Result<Vec<u8>, Trouble> {
     let bytes = response.body_mut().with_config().limit(u64::MAX).read_to_vec()?;
-    let garbled = |error: serde_json::Error| Trouble::Lost(format!("the host's reply is not JSON: {error}"));
     if response.status().is_success() {
-        return serde_json::from_slice(&bytes).map_err(garbled);
+        return Ok(bytes);
     }
     Err(Failure { status: response.status().as_u16(), refusal: serde_json::from_slice(&bytes).map_err(garbled)? }
         .into())
+}
+
+fn garbled(error: serde_json::Error) -> Trouble {
+    Trouble::Lost(format!("the host's reply is not JSON: {error}"))
 }

@@ -10,9 +10,8 @@ pub(super) fn read(event: &Value) -> Result<Option<Hooked>, &'static str> {
         return Ok(None);
     }
     let mut permission = permission_of(event, tool_of(event)?)?;
-    // Of the agent's modes, only the one that holds allow rules back is carried over. Claude Code writes its
-    // plan to a file while it plans, so a file tool is left to the person.
-    if event["permission_mode"] == "plan" && !permission.input.contains_key("file_path") {
+    // Of the agent's modes, only the one that holds allow rules back is carried over.
+    if event["permission_mode"] == "plan" {
         permission.mode = Some("plan".to_owned());
     }
     Ok(Some(Hooked { permission, every_call: is_before_use(event), takes_edits: true }))

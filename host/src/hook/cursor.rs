@@ -1,5 +1,7 @@
 //! Cursor: `beforeShellExecution`, `beforeMCPExecution` and `preToolUse`, each for every call.
 
+use std::path::Path;
+
 use serde_json::{Map, Value, json};
 use shared::dialog::Permission;
 
@@ -22,9 +24,17 @@ pub(super) fn read(event: &Value) -> Result<Option<Hooked>, &'static str> {
         }
         _ => return Ok(None),
     };
-    let workspace = text(event, "cwd").or_else(|| event["workspace_roots"][0].as_str().map(str::to_owned));
-    let own_folder = text(&event["tool_input"], "working_directory").filter(|_| permission.tool == "Bash");
-    permission.cwd = super::folder(workspace, own_folder);
+    // `cwd` is wherever the model has gone. Outside the workspace it must not become the rules' anchor.
+    let roots: Vec<&str> =
+        event["workspace_roots"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
+    let is_inside = |cwd: &String| {
+        roots.is_empty() || (!cwd.contains("..") && roots.iter().any(|root| Path::new(cwd).starts_with(root)))
+    };
+    let cwd = text(event, "cwd");
+    if let Some(outside) = cwd.clone().filter(|cwd| !is_inside(cwd) && permission.tool == "Bash") {
+        permission.input.entry("working_directory").or_insert(outside.into());
+    }
+    permission.cwd = cwd.filter(is_inside).or_else(|| roots.first().map(|root| (*root).to_owned()));
     permission.session = text(event, "conversation_id");
     Ok(Some(Hooked { permission, every_call: true, takes_edits: event["hook_event_name"] == "preToolUse" }))
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Hooked, Outcome, permission_of, text, tool_of};
+use super::{Hooked, Outcome, permission_of, tool_of};
 
 pub(super) fn read(event: &Value) -> Result<Option<Hooked>, &'static str> {
     if event["hook_event_name"].as_str().ok_or("hook_event_name is missing")? != "BeforeTool" {
@@ -12,16 +12,16 @@ pub(super) fn read(event: &Value) -> Result<Option<Hooked>, &'static str> {
         "run_shell_command" => "Bash".to_owned(),
         "write_file" => "Write".to_owned(),
         "replace" => "Edit".to_owned(),
-        "read_file" => "Read".to_owned(),
+        "read_file" | "read_many_files" => "Read".to_owned(),
+        "grep_search" => "Grep".to_owned(),
+        "web_fetch" => "WebFetch".to_owned(),
         // Its servers' names hold no underscore.
         other => match other.strip_prefix("mcp_").and_then(|rest| rest.split_once('_')) {
             Some((server, tool)) if !server.is_empty() => format!("mcp__{server}__{tool}"),
             _ => other.to_owned(),
         },
     };
-    let mut permission = permission_of(event, &tool)?;
-    permission.cwd = super::folder(permission.cwd, text(&event["tool_input"], "dir_path").filter(|_| tool == "Bash"));
-    Ok(Some(Hooked { permission, every_call: true, takes_edits: true }))
+    Ok(Some(Hooked { permission: permission_of(event, &tool)?, every_call: true, takes_edits: true }))
 }
 
 /// There is always output: with none, Gemini reads stderr in its place.

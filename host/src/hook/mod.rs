@@ -23,6 +23,7 @@ use shared::{Real, limits};
 
 use crate::client::Client;
 use crate::failure::Failure;
+use crate::home::Home;
 use crate::log::note;
 use crate::pairing::Pairing;
 use crate::permit::{self, Caller, Gate};
@@ -112,11 +113,15 @@ pub fn run(agent: Agent, patience: Option<Millis>, client: Result<Client, Failur
     let deadline = Instant::now() + Duration::from_millis(patience);
     let (sender, progress) = mpsc::channel();
     let work = move || {
-        let decided = read_event().and_then(|event| {
-            let _ = sender.send(Progress::Read(event.clone()));
-            let hooked =
-                agent.read(&event).map_err(|fault| Failure::local("The hook's input is not understood", fault))?;
-            hooked.map_or(Ok(Outcome::NoOpinion), |hooked| decide(agent, hooked, &client?, deadline))
+        let (event, whole) = read_event();
+        let _ = sender.send(Progress::Read(event.clone()));
+        let hooked = whole.and_then(|()| {
+            agent.read(&event).map_err(|fault| Failure::local("The hook's input is not understood", fault))
+        });
+        let decided = hooked.and_then(|hooked| match (hooked, client) {
+            (None, _) => Ok(Outcome::NoOpinion),
+            (Some(hooked), Ok(client)) => decide(agent, hooked, &client, deadline),
+            (Some(hooked), Err(failure)) => denial(&hooked.permission).ok_or(failure),
         });
         let _ = sender.send(Progress::Done(decided.map_err(note).unwrap_or(Outcome::Undecided)));
     };
@@ -135,13 +140,30 @@ pub fn run(agent: Agent, patience: Option<Millis>, client: Result<Client, Failur
     ExitCode::SUCCESS
 }
 
-fn read_event() -> Result<Value, Failure> {
-    let unreadable = |cause: &dyn std::fmt::Display| Failure::local("The hook's input cannot be read", cause);
+/// The event, and whether all of it could be read. If not, its name is still looked for: the safe answer depends on it.
+fn read_event() -> (Value, Result<(), Failure>) {
     let mut bytes = Vec::new();
-    std::io::stdin().take(limits::REQUEST_BYTES as u64).read_to_end(&mut bytes).map_err(|error| unreadable(&error))?;
-    let text = shared::intake::decode(&bytes).map_err(|problem| unreadable(&problem.message))?;
+    let read =
+        std::io::stdin().take(limits::REQUEST_BYTES as u64).read_to_end(&mut bytes).map_err(|error| error.to_string());
+    let text = read.and_then(|_| shared::intake::text(&bytes).map_err(|refusal| refusal.to_string()));
     // Strictly, and with no mending: what is judged must be exactly what the agent will run.
-    serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| unreadable(&error))
+    match text.and_then(|text| serde_json::from_str(&text).map_err(|error| error.to_string())) {
+        Ok(event) => (event, Ok(())),
+        Err(cause) => {
+            let named = String::from_utf8_lossy(&bytes).contains("\"PreToolUse\"").then_some("PreToolUse");
+            (
+                serde_json::json!({"hook_event_name": named}),
+                Err(Failure::local("The hook's input cannot be read", cause)),
+            )
+        }
+    }
+}
+
+/// With broken settings or flags nothing can be shown, and the deny rules still hold.
+fn denial(permission: &Permission) -> Option<Outcome> {
+    let verdict = Gate::new(&Home::find().ok()?).verdict(permission);
+    (verdict.behavior == Behavior::Deny && verdict.decider == Some(Decider::Rule))
+        .then(|| Outcome::Deny(verdict.refusal()))
 }
 
 fn decide(
@@ -154,11 +176,15 @@ fn decide(
     let mut request = Request::from(permission);
     permit::fill_cwd(&mut request);
     let gate = Gate::new(&client.home);
-    let Some((permission, verdict)) =
+    let Some((permission, mut verdict)) =
         request.permission().map(|permission| (permission.clone(), gate.verdict(permission)))
     else {
         return Ok(Outcome::Undecided);
     };
+    // Claude Code writes its plan to a file while it plans, so what plan mode would deny is left to the person.
+    if verdict.decider == Some(Decider::Mode) {
+        (verdict.behavior, verdict.decider) = (Behavior::Ask, None);
+    }
     let consults = agent == Agent::Claude && matches!(permission.tool.as_str(), "AskUserQuestion" | "ExitPlanMode");
     if every_call
         && verdict.behavior == Behavior::Ask
@@ -225,12 +251,4 @@ fn permission_of(event: &Value, tool: &str) -> Result<Permission, &'static str> 
 
 fn tool_of(event: &Value) -> Result<&str, &'static str> {
     event["tool_name"].as_str().filter(|tool| !tool.is_empty()).ok_or("tool_name is missing")
-}
-
-/// Where a command runs: in its own folder if it names one, which may be relative to the agent's.
-fn folder(agents: Option<String>, own: Option<String>) -> Option<String> {
-    let own = own.map(|own| {
-        std::path::Path::new(agents.as_deref().unwrap_or_default()).join(own).to_string_lossy().into_owned()
-    });
-    own.or(agents)
 }

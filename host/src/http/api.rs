@@ -50,16 +50,20 @@ impl Parameters {
         self.query.get(name).map(|text| parse(text).map_err(|advice| refuse(text, advice))).transpose()
     }
 
-    fn patience(&self) -> Result<Option<Millis>, Failure> {
+    pub fn patience(&self) -> Result<Option<Millis>, Failure> {
         self.read("wait", time::parse_seconds)
     }
 
-    fn count(&self, name: &str) -> Result<Option<u64>, Failure> {
+    pub fn count(&self, name: &str) -> Result<Option<u64>, Failure> {
         self.read(name, |text| text.parse().map_err(|_| "must be a whole number, 0 or more".to_owned()))
     }
 
+    pub fn segment(&self, name: &str) -> &str {
+        self.path.get(name).map_or("", String::as_str)
+    }
+
     fn id(&self) -> Result<DialogId, Failure> {
-        let text = self.path.get("id").map_or("", String::as_str);
+        let text = self.segment("id");
         DialogId::parse(text).ok_or_else(|| Failure::unknown_dialog(text))
     }
 
@@ -207,7 +211,7 @@ fn open_records(app: &App) -> Vec<Arc<Record>> {
         .cards
         .iter()
         .map(|card| Arc::clone(&card.record))
-        .filter(|record| record.end.is_none())
+        .filter(|record| record.end.is_none() && record.is_dialog())
         .collect()
 }
 

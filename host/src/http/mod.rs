@@ -4,6 +4,8 @@ mod api;
 mod assets;
 mod command;
 mod guard;
+mod live_api;
+mod live_page;
 mod page;
 
 use std::sync::atomic::AtomicUsize;
@@ -25,6 +27,7 @@ use crate::failure::Failure;
 use crate::home::{Address, Home};
 use crate::hub::Hub;
 use crate::journal::Journal;
+use crate::live::Consoles;
 use crate::pairing::Pairing;
 use crate::present::Passes;
 use crate::settings::{Settings, Ui};
@@ -35,6 +38,7 @@ pub struct App {
     pub journal: Journal,
     pub pairing: Pairing,
     pub windows: Passes,
+    pub consoles: Consoles,
     pub home: Home,
     pub settings: Settings,
     pub address: Address,
@@ -88,6 +92,8 @@ pub fn router(app: Arc<App>) -> Router {
         .route(wire::VIGIL_PATH, post(command::vigil))
         .route(wire::CONTROL_PATH, post(command::control))
         .route(SOCKET_PATH, get(page::connect))
+        .merge(live_api::routes())
+        .merge(live_page::routes())
         .merge(assets::routes())
         .fallback(no_route)
         .method_not_allowed_fallback(no_method)

@@ -13,6 +13,7 @@ use axum::response::Response;
 use shared::answer::{DialogId, Reason};
 use shared::field::Entries;
 use shared::limits;
+use shared::node::Node;
 use shared::protocol::page::{ToHost, ToPage, Verdict, View};
 
 use super::App;
@@ -20,7 +21,7 @@ use crate::broker::{Ask, Board, Card, Event, PageId, Reply};
 use crate::journal::Record;
 use crate::permit::Gate;
 use crate::rules::store::{Saved, Store};
-use crate::time;
+use crate::{live, time};
 
 const GREETING: Duration = Duration::from_secs(10);
 const HISTORY_LINES: usize = 1_000;
@@ -247,6 +248,9 @@ fn rules(app: &App, error: Option<std::io::Error>) -> ToPage {
 fn view(Card { record, draft, status, .. }: &Card) -> View {
     let mut screen = record.screen();
     shared::highlight::colour(&mut screen);
+    if let Some(Node::Launch(launch)) = screen.nodes.first_mut() {
+        launch.href = Some(live::shell_path(record));
+    }
     View {
         id: record.id.clone(),
         screen,

@@ -24,7 +24,10 @@ impl Journal {
             words.iter().all(|word| text.contains(word))
         };
         let newest_first = self.ids("done").into_iter().rev().filter_map(|id| self.done(&id));
-        newest_first.filter(|record| kept(record) && (words.is_empty() || fits(record))).take(limit).collect()
+        newest_first
+            .filter(|record| record.is_dialog() && kept(record) && (words.is_empty() || fits(record)))
+            .take(limit)
+            .collect()
     }
 }
 

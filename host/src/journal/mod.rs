@@ -1,7 +1,8 @@
 //! Requests, drafts and answers on disk: a versioned JSON file for each, written atomically.
 //!
 //! `open/` and `done/` hold records, `drafts/` what is typed so far, `shelved/` the drafts of dialogs that
-//! closed unanswered, `keys/` the latest dialog of each key, and `damaged/` what could not be read.
+//! closed unanswered, `consoles/` the logs of live windows,
+//! `keys/` the latest dialog of each key, and `damaged/` what could not be read.
 //! Only the host writes; commands read it with no host.
 
 mod history;
@@ -45,6 +46,10 @@ impl Journal {
 
     fn file(&self, folder: &str, id: &DialogId) -> PathBuf {
         self.root.join(folder).join(format!("{id}.json"))
+    }
+
+    pub fn console_file(&self, id: &DialogId) -> PathBuf {
+        self.root.join("consoles").join(format!("{id}.jsonl"))
     }
 
     fn key_file(&self, scoped_key: &str) -> PathBuf {
@@ -194,6 +199,11 @@ impl Journal {
             }
         }
         self.files("shelved").filter(|path| age(path) > DAY).for_each(remove);
+        let window_is_gone = |path: &PathBuf| {
+            id_of(&path.with_extension("json"))
+                .is_some_and(|id| ["open", "done"].iter().all(|folder| !self.file(folder, &id).exists()))
+        };
+        self.files("consoles").filter(|path| age(path) > DAY).filter(window_is_gone).for_each(remove);
         let longest = self.keep.max(UNCOLLECTED);
         let orphan = |path: &PathBuf| id_of(path).is_none_or(|id| !self.file("open", &id).exists());
         let dangling = |path: &PathBuf| {

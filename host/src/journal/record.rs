@@ -130,6 +130,16 @@ impl Record {
         self.request.key.as_ref().map(|key| format!("{scope}:{key}"))
     }
 
+    /// Whether the same request again means this one. A hook's prompt and a live window are each one of a kind.
+    pub fn can_be_resumed(&self) -> bool {
+        !self.bound && self.is_dialog()
+    }
+
+    /// A live window is kept as a dialog is, but is in no list of dialogs.
+    pub fn is_dialog(&self) -> bool {
+        self.request.live().is_none()
+    }
+
     /// The number that the end has, after the submissions.
     pub fn last_seq(&self) -> u64 {
         self.submissions.len() as u64 + 1

@@ -33,11 +33,12 @@ impl<'home> Gate<'home> {
     }
 
     fn places(&self, permission: &Permission) -> Places<'static> {
+        let own = [self.home.settings_file(), self.home.state.join("browsers"), self.home.state.join("invitations")];
         Places::new(
             &Disk,
             permission.cwd.as_deref(),
             etcetera::home_dir().ok(),
-            vec![self.home.state.clone(), self.home.config.clone()],
+            own.into_iter().chain(Store::new(self.home).files()).collect(),
         )
     }
 
@@ -134,7 +135,7 @@ fn answer_of(id: &DialogId, verdict: &Verdict) -> Option<Answer> {
     let (action, message) = match verdict.behavior {
         Behavior::Ask => return None,
         Behavior::Allow => (permission::ALLOW, None),
-        Behavior::Deny => (permission::DENY, Some(format!("This call is not permitted: {}.", verdict.reason))),
+        Behavior::Deny => (permission::DENY, Some(verdict.refusal())),
     };
     let decision = Decision {
         allowed: message.is_none(),

@@ -87,8 +87,7 @@ pub fn case(judge: &Judge<'_>, caller: Caller) -> Case {
             paths.iter().flatten().filter_map(|path| risks::outside_project(path, judge.places)).collect(),
         ));
     }
-    found_risks
-        .extend((call.input.get("dangerouslyDisableSandbox") == Some(&Value::Bool(true))).then_some(Risk::Unsandboxed));
+    found_risks.extend(call.leaves_sandbox().then_some(Risk::Unsandboxed));
     Case { subject, risks: found_risks, editable: editable.filter(|_| caller.takes_edits).map(str::to_owned), ..case }
 }
 

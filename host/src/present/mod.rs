@@ -19,7 +19,7 @@ use crate::broker::{Event, WindowNews};
 use crate::hub::Job;
 use crate::journal::Record;
 use crate::log::note;
-use crate::secret;
+use crate::{live, secret};
 
 /// What a window program said; or nothing, when its output has ended.
 pub struct News(ProgramId, Option<Report>);
@@ -31,6 +31,13 @@ pub struct Passes(Arc<Mutex<BTreeMap<String, DialogId>>>);
 impl Passes {
     fn with<T>(&self, action: impl FnOnce(&mut BTreeMap<String, DialogId>) -> T) -> T {
         action(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// The path of a window's page, with a new secret for this dialog.
+    fn issue(&self, id: &DialogId) -> String {
+        let secret = secret::new();
+        self.with(|passes| passes.insert(secret::digest(&secret), id.clone()));
+        format!("/window#{secret}")
     }
 
     pub fn dialog_of(&self, secret: &str) -> Option<DialogId> {
@@ -82,16 +89,19 @@ impl Presenter {
                 }
             }
         };
-        let (window, secret) = (WindowId(self.serial), secret::new());
-        self.passes.with(|passes| passes.insert(secret::digest(&secret), record.id.clone()));
+        // A fragment is never sent in a request, so the secret stays out of logs and referrers.
+        let (window, path) = (
+            WindowId(self.serial),
+            if record.is_dialog() { self.passes.issue(&record.id) } else { live::shell_path(record) },
+        );
         self.windows.insert(window, (program.id, record.id.clone()));
         program.order(Order::Open(Opening {
             window,
-            // A fragment is never sent in a request, so the secret stays out of logs and referrers.
-            url: format!("{}/window#{secret}", self.origin),
+            url: format!("{}{path}", self.origin),
+            title: (!record.is_dialog()).then(|| format!("{}: {}", record.language.words().by_agent, record.title())),
             spot,
             focus: desk.focus && record.request.manner() == Manner::Question,
-            shares_process: failures == 0,
+            shares_process: failures == 0 && record.is_dialog(),
             theme: desk.theme,
             accelerated: desk.acceleration && !safe_mode,
         }));

@@ -1,6 +1,6 @@
 //! Whether allow rules cover a call: every part of it, and every file by each of its names.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use shared::node::CommandPart;
 use shared::rule::Behavior;
@@ -10,7 +10,7 @@ use super::command_rule::Pattern;
 use super::judge::{Judge, Ruling, domain_fits, redirect_path};
 use super::shell::{self, Clarity, Part, Script, Word, programs};
 
-/// `acceptEdits` does not reach these: what is in them runs later, or steers an agent.
+/// What is in these runs later, or steers an agent. `acceptEdits` does not reach them, nor a pattern that does not name them.
 const GUARDED_NAMES: [&str; 8] = [".git", ".claude", ".codex", ".cursor", ".gemini", ".vscode", ".husky", ".mcp.json"];
 
 impl Judge<'_> {
@@ -28,6 +28,8 @@ impl Judge<'_> {
         };
         match &self.call.deed {
             Deed::Consult => None,
+            // A rule was given for the command as it runs in the sandbox.
+            _ if self.call.leaves_sandbox() => None,
             Deed::Shell { script, .. } if script.clarity == Clarity::Unreadable => None,
             Deed::Shell { text, script } => {
                 let whole = specified(&|specifier| {
@@ -53,17 +55,18 @@ impl Judge<'_> {
             ),
             Deed::Read(path) => self.file_rules("Read", path.as_deref(), false),
             Deed::Fetch(_) => specified(&|specifier| self.call.host().is_some_and(|host| domain_fits(specifier, host))),
-            Deed::Other => {
-                specified(&|specifier| self.name_in_input().is_some_and(|name| Pattern::new(specifier).fits(name)))
-            }
+            Deed::Other => specified(&|specifier| {
+                let pattern = Pattern::new(specifier);
+                self.name_in_input().is_some_and(|name| pattern.fits(name))
+                    && (pattern.is_exact() || self.call.foreign_command().is_none())
+            }),
         }
     }
 
     /// A link and its target each need a rule. Only `Edit(…)` and `Read(…)` are consulted for a path.
     fn file_rules(&self, kind: &str, path: Option<&str>, accepts_edits: bool) -> Option<Vec<String>> {
         let target = path.and_then(|path| self.places.target(path));
-        // An agent that could rewrite the rules could allow itself anything.
-        if kind == "Edit" && target.as_ref().is_none_or(|target| self.places.is_ours(target)) {
+        if kind == "Edit" && target.is_none() {
             return None;
         }
         if let Some(whole) = self
@@ -73,14 +76,19 @@ impl Judge<'_> {
             return Some(vec![whole.rule.to_string()]);
         }
         let rule_for = |path: &Path| {
+            let inside = self.places.within_project(path);
+            let is_guarded = |guarded: &&str| {
+                kind == "Edit" && inside.iter().flatten().any(|name| name.eq_ignore_ascii_case(guarded))
+            };
+            let guarded: Vec<&str> = GUARDED_NAMES.into_iter().filter(is_guarded).collect();
+            let covers = |ruling: &Ruling, pattern: &str| {
+                guarded.iter().all(|name| pattern.contains(name)) && self.path_fits(ruling, pattern, path)
+            };
             let fits = |ruling: &&Ruling| {
                 ruling.rule.tool == kind
-                    && ruling.rule.specifier.as_deref().is_some_and(|pattern| self.path_fits(ruling, pattern, path))
+                    && ruling.rule.specifier.as_deref().is_some_and(|pattern| covers(ruling, pattern))
             };
-            let guarded = |rest: &PathBuf| {
-                rest.iter().any(|name| GUARDED_NAMES.iter().any(|guarded| name.eq_ignore_ascii_case(guarded)))
-            };
-            let accepted = accepts_edits && self.places.within_project(path).is_some_and(|rest| !guarded(&rest));
+            let accepted = accepts_edits && inside.is_some() && guarded.is_empty();
             self.allows().find(fits).map(|ruling| ruling.rule.to_string()).or(accepted.then(String::new))
         };
         target?.forms().into_iter().map(rule_for).collect()

@@ -53,7 +53,7 @@ pub enum Deed<'request> {
 const PATH_KEYS: [&str; 3] = ["file_path", "path", "notebook_path"];
 
 impl<'request> Call<'request> {
-    pub fn new(Permission { tool, input, .. }: &'request Permission) -> Self {
+    pub fn new(Permission { tool, input, cwd, .. }: &'request Permission) -> Self {
         let tool = tool_name(tool);
         let text = |key: &str| input.get(key).and_then(Value::as_str);
         // Where the input names its file twice, which one counts is the tool's secret, so both do.
@@ -62,7 +62,13 @@ impl<'request> Call<'request> {
         paths.dedup();
         let deed = match tool {
             "Bash" => match text("command") {
-                Some(text) => Deed::Shell { text, script: Script::read(text) },
+                Some(command) => {
+                    // The model chooses this folder, so it moves no rule's anchor. It only leaves relative paths unknown.
+                    let elsewhere = |folder: &str| !matches!(folder, "" | ".") && Some(folder) != cwd.as_deref();
+                    let starts_elsewhere =
+                        ["dir_path", "working_directory"].into_iter().filter_map(text).any(elsewhere);
+                    Deed::Shell { text: command, script: Script { starts_elsewhere, ..Script::read(command) } }
+                }
                 None => Deed::Shell { text: "", script: Script::read("\0") },
             },
             "Edit" | "MultiEdit" | "Write" | "NotebookEdit" | "Delete" => {
@@ -74,7 +80,7 @@ impl<'request> Call<'request> {
                     files.into_iter().flat_map(|file| [Some(file.path), file.moves_to]).flatten().map(Some).collect()
                 }))
             }
-            "Grep" | "Glob" if paths.is_empty() => Deed::Read(Some(".".to_owned())),
+            "Grep" | "Glob" if paths.is_empty() => Deed::Read(Some(text("dir_path").unwrap_or(".").to_owned())),
             "Read" | "Grep" | "Glob" => Deed::Read(if paths.len() == 1 { paths.remove(0) } else { None }),
             "WebFetch" => Deed::Fetch(
                 text("url").and_then(|url| Url::parse(url).ok()).filter(|url| matches!(url.scheme(), "http" | "https")),
@@ -87,6 +93,15 @@ impl<'request> Call<'request> {
 
     pub fn text(&self, key: &str) -> Option<&'request str> {
         self.input.get(key)?.as_str()
+    }
+
+    /// The command of a shell that is not bash, such as PowerShell. It is not parsed, so only an exact rule allows it.
+    pub fn foreign_command(&self) -> Option<&'request str> {
+        self.text("command").filter(|_| matches!(self.deed, Deed::Other) && self.server().is_none())
+    }
+
+    pub fn leaves_sandbox(&self) -> bool {
+        self.input.get("dangerouslyDisableSandbox") == Some(&Value::Bool(true))
     }
 
     pub fn path_keys(&self) -> impl Iterator<Item = &'static str> {

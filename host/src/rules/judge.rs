@@ -55,6 +55,11 @@ pub fn judge(
 }
 
 impl Verdict {
+    /// For the model, when it is a denial.
+    pub fn refusal(&self) -> String {
+        format!("This call is not permitted: {}.", self.reason)
+    }
+
     fn by_mode(behavior: Behavior, reason: &str) -> Self {
         Self { behavior, decider: Some(Decider::Mode), rules: Vec::new(), reason: reason.to_owned() }
     }
@@ -97,6 +102,10 @@ impl Judge<'_> {
                 return Verdict::by_rules(behavior, rules, reason);
             }
         }
+        if self.rewrites_the_rules() {
+            let reason = "it writes to agent-interact's own rules or settings, which always asks".to_owned();
+            return Verdict { behavior: Behavior::Ask, decider: Some(Decider::Rule), rules: Vec::new(), reason };
+        }
         if let Some(broken) = broken {
             return Verdict {
                 behavior: Behavior::Ask,
@@ -114,6 +123,18 @@ impl Judge<'_> {
                 reason: "no rule allows all of it".to_owned(),
             },
         }
+    }
+
+    /// An agent that could do so unasked could allow itself anything.
+    fn rewrites_the_rules(&self) -> bool {
+        let written: Vec<&String> = match &self.call.deed {
+            Deed::Write(paths) => paths.iter().flatten().collect(),
+            Deed::Shell { script, .. } => {
+                script.redirects.iter().filter(|redirect| redirect.writes).flat_map(|redirect| &redirect.path).collect()
+            }
+            _ => Vec::new(),
+        };
+        written.into_iter().filter_map(|path| self.places.target(path)).any(|target| self.places.is_ours(&target))
     }
 
     fn under(&self, mode: Mode, verdict: &Verdict) -> Verdict {
@@ -167,7 +188,7 @@ impl Judge<'_> {
         match self.call.tool {
             "Agent" | "Task" => Some(self.call.text("subagent_type").unwrap_or("general-purpose")),
             "Skill" => self.call.text("skill"),
-            _ => None,
+            _ => self.call.foreign_command().map(str::trim),
         }
     }
 

@@ -32,7 +32,7 @@ pub struct Places<'files> {
     /// The repository that holds `cwd`, if any.
     pub repository: Option<PathBuf>,
     pub home: Option<PathBuf>,
-    /// Our own settings and state, which hold the rules.
+    /// Our own files that decide what is allowed, and who may answer.
     own: Vec<PathBuf>,
     /// A base folder as written, and as it really is. Either spelling is the same place.
     aliases: Vec<(PathBuf, PathBuf)>,

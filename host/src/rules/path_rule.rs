@@ -13,7 +13,20 @@ const WILDCARDS: [char; 3] = ['*', '?', '['];
 ///
 /// `source` is what a pattern with one leading slash starts from.
 pub fn fits(pattern: &str, behavior: Behavior, path: &Path, source: Option<&Path>, places: &Places<'_>) -> bool {
+    // A restriction holds all over the project, wherever in it the agent has gone.
     let wide = behavior != Behavior::Allow;
+    let mut folders = [places.cwd.as_deref()].into_iter().chain(wide.then(|| places.project()));
+    folders.any(|folder| fits_from(folder, pattern, wide, path, source, places))
+}
+
+fn fits_from(
+    folder: Option<&Path>,
+    pattern: &str,
+    wide: bool,
+    path: &Path,
+    source: Option<&Path>,
+    places: &Places<'_>,
+) -> bool {
     let root = Path::new("/");
     let (anchor, rest, floats) = if let Some(rest) = pattern.strip_prefix("//") {
         (Some(root), rest, false)
@@ -26,8 +39,7 @@ pub fn fits(pattern: &str, behavior: Behavior, path: &Path, source: Option<&Path
         let name = if wide { rest.strip_suffix("/**").unwrap_or(rest) } else { rest };
         let floats =
             (wide || rest == pattern) && name != ".." && !name.trim_end_matches('/').contains('/') && rest != "*";
-        // A restriction holds all over the project, wherever in it the agent has gone.
-        (if wide && floats { places.project() } else { places.cwd.as_deref() }, rest, floats)
+        (folder, rest, floats)
     };
     // With no folder to start from, a restriction is looked for everywhere.
     let Some((anchor, floats)) = anchor.map(|anchor| (anchor, floats)).or(wide.then_some((root, true))) else {

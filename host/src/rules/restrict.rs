@@ -43,7 +43,16 @@ impl Judge<'_> {
             let redirected = concerned.map(|redirect| {
                 by_file(redirect.path.as_deref()).max(by_file(redirect_path(script, redirect)).min(Fit::Maybe))
             });
-            return redirected.chain(read.map(|path| by_file(Some(path)))).max().unwrap_or(Fit::No);
+            let of_operand = |word: &Word| {
+                // A variable may hold any path, and a glob that starts with a dot finds what others hide.
+                let veiled = word.open
+                    && (word.raw.contains(['$', '`'])
+                        || word.value.rsplit('/').next().is_some_and(|name| name.starts_with('.')));
+                let adrift = !script.stays_put() && !word.value.starts_with(['/', '~']);
+                let known = if word.value.is_empty() { Fit::No } else { by_file(Some(&word.value)) };
+                known.max(if veiled || adrift { Fit::Maybe } else { Fit::No })
+            };
+            return redirected.chain(read.map(of_operand)).max().unwrap_or(Fit::No);
         }
         let Some(specifier) = ruling.rule.specifier.as_deref().filter(|_| self.names_tool(ruling)) else {
             return self.names_tool(ruling).into();

@@ -84,6 +84,10 @@ impl Store {
         }
     }
 
+    pub fn files(&self) -> [PathBuf; 2] {
+        [self.lasting.clone(), self.sessions.clone()]
+    }
+
     /// Needs no lock, since each file is replaced whole.
     pub fn load(&self) -> Saved {
         let mut saved = Saved::default();
@@ -135,11 +139,10 @@ impl Store {
         let mut document = self.document().map_err(io::Error::other)?;
         edit(&mut document)
             .ok_or_else(|| io::Error::other(format!("{} has no place for the rule", self.lasting.display())))?;
+        let had_crlf = fs::read(&self.lasting).is_ok_and(|bytes| bytes.windows(2).any(|pair| pair == b"\r\n"));
+        let text = document.to_string().replace("\r\n", "\n").replace('\n', if had_crlf { "\r\n" } else { "\n" });
         // The file may be a link into the user's dotfiles, and must stay one.
-        write_private(
-            &self.lasting.canonicalize().unwrap_or_else(|_| self.lasting.clone()),
-            document.to_string().as_bytes(),
-        )
+        write_private(&self.lasting.canonicalize().unwrap_or_else(|_| self.lasting.clone()), text.as_bytes())
     }
 
     fn save_sessions(&self, rules: Vec<SavedRule>) -> io::Result<()> {
@@ -326,7 +329,8 @@ fn take_out(list: &mut Array, rule: &str) {
     while let Some(index) =
         (0..list.len()).find(|index| list.get(*index).and_then(toml_edit::Value::as_str) == Some(rule))
     {
-        let comments = decoration(list.remove(index).decor().prefix());
+        let gone = list.remove(index);
+        let comments = decoration(gone.decor().prefix()) + &decoration(gone.decor().suffix());
         let after = |text: Option<&toml_edit::RawString>| {
             let text = text.and_then(toml_edit::RawString::as_str).unwrap_or_default();
             if comments.is_empty() || text.trim_start_matches(' ').starts_with('\n') {

@@ -51,7 +51,12 @@ pub fn offers(permission: &Permission, judging: &Judge<'_>) -> Vec<Offer> {
             .map(|host| (Breadth::Domain, vec![format!("WebFetch(domain:{host})")]))
             .into_iter()
             .collect(),
-        Deed::Consult | Deed::Other => Vec::new(),
+        Deed::Consult => Vec::new(),
+        Deed::Other => call
+            .foreign_command()
+            .map(|text| (Breadth::Call, vec![format!("{}({})", call.tool, Pattern::escape(text.trim()))]))
+            .into_iter()
+            .collect(),
     };
     if !call.tool.contains(['*', '(']) {
         candidates.push((Breadth::Tool, vec![call.tool.to_owned()]));
@@ -96,7 +101,9 @@ fn commands(judge: &Judge<'_>, text: &str, script: &Script) -> Vec<(Breadth, Vec
         && script.redirects.is_empty()
         && uncovered.len() <= RULES;
     let stands_alone = |part: &&Part| part.fed_by.is_empty() || programs::prefix_length(&part.words).is_some();
-    if !splits || !uncovered.iter().all(stands_alone) {
+    // Nor is `rm -rf *` once it has been parted from its `cd build`.
+    let depends_on_folder = !script.stays_put() && script.parts.len() > 1;
+    if !splits || depends_on_folder || !uncovered.iter().all(stands_alone) {
         return vec![(Breadth::Call, vec![format!("Bash({})", Pattern::escape(text.trim()))])];
     }
     let prefix = |part: &&Part| {

@@ -13,12 +13,14 @@ use crate::platform::{self, Engine};
 
 pub struct Frame {
     // Before the window, so that it is dropped first.
-    webview: WebView,
-    window: Window,
-    spot: Spot,
+    pub webview: WebView,
+    pub window: Window,
+    pub spot: Spot,
     focus: bool,
+    /// A live window's holes for clicks, and the solid parts in them.
+    pub through: Option<[Vec<[i32; 4]>; 2]>,
     /// Where it was first put, and every size that it was given lately. None while it is hidden.
-    placed: Option<(Pair, Vec<Pair>)>,
+    pub placed: Option<(Pair, Vec<Pair>)>,
 }
 
 impl Frame {
@@ -29,10 +31,10 @@ impl Frame {
         sibling: Option<&Self>,
         on_wish: impl Fn(Wish) + Clone + 'static,
     ) -> anyhow::Result<Self> {
-        let Opening { url, spot, focus, theme, accelerated, .. } = opening;
+        let Opening { url, spot, title, focus, theme, accelerated, .. } = opening;
         let framed = !matches!(spot, Spot::Toast(_));
         let window = WindowBuilder::new()
-            .with_title("agent-interact")
+            .with_title(title.map_or_else(|| "agent-interact".to_owned(), |title| one_line(&title, 120)))
             .with_visible(false)
             .with_focused(focus)
             .with_always_on_top(true)
@@ -46,27 +48,44 @@ impl Frame {
             })
             .build(target)?;
 
-        let (own_page, wishes) = (url.clone(), on_wish.clone());
+        let is_live = matches!(spot, Spot::Live(_));
+        // A live window's frame lies below its shell's address.
+        let (own_page, wishes) = (url.split('#').next().unwrap_or_default().to_owned(), on_wish.clone());
+        let abilities =
+            serde_json::json!({"movable": platform::can_move(&window), "passThrough": platform::PASSES_THROUGH});
         let on_crash = move || on_wish(Wish::Crashed("its web process died".to_owned()));
         let setup =
             platform::Setup { window: &window, sibling: sibling.map(|frame| &frame.webview), accelerated, framed };
         let builder = engine
             .builder()
             .with_accept_first_mouse(true)
-            .with_clipboard(true)
+            .with_clipboard(!is_live)
+            .with_initialization_script_for_main_only(format!("window.nativeWindow = {abilities};"), true)
             .with_ipc_handler(move |request| serde_json::from_str(request.body()).map(&wishes).unwrap_or_default())
             // A file dropped on the window would otherwise take the page's place.
-            .with_navigation_handler(move |to| to == own_page || to == "about:blank")
+            .with_navigation_handler(move |to| to.starts_with(&own_page) || to == "about:blank")
             .with_new_window_req_handler(|_, _| NewWindowResponse::Deny)
             .with_download_started_handler(|_, _| false)
             .with_permission_handler(|_| PermissionResponse::Deny);
         let webview = platform::attach(builder, &setup, on_crash)?;
         webview.load_url(&url)?;
-        Ok(Self { webview, window, spot, focus, placed: None })
+        Ok(Self { webview, window, spot, focus, through: None, placed: None })
     }
 
     pub fn is(&self, id: WindowId) -> bool {
         self.window.id() == id
+    }
+
+    pub fn is_live(&self) -> bool {
+        matches!(self.spot, Spot::Live(_))
+    }
+
+    pub fn is_shown(&self) -> bool {
+        self.placed.is_some()
+    }
+
+    pub fn tell(&self, event: &str) {
+        let _ = self.webview.evaluate_script(&format!("dispatchEvent(new Event('{event}'))"));
     }
 
     pub fn seat(&self) -> Option<Seat> {
@@ -83,10 +102,10 @@ impl Frame {
 
     /// Gives the window its content's size. Returns whether this showed it.
     pub fn fit(&mut self, content: (u32, u32), others: &[Seat]) -> bool {
-        let screen = platform::work_area(&self.window, self.placed.is_some());
-        let size = geometry::size(content, screen);
+        let screen = platform::work_area(&self.window, self.is_shown());
+        let size = geometry::size(self.spot, content, screen);
         // Every time, for a page that was reloaded.
-        let _ = self.webview.evaluate_script(&format!("dispatchEvent(new Event('{SHOWN_EVENT}'))"));
+        self.tell(SHOWN_EVENT);
         let Some((_, sizes)) = &mut self.placed else {
             let corner = geometry::position(self.spot, size, screen, others);
             platform::show(&self.window, corner, size, self.focus);
@@ -109,5 +128,14 @@ impl Frame {
             }
         }
         false
+    }
+}
+
+impl Drop for Frame {
+    fn drop(&mut self) {
+        // An agent's page may be in an endless loop, and would not end when it is asked to.
+        if self.is_live() {
+            platform::end_web_process(&self.webview);
+        }
     }
 }

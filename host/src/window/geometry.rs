@@ -26,12 +26,11 @@ pub struct Seat {
     pub area: Area,
 }
 
-/// The content's own size, up to 80% of the screen's height.
-pub fn size((width, height): (u32, u32), screen: Area) -> Pair {
-    (
-        f64::from(width).min(screen.width - 2.0 * MARGIN).max(200.0),
-        f64::from(height).min((screen.height * 0.8).floor()).max(48.0),
-    )
+/// The content's own size: for a dialog, up to 80% of the screen's height.
+pub fn size(spot: Spot, (width, height): (u32, u32), screen: Area) -> Pair {
+    let tallest = if matches!(spot, Spot::Live(_)) { screen.height - TITLE_BAR } else { (screen.height * 0.8).floor() };
+    // Narrower, and the title bar would have no room to say who wrote a page.
+    (f64::from(width).min(screen.width - 2.0 * MARGIN).max(200.0), f64::from(height).min(tallest).max(48.0))
 }
 
 /// The upper left corner for a new window.
@@ -58,6 +57,11 @@ pub fn position(spot: Spot, (width, height): Pair, screen: Area, others: &[Seat]
             tops.find(|top| *top >= screen.y && is_free(*top, room))
                 .map_or((right - offset, lowest - offset), |top| (right, top))
         }
+        Spot::Live(number) => {
+            let offset = f64::from(number) * CASCADE;
+            let beside = same_area().map(|other| other.area.x - width - MARGIN).fold(right - MARGIN, f64::min);
+            (if beside >= screen.x { beside } else { right - offset }, screen.y + screen.height * 0.15 + offset)
+        }
         Spot::Toast(_) => {
             let highest = screen.y + MARGIN;
             let mut tops =
@@ -65,6 +69,12 @@ pub fn position(spot: Spot, (width, height): Pair, screen: Area, others: &[Seat]
             (right, tops.find(|top| is_free(*top, height)).unwrap_or(highest))
         }
     };
+    keep_on_screen(corner, (width, height), screen)
+}
+
+/// The corner at which a window is this far across the room that it has: (0.5, 0.5) is the middle.
+pub fn at_fraction((x, y): Pair, (width, height): Pair, screen: Area) -> Pair {
+    let corner = (screen.x + x * (screen.width - width), screen.y + y * (screen.height - height - TITLE_BAR));
     keep_on_screen(corner, (width, height), screen)
 }
 

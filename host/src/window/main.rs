@@ -4,6 +4,7 @@
 
 mod frame;
 mod geometry;
+mod live;
 mod notify;
 mod platform;
 
@@ -11,16 +12,23 @@ use std::collections::BTreeMap;
 use std::io::{BufRead, Write};
 use std::process::ExitCode;
 
-use shared::protocol::window::{NOTIFY_ARGUMENT, Order, Report, SAFE_MODE_ARGUMENT, WindowId, Wish};
+use shared::protocol::window::{
+    NOTIFY_ARGUMENT, Order, Report, SAFE_MODE_ARGUMENT, Spot, UNCOVERED_EVENT, WindowId, Wish,
+};
 use tao::event::{Event, WindowEvent};
 use tao::event_loop::{ControlFlow, EventLoopBuilder, EventLoopProxy, EventLoopWindowTarget};
 
 use crate::frame::Frame;
+use crate::geometry::Seat;
 use crate::platform::Engine;
+
+const OVERDUE: std::time::Duration = std::time::Duration::from_secs(2);
 
 enum Message {
     Order(Order),
     Wish(WindowId, Wish),
+    /// A live window shows now, whatever its page is doing, so that the person can close it.
+    Overdue(WindowId),
 }
 
 fn main() -> ExitCode {
@@ -54,6 +62,9 @@ fn main() -> ExitCode {
                 let own = desktop.frames.iter().filter(|(_, frame)| frame.is(window_id));
                 own.for_each(|(id, _)| report(&Report::Dismissed(*id)));
             }
+            Event::WindowEvent { window_id, event: WindowEvent::Moved(_) | WindowEvent::Resized(_), .. } => {
+                desktop.frames.values().filter(|frame| frame.is(window_id)).for_each(Frame::reshape);
+            }
             _ => {}
         }
     })
@@ -77,33 +88,56 @@ impl Desktop {
             Message::Order(Order::Open(opening)) => {
                 let (id, messages) = (opening.window, self.messages.clone());
                 let on_wish = move |wish| drop(messages.send_event(Message::Wish(id, wish)));
-                let sibling = self.frames.values().next_back().filter(|_| opening.shares_process);
+                let sibling = self.frames.values().rfind(|frame| opening.shares_process && !frame.is_live());
+                if matches!(opening.spot, Spot::Live(_)) {
+                    let messages = self.messages.clone();
+                    std::thread::spawn(move || {
+                        std::thread::sleep(OVERDUE);
+                        drop(messages.send_event(Message::Overdue(id)));
+                    });
+                }
                 match Frame::open(opening, target, &mut self.engine, sibling, on_wish) {
                     Ok(frame) => drop(self.frames.insert(id, frame)),
                     Err(error) => report(&Report::Failed(id, format!("its window did not open: {error}"))),
                 }
             }
-            Message::Order(Order::Close(id)) => drop(self.frames.remove(&id)),
+            Message::Order(Order::Close(id)) => drop(self.close(id)),
             Message::Wish(id, Wish::Fit { title, width, height, background }) => {
-                let neighbours: Vec<_> = self
-                    .frames
-                    .iter()
-                    .filter(|(other, _)| **other != id)
-                    .filter_map(|(_, frame)| frame.seat())
-                    .collect();
-                if let Some(frame) = self.frames.get_mut(&id) {
-                    frame.dress(&title, background);
-                    if frame.fit((width, height), &neighbours) {
-                        report(&Report::Shown(id));
+                self.adjust(id, |frame, others| {
+                    !frame.is_live() && {
+                        frame.dress(&title, background);
+                        frame.fit((width, height), others)
                     }
-                }
+                });
+            }
+            Message::Wish(id, Wish::Live(wish)) => {
+                self.adjust(id, |frame, others| frame.is_live() && frame.grant(wish, others))
+            }
+            Message::Overdue(id) => {
+                self.adjust(id, |frame, others| !frame.is_shown() && frame.fit(live::FIRST_SIZE, others))
             }
             Message::Wish(id, Wish::Crashed(cause)) => {
                 // Dropped at once, so that no new window shares its dead web process.
-                if self.frames.remove(&id).is_some() {
+                if self.close(id).is_some() {
                     report(&Report::Failed(id, cause));
                 }
             }
+        }
+    }
+
+    /// The others are told first, and so before any click that falls through to them.
+    fn close(&mut self, id: WindowId) -> Option<Frame> {
+        let closing = self.frames.remove(&id)?;
+        self.frames.values().filter(|frame| !frame.is_live()).for_each(|frame| frame.tell(UNCOVERED_EVENT));
+        Some(closing)
+    }
+
+    /// Changes a window, and reports it if that showed it.
+    fn adjust(&mut self, id: WindowId, change: impl FnOnce(&mut Frame, &[Seat]) -> bool) {
+        let others: Vec<Seat> =
+            self.frames.iter().filter(|(other, _)| **other != id).filter_map(|(_, frame)| frame.seat()).collect();
+        if self.frames.get_mut(&id).is_some_and(|frame| change(frame, &others)) {
+            report(&Report::Shown(id));
         }
     }
 }

@@ -6,6 +6,7 @@ mod chart;
 mod confirm;
 mod custom;
 mod form;
+pub mod live;
 mod notification;
 pub mod permission;
 mod progress;
@@ -74,6 +75,8 @@ pub enum Dialog {
     Progress(progress::Progress),
     Custom(custom::Custom),
     Permission(Box<Permission>),
+    #[schemars(skip)]
+    Window(live::Live),
 }
 
 /// What a dialog type provides.
@@ -120,6 +123,10 @@ impl Request {
         if let Dialog::Permission(permission) = &self.dialog { Some(permission) } else { None }
     }
 
+    pub fn live(&self) -> Option<&live::Live> {
+        if let Dialog::Window(live) = &self.dialog { Some(live) } else { None }
+    }
+
     pub fn permission_mut(&mut self) -> Option<&mut Permission> {
         if let Dialog::Permission(permission) = &mut self.dialog { Some(permission) } else { None }
     }
@@ -134,6 +141,7 @@ impl Request {
             Dialog::Approval(kind) => kind,
             Dialog::Progress(kind) => kind,
             Dialog::Custom(kind) => kind,
+            Dialog::Window(kind) => kind,
             Dialog::Permission(kind) => kind.as_ref(),
         }
     }

@@ -24,6 +24,7 @@ pub use text::decode;
 
 use crate::check::Check;
 use crate::dialog::Request;
+use crate::dialog::live::Show;
 use crate::limits;
 use crate::problem::{Pointer, Problem, Refusal};
 
@@ -50,6 +51,54 @@ pub fn request_of_type(bytes: &[u8], name: &str) -> Result<Intake, Refusal> {
         value["type"] = name.into();
     }
     conform(value, warnings)
+}
+
+/// Reads the request for a live window.
+pub fn live_window(bytes: &[u8]) -> Result<(Show, Vec<Problem>), Refusal> {
+    let mut warnings = Vec::new();
+    let mut value = object(bytes, &mut warnings)?;
+    let mut report = shape::conform(&mut value, schemars::schema_for!(Show).as_value(), warnings);
+    match Show::deserialize(&value) {
+        Ok(show) if report.problems.is_empty() => return Ok((show, report.warnings)),
+        Ok(_) => {}
+        Err(error) => report.problems.push(Problem::general(error.to_string())),
+    }
+    Err(Refusal { error: "Invalid window request".to_owned(), details: report.problems })
+}
+
+/// Reads plain text, in any encoding that a request may have.
+pub fn text(bytes: &[u8]) -> Result<String, Refusal> {
+    let text =
+        text::decode(bytes).map_err(|problem| Refusal { error: "Invalid text".to_owned(), details: vec![problem] })?;
+    Ok(text.trim_start_matches('\u{feff}').to_owned())
+}
+
+/// Reads an agent's message to its page: JSON if it is that, and else the text itself. Nothing is mended.
+pub fn message(bytes: &[u8]) -> Result<Value, Refusal> {
+    let text = text(bytes)?;
+    if text.len() > limits::MESSAGE_BYTES || serde_json::from_str::<serde::de::IgnoredAny>(&text).is_err() {
+        return Ok(text.trim_end_matches(['\r', '\n']).into());
+    }
+    payload(&text)
+}
+
+/// Reads a console's message, which must be JSON that the journal can hold.
+pub fn payload(json: &str) -> Result<Value, Refusal> {
+    fn depth(value: &Value) -> usize {
+        let children = value
+            .as_array()
+            .into_iter()
+            .flatten()
+            .chain(value.as_object().into_iter().flat_map(|fields| fields.values()));
+        1 + children.map(depth).max().unwrap_or(0)
+    }
+    let refuse = |cause: String| Refusal::new("The message cannot be read", cause);
+    let value = serde_json::from_str(json).map_err(|error| refuse(error.to_string()))?;
+    if depth(&value) > limits::JSON_DEPTH {
+        Err(refuse(format!("it nests more than {} levels deep", limits::JSON_DEPTH)))
+    } else {
+        Ok(value)
+    }
 }
 
 /// Reads a small JSON object of options as leniently as a request.

@@ -23,7 +23,7 @@ pub enum PatchError {
 
 /// The request that `patch` makes of `request`. Problems point into that new request.
 pub fn patch(request: &Request, patch: &[u8]) -> Result<Intake, PatchError> {
-    if request.manner() == Manner::Consent {
+    if matches!(request.manner(), Manner::Consent | Manner::Live) {
         let error = format!("A dialog of type {} cannot be patched", request.type_name());
         let advice = "what a person approves must be what they read; cancel it, and ask again";
         return Err(PatchError::Fixed(Refusal::new(error, advice)));

@@ -180,3 +180,9 @@ pub struct Step {
 pub struct Steps {
     pub steps: Vec<Step>,
 }
+
+/// Opens a live window in a tab of its own. The host fills in the link, for a paired browser alone.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Launch {
+    pub href: Option<String>,
+}

@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 
 pub use data::{Chart, ChartData, ChartType, Colours, Dataset, Table};
 pub use display::{
-    Alert, Badge, BadgeVariant, Code, Heading, Image, Level, Pair, Pairs, ProgressBar, Span, Step, StepStatus, Steps,
-    Text, Token,
+    Alert, Badge, BadgeVariant, Code, Heading, Image, Launch, Level, Pair, Pairs, ProgressBar, Span, Step, StepStatus,
+    Steps, Text, Token,
 };
 pub use input::{Checkbox, Choice, Choices, NumberInput, Select, TextInput};
 pub use layout::{Gap, Grid, Group, Section, Stack};
@@ -76,6 +76,8 @@ pub enum Node {
     Feedback(TextInput),
     #[schemars(skip)]
     Grant(Grant),
+    #[schemars(skip)]
+    Launch(Launch),
 }
 
 impl Node {

@@ -132,8 +132,6 @@ pub struct Status {
     pub caller_left: bool,
     /// How many questions wait for a place on screen.
     pub queued: usize,
-    /// Rises as windows close, each of which may uncover another.
-    pub windows_closed: u64,
     /// Why the dialog is not on disk.
     pub unsaved: Option<String>,
 }

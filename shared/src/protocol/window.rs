@@ -10,6 +10,8 @@ pub const NOTIFY_ARGUMENT: &str = "notify";
 pub const SAFE_MODE_ARGUMENT: &str = "safe-mode";
 /// The event that a page gets when its window comes on screen.
 pub const SHOWN_EVENT: &str = "agent-interact-shown";
+/// The event that a page gets when another window closes, which may have lain over its own.
+pub const UNCOVERED_EVENT: &str = "agent-interact-uncovered";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -28,6 +30,8 @@ pub struct Opening {
     pub window: WindowId,
     pub url: String,
     pub spot: Spot,
+    /// A live window's title, which its page cannot change. Any other takes its page's.
+    pub title: Option<String>,
     pub focus: bool,
     /// It may share the web process of our other pages, which saves time and memory.
     pub shares_process: bool,
@@ -45,6 +49,8 @@ pub enum Spot {
     Status(u32),
     /// The upper right corner, with no frame.
     Toast(u32),
+    /// Towards the right edge, for an agent's own page.
+    Live(u32),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -72,6 +78,29 @@ pub enum Wish {
         background: [u8; 3],
     },
     Crashed(String),
+    Live(LiveWish),
+}
+
+/// From a live window's shell. A box is its left, top, width and height.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum LiveWish {
+    Size {
+        width: u32,
+        height: u32,
+        insists: bool,
+    },
+    /// From 0 to 1, across the room that the screen has for the window.
+    Move {
+        x: f64,
+        y: f64,
+    },
+    Fullscreen(bool),
+    /// Clicks in `holes` go to whatever is behind the window, but for those in `solids`.
+    PassThrough {
+        holes: Vec<[i32; 4]>,
+        solids: Vec<[i32; 4]>,
+    },
 }
 
 /// A notification for the system's service. Its text is plain.

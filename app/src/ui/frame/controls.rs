@@ -8,6 +8,7 @@ use serde_json::Value;
 use shared::dialog::permission::{DENY, EDITED, FEEDBACK};
 use shared::field::Field;
 use shared::node::{Choices, Node};
+use shared::protocol::window::UNCOVERED_EVENT;
 use shared::screen::Button;
 
 use crate::logic::guard::Guard;
@@ -70,11 +71,9 @@ impl Controls {
             }
         }));
         // A window that closes uncovers this one, and the second half of a double click would land here.
-        let uncovered = Memo::new(move |_| sheet.status.read().windows_closed);
-        StoredValue::new(ImmediateEffect::new(move || {
-            uncovered.track();
-            controls.with_guard(Guard::uncover);
-        }));
+        dom::on_window(leptos::ev::Custom::<web_sys::Event>::new(UNCOVERED_EVENT), move |_| {
+            controls.with_guard(Guard::uncover)
+        });
         // Someone who is writing a reason to deny does not mean to allow.
         let objects = Memo::new(move |_| sheet.entries.read().get(FEEDBACK).is_some_and(|text| text != ""));
         Effect::new(move || {

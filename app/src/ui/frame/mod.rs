@@ -93,6 +93,7 @@ pub fn frame(sheet: Sheet, setting: Setting) -> AnyView {
         Manner::Consent => "consent",
         Manner::Status => "status",
         Manner::Toast => "toast",
+        Manner::Live => "live",
     };
     let nodes = Memo::new(move |_| sheet.screen.with(|screen| screen.nodes.clone()));
     let scrolls = move || overflow.get() != Overflow::default();

@@ -91,6 +91,7 @@ fn open_item(sheet: Sheet, words: &Words) -> Item {
     let tag = match screen.manner {
         Manner::Consent => (words.title_approval, "warning"),
         Manner::Status => (words.title_progress, "info"),
+        Manner::Live => (words.title_live, "info"),
         Manner::Question | Manner::Toast => ("", "muted"),
     };
     Item {

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use shared::node::{
-    Alert, Badge, BadgeVariant, Heading, Image, Level, Pair, Pairs, ProgressBar, StepStatus, Steps, Text,
+    Alert, Badge, BadgeVariant, Heading, Image, Launch, Level, Pair, Pairs, ProgressBar, StepStatus, Steps, Text,
 };
 use shared::reveal::{self, Piece};
 use shared::words::{Words, fill};
@@ -130,4 +130,10 @@ pub fn steps(steps: Memo<Steps>) -> AnyView {
         }
     };
     view! { <ol class="steps">{move || steps.get().steps.into_iter().map(row).collect_view()}</ol> }.into_any()
+}
+
+/// With `noopener` the tab gets a process of its own, so an endless loop in it freezes no dialog.
+pub fn launch(Launch { href }: Launch) -> AnyView {
+    let label = words().open_in_tab;
+    href.map(|href| view! { <a class="button launch" data-variant="default" href=href target="_blank" rel="noopener noreferrer">{label}</a> }).into_any()
 }

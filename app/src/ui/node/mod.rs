@@ -100,6 +100,7 @@ fn one(node: Memo<Node>) -> AnyView {
         Node::Editor(first) => input::editor(node, live!(Editor, first)),
         Node::Feedback(input) => input::feedback(node, input),
         Node::Grant(offered) => grant::grant(node, offered),
+        Node::Launch(launch) => display::launch(launch),
         Node::Row(_) => layout(node, "row"),
         Node::Column(_) => layout(node, "column"),
         Node::Grid(_) => layout(node, "grid"),

@@ -35,6 +35,8 @@ pub struct Script {
     pub clarity: Clarity,
     /// One of the programs is handed a command that is not in view, as in `eval "$S"`.
     pub runs_unknown: bool,
+    /// The call names a folder of its own to start in.
+    pub starts_elsewhere: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -58,7 +60,7 @@ pub struct Redirect {
 
 impl Script {
     pub fn read(text: &str) -> Self {
-        parse::script(text, 0)
+        parse::script(text, 0, &std::cell::Cell::new(parse::EFFORT))
     }
 
     /// Every command that a deny or ask rule is held against.
@@ -68,6 +70,6 @@ impl Script {
 
     /// Whether a relative path means what it would at the start.
     pub fn stays_put(&self) -> bool {
-        !self.commands().any(|words| matches!(programs::name(words), "cd" | "pushd" | "popd"))
+        !self.starts_elsewhere && !self.commands().any(|words| matches!(programs::name(words), "cd" | "pushd" | "popd"))
     }
 }

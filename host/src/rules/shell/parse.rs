@@ -1,5 +1,7 @@
 //! Walks tree-sitter's tree of a command.
 
+use std::cell::Cell;
+
 use tree_sitter::{Node, Parser};
 
 use super::programs::{self, Inner};
@@ -13,8 +15,10 @@ const TREE_DEPTH: usize = 200;
 /// Scripts in strings in scripts.
 const NESTING: usize = 4;
 const WRAPPERS: usize = 16;
+/// Wrapped commands followed in all. Each can hold several more, so their depth alone is no bound.
+pub(super) const EFFORT: usize = 500;
 
-pub(super) fn script(text: &str, nesting: usize) -> Script {
+pub(super) fn script(text: &str, nesting: usize, effort: &Cell<usize>) -> Script {
     let mut parser = Parser::new();
     let ready = text.len() <= PARSED_BYTES
         && nesting <= NESTING
@@ -22,7 +26,7 @@ pub(super) fn script(text: &str, nesting: usize) -> Script {
     let Some(tree) = ready.then(|| parser.parse(text, None)).flatten() else {
         return Script { clarity: Clarity::Unreadable, ..Script::default() };
     };
-    let mut walk = Walk { text, script: Script::default(), depth: 0, nesting };
+    let mut walk = Walk { text, script: Script::default(), depth: 0, nesting, effort };
     let root = tree.root_node();
     walk.statement(root);
     walk.expect(is_blank(&text[..root.start_byte()], true) && is_blank(&text[root.end_byte()..], true));
@@ -45,6 +49,7 @@ struct Walk<'text> {
     script: Script,
     depth: usize,
     nesting: usize,
+    effort: &'text Cell<usize>,
 }
 
 fn children(node: Node<'_>) -> Vec<Node<'_>> {
@@ -136,7 +141,23 @@ impl<'text> Walk<'text> {
             }
             "compound_statement" | "subshell" if walk.source(node).starts_with("((") => walk.unknown(node),
             "redirected_statement" => walk.spaced(node, false).into_iter().for_each(|child| walk.statement(child)),
-            "program" | "list" | "subshell" | "compound_statement" | "negated_command" => walk.statements(node),
+            "program" | "list" | "subshell" => walk.statements(node),
+            "compound_statement" | "negated_command" => {
+                // To bash, `{`, `}` and `!` are syntax only as words of their own.
+                let text = walk.source(node);
+                let closes = |body: &str| {
+                    body.trim_end_matches([' ', '\t']).ends_with([';', '&', '\n']) && node.named_child_count() > 0
+                };
+                let stands_apart = text.get(1..).is_some_and(|rest| rest.starts_with([' ', '\t', '\n']));
+                walk.expect(stands_apart && (text.starts_with('!') || text.strip_suffix('}').is_some_and(closes)));
+                walk.statements(node);
+            }
+            "test_command" | "unary_expression" | "binary_expression" | "test_operator" => {
+                // A test runs nothing, unless it is made to evaluate a subscript.
+                walk.mark(Clarity::Stateful);
+                walk.expect(!walk.source(node).trim_start_matches('[').contains('['));
+                children(node).into_iter().for_each(|child| walk.statement(child));
+            }
             "if_statement"
             | "elif_clause"
             | "else_clause"
@@ -202,6 +223,8 @@ impl<'text> Walk<'text> {
     }
 
     fn word(&mut self, node: Node<'_>) -> Word {
+        // In `{name}>file`, bash assigns to that name.
+        self.expect(!(self.source(node).ends_with('}') && self.text[node.end_byte()..].starts_with(['<', '>'])));
         let mut word = Word { raw: self.source(node).to_owned(), ..Word::default() };
         self.piece(node, &mut word);
         word
@@ -245,10 +268,21 @@ impl<'text> Walk<'text> {
             "simple_expansion" | "expansion" => {
                 word.open = true;
                 let name = text.trim_start().trim_start_matches('$').trim_start_matches('{').trim_end_matches('}');
-                let is_name = name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
-                if !is_name && !matches!(name, "?" | "@" | "*" | "#" | "!") {
+                let (name, default) = name.split_once(":-").unwrap_or((name, ""));
+                let plain = |text: &str, marks: &str| {
+                    text.chars().all(|letter| letter.is_ascii_alphanumeric() || marks.contains(letter))
+                };
+                let is_name = plain(name, "_") && plain(default, "_-./:");
+                let is_special = default.is_empty() && matches!(name, "?" | "@" | "*" | "#" | "!");
+                if !is_name && !is_special {
                     walk.unknown(node);
                 }
+            }
+            "arithmetic_expansion"
+                if inside("$((", "))")
+                    .is_some_and(|sum| sum.chars().all(|letter| "0123456789+-*/% ".contains(letter))) =>
+            {
+                word.open = true
             }
             "command_substitution" | "process_substitution" => {
                 word.open = true;
@@ -358,7 +392,7 @@ impl<'text> Walk<'text> {
 
     /// Finds the commands of a script that stands in a string, for the restrictions alone.
     fn search(&mut self, text: &str) {
-        let inner = script(text, self.nesting + 1);
+        let inner = script(text, self.nesting + 1, self.effort);
         self.script.runs_unknown |= inner.runs_unknown || inner.clarity >= Clarity::Opaque;
         self.script.reached.extend(inner.commands().map(<[Word]>::to_vec));
         self.script.redirects.extend(inner.redirects);
@@ -367,6 +401,9 @@ impl<'text> Walk<'text> {
     fn follow(&mut self, words: &[Word], depth: usize) {
         for inner in programs::inner(words) {
             match inner {
+                _ if self.effort.replace(self.effort.get().saturating_sub(1)) == 0 => {
+                    return self.script.runs_unknown = true;
+                }
                 Inner::Command(words) if depth < WRAPPERS => {
                     self.follow(&words, depth + 1);
                     self.script.reached.push(words);

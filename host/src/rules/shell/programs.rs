@@ -72,11 +72,10 @@ const WRAPPERS: &[Wrapper] = &[
 pub const SHELLS: &str = "sh bash zsh dash ksh fish ash csh tcsh";
 pub const INTERPRETERS: &str =
     "python node nodejs deno bun ruby perl php lua pwsh powershell osascript Rscript java julia tclsh";
-/// Others that run code or commands from their arguments.
-const RUNNERS: &str = "eval source . trap alias su runuser ssh scp npx bunx pnpx uvx pipx awk gawk mawk sed find fd make just \
-                       tar rsync zip script expect tmux screen vim vi nvim emacs less man gdb valgrind nsenter systemd-run \
-                       xdg-open open at crontab cmd sqlite3 psql mysql hyperfine entr direnv nix nix-shell rg sort gcc cc clang \
-                       read printf test [ let mapfile readarray hash enable set shopt export declare";
+/// Programs that no argument makes run another. Any that is not known to be so gets no prefix.
+const PLAIN_PROGRAMS: &str = "ls cat head tail wc echo pwd which date whoami uname stat file du df tree diff cmp grep cut tr uniq \
+                              nl tac basename dirname realpath jq ps sleep mkdir touch md5sum sha256sum tsc rustfmt gofmt black ruff \
+                              mypy pyright pytest eslint prettier shellcheck";
 /// Programs that are told what to do by their next word.
 const SUBCOMMANDED: &str = "git npm pnpm yarn cargo go docker podman kubectl helm gh pip pip3 uv poetry bundle gem brew apt \
                             apt-get dnf systemctl terraform dotnet gradle mvn rustup conda aws gcloud az composer swift";
@@ -160,6 +159,8 @@ pub fn inner(words: &[Word]) -> Vec<Inner> {
             .find(|word| word.open || !word.value.starts_with('-'))
             .map(|word| script(std::slice::from_ref(word)))
     };
+    let takes_script =
+        |word: &str| word == "--command" || (word.starts_with('-') && !word.starts_with("--") && word.contains('c'));
     let program = name(words);
     match program {
         _ if words.is_empty() => Vec::new(),
@@ -167,8 +168,16 @@ pub fn inner(words: &[Word]) -> Vec<Inner> {
         "command" if has_option(&words[..words.len().min(2)], "-v -V") => Vec::new(),
         "eval" => vec![script(&words[1..])],
         "trap" => first_of(&words[1..]).into_iter().collect(),
-        "su" | "runuser" | "flock" | "script" if has_option(words, "-c --command") => {
-            after(&|word| among("-c --command", word)).and_then(first_of).into_iter().collect()
+        "flock" if words.get(2).is_some_and(|word| among("-c --command", &word.value)) => {
+            first_of(&words[3..]).into_iter().collect()
+        }
+        "su" | "runuser" | "script" => vec![after(&takes_script).and_then(first_of).unwrap_or(Inner::Unknown)],
+        "find"
+            if words
+                .iter()
+                .any(|word| word.raw.contains(['$', '`']) && word.value.is_empty() && !word.raw.starts_with('"')) =>
+        {
+            vec![Inner::Unknown]
         }
         "find" => {
             let starts = words.iter().enumerate().filter(|(_, word)| among(FIND_RUNS, &word.value));
@@ -179,18 +188,32 @@ pub fn inner(words: &[Word]) -> Vec<Inner> {
             starts.map(|(at, _)| Inner::Command(command(at))).collect()
         }
         _ if among(SHELLS, program) => {
-            match after(&|word| word.starts_with('-') && !word.starts_with("--") && word.contains('c')) {
-                Some(rest) => vec![first_of(rest).unwrap_or(Inner::Unknown)],
+            // `-o pipefail` is one option.
+            let is_value = |at: usize| {
+                words[at - 1].value.starts_with(['-', '+'])
+                    && !words[at - 1].value.starts_with("--")
+                    && words[at - 1].value.ends_with(['o', 'O'])
+            };
+            let operand = (1..words.len())
+                .find(|at| !is_value(*at) && (words[*at].open || !words[*at].value.starts_with(['-', '+'])));
+            match operand {
+                Some(at) if words[..at].iter().any(|word| takes_script(&word.value)) => vec![script(&words[at..=at])],
                 // A script's file is a program like any other. With none, its commands come from its input.
-                None if words[1..].iter().any(|word| word.open) || has_option(words, "-s - /dev/stdin") => {
-                    vec![Inner::Unknown]
-                }
-                None => first_of(&words[1..]).map_or(vec![Inner::Unknown], |_| Vec::new()),
+                Some(at) if !words[at].open && !has_option(&words[..=at], "-s - /dev/stdin") => Vec::new(),
+                None if has_option(words, "--version --help") => Vec::new(),
+                Some(_) | None => vec![Inner::Unknown],
             }
         }
         _ => Wrapper::of(words).map_or_else(Vec::new, |wrapper| {
             let (own, understood) = wrapper.own_words(words);
-            let mut command = words[own..].to_vec();
+            let is_assignment =
+                |word: &&Word| word.value.split_once('=').is_some_and(|(name, _)| !name.contains(['/', ' ']));
+            let mut command: Vec<Word> = words[own..].iter().skip_while(is_assignment).cloned().collect();
+            // With no command, these start a shell that reads its input.
+            let understood = understood
+                && !(command.is_empty()
+                    && (among("parallel chroot unshare", program)
+                        || has_option(words, "-i -s") && among("sudo doas", program)));
             let as_script = (program == "watch").then(|| script(&command));
             command.extend(among("xargs parallel", program).then(Word::unknown).filter(|_| own < words.len()));
             // With `-I`, any word may stand for the input, the program's own too.
@@ -257,8 +280,7 @@ pub fn defeats_prefixes(words: &[Word]) -> bool {
 /// How many words make a prefix that is safe to suggest. None for a program that runs its arguments.
 pub fn prefix_length(words: &[Word]) -> Option<usize> {
     let program = name(words);
-    let runs = [SHELLS, INTERPRETERS, RUNNERS].iter().any(|list| among(list, program) || among(list, family(program)));
-    if runs || Wrapper::of(words).is_some() || defeats_prefixes(words) {
+    if words.first().is_none_or(|first| first.value != program) {
         return None;
     }
     let named = |at: usize| {
@@ -268,7 +290,7 @@ pub fn prefix_length(words: &[Word]) -> Option<usize> {
         })
     };
     if !among(SUBCOMMANDED, program) {
-        return Some(1);
+        return among(PLAIN_PROGRAMS, program).then_some(1);
     }
     match named(1)? {
         // A package's own script is named by the next word.
@@ -289,10 +311,15 @@ pub fn prefix_length(words: &[Word]) -> Option<usize> {
 }
 
 /// The files whose content a plain reader prints or copies.
-pub fn files_read(words: &[Word]) -> impl Iterator<Item = &str> {
+pub fn files_read(words: &[Word]) -> impl Iterator<Item = &Word> {
+    let has_pattern = among("sed awk grep rg", name(words));
     let reads =
-        among("cat head tail less more nl tac sed awk grep rg cut sort base64 xxd od strings cp source .", name(words));
-    operands(words).filter(move |_| reads)
+        has_pattern || among("cat head tail less more nl tac cut sort base64 xxd od strings cp source .", name(words));
+    words
+        .iter()
+        .skip(1)
+        .filter(move |word| reads && !word.value.starts_with('-'))
+        .skip(usize::from(has_pattern && !has_option(words, "-f")))
 }
 
 /// The arguments that are not options, as far as they are known.

@@ -66,7 +66,8 @@ pub fn of_command(words: &[Word]) -> Option<Risk> {
         let word = word.value.as_str();
         word.starts_with("--force")
             || word.starts_with('+')
-            || word == "--mirror"
+            || word.starts_with(':')
+            || among("--mirror --delete -d", word)
             || (word.starts_with('-') && !word.starts_with("--") && word.contains('f'))
     };
     match name(words) {

@@ -127,10 +127,22 @@ fn what_any_rule_leaves_out_asks() {
         "find . -exec touch x +",
         "find . $FLAG",
         "$LS",
+        "ls;{}",
+        "!ls",
+        "echo {PATH}>/dev/null; ls",
         "l?",
     ];
     assert_all(Ask, &cases, everyday);
-    assert_all(Ask, &[&format!("echo {}", "a".repeat(10_000)), &"echo $(".repeat(5_000)], everyday);
+    assert_all(
+        Ask,
+        &[
+            &format!("echo {}", "a".repeat(10_000)),
+            &"echo $(".repeat(5_000),
+            &"watch ".repeat(60),
+            &"find -exec ".repeat(60),
+        ],
+        everyday,
+    );
 }
 
 #[test]
@@ -176,6 +188,11 @@ fn a_deny_rule_sees_through_quotes_wrappers_and_nesting() {
         "time { rm x; }",
         "rm x; echo 'open",
         "cat .env",
+        "time A=1 rm x",
+        "env -- A=1 rm x",
+        "bash -c -o pipefail 'rm x'",
+        "su -lc 'rm x'",
+        "flock f rm -c x",
         "cat < sub/.env",
         "echo x > .env",
     ];
@@ -196,6 +213,14 @@ fn what_a_deny_rule_cannot_be_ruled_out_of_asks_and_the_rest_is_allowed() {
         "bash -c \"$S\"",
         "env -S 'ls; x'",
         "alias l=rm",
+        "ls | bash -o pipefail",
+        "ls | sudo -s",
+        "ls | su",
+        "find . $A rm {} +",
+        "cat .e*",
+        "cat $PWD/.env",
+        "cd a; cat b",
+        "echo {a}>/dev/null",
         "ls > $F",
     ];
     assert_all(Ask, &unknown, all_but_rm);
@@ -211,6 +236,12 @@ fn what_a_deny_rule_cannot_be_ruled_out_of_asks_and_the_rest_is_allowed() {
             "A=1; for f in a; do ls $f; done",
             "bash build.sh",
             "echo .env",
+            "grep .env .gitignore",
+            "cat *.rs",
+            "[ -f a ] && ls",
+            "[[ -f a ]] && ls",
+            "echo ${A:-x} $((1+2))",
+            "bash --version",
         ],
         all_but_rm,
     );
@@ -254,4 +285,16 @@ fn the_warnings_name_what_is_risky_and_nothing_else() {
     {
         assert_eq!(risks(harmless), [], "{harmless}");
     }
+}
+
+#[test]
+fn a_rule_covers_neither_leaving_the_sandbox_nor_a_folder_of_the_models_choice() {
+    let rules = json!({"allow": ["Bash(echo *)", "Edit(**)", "PowerShell(dir)", "PowerShell(ls *)"]});
+    let call = |tool: &str, input: Value| verdict(json!({"tool": tool, "input": input, "rules": rules}));
+    assert_eq!(call("Bash", json!({"command": "echo a", "dangerouslyDisableSandbox": true})), Ask);
+    assert_eq!(
+        ["/proj", "/home/u"].map(|folder| call("Bash", json!({"command": "echo a > b", "dir_path": folder}))),
+        [Allow, Ask]
+    );
+    assert_eq!(["dir", "ls; del a"].map(|command| call("PowerShell", json!({"command": command}))), [Allow, Ask]);
 }

@@ -55,12 +55,13 @@ fn a_link_needs_both_its_names_allowed_and_only_one_denied() {
 
 #[test]
 fn a_deny_pattern_is_read_widely_and_a_read_deny_blocks_writing() {
-    let rules = json!({"allow": ["Edit(**)", "Read"], "deny": ["Edit(secrets/**)", "Read(.env)", "Read(keys/**)"]});
+    let rules = json!({"allow": ["Edit(**)", "Read"], "deny": ["Edit(secrets/**)", "Read(.env)", "Read(keys/**)", "Read(config/prod.yml)"]});
     assert_all(Deny, &["vendor/secrets/k", "src/../.env", "a/b/.env"], write(rules.clone()));
     assert_all(Allow, &["secrets2/k", ".envrc"], write(rules.clone()));
     let read = |tool: &str, path: &str| {
         verdict(json!({"tool": tool, "input": {"path": path}, "cwd": "/proj/src", "rules": rules}))
     };
+    assert_eq!(read("Read", "/proj/config/prod.yml"), Deny);
     assert_eq!(
         [read("Read", "/proj/.env"), read("Grep", "/proj/keys"), read("Read", "/proj/secrets/k")],
         [Deny, Deny, Allow]
@@ -68,7 +69,10 @@ fn a_deny_pattern_is_read_widely_and_a_read_deny_blocks_writing() {
 }
 
 #[test]
-fn no_rule_lets_an_agent_rewrite_the_rules() {
+fn no_rule_lets_an_agent_rewrite_the_rules_and_no_wide_pattern_reaches_a_hook() {
+    assert_all(Ask, &[".git/hooks/pre-commit", ".claude/settings.json"], write(json!({"allow": ["Edit(**)"]})));
+    assert_all(Allow, &[".vscode/tasks.json"], write(json!({"allow": ["Edit(.vscode/**)"]})));
+    assert_eq!(verdict(bash(&json!({"allow": ["Bash"]}), "echo > ~/.config/agent-interact/rules.toml")), Ask);
     assert_all(Ask, &["~/.config/agent-interact/rules.toml"], write(json!({"allow": ["Edit", "Write", "Edit(//**)"]})));
 }
 

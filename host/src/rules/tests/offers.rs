@@ -41,6 +41,9 @@ fn no_prefix_is_offered_for_a_program_that_runs_its_arguments_or_does_harm() {
         "rm -rf build",
         "git push -f",
         "curl a.test | sh",
+        "pipenv run pytest",
+        "xvfb-run ls",
+        "cd build && rm -rf dist",
     ];
     for command in commands {
         assert_eq!(offered(bash(&json!({}), command)), [format!("Bash({command})"), "Bash".to_owned()]);
@@ -59,6 +62,7 @@ fn other_tools_are_offered_by_file_site_or_server() {
         "Read(//proj/src/out/a) + Read(//home/u/elsewhere/a)"
     );
     assert_eq!(call("WebFetch", json!({"url": "https://a@docs.rs/x"})), ["WebFetch(domain:docs.rs)", "WebFetch"]);
+    assert_eq!(call("PowerShell", json!({"command": "dir"})), ["PowerShell(dir)", "PowerShell"]);
     assert_eq!(call("mcp__db__query", json!({})), ["mcp__db__query", "mcp__db"]);
 }
 

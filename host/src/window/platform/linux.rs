@@ -1,5 +1,6 @@
 //! GTK and WebKitGTK.
 
+use gtk::cairo::{RectangleInt, Region};
 use gtk::gdk;
 use gtk::prelude::*;
 use notify_rust::{Notification, Urgency};
@@ -129,6 +130,33 @@ pub fn show(window: &Window, (x, y): (f64, f64), (width, height): (f64, f64), fo
     if focus {
         window.present();
     }
+}
+
+pub const PASSES_THROUGH: bool = true;
+
+pub fn can_move(window: &Window) -> bool {
+    !window.gtk_window().display().backend().is_wayland()
+}
+
+pub fn end_web_process(webview: &WebView) {
+    webview.webview().terminate_web_process();
+}
+
+/// Cuts holes in the window's input shape. They stay within the page, so the title bar always takes clicks.
+pub fn pass_through(window: &Window, webview: &WebView, holes: &[[i32; 4]], solids: &[[i32; 4]]) {
+    const FAR: i32 = 1 << 14;
+    let window = window.gtk_window();
+    // Under GTK's own decorations, the page does not start at the window's corner.
+    let (left, top) = webview.webview().translate_coordinates(window, 0, 0).unwrap_or_default();
+    let rectangle = |[x, y, width, height]: &[i32; 4]| {
+        let span = |start: i32, length: i32| (start.clamp(0, FAR), start.saturating_add(length).clamp(0, FAR));
+        let ((x, right), (y, bottom)) = (span(*x, *width), span(*y, *height));
+        RectangleInt::new(left + x, top + y, (right - x).max(0), (bottom - y).max(0))
+    };
+    let region = Region::create_rectangle(&RectangleInt::new(0, 0, FAR, FAR));
+    let cut = holes.iter().try_for_each(|hole| region.subtract_rectangle(&rectangle(hole)));
+    let shaped = cut.and_then(|()| solids.iter().try_for_each(|solid| region.union_rectangle(&rectangle(solid))));
+    window.input_shape_combine_region((shaped.is_ok() && !holes.is_empty()).then_some(&region));
 }
 
 pub fn adapt_notification(notification: &mut Notification, notice: &Notice) -> anyhow::Result<()> {

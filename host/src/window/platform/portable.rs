@@ -39,6 +39,18 @@ pub fn show(window: &Window, (x, y): (f64, f64), (width, height): (f64, f64), fo
     super::make_visible(window, focus);
 }
 
+/// tao can let clicks through a whole window here, and not through a part of one. The page is told so.
+pub const PASSES_THROUGH: bool = false;
+
+pub fn pass_through(_window: &Window, _webview: &wry::WebView, _holes: &[[i32; 4]], _solids: &[[i32; 4]]) {}
+
+pub fn can_move(_window: &Window) -> bool {
+    true
+}
+
+/// Both engines end a page's process themselves as its view goes.
+pub fn end_web_process(_webview: &wry::WebView) {}
+
 /// Both systems take the text as plain text, and have no levels.
 pub fn adapt_notification(_notification: &mut Notification, _notice: &Notice) -> anyhow::Result<()> {
     Ok(())

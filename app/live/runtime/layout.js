@@ -1,0 +1,89 @@
+// The page's size, and where clicks pass through it.
+/* global toShell */
+/* exported makeLayout */
+
+/** Keeps the window the size that the page asks for, and its click-through where the page has it. */
+function makeLayout() {
+  const INTERACTIVE = "a[href], button, input, select, textarea, label, summary, [tabindex], [onclick]";
+  /** @type {{width: number | "auto", height: number | "auto"}} */
+  const wanted = { width: 360, height: "auto" };
+  const told = { size: "", boxes: JSON.stringify({ holes: [], solids: [] }), overshoot: NaN };
+  const size = { width: 360, height: 240 };
+  let due = false;
+
+  function contentHeight() {
+    const root = document.documentElement;
+    const height = Math.ceil(Math.max(root.getBoundingClientRect().height, root.scrollHeight > innerHeight ? root.scrollHeight : 0));
+    // A page that is as high as its window plus a margin would chase that window for ever.
+    if (height - innerHeight === told.overshoot) return size.height;
+    told.overshoot = height - innerHeight;
+    return height;
+  }
+
+  function contentWidth() {
+    const { style } = document.documentElement;
+    const before = style.width;
+    style.width = "max-content";
+    const width = Math.ceil(document.documentElement.getBoundingClientRect().width);
+    style.width = before;
+    return width;
+  }
+
+  /** @param {Iterable<Element>} elements @returns {Box[]} */
+  const boxes = (elements) =>
+    [...elements].slice(0, 200).map((element) => {
+      const { left, top, width, height } = element.getBoundingClientRect();
+      return [left, top, width, height];
+    });
+
+  /** @param {boolean} insists */
+  function measure(insists) {
+    due = false;
+    if (!document.body) return;
+    size.width = wanted.width === "auto" ? contentWidth() : wanted.width;
+    size.height = wanted.height === "auto" ? contentHeight() : wanted.height;
+    if (insists || JSON.stringify(size) !== told.size) toShell({ kind: "size", ...size, insists });
+    told.size = JSON.stringify(size);
+
+    // A control inside such an element is still there to be clicked.
+    const solids = document.querySelectorAll(`.nimble-pass-through :is(${INTERACTIVE}):not(.nimble-pass-through)`);
+    const through = { holes: boxes(document.querySelectorAll(".nimble-pass-through")), solids: boxes(solids) };
+    if (JSON.stringify(through) !== told.boxes) toShell({ kind: "passThrough", ...through });
+    told.boxes = JSON.stringify(through);
+  }
+
+  function measureSoon() {
+    if (!due) setTimeout(measure, 16, false);
+    due = true;
+  }
+
+  /** @param {Length} length @param {number} whole @returns {number | "auto" | undefined} */
+  function pixels(length, whole) {
+    if (length === null || length === undefined || length === "auto") return length ?? undefined;
+    const [, number, unit = "px"] = /^\s*(\d*\.?\d+)\s*(px|%|vw|vh|r?em)?\s*$/.exec(String(length)) ?? [];
+    if (!number) throw new TypeError(`nimble.resize takes a number, "auto", or a length in px, %, vw, vh or em, not "${length}"`);
+    const factor = { px: 1, "%": whole / 100, vw: screen.availWidth / 100, vh: screen.availHeight / 100 }[unit] ?? 16;
+    return Math.min(20_000, Math.round(Number(number) * factor));
+  }
+
+  /** @type {Nimble["resize"]} */
+  function resize(width, height) {
+    wanted.width = pixels(width, screen.availWidth) ?? wanted.width;
+    wanted.height = pixels(height, screen.availHeight) ?? wanted.height;
+    told.overshoot = NaN;
+    measure(true);
+  }
+
+  // A hidden window has no animation frames, and so no ResizeObserver: the first measure is direct.
+  addEventListener("DOMContentLoaded", () => {
+    measure(false);
+    new ResizeObserver(measureSoon).observe(document.documentElement);
+    new MutationObserver(measureSoon).observe(document.body, { attributes: true, childList: true, subtree: true, characterData: true });
+  });
+  for (const event of ["load", "resize", "scroll", "transitionend", "animationend"]) addEventListener(event, measureSoon, true);
+  const forget = () => {
+    told.boxes = told.boxes.replace("holes", "stale");
+    measureSoon();
+  };
+  return { resize, size, forget };
+}

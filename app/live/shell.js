@@ -1,0 +1,225 @@
+// Our side of a live window. It frames the agent's page, and carries messages between that page and the host.
+// It trusts nothing that the page sends: the page can call `postMessage` as well as our runtime in it can.
+
+export {};
+
+const RETRY_MS = 400;
+/** A page that keeps leaving its frame is not loaded again and again. */
+const RELOADS = 3;
+
+const native = window.nativeWindow;
+const secret = location.hash.slice(1);
+const run = Array.from(crypto.getRandomValues(new Uint32Array(2)), (part) => part.toString(36)).join("");
+const element = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
+const stage = element("stage");
+
+/** @type {Extract<FromHost, {kind: "welcome"}> | undefined} */
+let welcome;
+/** @type {WebSocket | undefined} Set while the host takes messages. */
+let socket;
+/** @type {HTMLIFrameElement | undefined} */
+let frame;
+/** @type {Map<string, {message: object, done: (error: string | null) => void}>} Sent again until acknowledged. */
+const outbox = new Map();
+/** @type {{seq: number, payload: unknown}[]} The agent's messages that no handler has had. */
+let inbox = [];
+/** @type {{x: number, y: number} | undefined} A place to move to, once the window is on screen. */
+let move;
+const size = { width: 360, height: 240 };
+const pose = { scale: 1, fullscreen: false };
+const counts = { sent: 0, seq: 0, handled: 0, reloads: 0 };
+let listening = false;
+let sized = false;
+
+const toHost = (/** @type {object} */ message) => socket?.send(JSON.stringify(message));
+const toPage = (/** @type {ToRuntime} */ message) => frame?.contentWindow?.postMessage(message, "*");
+const wish = (/** @type {object} */ live) => native && window.ipc.postMessage(JSON.stringify({ live }));
+
+/** @param {boolean} wakes @param {string} json @param {(error: string | null) => void} done */
+function say(wakes, json, done) {
+  const token = `${run}-${++counts.sent}`;
+  const message = { kind: "say", token, wakes, json };
+  outbox.set(token, { message, done });
+  toHost(message);
+}
+
+/** @type {Set<string>} */
+const reported = new Set();
+
+/** Tells the agent of a fault, once. @param {string} type @param {string} reason */
+function report(type, reason) {
+  if (!reported.has(reason)) say(false, JSON.stringify({ type, reason }), () => {});
+  reported.add(reason);
+}
+
+/** @param {boolean} insists Even if the person has resized the window. */
+function layOut(insists) {
+  const [width, height] = [size.width, size.height].map((length) => Math.ceil(length * pose.scale));
+  stage.style.cssText = `width: ${width}px; height: ${height}px; --scale: ${pose.scale}`;
+  document.body.toggleAttribute("data-fullscreen", pose.fullscreen);
+  if (sized) wish({ size: { width, height, insists } });
+  if (move && document.body.hasAttribute("data-shown")) {
+    wish({ move });
+    move = undefined;
+  }
+  toPage({ kind: "pose", ...pose });
+}
+
+/** @param {boolean} on */
+function setFullscreen(on) {
+  pose.fullscreen = on;
+  wish({ fullscreen: on });
+  layOut(false);
+}
+
+/** Keys go to the page with no click first. Focusing an element takes no focus from another program. */
+function focusPage() {
+  if (document.activeElement instanceof HTMLButtonElement) return;
+  frame?.focus();
+  if (document.hasFocus()) frame?.contentWindow?.focus();
+}
+
+function loadPage() {
+  if (!welcome) return;
+  const fresh = document.createElement("iframe");
+  fresh.setAttribute("sandbox", "allow-scripts allow-forms allow-pointer-lock");
+  fresh.title = welcome.title;
+  fresh.src = welcome.page;
+  // Each of our documents says hello before it loads. Any other load is the error page of a refused navigation.
+  let [hellos, loads] = [0, 0];
+  fresh.addEventListener("hello", () => hellos++);
+  fresh.addEventListener("load", () => {
+    const count = ++loads;
+    setTimeout(() => {
+      if (frame !== fresh || hellos >= count) return;
+      report("script-error", "The page tried to navigate away, which is not allowed. It is loaded again.");
+      if (counts.reloads++ < RELOADS) loadPage();
+    }, 250);
+  });
+  [frame, listening] = [fresh, false];
+  stage.replaceChildren(fresh);
+  layOut(false);
+}
+
+/** @param {ToShell} message */
+function fromPage(message) {
+  const isLength = (/** @type {unknown} */ length) => typeof length === "number" && length >= 0 && length <= 20_000;
+  switch (message.kind) {
+    case "hello":
+      frame?.dispatchEvent(new Event("hello"));
+      listening = true;
+      layOut(false);
+      for (const line of inbox) toPage({ kind: "line", ...line });
+      focusPage();
+      break;
+    case "say": {
+      const { id, json } = message;
+      const { messageBytes = 0, unacknowledged = 0 } = welcome?.limits ?? {};
+      // The runtime keeps to these limits, with a clear error. Only a page that goes around it gets here.
+      if (typeof json !== "string" || json.length > messageBytes || outbox.size > 2 * unacknowledged) break;
+      const sender = frame;
+      say(message.wakes === true, json, (error) => frame === sender && toPage({ kind: "said", id, error }));
+      break;
+    }
+    case "handled":
+      if (!inbox.some((line) => line.seq === message.seq)) break;
+      inbox = inbox.filter((line) => line.seq > message.seq);
+      counts.handled = message.seq;
+      toHost({ kind: "handled", seq: message.seq });
+      break;
+    case "size":
+      if (!isLength(message.width) || !isLength(message.height)) break;
+      [size.width, size.height, sized] = [message.width, message.height, true];
+      layOut(message.insists === true);
+      break;
+    case "fullscreen":
+      setFullscreen(message.on === true);
+      break;
+    case "passThrough": {
+      const scaled = (/** @type {Box[]} */ boxes) => boxes.map((box) => box.map((n) => Math.round(n * pose.scale)));
+      if (native?.passThrough) {
+        // A fullscreen window keeps our bar above the page.
+        const top = stage.getBoundingClientRect().top;
+        const placed = (/** @type {Box[]} */ boxes) => scaled(boxes).map(([x, y, ...rest]) => [x, y + Math.round(top), ...rest]);
+        wish({ passThrough: { holes: placed(message.holes), solids: placed(message.solids) } });
+      } else if (message.holes.length > 0) {
+        report("unsupported", "nimble-pass-through needs a window on Linux. Here its elements take clicks as usual.");
+      }
+      break;
+    }
+  }
+}
+
+/** @param {number} seq @param {any} payload */
+function fromAgent(seq, payload) {
+  if (seq <= counts.seq) return;
+  counts.seq = seq;
+  if (payload?.type !== "command") {
+    inbox.push({ seq, payload });
+    if (listening) toPage({ kind: "line", seq, payload });
+  } else if (payload.command === "set-scale") {
+    pose.scale = payload.args.scale;
+    layOut(true);
+  } else if (payload.command === "set-coord") {
+    move = { x: payload.args.x, y: payload.args.y };
+    layOut(false);
+  }
+}
+
+/** Stops the page, and says why. @param {"closed" | "elsewhere"} why */
+function retire(why) {
+  setFullscreen(false);
+  wish({ passThrough: { holes: [], solids: [] } });
+  [frame, stage.hidden, element("note").hidden] = [undefined, true, false];
+  stage.replaceChildren();
+  /** @type {HTMLElement} */ (element("note").firstElementChild).textContent = welcome?.words[why] ?? "This window has closed.";
+  element("bring").hidden = why === "closed";
+  element("close").hidden = true;
+}
+
+function connect() {
+  const opening = new WebSocket(`ws://${location.host}${location.pathname}/socket`);
+  let retired = false;
+  opening.onopen = () => opening.send(JSON.stringify({ kind: "hello", secret, movable: !!native?.movable, resumes: !!welcome }));
+  opening.onclose = () => {
+    socket = undefined;
+    // Browsers slow down a socket that keeps failing, so a plain request looks for the host first.
+    const retry = () => setTimeout(() => fetch("/icon.svg").then(connect, retry), RETRY_MS);
+    if (!retired) retry();
+  };
+  opening.onmessage = (event) => {
+    const message = /** @type {FromHost} */ (JSON.parse(event.data));
+    if (message.kind === "welcome") {
+      [welcome, socket] = [message, opening];
+      document.title = `${message.words.byAgent}: ${message.title}`;
+      element("by").textContent = message.words.byAgent;
+      element("title").textContent = message.title;
+      element("close").ariaLabel = message.words.close;
+      element("bring").textContent = message.words.bringHere;
+      toHost({ kind: "handled", seq: counts.handled });
+      for (const unsent of outbox.values()) toHost(unsent.message);
+      if (!frame) loadPage();
+    } else if (message.kind === "line") {
+      fromAgent(message.seq, message.payload);
+    } else if (message.kind === "said") {
+      outbox.get(message.token)?.done(message.error);
+      outbox.delete(message.token);
+    } else {
+      retired = true;
+      retire(message.kind);
+    }
+  };
+}
+
+document.body.toggleAttribute("data-native", !!native);
+addEventListener("message", (event) => frame && event.source === frame.contentWindow && fromPage(event.data));
+addEventListener("focus", () => setTimeout(focusPage));
+addEventListener("keydown", (event) => event.key === "Escape" && pose.fullscreen && setFullscreen(false));
+addEventListener("agent-interact-shown", () => {
+  if (document.body.hasAttribute("data-shown")) return;
+  document.body.setAttribute("data-shown", "");
+  layOut(false);
+});
+element("close").onclick = () => toHost({ kind: "close" });
+element("bring").onclick = () => location.reload();
+connect();
