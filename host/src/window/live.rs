@@ -43,7 +43,8 @@ impl Frame {
             }
             LiveWish::Fullscreen(on) => self.window.set_fullscreen(on.then_some(Fullscreen::Borderless(None))),
             LiveWish::PassThrough { holes, solids } => {
-                platform::pass_through(&self.window, &self.webview, &holes, &solids)
+                platform::pass_through(&self.window, &self.webview, &holes, &solids);
+                self.through = (!holes.is_empty()).then_some([holes, solids]);
             }
         }
         false
