@@ -29,6 +29,7 @@ fn only_a_trigger_wakes_and_the_console_keeps_every_line_in_order() {
 
     browser.run("nimble.setMessageHandler((message) => nimble.sendMessage(true, [message]))");
     live.see_in_console("text\"]");
+    assert_eq!(machine.json(&["window", "wait", &live.id, "--after", "4"])["next"], 5);
     assert_eq!(live.events(), [json!([{"early": 1}]), json!(["plain\nFrontend>text"])]);
     assert_eq!(live.unread(), [] as [Value; 0]);
     assert_eq!(
@@ -198,8 +199,10 @@ fn the_same_works_over_http_with_the_token_and_no_file_is_opened() {
         json!({"events": [], "next": 0, "open": false, "recall_text": "R"})
     );
 
-    let from_file = machine.json(&["window", "show", "path:page.html"]);
-    assert_eq!(machine.run(&["window", "code", from_file["callback_id"].as_str().unwrap()]).stdout, "<p>文件</p>");
+    for file in ["path:page.html", "@page.html"] {
+        let shown = machine.json(&["window", "show", file]);
+        assert_eq!(machine.run(&["window", "code", shown["callback_id"].as_str().unwrap()]).stdout, "<p>文件</p>");
+    }
     assert!(
         machine
             .error(&["window", "show", "path:skill://nimble-window/wordel.html"])

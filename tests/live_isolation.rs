@@ -94,6 +94,9 @@ fn fragments_documents_and_both_kinds_of_script_work_and_errors_reach_the_consol
         let pages = [
             "<script>var status = document.getElementById('late'); const top = 1; nimble.sendMessage(true, status.id); return;</script><p id='late'>",
             "<button onclick='go()'></button><script>function go() { nimble.sendMessage(true, 'late') } document.querySelector('button').click()</script>",
+            "<script>const nimble = window.nimble; nimble.sendMessage(true, 'late')</script>",
+            "<html><meta http-equiv='Content-Security-Policy' content=\"script-src 'unsafe-inline'\"><script>nimble.sendMessage(true, 'late')</script>",
+            "<p online='late'><script>nimble.sendMessage(true, document.querySelector('p').getAttribute('online'))</script>",
             "<script>const a = 1</script><script>const a = 'late'; if (!a) return; nimble.sendMessage(true, a)</script>",
             "<!DOCTYPE html><html lang='fr'><head><title>t</title></head><body class='late'><script>localStorage.setItem('k', document.body.className); addEventListener('load', () => nimble.sendMessage(true, document.documentElement.lang === 'fr' && localStorage.k))</script></body></html>",
         ];
@@ -103,8 +106,10 @@ fn fragments_documents_and_both_kinds_of_script_work_and_errors_reach_the_consol
             assert_eq!((live.event(), live.text("read").lines().count()), (json!("late"), 1), "{page}");
             machine.json(&["window", "close", &live.id]);
         }
-        let live = machine.live(
-            "<script>Promise.reject('dropped')</script>\n<script>\nmissing()</script><script>let = = </script><a id='a' onclick='absent()'></a><script>a.click()</script>",
+        let live = machine.live("<script>nimble.sendMessage(false, 'once'); JSON.parse('return')</script><script>addEventListener('load', () => nimble.sendMessage(true, 0))</script>", "Once");
+        show(&live);
+        assert_eq!((live.event(), live.text("read").matches(">once").count()), (json!(0), 1));
+        let live = machine.live("<script>Promise.reject('dropped')</script>\n<script>\nmissing()</script><script>let = = </script><a id='a' onclick='absent()'></a><script>a.click()</script>",
             "Broken",
         );
         show(&live);

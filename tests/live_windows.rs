@@ -65,18 +65,24 @@ fn a_window_fits_its_page_and_is_resized_scaled_moved_and_made_fullscreen() {
             && config["coord"]["y"].as_f64() > Some(0.9)
     });
     ask(&live, "nimble.setFullscreen(true)");
-    becomes(1280, 1024);
+    // The system's title bar stays, whatever the page sends on the window's own channel.
+    until("the whole screen but the bar", || {
+        Some(desktop.window(title)).is_some_and(|window| window.width > 1270 && (950..1024).contains(&window.height))
+    });
+    ask(&live, r#"webkit.messageHandlers.ipc.postMessage('{"crashed":"forged"}'), window.same = true"#);
+    assert_eq!(ask(&live, "window.same"), true);
     desktop.focus(&desktop.window(title));
     desktop.persist("key Escape", || desktop.window(title).width == 600);
 }
 
 #[test]
-fn a_page_as_high_as_its_window_does_not_grow_for_ever() {
+fn a_page_that_is_sized_by_its_window_neither_grows_for_ever_nor_collapses() {
     let desktop = Desktop::new();
-    let live = desktop.live(&format!("<div style='height: 100vh'></div>{OBEY}"), "Tall");
-    desktop.window("Agent-made page: Tall");
-    ask(&live, "setTimeout(() => nimble.sendMessage(true, innerHeight), 1000), 0");
-    assert!(live.event().as_u64() < Some(400));
+    for style in ["height: 100vh", "height: 150vh", "position: fixed; inset: 0"] {
+        let script = "<script>setTimeout(() => nimble.sendMessage(true, innerHeight), 1500)</script>";
+        let height = desktop.live(&format!("<div style='{style}'></div>{script}"), "Tall").event();
+        assert!((240..500).contains(&height.as_u64().unwrap()), "{style}: {height}");
+    }
 }
 
 #[test]

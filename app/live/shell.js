@@ -33,7 +33,7 @@ let sized = false;
 
 const toHost = (/** @type {object} */ message) => socket?.send(JSON.stringify(message));
 const toPage = (/** @type {ToRuntime} */ message) => frame?.contentWindow?.postMessage(message, "*");
-const wish = (/** @type {object} */ live) => native && window.ipc.postMessage(JSON.stringify({ live }));
+const wish = (/** @type {object} */ live) => native && window.ipc.postMessage(secret + JSON.stringify({ live }));
 
 /** @param {boolean} wakes @param {string} json @param {(error: string | null) => void} done */
 function say(wakes, json, done) {
@@ -46,10 +46,11 @@ function say(wakes, json, done) {
 /** @type {Set<string>} */
 const reported = new Set();
 
-/** Tells the agent of a fault, once. @param {string} type @param {string} reason */
-function report(type, reason) {
-  if (!reported.has(reason)) say(false, JSON.stringify({ type, reason }), () => {});
-  reported.add(reason);
+/** Tells the agent of a fault, once. @param {object} fault */
+function report(fault) {
+  const json = JSON.stringify(fault);
+  if (!reported.has(json)) say(false, json, () => {});
+  reported.add(json);
 }
 
 /** @param {boolean} insists Even if the person has resized the window. */
@@ -57,7 +58,7 @@ function layOut(insists) {
   const [width, height] = [size.width, size.height].map((length) => Math.ceil(length * pose.scale));
   stage.style.cssText = `width: ${width}px; height: ${height}px; --scale: ${pose.scale}`;
   document.body.toggleAttribute("data-fullscreen", pose.fullscreen);
-  if (sized) wish({ size: { width, height, insists } });
+  if (sized && !pose.fullscreen) wish({ size: { width, height, insists } });
   if (move && document.body.hasAttribute("data-shown")) {
     wish({ move });
     move = undefined;
@@ -92,7 +93,7 @@ function loadPage() {
     const count = ++loads;
     setTimeout(() => {
       if (frame !== fresh || hellos >= count) return;
-      report("script-error", "The page tried to navigate away, which is not allowed. It is loaded again.");
+      report({ type: "script-error", message: "The page tried to navigate away, and is loaded again." });
       if (counts.reloads++ < RELOADS) loadPage();
     }, 250);
   });
@@ -138,12 +139,10 @@ function fromPage(message) {
     case "passThrough": {
       const scaled = (/** @type {Box[]} */ boxes) => boxes.map((box) => box.map((n) => Math.round(n * pose.scale)));
       if (native?.passThrough) {
-        // A fullscreen window keeps our bar above the page.
-        const top = stage.getBoundingClientRect().top;
-        const placed = (/** @type {Box[]} */ boxes) => scaled(boxes).map(([x, y, ...rest]) => [x, y + Math.round(top), ...rest]);
-        wish({ passThrough: { holes: placed(message.holes), solids: placed(message.solids) } });
+        wish({ passThrough: { holes: scaled(message.holes), solids: scaled(message.solids) } });
       } else if (message.holes.length > 0) {
-        report("unsupported", "nimble-pass-through needs a window on Linux. Here its elements take clicks as usual.");
+        const reason = "nimble-pass-through needs a window on Linux. Here its elements take clicks as usual.";
+        report({ type: "unsupported", reason });
       }
       break;
     }
@@ -172,7 +171,8 @@ function retire(why) {
   wish({ passThrough: { holes: [], solids: [] } });
   [frame, stage.hidden, element("note").hidden] = [undefined, true, false];
   stage.replaceChildren();
-  /** @type {HTMLElement} */ (element("note").firstElementChild).textContent = welcome?.words[why] ?? "This window has closed.";
+  /** @type {HTMLElement} */ (element("note").firstElementChild).textContent =
+    welcome?.words[why] ?? "This window has closed.";
   element("bring").hidden = why === "closed";
   element("close").hidden = true;
 }
@@ -180,7 +180,8 @@ function retire(why) {
 function connect() {
   const opening = new WebSocket(`ws://${location.host}${location.pathname}/socket`);
   let retired = false;
-  opening.onopen = () => opening.send(JSON.stringify({ kind: "hello", secret, movable: !!native?.movable, resumes: !!welcome }));
+  opening.onopen = () =>
+    opening.send(JSON.stringify({ kind: "hello", secret, movable: !!native?.movable, resumes: !!welcome }));
   opening.onclose = () => {
     socket = undefined;
     // Browsers slow down a socket that keeps failing, so a plain request looks for the host first.

@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use crate::answer::FieldError;
 use crate::node::{Checkbox, Choices, Grant, NumberInput, Select, TextInput};
-use crate::real::parse_number;
+use crate::real::{narrow, parse_number};
 use crate::words::Words;
 
 /// What the person has entered, by field id: a string as typed, a boolean, or a list of option ids.
@@ -95,13 +95,6 @@ impl<'node> Field<'node> {
 }
 
 fn read_number(text: &str, words: &Words) -> (Value, Option<&'static str>) {
-    // A Chinese input method types full-width digits, and a full stop of its own.
-    let narrow = |letter: char| match letter {
-        '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(letter) - 0xfee0).unwrap_or(letter),
-        '。' => '.',
-        '−' => '-',
-        other => other,
-    };
     let text: String = text.chars().map(narrow).collect();
     match parse_number(&text) {
         Some(number) if number.is_f64() && !text.contains(['.', 'e', 'E']) => {

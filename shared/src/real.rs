@@ -34,3 +34,13 @@ pub(crate) fn parse_number(text: &str) -> Option<serde_json::Number> {
     }
     serde_json::Number::from_f64(real)
 }
+
+/// A Chinese input method types full-width letters and digits, and a full stop of its own.
+pub(crate) fn narrow(letter: char) -> char {
+    match letter {
+        '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(letter) - 0xfee0).unwrap_or(letter),
+        '。' => '.',
+        '−' => '-',
+        other => other,
+    }
+}

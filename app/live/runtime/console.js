@@ -4,6 +4,7 @@
 
 /** @param {Start} start */
 function makeConsole({ callbackId, handled, messageBytes, unacknowledged }) {
+  const REPORTS = 20;
   /** @type {Map<number, (error: string | null) => void>} */
   const unanswered = new Map();
   /** @type {{seq: number, payload: unknown}[]} */
@@ -17,12 +18,14 @@ function makeConsole({ callbackId, handled, messageBytes, unacknowledged }) {
   /** Puts a fault in the console, once, without waking the agent. @param {object} fault */
   function report(fault) {
     const json = JSON.stringify(fault);
-    if (reported.size < 20 && !reported.has(json)) toShell({ kind: "say", id: 0, wakes: false, json });
+    if (reported.size > REPORTS || reported.has(json)) return;
     reported.add(json);
+    const last = JSON.stringify({ type: "script-error", message: `Only the first ${REPORTS} faults are reported.` });
+    toShell({ kind: "say", id: 0, wakes: false, json: reported.size > REPORTS ? last : json });
   }
 
   function deliver() {
-    for (let line; handler && (line = waiting.shift()); ) {
+    for (let line; handler && (line = waiting.shift());) {
       // Before the handler, so that no reply is on record without the message that it answers being so too.
       toShell({ kind: "handled", seq: line.seq });
       try {
@@ -37,7 +40,8 @@ function makeConsole({ callbackId, handled, messageBytes, unacknowledged }) {
   function sendMessage(wakes, payload) {
     return new Promise((resolve, reject) => {
       const json = JSON.stringify(payload) ?? "null";
-      const refuse = (/** @type {string} */ reason) => reject(Object.assign(new Error(reason), { name: "NimbleError" }));
+      const refuse = (/** @type {string} */ reason) =>
+        reject(Object.assign(new Error(reason), { name: "NimbleError" }));
       const large = json.length > messageBytes / 3 && new Blob([json]).size > messageBytes;
       if (large || unanswered.size >= unacknowledged) {
         const reason = large

@@ -42,8 +42,12 @@ function install(start) {
 
   function getConfig() {
     const { width, height } = resizing ? size : { width: innerWidth, height: innerHeight };
-    const fraction = (/** @type {number} */ at, /** @type {number} */ room) => (room > 0 ? Math.min(1, Math.max(0, at / room)) : 0);
-    const coord = { x: fraction(screenX, screen.availWidth - outerWidth), y: fraction(screenY, screen.availHeight - outerHeight) };
+    const fraction = (/** @type {number} */ at, /** @type {number} */ room) =>
+      room > 0 ? Math.min(1, Math.max(0, at / room)) : 0;
+    const coord = {
+      x: fraction(screenX, screen.availWidth - outerWidth),
+      y: fraction(screenY, screen.availHeight - outerHeight),
+    };
     return { callbackId: start.callbackId, width, height, x: screenX, y: screenY, coord, ...pose };
   }
 

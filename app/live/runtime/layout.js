@@ -7,17 +7,28 @@ function makeLayout() {
   const INTERACTIVE = "a[href], button, input, select, textarea, label, summary, [tabindex], [onclick]";
   /** @type {{width: number | "auto", height: number | "auto"}} */
   const wanted = { width: 360, height: "auto" };
-  const told = { size: "", boxes: JSON.stringify({ holes: [], solids: [] }), overshoot: NaN };
-  const size = { width: 360, height: 240 };
+  const told = { size: "", boxes: JSON.stringify({ holes: [], solids: [] }), overshoot: NaN, width: 0, height: 0 };
+  const FIRST_HEIGHT = 240;
+  const size = { width: 360, height: FIRST_HEIGHT };
+  /** Whether the page itself has changed since it was last measured. */
+  let changed = true;
   let due = false;
 
   function contentHeight() {
     const root = document.documentElement;
-    const height = Math.ceil(Math.max(root.getBoundingClientRect().height, root.scrollHeight > innerHeight ? root.scrollHeight : 0));
-    // A page that is as high as its window plus a margin would chase that window for ever.
-    if (height - innerHeight === told.overshoot) return size.height;
-    told.overshoot = height - innerHeight;
-    return height;
+    const inFlow = root.getBoundingClientRect().height;
+    const floating = [...document.body.children].filter((child) =>
+      /absolute|fixed/.test(getComputedStyle(child).position),
+    );
+    // A page that is all positioned has no height of its own.
+    const bottoms = floating.map((child) => child.getBoundingClientRect().bottom);
+    const own = inFlow < 48 && floating.length > 0 ? Math.max(FIRST_HEIGHT, ...bottoms) : inFlow;
+    const height = Math.ceil(Math.max(own, root.scrollHeight > innerHeight ? root.scrollHeight : 0));
+    // A page that is sized by its window would chase that window for ever: by its margin, or by a share of it.
+    const onlyWindowGrew = !changed && innerWidth === told.width && innerHeight !== told.height;
+    const chases = height - innerHeight === told.overshoot || (onlyWindowGrew && height > size.height);
+    [told.overshoot, told.width, told.height, changed] = [height - innerHeight, innerWidth, innerHeight, false];
+    return chases ? size.height : height;
   }
 
   function contentWidth() {
@@ -61,7 +72,8 @@ function makeLayout() {
   function pixels(length, whole) {
     if (length === null || length === undefined || length === "auto") return length ?? undefined;
     const [, number, unit = "px"] = /^\s*(\d*\.?\d+)\s*(px|%|vw|vh|r?em)?\s*$/.exec(String(length)) ?? [];
-    if (!number) throw new TypeError(`nimble.resize takes a number, "auto", or a length in px, %, vw, vh or em, not "${length}"`);
+    if (!number)
+      throw new TypeError(`nimble.resize takes a number, "auto", or a length in px, %, vw, vh or em, not "${length}"`);
     const factor = { px: 1, "%": whole / 100, vw: screen.availWidth / 100, vh: screen.availHeight / 100 }[unit] ?? 16;
     return Math.min(20_000, Math.round(Number(number) * factor));
   }
@@ -70,7 +82,7 @@ function makeLayout() {
   function resize(width, height) {
     wanted.width = pixels(width, screen.availWidth) ?? wanted.width;
     wanted.height = pixels(height, screen.availHeight) ?? wanted.height;
-    told.overshoot = NaN;
+    [told.overshoot, changed] = [NaN, true];
     measure(true);
   }
 
@@ -78,9 +90,14 @@ function makeLayout() {
   addEventListener("DOMContentLoaded", () => {
     measure(false);
     new ResizeObserver(measureSoon).observe(document.documentElement);
-    new MutationObserver(measureSoon).observe(document.body, { attributes: true, childList: true, subtree: true, characterData: true });
+    const observer = new MutationObserver(() => {
+      changed = true;
+      measureSoon();
+    });
+    observer.observe(document.body, { attributes: true, childList: true, subtree: true, characterData: true });
   });
-  for (const event of ["load", "resize", "scroll", "transitionend", "animationend"]) addEventListener(event, measureSoon, true);
+  for (const event of ["load", "resize", "scroll", "transitionend", "animationend"])
+    addEventListener(event, measureSoon, true);
   const forget = () => {
     told.boxes = told.boxes.replace("holes", "stale");
     measureSoon();

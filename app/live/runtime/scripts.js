@@ -9,6 +9,7 @@
  * @param {Start} start
  */
 function prepareScripts({ asFunction, scriptLines }) {
+  const LONG_SCRIPT = 200_000;
   const hidesErrors = navigator.vendor.startsWith("Apple");
   /** @type {Map<HTMLScriptElement, number>} Each script's line in the agent's HTML. */
   const lines = new Map();
@@ -18,7 +19,9 @@ function prepareScripts({ asFunction, scriptLines }) {
     if (!lines.has(script)) lines.set(script, script.src ? 0 : (scriptLines[lines.size] ?? 1));
     const line = lines.get(script);
     if (!line || !/^(text\/javascript)?$/i.test(script.type)) return;
-    const code = asFunction ? `(function (nimble) {${script.text}\n})(nimble)` : script.text;
+    // Each new piece of text means encoding all of it again, so a long script, most likely a library, stays inline.
+    if (script.text.length > LONG_SCRIPT) return script.removeAttribute("src");
+    const code = asFunction ? `(function () {${script.text}\n})()` : script.text;
     script.src = `data:text/javascript;charset=utf-8,${encodeURIComponent("\n".repeat(line - 1) + code)}`;
     // A function's body expects all the markup to be there.
     script.defer = asFunction;
@@ -29,22 +32,36 @@ function prepareScripts({ asFunction, scriptLines }) {
   function guardHandlers(element) {
     const report = "window.dispatchEvent(new ErrorEvent('error', { message: String(error) }))";
     for (const attribute of element.attributes) {
-      if (attribute.name.startsWith("on")) attribute.value = `try { ${attribute.value}\n} catch (error) { ${report} }`;
+      if (!attribute.name.startsWith("on") || !(attribute.name in element) || attribute.value.includes(report))
+        continue;
+      try {
+        new Function(attribute.value);
+      } catch (error) {
+        dispatchEvent(new ErrorEvent("error", { message: `${error}, in ${attribute.name}="${attribute.value}"` }));
+      }
+      attribute.value = `try { ${attribute.value}\n} catch (error) { ${report} }`;
     }
   }
 
   const observer = new MutationObserver((changes) => {
-    for (const node of changes.flatMap((change) => [change.target, ...change.addedNodes])) {
+    // A page's own content policy may forbid both `data:` scripts and `Function`.
+    if (document.querySelector("meta[http-equiv='content-security-policy' i]")) return observer.disconnect();
+    const added = changes.flatMap((change) => [...change.addedNodes]);
+    if (document.readyState === "loading") {
       // A long script's text arrives in pieces.
-      const script = node instanceof Text ? node.parentNode : node;
-      if (script instanceof HTMLScriptElement) load(script);
+      const touched = [...added, ...changes.map((change) => change.target)];
+      const owners = new Set(touched.map((node) => (node instanceof Text ? node.parentNode : node)));
+      for (const script of owners) if (script instanceof HTMLScriptElement) load(script);
     }
-    for (const node of changes.flatMap((change) => [...change.addedNodes])) {
-      if (hidesErrors && node instanceof Element) guardHandlers(node);
+    for (const node of hidesErrors ? added : []) {
+      if (!(node instanceof Element)) continue;
+      // The parser adds elements one by one, and `innerHTML` a whole tree at once.
+      guardHandlers(node);
+      if (document.readyState !== "loading") node.querySelectorAll("*").forEach(guardHandlers);
     }
   });
   if (hidesErrors || asFunction) observer.observe(document, { childList: true, subtree: true, characterData: true });
-  document.addEventListener("readystatechange", () => observer.disconnect());
+  if (!hidesErrors) document.addEventListener("readystatechange", () => observer.disconnect());
 }
 
 /**
@@ -54,6 +71,11 @@ function prepareScripts({ asFunction, scriptLines }) {
 function superviseScripts(report) {
   const fault = (/** @type {unknown} */ message, /** @type {object} */ where = {}) =>
     report({ type: "script-error", message: String(message).slice(0, 1000), ...where });
+  /** How Chromium, WebKit and Firefox each word those two faults. */
+  const EARLY = new RegExp(
+    "^(Uncaught )?SyntaxError: (Illegal return|Return statements are only|return not in|" +
+      "Identifier .* has already been declared|Can't create duplicate variable|redeclaration of)",
+  );
   /** @type {string[]} */
   const bodies = [];
 
@@ -66,29 +88,39 @@ function superviseScripts(report) {
     const isOwn = event.filename === location.href || event.filename.startsWith("data:");
     // A top-level `return`, or a name that is taken globally, is fine in a function. No line of the script has run.
     const script = isOwn && document.readyState === "loading" ? [...document.scripts].at(-1) : undefined;
-    const early = /SyntaxError.*(return|already been declared|duplicate variable|redeclaration|shadow)/i;
-    if (script?.text && script.type !== "module" && early.test(event.message)) return void bodies.push(script.text);
+    if (script?.text && script.type !== "module" && EARLY.test(event.message)) return void bodies.push(script.text);
     fault(event.message, isOwn ? { line: event.lineno } : {});
   }
 
   addEventListener("error", onError, true);
-  addEventListener("unhandledrejection", ({ reason }) => reason?.name === "NimbleError" || fault(`Unhandled rejection: ${reason}`));
-  addEventListener("securitypolicyviolation", ({ blockedURI }) => fault(`${blockedURI} was blocked: a page can reach only https.`));
+  addEventListener(
+    "unhandledrejection",
+    ({ reason }) => reason?.name === "NimbleError" || fault(`Unhandled rejection: ${reason}`),
+  );
+  addEventListener("securitypolicyviolation", ({ blockedURI }) =>
+    fault(`${blockedURI} was blocked: a page can reach only https.`),
+  );
   document.addEventListener("readystatechange", () => {
     for (const body of bodies.splice(0)) {
       try {
-        new Function("nimble", body)(window.nimble);
+        new Function(body)();
       } catch (error) {
         fault(error);
       }
     }
   });
   for (const name of ["alert", "confirm", "prompt", "open"]) {
-    Object.assign(window, { [name]: () => fault(`${name}() does nothing in a live window. Show it in the page instead.`) });
+    Object.assign(window, {
+      [name]: () => fault(`${name}() does nothing in a live window. Show it in the page instead.`),
+    });
   }
+  addEventListener("submit", (event) => event.preventDefault());
   // Following a link would only replace the page with an error.
   addEventListener("click", (event) => {
-    const href = event.target instanceof Element && !event.defaultPrevented && event.target.closest("a[href]")?.getAttribute("href");
+    const href =
+      event.target instanceof Element &&
+      !event.defaultPrevented &&
+      event.target.closest("a[href]")?.getAttribute("href");
     if (href === false || href === undefined || href === null || /^(#|javascript:)/.test(href)) return;
     event.preventDefault();
     fault(`The link to ${href} was not followed: a page cannot navigate or download.`);

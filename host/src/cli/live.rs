@@ -135,7 +135,7 @@ fn page(argument: &str) -> Result<String, Failure> {
     let bytes = match argument.strip_prefix("path:") {
         Some(uri) if uri.starts_with("skill://") => return Ok(argument.to_owned()),
         Some(file) => input::read_any(&format!("@{}", file.strip_prefix("file://").unwrap_or(file)))?,
-        None if argument.ends_with(".html") && !argument.contains('<') => {
+        None if argument.ends_with(".html") && !argument.starts_with('@') && !argument.contains('<') => {
             return Err(Failure::new(
                 400,
                 "This is no HTML",
@@ -176,7 +176,7 @@ fn events(
         }
         note(format_args!("still waiting, after {} s", started.elapsed().as_secs()));
     };
-    let moved = (reply["events"] != json!([])).then(|| format!("{window}/cursor?next={}", reply["next"]));
+    let moved = (reply["events"] != json!([])).then(|| format!("{window}/cursor?next={}{after}", reply["next"]));
     let code = output.result(reply);
     // Only now: events that were never printed must come again.
     if let Some(Err(failure)) =

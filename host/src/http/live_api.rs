@@ -190,7 +190,7 @@ async fn events(
     let next = events.last().map_or(after, |(seq, _)| *seq);
     if moves_cursor && !events.is_empty() {
         // If this fails, the events come again, which loses nothing.
-        let _ = console.record(Entry::Cursor(next));
+        let _ = console.move_cursor(after, next);
     }
     let events: Vec<Value> = events.into_iter().map(|(seq, payload)| json!({"seq": seq, "payload": payload})).collect();
     let recall_text = record.request.live().map(|live| &live.recall_text);
@@ -205,7 +205,7 @@ async fn move_cursor(
     let (record, console) = app.named_window(&parameters, &headers)?;
     let last = console.state.borrow().last_seq() + u64::from(record.end.is_some());
     let next = parameters.count("next")?.unwrap_or_default().min(last);
-    console.record(Entry::Cursor(next)).map(|()| Json(json!({"next": next})))
+    console.move_cursor(parameters.count("after")?.unwrap_or_default(), next).map(|()| Json(json!({"next": next})))
 }
 
 async fn read(State(app): State<Arc<App>>, parameters: Parameters, headers: HeaderMap) -> Result<String, Failure> {

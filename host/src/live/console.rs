@@ -153,6 +153,13 @@ impl Console {
         written.map(|()| text.len())
     }
 
+    /// Notes that the events after `after`, up to `next`, have been read. It never moves over an unread one.
+    pub fn move_cursor(&self, after: u64, next: u64) -> Result<(), Failure> {
+        let cursor = self.state.borrow().cursor;
+        let skips = self.state.borrow().after(cursor).iter().any(|line| line.wakes && line.seq <= after);
+        if skips || next <= cursor { Ok(()) } else { self.record(Entry::Cursor(next)) }
+    }
+
     /// Adds a line, unless its token shows that it is there already. Returns its number.
     pub fn say(&self, from: Author, payload: Value, wakes: bool, token: Option<String>) -> Result<u64, Failure> {
         let (seq, used) = {

@@ -89,7 +89,9 @@ fn wants_a_function(html: &str) -> bool {
             && name.trim_start().starts_with('=')
     };
     let is_document =
-        ["<!doctype", "<html", "<body", "javascript:", "document.write"].iter().any(|mark| lower.contains(mark));
+        ["<!doctype", "<html", "<body", "javascript:", "document.write", "attribute(\"on", "attribute('on"]
+            .iter()
+            .any(|mark| lower.contains(mark));
     html.contains("<script>")
         && lower.matches("<script").count() == 1
         && !is_document

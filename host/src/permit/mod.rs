@@ -33,12 +33,14 @@ impl<'home> Gate<'home> {
     }
 
     fn places(&self, permission: &Permission) -> Places<'static> {
-        let own = [self.home.settings_file(), self.home.state.join("browsers"), self.home.state.join("invitations")];
+        let state =
+            ["browsers", "invitations", "journal", "token", "audit.jsonl"].map(|name| self.home.state.join(name));
+        let own = state.into_iter().chain([self.home.settings_file()]);
         Places::new(
             &Disk,
             permission.cwd.as_deref(),
             etcetera::home_dir().ok(),
-            own.into_iter().chain(Store::new(self.home).files()).collect(),
+            own.chain(Store::new(self.home).files()).collect(),
         )
     }
 

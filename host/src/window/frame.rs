@@ -39,7 +39,7 @@ impl Frame {
             .with_focused(focus)
             .with_always_on_top(true)
             .with_decorations(framed)
-            .with_maximizable(false)
+            .with_maximizable(matches!(spot, Spot::Live(_)))
             .with_inner_size(LogicalSize::new(shared::screen::NARROW, 320))
             .with_theme(match theme {
                 Theme::Auto => None,
@@ -51,6 +51,10 @@ impl Frame {
         let is_live = matches!(spot, Spot::Live(_));
         // A live window's frame lies below its shell's address.
         let (own_page, wishes) = (url.split('#').next().unwrap_or_default().to_owned(), on_wish.clone());
+        // The agent's frame can reach this channel too, so a live window's shell signs its wishes with its secret.
+        let signature =
+            url.split_once('#').filter(|_| is_live).map(|(_, secret)| secret.to_owned()).unwrap_or_default();
+        let on_message = move |body: &str| serde_json::from_str(body.strip_prefix(&signature)?).map(&wishes).ok();
         let abilities =
             serde_json::json!({"movable": platform::can_move(&window), "passThrough": platform::PASSES_THROUGH});
         let on_crash = move || on_wish(Wish::Crashed("its web process died".to_owned()));
@@ -61,7 +65,7 @@ impl Frame {
             .with_accept_first_mouse(true)
             .with_clipboard(!is_live)
             .with_initialization_script_for_main_only(format!("window.nativeWindow = {abilities};"), true)
-            .with_ipc_handler(move |request| serde_json::from_str(request.body()).map(&wishes).unwrap_or_default())
+            .with_ipc_handler(move |request| on_message(request.body()).unwrap_or_default())
             // A file dropped on the window would otherwise take the page's place.
             .with_navigation_handler(move |to| to.starts_with(&own_page) || to == "about:blank")
             .with_new_window_req_handler(|_, _| NewWindowResponse::Deny)

@@ -1,10 +1,10 @@
 //! What only a live window does: it is sized, moved, made fullscreen and clicked through, as its page wishes.
 //!
-//! The agent's own script can send these wishes too, so none may change the title or reach another window.
+//! Fullscreen is the whole work area, under the system's title bar. That bar says who wrote the page, and its ×
+//! works even while the page hangs.
 
 use shared::protocol::window::LiveWish;
 use tao::dpi::{LogicalPosition, LogicalSize};
-use tao::window::Fullscreen;
 
 use crate::frame::Frame;
 use crate::geometry::{self, Seat};
@@ -25,7 +25,7 @@ impl Frame {
     pub fn grant(&mut self, wish: LiveWish, others: &[Seat]) -> bool {
         let screen = platform::work_area(&self.window, self.is_shown());
         match wish {
-            LiveWish::Size { .. } if self.window.fullscreen().is_some() => {}
+            LiveWish::Size { .. } if self.window.is_maximized() => {}
             LiveWish::Size { width, height, insists } => {
                 // What the page asks for in so many words overrides a size that the person gave.
                 if let Some((_, sizes)) = self.placed.as_mut().filter(|_| insists) {
@@ -41,7 +41,7 @@ impl Frame {
                     geometry::at_fraction((x, y), size.unwrap_or_else(|| platform::content_size(&self.window)), screen);
                 self.window.set_outer_position(LogicalPosition::new(x, y));
             }
-            LiveWish::Fullscreen(on) => self.window.set_fullscreen(on.then_some(Fullscreen::Borderless(None))),
+            LiveWish::Fullscreen(on) => self.window.set_maximized(on),
             LiveWish::PassThrough { holes, solids } => {
                 platform::pass_through(&self.window, &self.webview, &holes, &solids);
                 self.through = (!holes.is_empty()).then_some([holes, solids]);

@@ -1,6 +1,7 @@
 //! Names that are nearly right.
 
 use crate::problem::quote;
+use crate::real::narrow;
 
 /// More than this many are not all listed.
 const LISTED: usize = 30;
@@ -34,9 +35,14 @@ const HABITS: &[(&str, &[&str])] = &[
     ("boolean", &["checkbox"]),
 ];
 
-/// A name without its case and word separators: `chart_type` and `chartType` fold alike.
+/// A name without its case, width and word separators: `chart_type` and `chartType` fold alike.
 pub(super) fn fold(name: &str) -> String {
-    name.chars().take(64).filter(|letter| !matches!(letter, '_' | '-' | ' ')).flat_map(char::to_lowercase).collect()
+    name.chars()
+        .take(64)
+        .map(narrow)
+        .filter(|letter| !matches!(letter, '_' | '-' | ' '))
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 fn nearest<'name>(given: &str, allowed: &[&'name str]) -> Option<&'name str> {

@@ -99,7 +99,7 @@ fn values_of_the_wrong_type_are_mended_in_every_field() {
             {"kind": "grid", "columns": "3", "children": "[{\"kind\":\"divider\"}]"},
             {"kind": "checkbox", "id": 1, "label": true, "default": "TRUE", "required": 0},
             {"kind": "table", "columns": ["a", "b"], "rows": ["[45, null]"]},
-            {"kind": "chart", "chart_type": "BAR", "data": {"labels": [2024], "datasets": [{"data": ["1.5"]}]}},
+            {"kind": "chart", "chart_type": "ＢＡＲ", "data": {"labels": [2024], "datasets": [{"data": ["1.5"]}]}},
         ]}),
         json!({"type": "custom", "title": "7", "timeout": 30, "meta": {"maxWidth": "2xl"},
         "content": [
