@@ -37,8 +37,10 @@ pub struct Inbox {
     language: RwSignal<Language>,
     read_until: RwSignal<u64>,
     history_changed: Trigger,
-    /// What the person has been alerted to. None until the first history, which is old news.
+    /// What the person has been alerted to, or found waiting. None until the host's first welcome.
     alerted: StoredValue<Option<Vec<DialogId>>>,
+    /// The first history is old news.
+    has_history: StoredValue<bool>,
 }
 
 impl Inbox {
@@ -57,6 +59,7 @@ impl Inbox {
             read_until: RwSignal::new(dom::stored(READ_UNTIL).and_then(|time| time.parse().ok()).unwrap_or(0)),
             history_changed: Trigger::new(),
             alerted: StoredValue::new(None),
+            has_history: StoredValue::new(false),
         };
         let look = expect_context::<Look>();
         inbox.store.listen(move |message| inbox.hear(message, look));
@@ -141,6 +144,7 @@ impl Inbox {
                 }
                 // A link to a dialog that has ended shows how it ended. Otherwise the page turns to what waits.
                 let first_visit = self.alerted.with_value(Option::is_none);
+                self.alerted.write_value().get_or_insert_with(|| open.clone());
                 let stays = self.on_rules.get_untracked()
                     || self.selected.get_untracked().is_some_and(|id| first_visit || open.contains(&id));
                 open.first().filter(|_| !stays).into_iter().for_each(|id| self.move_to(id.clone()));
@@ -164,10 +168,12 @@ impl Inbox {
             ToPage::HistoryChanged => self.history_changed.notify(),
             ToPage::History { search, entries } if *search == *self.search.read_untracked() => {
                 let unread = || entries.iter().filter(|past| untrack(|| self.is_unread(past)));
+                if !std::mem::replace(&mut *self.has_history.write_value(), true) {
+                    self.alerted.write_value().get_or_insert_default().extend(unread().map(|past| past.id.clone()));
+                }
                 for past in unread() {
                     self.alert(&past.id, &past.title, &past.message);
                 }
-                self.alerted.write_value().get_or_insert_with(|| unread().map(|past| past.id.clone()).collect());
                 self.history.set(entries.clone());
             }
             ToPage::Recalled { id, found } => {
