@@ -49,7 +49,9 @@ pub struct Session(BTreeMap<String, String>);
 
 impl Session {
     pub fn current() -> Self {
-        let set = |name: &&str| Some(((*name).to_owned(), std::env::var(name).ok().filter(|value| !value.is_empty())?));
+        // An agent that is told to forward a variable which is not set may pass its own placeholder on.
+        let is_set = |value: &String| !value.is_empty() && !value.starts_with("${");
+        let set = |name: &&str| Some(((*name).to_owned(), std::env::var(name).ok().filter(is_set)?));
         Self(SESSION_VARIABLES.iter().filter_map(set).collect())
     }
 
@@ -118,6 +120,10 @@ pub fn fill_source(request: &mut Request) {
 
 /// The name of a folder's repository, or else its own.
 pub fn project_name(folder: &Path) -> Option<String> {
-    let root = folder.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(folder);
-    Some(root.file_name()?.to_string_lossy().into_owned())
+    Some(project_root(folder).file_name()?.to_string_lossy().into_owned())
+}
+
+/// The top of a folder's repository, or else the folder.
+pub fn project_root(folder: &Path) -> &Path {
+    folder.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(folder)
 }

@@ -22,8 +22,8 @@ pub fn dialog_id() -> DialogId {
     DialogId::new(time::now(), u32::from_le_bytes(random_bytes()))
 }
 
-pub fn digest(text: &str) -> String {
-    hex(&Sha256::digest(text))
+pub fn digest(bytes: impl AsRef<[u8]>) -> String {
+    hex(&Sha256::digest(bytes))
 }
 
 /// Takes the same time wherever the two differ.

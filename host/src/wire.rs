@@ -29,6 +29,8 @@ pub struct Vigil {
     pub desk: Desk,
     /// The dialog is of no use without this caller, as a hook's is not.
     pub bound: bool,
+    #[serde(default)]
+    pub over_mcp: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -49,9 +51,16 @@ pub enum Line {
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Control {
-    Start { linger: Option<Linger>, desk: Desk },
-    Stop { only_if_idle: bool },
+    Start {
+        linger: Option<Linger>,
+        desk: Desk,
+    },
+    Stop {
+        only_if_idle: bool,
+    },
     ExpectInbox,
+    /// The reply comes when this time is up.
+    KeepWarm(Millis),
 }
 
 /// What a spawned host prints, once.

@@ -17,6 +17,7 @@ pub mod protocol;
 mod real;
 pub mod reveal;
 pub mod rule;
+pub mod schema;
 pub mod screen;
 pub mod words;
 

@@ -61,6 +61,8 @@ macro_rules! words {
 
 words! {
     ok: "OK", "确定";
+    yes: "Yes", "是";
+    no: "No", "否";
     cancel: "Cancel", "取消";
     confirm: "Confirm", "确认";
     done: "Done", "已完成";

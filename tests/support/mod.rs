@@ -3,6 +3,7 @@ mod desktop;
 mod http;
 mod live;
 mod machine;
+mod mcp;
 
 use std::time::{Duration, Instant};
 
@@ -11,6 +12,7 @@ pub use desktop::Desktop;
 pub use http::Api;
 pub use live::Live;
 pub use machine::{Machine, Running, kill};
+pub use mcp::Mcp;
 pub use serde_json::{Value, json};
 
 pub const PATIENCE: Duration = Duration::from_secs(40);
@@ -37,6 +39,16 @@ pub fn wait_for<T>(what: &str, look: impl FnMut() -> Option<T>) -> T {
 #[track_caller]
 pub fn until(what: &str, mut holds: impl FnMut() -> bool) {
     wait_for(what, || holds().then_some(()));
+}
+
+/// Where `scripts/setup test` puts the JavaScript libraries.
+pub fn node_modules() -> std::path::PathBuf {
+    let variable = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
+    let cache = || variable("XDG_CACHE_HOME").unwrap_or_else(|| variable("HOME").unwrap() + "/.cache");
+    let tools = variable("AGENT_INTERACT_TOOLS").unwrap_or_else(|| cache() + "/agent-interact");
+    let folder = std::path::Path::new(&tools).join("js/node_modules");
+    assert!(folder.join("axe-core").is_dir(), "the JavaScript libraries are missing: run scripts/test");
+    folder
 }
 
 pub fn example(name: &str) -> Value {

@@ -89,6 +89,8 @@ pub enum Ask {
     },
     /// A browser is about to connect: stay this long, or until it has.
     ExpectInbox(Millis),
+    /// Stay this long, or until the caller leaves. The reply comes when the time is up.
+    KeepWarm(Millis),
 }
 
 impl Ask {
@@ -101,7 +103,7 @@ impl Ask {
             | Self::Cancel { id, .. }
             | Self::Draft { id, .. }
             | Self::Press { id, .. } => Some(id),
-            Self::Start { .. } | Self::Stop { .. } | Self::ExpectInbox(_) => None,
+            Self::Start { .. } | Self::Stop { .. } | Self::ExpectInbox(_) | Self::KeepWarm(_) => None,
         }
     }
 }

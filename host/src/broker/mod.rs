@@ -45,6 +45,8 @@ pub struct Broker {
     first_call_by: Millis,
     inbox_by: Millis,
     inboxes: usize,
+    /// The callers that keep the host warm, and until when.
+    keepers: Vec<(CallerId, Millis)>,
     next_browser_at: Millis,
     ended: u64,
 }
@@ -69,6 +71,7 @@ impl Broker {
             first_call_by: now + FIRST_CALL,
             inbox_by: 0,
             inboxes: 0,
+            keepers: Vec::new(),
             next_browser_at: 0,
             ended: 0,
         }
@@ -101,7 +104,10 @@ impl Broker {
                     self.ask(caller, ask, now, &mut effects).unwrap_or_else(|failure| Some(Reply::Refused(failure)));
                 effects.extend(reply.map(|reply| Effect::Reply(caller, reply)));
             }
-            Event::Left(caller) => self.dialogs.iter_mut().for_each(|dialog| dialog.remove_waiter(caller, now)),
+            Event::Left(caller) => {
+                self.keepers.retain(|(keeper, _)| *keeper != caller);
+                self.dialogs.iter_mut().for_each(|dialog| dialog.remove_waiter(caller, now));
+            }
             Event::Saved(id, trouble) => {
                 if let Ok(dialog) = self.find(&id) {
                     dialog.saved(trouble, now);
@@ -197,6 +203,7 @@ impl Broker {
                 self.inbox_by = self.inbox_by.max(now + patience);
                 return Ok(Some(Reply::Did(true)));
             }
+            Ask::KeepWarm(span) => self.keepers.push((caller, now.saturating_add(span))),
             Ask::Stop { only_if_idle } => {
                 let stops = !only_if_idle || !self.dialogs.iter().any(Dialog::needs_host);
                 if stops {
@@ -300,7 +307,12 @@ impl Broker {
         }
         self.dialogs.retain(|dialog| !dialog.is_finished());
 
-        let busy = self.life == Life::Expecting || self.inboxes > 0 || self.dialogs.iter().any(Dialog::needs_host);
+        let released = self.keepers.extract_if(.., |(_, until)| now >= *until);
+        effects.extend(released.map(|(keeper, _)| Effect::Reply(keeper, Reply::Did(true))));
+        let busy = self.life == Life::Expecting
+            || self.inboxes > 0
+            || !self.keepers.is_empty()
+            || self.dialogs.iter().any(Dialog::needs_host);
         self.idle_since = if busy { None } else { self.idle_since.or(Some(now)) };
         let exits = match self.life {
             Life::Stopping => true,
@@ -322,7 +334,10 @@ impl Broker {
     pub fn next_deadline(&self, stepped_at: Millis) -> Option<Millis> {
         let own =
             self.dialogs.iter().flat_map(|dialog| dialog.deadlines().chain(reminder_at(dialog, self.remind_after)));
-        own.chain(self.exit_at()).filter(|deadline| *deadline > stepped_at).min()
+        own.chain(self.keepers.iter().map(|(_, until)| *until))
+            .chain(self.exit_at())
+            .filter(|deadline| *deadline > stepped_at)
+            .min()
     }
 
     pub fn board(&self, now: Millis) -> Board {

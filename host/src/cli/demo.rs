@@ -55,7 +55,7 @@ fn animate(client: &Client, intake: intake::Intake) -> Result<Answer, Failure> {
     for patch in patches {
         std::thread::sleep(STEP);
         // The person may close it at any step.
-        if dialogs::patch(client, id.as_str(), patch.to_string().as_bytes()).is_err() {
+        if client.patch(id.as_str(), patch.to_string().as_bytes()).is_err() {
             break;
         }
     }

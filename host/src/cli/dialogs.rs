@@ -1,13 +1,12 @@
 //! The commands about dialogs.
 
 use serde_json::{Value, json};
-use shared::answer::{Answer, DialogId};
+use shared::answer::Answer;
 use shared::intake::{self, Intake};
 use shared::screen::Manner;
-use ureq::http::Method;
 
 use super::{Connect, host, input};
-use crate::client::{Client, Progress};
+use crate::client::{Client, Progress, parse_id};
 use crate::failure::Failure;
 use crate::journal::Record;
 use crate::log::note;
@@ -38,34 +37,8 @@ pub fn wait(client: &Client, id: &str, after: Option<u64>, patience: Option<Mill
     Ok(json!(answer))
 }
 
-pub fn patch(client: &Client, id: &str, patch: &[u8]) -> Result<Value, Failure> {
-    let path = format!("/api/dialog/{}", parse_id(id)?);
-    client.with_host(|link| client.call(link, Method::PATCH, &path, patch))
-}
-
-pub fn cancel(client: &Client, id: &str) -> Result<Value, Failure> {
-    let is_open =
-        |id: &DialogId| client.home.host_is_alive() || client.journal().open().iter().any(|record| record.id == *id);
-    match parse_id(id).ok().filter(is_open) {
-        Some(id) => client.with_host(|link| client.call(link, Method::DELETE, &format!("/api/dialog/{id}"), &[])),
-        None => Ok(json!({"cancelled": false})),
-    }
-}
-
-/// With no host, these are the dialogs that return at its next start.
-pub fn list(client: &Client) -> Result<Value, Failure> {
-    let from_host = client.find()?.and_then(|link| client.call(&link, Method::GET, "/api/dialogs", &[]).ok());
-    Ok(from_host.unwrap_or_else(|| {
-        client.journal().open().iter().filter(|record| record.is_dialog()).map(Record::summary).collect()
-    }))
-}
-
 pub fn history(client: &Client, search: &str, limit: usize) -> Value {
     client.journal().history(search, limit).iter().map(Record::history_line).collect()
-}
-
-fn parse_id(text: &str) -> Result<DialogId, Failure> {
-    DialogId::parse(text.trim()).ok_or_else(|| Failure::unknown_dialog(text))
 }
 
 /// Tells stderr how a wait goes. An agent that kills the command still has these lines.

@@ -49,3 +49,20 @@ pub fn port(argument: Option<String>) -> Result<Option<u16>, Failure> {
     let advice = "must be a whole number from 0 to 65535";
     text.trim().parse().map(Some).map_err(|_| Refusal::at("Invalid port", &Pointer::root().key("port"), advice).into())
 }
+
+/// The HTML that an argument stands for. A built-in page keeps its name.
+pub fn page(argument: &str) -> Result<String, Failure> {
+    let bytes = match argument.strip_prefix("path:") {
+        Some(uri) if uri.starts_with("skill://") => return Ok(argument.to_owned()),
+        Some(file) => read_any(&format!("@{}", file.strip_prefix("file://").unwrap_or(file)))?,
+        None if argument.ends_with(".html") && !argument.starts_with('@') && !argument.contains('<') => {
+            return Err(Failure::new(
+                400,
+                "This is no HTML",
+                format!("it looks like a file's name; pass it as @{argument}"),
+            ));
+        }
+        None => read_any(argument)?,
+    };
+    Ok(intake::text(&bytes)?)
+}

@@ -18,8 +18,7 @@ const LOG_BYTES: u64 = 1024 * 1024;
 /// Returns once a host listens, or the new one has lost the lock to another.
 pub fn spawn(home: &Home, settings: &Settings) -> Result<(), Trouble> {
     // In a sandbox that forbids connections, a host would start that nobody can reach.
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
-    drop(TcpStream::connect(listener.local_addr()?)?);
+    check_loopback()?;
 
     let failed = |error: std::io::Error| Trouble::Final(Failure::local("The host cannot be started", error));
     let mut command = Command::new(std::env::current_exe().map_err(failed)?);
@@ -43,6 +42,11 @@ pub fn spawn(home: &Home, settings: &Settings) -> Result<(), Trouble> {
         Ok(Launch::Failed(refusal)) => Err(Trouble::Final(Failure { status: 500, refusal })),
         Err(_) => Err(Trouble::Lost("the host died as it started".to_owned())),
     }
+}
+
+pub fn check_loopback() -> std::io::Result<()> {
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+    TcpStream::connect(listener.local_addr()?).map(drop)
 }
 
 /// The host runs without a log rather than not at all.

@@ -1,6 +1,8 @@
 //! The one client that commands reach the host through. It starts a host when there is none.
 
+mod dialogs;
 mod launch;
+mod live;
 mod vigil;
 
 use std::io::ErrorKind;
@@ -9,6 +11,9 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use ureq::http::{Method, Request, Response};
 
+pub use dialogs::parse_id;
+pub use launch::check_loopback;
+pub use live::LiveWindow;
 pub use vigil::Progress;
 
 use crate::desk::Desk;
@@ -17,6 +22,7 @@ use crate::home::Home;
 use crate::journal::Journal;
 use crate::secret;
 use crate::settings::Settings;
+use crate::time::Millis;
 use crate::wire::{self, Control};
 
 /// How long to go on trying for a host that is starting, exiting or being killed.
@@ -25,9 +31,12 @@ const PAUSE: Duration = Duration::from_millis(10);
 /// The longest that a healthy host takes to start a reply.
 const REPLY: Duration = Duration::from_secs(30);
 
+#[derive(Clone)]
 pub struct Client {
     pub home: Home,
     pub settings: Settings,
+    /// Its hints name MCP tools, and not commands.
+    pub over_mcp: bool,
     agent: ureq::Agent,
 }
 
@@ -93,7 +102,7 @@ impl Client {
             .max_idle_connections(0)
             .timeout_connect(Some(Duration::from_secs(2)))
             .build();
-        Self { home, settings, agent: config.into() }
+        Self { home, settings, over_mcp: false, agent: config.into() }
     }
 
     pub fn desk(&self) -> Desk {
@@ -208,6 +217,13 @@ impl Client {
 
     pub fn control(&self, link: &Link, control: &Control) -> Result<bool, Trouble> {
         Ok(self.call(link, Method::POST, wire::CONTROL_PATH, &serde_json::to_vec(control).unwrap_or_default())? == true)
+    }
+
+    /// Keeps a running host from exiting, for this long or until this process ends.
+    pub fn keep_warm(&self, span: Millis) {
+        if let (Ok(Some(link)), Ok(body)) = (self.find(), serde_json::to_vec(&Control::KeepWarm(span))) {
+            let _ = self.send(&link, Method::POST, wire::CONTROL_PATH, &body, None);
+        }
     }
 
     /// Stops the host, if one runs, and waits until it has gone.

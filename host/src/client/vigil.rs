@@ -45,16 +45,19 @@ impl Client {
             answer.warnings.extend(warnings);
             return Ok(answer);
         }
-        self.keep_vigil(
-            Vigil { id, request: Some((request, warnings)), after: None, patience, desk: self.desk(), bound: false },
-            progress,
-        )
+        self.keep_vigil(Vigil { request: Some((request, warnings)), patience, ..self.vigil(id) }, progress)
     }
 
     /// Opens a dialog that closes if this process dies.
-    pub fn dialog_for_hook(&self, Intake { request, warnings }: Intake) -> Result<Answer, Failure> {
-        let (id, request) = (secret::dialog_id(), Some((request, warnings)));
-        self.keep_vigil(Vigil { id, request, after: None, patience: None, desk: self.desk(), bound: true }, |_| {})
+    pub fn bound_dialog(
+        &self,
+        Intake { request, warnings }: Intake,
+        progress: impl FnMut(Progress<'_>),
+    ) -> Result<Answer, Failure> {
+        self.keep_vigil(
+            Vigil { request: Some((request, warnings)), bound: true, ..self.vigil(secret::dialog_id()) },
+            progress,
+        )
     }
 
     pub fn wait(
@@ -64,7 +67,19 @@ impl Client {
         patience: Option<Millis>,
         progress: impl FnMut(Progress<'_>),
     ) -> Result<Answer, Failure> {
-        self.keep_vigil(Vigil { id, request: None, after, patience, desk: self.desk(), bound: false }, progress)
+        self.keep_vigil(Vigil { after, patience, ..self.vigil(id) }, progress)
+    }
+
+    fn vigil(&self, id: DialogId) -> Vigil {
+        Vigil {
+            id,
+            request: None,
+            after: None,
+            patience: None,
+            desk: self.desk(),
+            bound: false,
+            over_mcp: self.over_mcp,
+        }
     }
 
     fn keep_vigil(&self, mut vigil: Vigil, mut progress: impl FnMut(Progress<'_>)) -> Result<Answer, Failure> {

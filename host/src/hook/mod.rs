@@ -13,7 +13,6 @@ use std::process::ExitCode;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use clap::ValueEnum;
 use serde_json::{Map, Value};
 use shared::dialog::permission::{Decider, Subagent};
 use shared::dialog::{Permission, Request, Source};
@@ -21,6 +20,7 @@ use shared::intake::Intake;
 use shared::rule::Behavior;
 use shared::{Real, limits};
 
+use crate::agent::Agent;
 use crate::client::Client;
 use crate::failure::Failure;
 use crate::home::Home;
@@ -33,14 +33,6 @@ use crate::{desk, secret};
 
 /// The prompt's own timeout comes this much before the hook gives up on everything.
 const MARGIN: Duration = Duration::from_secs(1);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Agent {
-    Claude,
-    Codex,
-    Cursor,
-    Gemini,
-}
 
 /// A tool call, as a hook was told of it.
 struct Hooked {
@@ -61,18 +53,9 @@ enum Outcome {
 }
 
 /// For a model, where an undecided call can only be denied.
-const UNDECIDED: &str = "This call needs the person's approval, and none was given. Ask them how to go on.";
+pub const UNDECIDED: &str = "This call needs the person's approval, and none was given. Ask them how to go on.";
 
 impl Agent {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Claude => "Claude Code",
-            Self::Codex => "Codex",
-            Self::Cursor => "Cursor",
-            Self::Gemini => "Gemini CLI",
-        }
-    }
-
     /// Just under the agent's own default timeout for hooks. Cursor publishes none.
     fn patience(self) -> Millis {
         match self {
@@ -207,7 +190,7 @@ fn decide(
         }
         request.source = Some(source.clone());
         request.timeout = Some(Real(deadline.saturating_duration_since(Instant::now()).as_secs_f64().max(0.001)));
-        client.dialog_for_hook(Intake { request, warnings: Vec::new() })
+        client.bound_dialog(Intake { request, warnings: Vec::new() }, |_| {})
     };
     if consults && permission.tool == "AskUserQuestion" && verdict.behavior == Behavior::Ask {
         return questions::ask(permission.input, ask);
@@ -225,7 +208,7 @@ fn decide(
     })
 }
 
-fn refusal(tool: &str, decider: Decider) -> &'static str {
+pub fn refusal(tool: &str, decider: Decider) -> &'static str {
     match (tool, decider) {
         ("ExitPlanMode", Decider::Person) => {
             "The person did not approve this plan. Keep planning, and ask what to change."

@@ -34,7 +34,7 @@ async fn read<T: DeserializeOwned>(app: &App, headers: &HeaderMap, body: Body) -
 
 /// One connection for the whole wait, so that the host knows at every moment whether a caller is there.
 pub async fn vigil(State(app): State<Arc<App>>, headers: HeaderMap, body: Body) -> Result<Body, Failure> {
-    let Vigil { id, request, after, patience, desk, bound } = read(&app, &headers, body).await?;
+    let Vigil { id, request, after, patience, desk, bound, over_mcp } = read(&app, &headers, body).await?;
     app.remember(&desk);
     let ask = match request {
         Some((request, warnings)) => {
@@ -44,18 +44,28 @@ pub async fn vigil(State(app): State<Arc<App>>, headers: HeaderMap, body: Body) 
         None => Ask::Wait { id, after, patience, desk: Some(Box::new(desk)) },
     };
     let call = app.hub.call(ask);
-    Ok(Body::from_stream(futures_util::stream::unfold(Some(call), move |call| next_line(Arc::clone(&app), call))))
+    Ok(Body::from_stream(futures_util::stream::unfold(Some(call), move |call| {
+        next_line(Arc::clone(&app), call, over_mcp)
+    })))
 }
 
-async fn next_line(app: Arc<App>, call: Option<Call>) -> Option<(Result<String, Infallible>, Option<Call>)> {
+async fn next_line(
+    app: Arc<App>,
+    call: Option<Call>,
+    over_mcp: bool,
+) -> Option<(Result<String, Infallible>, Option<Call>)> {
     let mut call = call?;
     let Ok(reply) = tokio::time::timeout(HEARTBEAT, call.next()).await else {
         return Some((Ok("\n".to_owned()), Some(call)));
     };
     let told = |pending: Pending| {
-        let after =
-            pending.after.filter(|_| pending.stays_open).map(|seq| format!(" --after {seq}")).unwrap_or_default();
-        let resume = format!("run `agent-interact wait {}{after}`", pending.id);
+        let id = &pending.id;
+        let resume = match (over_mcp, pending.after.filter(|_| pending.stays_open)) {
+            (false, None) => format!("run `agent-interact wait {id}`"),
+            (false, Some(seq)) => format!("run `agent-interact wait {id} --after {seq}`"),
+            (true, None) => format!("call the wait tool with id {id}"),
+            (true, Some(seq)) => format!("call the wait tool with id {id} and after {seq}"),
+        };
         app.pending(pending, &resume)
     };
     let (line, call) = match reply {
@@ -78,6 +88,7 @@ pub async fn control(State(app): State<Arc<App>>, headers: HeaderMap, body: Body
         }
         Control::Stop { only_if_idle } => Ask::Stop { only_if_idle },
         Control::ExpectInbox => Ask::ExpectInbox(pairing::CODE_LIFE),
+        Control::KeepWarm(span) => Ask::KeepWarm(span),
     };
     match app.hub.ask(ask).await {
         Reply::Did(done) => Ok(Json(done)),

@@ -6,6 +6,7 @@ mod command;
 mod guard;
 mod live_api;
 mod live_page;
+mod openapi;
 mod page;
 
 use std::sync::atomic::AtomicUsize;
@@ -79,7 +80,13 @@ impl App {
 }
 
 pub fn router(app: Arc<App>) -> Router {
-    let no_route = || async { Failure::new(404, "No such route", "a dialog is opened with POST /api/dialog") };
+    let no_route = || async {
+        Failure::new(
+            404,
+            "No such route",
+            "a dialog is opened with POST /api/dialog, and /api/openapi.json lists the rest",
+        )
+    };
     let no_method =
         || async { Failure::new(405, "Method not allowed", "see the Allow header for this route's methods") };
     Router::new()
@@ -89,6 +96,7 @@ pub fn router(app: Arc<App>) -> Router {
         .route("/api/dialogs", get(api::list))
         .route("/api/history", get(api::history))
         .route("/api/status", get(api::status))
+        .route("/api/openapi.json", get(|| async { Json(openapi::document()) }))
         .route(wire::VIGIL_PATH, post(command::vigil))
         .route(wire::CONTROL_PATH, post(command::control))
         .route(SOCKET_PATH, get(page::connect))

@@ -4,7 +4,7 @@
 
 pub mod browser;
 mod notify;
-mod program;
+pub mod program;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;

@@ -13,7 +13,7 @@ use std::io::{BufRead, Write};
 use std::process::ExitCode;
 
 use shared::protocol::window::{
-    NOTIFY_ARGUMENT, Order, Report, SAFE_MODE_ARGUMENT, Spot, UNCOVERED_EVENT, WindowId, Wish,
+    Findings, NOTIFY_ARGUMENT, Order, PROBE_ARGUMENT, Report, SAFE_MODE_ARGUMENT, Spot, UNCOVERED_EVENT, WindowId, Wish,
 };
 use tao::event::{Event, WindowEvent};
 use tao::event_loop::{ControlFlow, EventLoopBuilder, EventLoopProxy, EventLoopWindowTarget};
@@ -35,6 +35,15 @@ fn main() -> ExitCode {
     let argument = std::env::args_os().nth(1);
     if argument.as_ref().is_some_and(|argument| argument == NOTIFY_ARGUMENT) {
         return notify::main();
+    }
+    if argument.as_ref().is_some_and(|argument| argument == PROBE_ARGUMENT) {
+        let (display, notifications) = (platform::start(false), platform::notification_service());
+        report(&Findings {
+            display,
+            webview: wry::webview_version().map_err(|error| error.to_string()),
+            notifications,
+        });
+        return ExitCode::SUCCESS;
     }
     if let Err(cause) = platform::start(argument.is_some_and(|argument| argument == SAFE_MODE_ARGUMENT)) {
         report(&Report::NoDisplay(cause));
@@ -70,7 +79,7 @@ fn main() -> ExitCode {
     })
 }
 
-fn report(report: &Report) {
+fn report(report: &impl serde::Serialize) {
     // The line break before it ends any line that a library left unfinished.
     let line = serde_json::to_string(report).map(|json| format!("\n{json}\n")).unwrap_or_default();
     let _ = std::io::stdout().write_all(line.as_bytes());

@@ -6,6 +6,8 @@ use super::Theme;
 
 /// The window program's argument for sending one `Notice`, read from stdin, to the system's service.
 pub const NOTIFY_ARGUMENT: &str = "notify";
+/// The window program's argument for printing one `Findings`, and opening nothing.
+pub const PROBE_ARGUMENT: &str = "probe";
 /// The window program's argument for its most cautious way of drawing.
 pub const SAFE_MODE_ARGUMENT: &str = "safe-mode";
 /// The event that a page gets when its window comes on screen.
@@ -101,6 +103,14 @@ pub enum LiveWish {
         holes: Vec<[i32; 4]>,
         solids: Vec<[i32; 4]>,
     },
+}
+
+/// What the window program finds on this system: each thing's name and version, or why it is not there.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Findings {
+    pub display: Result<(), String>,
+    pub webview: Result<String, String>,
+    pub notifications: Result<String, String>,
 }
 
 /// A notification for the system's service. Its text is plain.

@@ -159,6 +159,11 @@ pub fn pass_through(window: &Window, webview: &WebView, holes: &[[i32; 4]], soli
     window.input_shape_combine_region((shaped.is_ok() && !holes.is_empty()).then_some(&region));
 }
 
+pub fn notification_service() -> Result<String, String> {
+    let service = notify_rust::get_server_information().map_err(|error| error.to_string())?;
+    Ok(format!("{} {}", service.name, service.version))
+}
+
 pub fn adapt_notification(notification: &mut Notification, notice: &Notice) -> anyhow::Result<()> {
     // A service that reads markup in the body says so. To any other, an escape would show as it is.
     if notify_rust::get_capabilities()?.iter().any(|capability| capability == "body-markup") {

@@ -51,6 +51,10 @@ pub fn can_move(_window: &Window) -> bool {
 /// Both engines end a page's process themselves as its view goes.
 pub fn end_web_process(_webview: &wry::WebView) {}
 
+pub fn notification_service() -> Result<String, String> {
+    Ok("the system's own".to_owned())
+}
+
 /// Both systems take the text as plain text, and have no levels.
 pub fn adapt_notification(_notification: &mut Notification, _notice: &Notice) -> anyhow::Result<()> {
     Ok(())

@@ -4,9 +4,9 @@ const globals = require("globals");
 module.exports = [
   require("@eslint/js").configs.recommended,
   {
-    files: ["**/*.js"],
+    files: ["app/live/**/*.js"],
     languageOptions: { sourceType: "script", globals: { ...globals.browser, nimble: "readonly" } },
   },
-  { files: ["shell.js"], languageOptions: { sourceType: "module" } },
-  { files: ["*.cjs"], languageOptions: { globals: globals.node } },
+  { files: ["app/live/shell.js"], languageOptions: { sourceType: "module" } },
+  { files: ["**/*.cjs", "host/skill/*.js"], languageOptions: { globals: globals.node } },
 ];

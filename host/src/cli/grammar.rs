@@ -1,0 +1,191 @@
+//! The commands, their flags and their help.
+
+use clap::{Args, Parser, Subcommand};
+
+use super::{install, live, rules, shorthands};
+use crate::agent::Agent;
+use crate::settings::Linger;
+use crate::time::{self, Millis};
+
+const ABOUT: &str = "Gives an AI agent a window: JSON in, a topmost dialog, the person's answer out.";
+const HELP: &str = r#"Examples:
+  agent-interact dialog '{"type":"confirm","title":"Deploy where?","options":["staging","production"]}'
+  agent-interact dialog @request.json --wait 50
+  agent-interact approve "Drop the table?" --severity critical && ./drop.sh
+  agent-interact install --agent claude
+  agent-interact demo
+
+JSON is a literal, @file, or - for stdin. A result is one JSON value on stdout, and hints go to stderr.
+Exit 0 means that a result was printed, whatever the person chose; exit 1 means an error, printed as JSON.
+An action that starts with __ (__cancelled, __timeout, __shutdown, __pending) is never consent."#;
+const DIALOG_HELP: &str = r#"Every type takes title, message, timeout (seconds) and key. Beyond those:
+  confirm       options: ["a", {"id","label","description"}], allowMultiple, allowOther
+  wait          confirmText, cancelText
+  form          fields: [{"id","label","type": text|textarea|number|select|checkbox, "required","default"}]
+  approval      severity: low|medium|high|critical, details, approveText, rejectText
+  notification  level: info|success|warning|error, autoClose
+  progress      percent, steps: [{"id","label","status": pending|running|completed|failed}], actions
+  chart         chartType: line|bar|pie|doughnut|radar, data: {"labels","datasets": [{"label","data"}]}, actions
+  custom        content: [{"kind": text|heading|divider|alert|badge|code|image|kv|progress|table|chart|input|
+                textarea|select|checkbox|row|column|grid|section|group, ...}], actions: [{"id","label"}]
+  permission    tool, input, reason, cwd, session, mode, subagent, rules; only data.allowed:true allows
+
+The answer is {"dialogId","action","data","valid","errors"}.
+The dialog outlives this command: if it is killed, `agent-interact wait ID` still gets the answer."#;
+
+#[derive(Parser)]
+#[command(name = "agent-interact", version, about = ABOUT, after_help = HELP)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub global: Global,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Global options")]
+pub struct Global {
+    /// Print {"result":…,"error":null} in place of the bare result
+    #[arg(long, global = true)]
+    pub envelope: bool,
+    /// Where dialogs show
+    #[arg(long, global = true, value_name = "auto|window|browser")]
+    pub ui: Option<String>,
+    /// Where a new host listens; 0 takes any port
+    #[arg(long, global = true)]
+    pub port: Option<String>,
+    /// The language of built-in words
+    #[arg(long, global = true, value_name = "auto|en|zh")]
+    pub language: Option<String>,
+    /// Light or dark
+    #[arg(long, global = true, value_name = "auto|light|dark")]
+    pub theme: Option<String>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Open a dialog, and print the answer
+    #[command(after_help = DIALOG_HELP)]
+    Dialog {
+        /// The request: a literal, @file, or - for stdin
+        json: String,
+        /// Print __pending with the dialog's id at once
+        #[arg(long, conflicts_with = "wait")]
+        no_wait: bool,
+        /// Print __pending if there is no answer by then; the dialog stays open
+        #[arg(long, value_name = "SECS", value_parser = time::parse_seconds)]
+        wait: Option<Millis>,
+    },
+    /// Print a dialog's closing answer, as often as asked
+    Wait {
+        id: String,
+        /// Print the submission after this one instead, for buttons that leave the dialog open
+        #[arg(long, value_name = "SEQ")]
+        after: Option<u64>,
+        /// Print __pending if there is no answer by then
+        #[arg(long, value_name = "SECS", value_parser = time::parse_seconds)]
+        wait: Option<Millis>,
+    },
+    /// Change an open dialog in place
+    #[command(after_help = r#"It is JSON Merge Patch, except that lists of objects with an id merge by id:
+  agent-interact patch ID '{"percent":80,"steps":[{"id":"test","status":"completed"},{"id":"x","$delete":true}]}'"#)]
+    Patch {
+        id: String,
+        /// The changes: a literal, @file, or - for stdin
+        json: String,
+    },
+    /// Withdraw an open dialog
+    Cancel { id: String },
+    /// List the open dialogs
+    List,
+    /// List past dialogs with their answers, newest first
+    History {
+        /// Only those that hold all these words
+        #[arg(long, value_name = "WORDS", default_value = "", hide_default_value = true)]
+        search: String,
+        /// At most this many
+        #[arg(long, value_name = "N", default_value_t = 50)]
+        limit: usize,
+    },
+    /// Ask one question: pick an option, yes or no, or a line of text
+    Ask(shorthands::Ask),
+    /// Ask for approval, and exit 0 only if it is given
+    Approve(shorthands::Approve),
+    /// Show a notification
+    Notify(shorthands::Notify),
+    /// Print the JSON Schema of requests
+    Schema {
+        /// Only this dialog type; or answer, error or window
+        #[arg(value_name = "TYPE")]
+        name: Option<String>,
+    },
+    /// Check a request, and print it normalised; starts nothing
+    Validate {
+        /// The request: a literal, @file, or - for stdin
+        json: String,
+    },
+    /// Pair a browser, and open the inbox
+    Open,
+    /// Start the host, for callers over HTTP; it stays until its first dialog has closed
+    Start {
+        /// May hold "port"
+        json: Option<String>,
+        /// Stay this long after the last dialog
+        #[arg(long, value_name = "SECS|forever", value_parser = Linger::parse)]
+        linger: Option<Linger>,
+        /// Be the host, and log to stderr
+        #[arg(long)]
+        foreground: bool,
+    },
+    /// Stop the host; its open dialogs end as __shutdown
+    Stop {
+        /// May hold "port", which is not needed to find the host
+        json: Option<String>,
+    },
+    /// Say whether the host runs, and where; never starts it
+    Status {
+        /// May hold "port", which is not needed to find the host
+        json: Option<String>,
+    },
+    /// Show your own HTML in a live window, and exchange messages with it
+    #[command(subcommand)]
+    Window(live::Window),
+    /// Check, list and remove permission rules
+    #[command(subcommand)]
+    Rules(rules::Rules),
+    /// Be an agent's permission hook: its event on stdin, its own answer format on stdout, and always exit 0
+    Hook {
+        agent: Agent,
+        /// Hand back to the agent after this long; keep it under the timeout that the hook is registered with
+        #[arg(long, value_name = "SECS", value_parser = time::parse_seconds)]
+        timeout: Option<Millis>,
+    },
+    /// Be an MCP server, on stdin and stdout
+    Mcp {
+        /// Return __pending after this long; keep it under the client's timeout for a tool call
+        #[arg(long, value_name = "SECS", value_parser = time::parse_seconds, default_value = "45")]
+        wait: Millis,
+    },
+    /// Install the skill; with --agent, register the MCP server too
+    Install(install::Install),
+    /// Bring the installed skill and registrations up to date with this program
+    Update(install::Install),
+    /// Undo `install`
+    Uninstall(install::Install),
+    /// Check the display, webview, fonts, notifications, port, sandbox and agents; prints text, with a fix for each fault
+    Doctor {
+        /// Print the checks as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print a shell's completion script, as text
+    Completions { shell: clap_complete::Shell },
+    /// Take a tour of the dialogs
+    Demo {
+        /// Show only this example
+        name: Option<String>,
+    },
+    /// Be the host that a command has spawned
+    #[command(hide = true)]
+    Host,
+}
