@@ -109,7 +109,7 @@ fn each_agent_gets_its_server_its_display_variables_and_a_hook_that_runs() {
 
     assert_eq!(run(&machine, "install", &ALL)["changes"], json!([]));
     run(&machine, "uninstall", &[]);
-    assert_eq!(files(&machine.path("user")), BTreeMap::new());
+    assert_eq!(std::fs::read_dir(machine.path("user")).unwrap().count(), 0);
 }
 
 fn lived_in() -> Machine {
@@ -224,12 +224,17 @@ fn nothing_of_the_persons_in_a_skill_folder_is_lost() {
 fn a_project_install_stays_in_the_project_and_update_follows_a_moved_program() {
     let mut machine = Machine::new();
     run(&machine, "install", &["--agent", "claude", "--hooks", "--project"]);
-    machine.write("shop/.claude/settings.json", machine.read("shop/.claude/settings.json").replace("900", "60"));
+    machine.write(
+        "shop/.claude/settings.json",
+        machine.read("shop/.claude/settings.json").replace("900", "60").replace("PermissionRequest", "PreToolUse"),
+    );
     machine.install_alone();
     run(&machine, "update", &["--project"]);
     let program = machine.program.to_str().unwrap();
     assert_eq!(settings(&machine, "shop/.mcp.json")["mcpServers"]["agent-interact"]["command"], program);
-    let hooks = &settings(&machine, "shop/.claude/settings.json")["hooks"]["PermissionRequest"];
+    let events = &settings(&machine, "shop/.claude/settings.json")["hooks"];
+    let hooks = &events["PreToolUse"];
+    assert_eq!(events.as_object().unwrap().len(), 1);
     assert_eq!(
         *hooks,
         json!([{"matcher": "*", "hooks": [{"type": "command", "command": format!("{program} hook claude --timeout 60"), "timeout": 910}]}])

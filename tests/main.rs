@@ -4,15 +4,19 @@
 
 mod support;
 
+mod accessibility;
+mod attachments;
 mod charts;
 mod commands;
 mod crashes;
 mod dialog_types;
 mod docs;
 mod doctor;
+mod documents;
 mod hooks;
 mod http;
 mod inbox;
+mod inputs;
 mod install;
 mod journal;
 mod keys;
@@ -26,6 +30,7 @@ mod nodes;
 mod notifications;
 mod patches;
 mod permissions;
+mod reviews;
 mod schemas;
 mod shorthands;
 mod windows;

@@ -91,7 +91,7 @@ fn a_live_window_is_driven_by_one_tool_and_read_as_resources() {
         mcp.request("readResource", json!({"uri": resource["uri"]}))["contents"][0]["text"].to_string()
     };
     let texts: Vec<String> = resources.iter().map(read).collect();
-    assert!(texts[0].contains("Echo") && texts[1].contains("You>") && texts[2] == json!(html).to_string(), "{texts:?}");
+    assert!(texts[0].contains("Echo") && texts[1].contains("You>") && texts[2] == html, "{texts:?}");
     assert_eq!(mcp.call("window", json!({"action": "close", "id": id})), json!({"closed": true}));
 }
 

@@ -83,8 +83,8 @@ fn each_tool_has_its_own_preview() {
         (
             "Edit",
             json!({"file_path": "src/a.rs", "old_string": "v5 = old", "new_string": "v5 = new"}),
-            ".crumbs .name, .changed, .line:first-child > *",
-            json!(["a.rs", "2", "", "let v2 = old", "old", "new"]),
+            ".crumbs .name, .changed, [data-block] > [data-line='2']:first-child",
+            json!(["a.rs", "let v2 = old", "old", "new"]),
         ),
         (
             "Edit",
@@ -101,8 +101,8 @@ fn each_tool_has_its_own_preview() {
         (
             "Write",
             json!({"file_path": "new", "content": "x\n".repeat(401)}),
-            ".file .badge, .more",
-            json!(["New file", "Show 1 more lines"]),
+            ".file .badge, .size > *",
+            json!(["New file", "802 bytes", "+401"]),
         ),
         (
             "Read",

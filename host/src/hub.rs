@@ -13,6 +13,7 @@ use shared::problem::Problem;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::sync::watch;
 
+use crate::blobs::Blobs;
 use crate::broker::{Ask, Board, Broker, CallerId, Effect, Event, Reply};
 use crate::desk::Desk;
 use crate::failure::Failure;
@@ -23,6 +24,7 @@ use crate::permit::Gate;
 use crate::present::{News, Presenter};
 use crate::remind::Reminder;
 use crate::time::{self, DAY, Millis, SECOND};
+use crate::vault::Vault;
 
 /// A sleep does not count the time that the machine is suspended, so no sleep towards a deadline is longer.
 const LONGEST_SLEEP: Millis = 30 * SECOND;
@@ -258,8 +260,12 @@ impl Worker {
     fn prune_daily(&mut self) {
         if self.stepped_at >= self.pruned_at + DAY {
             self.pruned_at = self.stepped_at;
-            let journal = self.parts.journal.clone();
-            std::thread::spawn(move || journal.prune(time::now()));
+            let (journal, home) = (self.parts.journal.clone(), self.parts.home.clone());
+            std::thread::spawn(move || {
+                Vault::new(&home).resume();
+                journal.prune(time::now());
+                journal.prune_blobs(&Blobs::new(&home), time::now());
+            });
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The commands and the host. This program links no GUI library: windows are `agent-interact-window`'s job.
 
 mod agent;
+mod blobs;
 mod broker;
 mod cli;
 mod client;
@@ -26,6 +27,7 @@ mod secret;
 mod serve;
 mod settings;
 mod time;
+mod vault;
 mod wire;
 
 fn main() -> std::process::ExitCode {

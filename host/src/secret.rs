@@ -22,7 +22,7 @@ pub fn dialog_id() -> DialogId {
     DialogId::new(time::now(), u32::from_le_bytes(random_bytes()))
 }
 
-pub fn digest(bytes: impl AsRef<[u8]>) -> String {
+pub fn digest(bytes: &(impl AsRef<[u8]> + ?Sized)) -> String {
     hex(&Sha256::digest(bytes))
 }
 
@@ -31,6 +31,6 @@ pub fn matches(given: &str, secret: &str) -> bool {
     given.as_bytes().ct_eq(secret.as_bytes()).into()
 }
 
-fn hex(bytes: &[u8]) -> String {
+pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

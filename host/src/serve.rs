@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use axum::serve::ListenerExt;
 
+use crate::blobs::Blobs;
 use crate::broker::{Ask, Broker};
 use crate::desk::Desk;
 use crate::failure::Failure;
@@ -90,6 +91,8 @@ impl Host {
             pairing,
             windows,
             consoles: Default::default(),
+            blobs: Blobs::new(&home),
+            screens: Default::default(),
             home,
             settings,
             address,

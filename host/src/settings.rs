@@ -59,6 +59,8 @@ pub struct Settings {
     /// A hook that is called for every tool use prompts for all that no rule decides.
     pub prompt_all: bool,
     pub hook_timeout: Option<Millis>,
+    /// How long the file of a `secret` field lasts.
+    pub secret_life: Millis,
 }
 
 impl Default for Settings {
@@ -77,6 +79,7 @@ impl Default for Settings {
             remind_after: 60 * SECOND,
             prompt_all: false,
             hook_timeout: None,
+            secret_life: 3600 * SECOND,
         }
     }
 }
@@ -111,6 +114,7 @@ const SETTERS: &[(&str, Setter)] = &[
         Ok(())
     }),
     ("remind_after", |all, text| time::parse_seconds(text).map(|after| all.remind_after = after)),
+    ("secret_life", |all, text| time::parse_seconds(text).map(|life| all.secret_life = life)),
     ("prompt_all", |all, text| flag(text).map(|on| all.prompt_all = on)),
     ("hook_timeout", |all, text| time::parse_seconds(text).map(|patience| all.hook_timeout = Some(patience))),
 ];

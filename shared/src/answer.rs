@@ -4,9 +4,11 @@ use std::fmt;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
+use crate::field::Entries;
 use crate::problem::Problem;
+use crate::reply::{self, Attachment, Reviewed};
 
 /// The `action` of a dialog that was dismissed or withdrawn.
 pub const CANCELLED: &str = "__cancelled";
@@ -76,6 +78,16 @@ pub struct Answer {
     /// What the person wrote in place of an option.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub other: Option<String>,
+    /// What the person wrote beside their answer. Read it: it may qualify that answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attachments: Vec<Attachment>,
+    /// The inputs in `content`, for any type but `custom`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fields: Option<Map<String, Value>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub review: Option<Reviewed>,
     /// For a model: what this outcome means, and what to do next.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
@@ -106,6 +118,10 @@ impl Answer {
             errors: Vec::new(),
             reason: None,
             other: None,
+            note: None,
+            attachments: Vec::new(),
+            fields: None,
+            review: None,
             hint: None,
             open: false,
             seq: None,
@@ -152,6 +168,13 @@ impl Answer {
 
     fn unanswered(id: &DialogId, action: &str, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into()), ..Self::new(id, action, Value::Null) }
+    }
+
+    /// With the person's note and attachments, which go with any answer that they give, a cancel included.
+    pub fn noted(self, entries: &Entries) -> Self {
+        let attachments =
+            reply::items(entries, reply::ATTACHMENTS).iter().filter_map(|file| Attachment::deserialize(file).ok());
+        Self { note: reply::note(entries).map(str::to_owned), attachments: attachments.collect(), ..self }
     }
 
     pub fn is_pending(&self) -> bool {

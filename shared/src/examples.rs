@@ -25,6 +25,10 @@ examples![
     "report",
     "nodes",
     "inputs",
+    "form-rich",
+    "diff",
+    "plan",
+    "review",
 ];
 
 #[cfg(test)]

@@ -7,14 +7,16 @@ mod check;
 pub mod dialog;
 pub mod examples;
 pub mod field;
-#[cfg(feature = "highlight")]
-pub mod highlight;
 pub mod intake;
 pub mod limits;
 pub mod node;
+pub mod patch;
+#[cfg(feature = "prepare")]
+pub mod prepare;
 pub mod problem;
 pub mod protocol;
 mod real;
+pub mod reply;
 pub mod reveal;
 pub mod rule;
 pub mod schema;

@@ -36,3 +36,13 @@ pub const MESSAGES_IN_FLIGHT: usize = 1_000;
 pub const CONSOLE_LINES: usize = 10_000;
 /// Bytes in a console, from each side.
 pub const CONSOLE_BYTES: usize = 16 * 1024 * 1024;
+/// Bytes of Markdown in one node or review.
+pub const MARKDOWN_BYTES: usize = 1024 * 1024;
+/// Bytes of a patch, or of the two texts of a diff together.
+pub const DIFF_BYTES: usize = 8 * 1024 * 1024;
+/// Bytes in an image, or in a file that the person attaches.
+pub const ATTACHMENT_BYTES: u64 = 25 * 1024 * 1024;
+/// Files in one answer's attachments, or in one field.
+pub const ATTACHMENTS: usize = 20;
+/// Bytes in a data file.
+pub const DATA_BYTES: u64 = 256 * 1024 * 1024;

@@ -30,6 +30,10 @@ pub struct Screen {
     pub enter_presses: bool,
     /// Arrows move among the buttons, from the first, and Enter presses the one that they are on.
     pub arrows_choose: bool,
+    /// The person may add a note and attachments.
+    pub takes_note: bool,
+    /// Its last node is under review.
+    pub reviews: bool,
 }
 
 /// How a screen treats the person's attention.
@@ -153,13 +157,7 @@ impl Button {
 impl Screen {
     /// Every node, each before its children.
     pub fn all_nodes(&self) -> Vec<&Node> {
-        let mut found = Vec::new();
-        let mut stack: Vec<&Node> = self.nodes.iter().chain(&self.pinned).rev().collect();
-        while let Some(node) = stack.pop() {
-            found.push(node);
-            stack.extend(node.children().iter().rev());
-        }
-        found
+        Node::all(self.nodes.iter().chain(&self.pinned))
     }
 
     /// The fields, in the order that they are shown.
@@ -191,7 +189,7 @@ impl Screen {
     /// Whether both offer the same options and buttons, so that an answer to one fits the other.
     pub fn offers_the_same(&self, other: &Self) -> bool {
         fn options(screen: &Screen) -> Vec<Field<'_>> {
-            screen.fields().into_iter().filter(Field::has_options).collect()
+            screen.fields().into_iter().filter(|field| !field.options().is_empty()).collect()
         }
         self.buttons == other.buttons && options(self) == options(other)
     }

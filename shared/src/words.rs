@@ -102,6 +102,48 @@ words! {
     number_too_long: "This number has too many digits to be kept exactly.", "数字位数过多，无法精确保存。";
     select: "Select…", "请选择…";
 
+    wrong_form: "This is not in the form that is asked for.", "格式不符合要求。";
+    must_match: "This must match {}", "内容须匹配 {}";
+    at_least: "Enter {} or more.", "不能小于 {}。";
+    at_most: "Enter {} or less.", "不能大于 {}。";
+    in_steps: "Enter a value in steps of {}.", "请按 {} 的步长输入。";
+    not_a_date: "Enter a date, such as 2026-01-31.", "请输入日期，例如 2026-01-31。";
+    not_before: "Choose {} or later.", "不能早于 {}。";
+    not_after: "Choose {} or earlier.", "不能晚于 {}。";
+    choose_a_file: "Choose a file.", "请选择文件。";
+    choose_file: "Choose a file, or drop it here", "选择文件，或拖放到此处";
+    remove: "Remove", "移除";
+    uploading: "Attaching…", "正在添加附件…";
+    not_attached: "{} was not attached:", "未能添加 {}：";
+    too_large: "a file takes at most {} MiB.", "单个文件不能超过 {} MiB。";
+    too_many_files: "at most {} files can be.", "最多只能添加 {} 个文件。";
+    unreadable: "it could not be read or sent.", "文件无法读取或发送。";
+    secret_hint: "The agent gets a private file that expires, not the text.", "Agent 只会得到一个会过期的私有文件，而不是文本。";
+    recommended: "Recommended", "推荐";
+    note: "Note", "备注";
+    add_note: "Add a note or a file", "添加备注或附件";
+    note_hint: "Anything to add? Paste or drop files here too.", "还有补充吗？也可在此粘贴或拖入文件。";
+    attach: "Attach", "附件";
+    title_review: "Review this", "请审阅";
+    title_review_of: "Review {}", "审阅 {}";
+    title_changes: "Review these changes", "请审阅这些修改";
+    request_changes: "Request changes", "要求修改";
+    comment: "Comment", "评论";
+    comment_hint: "What should change here?", "这里应如何修改？";
+    review_hint: "Select text or point at a line to comment. J and K move, C comments.", "选中文字或指向某行即可评论。J、K 移动，C 评论。";
+    side_by_side: "Side by side", "并排显示";
+    accept_part: "Accept {}", "接受 {}";
+    files: "{} files", "{} 个文件";
+    unchanged_lines: "{} unchanged lines", "{} 行未修改";
+    no_changes: "No changes", "没有修改";
+    no_line_end: "No line end at the end of the file", "文件末尾没有换行";
+    binary_file: "Binary file", "二进制文件";
+    file_rename: "Rename", "重命名";
+    file_copy: "Copy", "复制";
+    load_image: "Load the image from {}", "从 {} 加载图片";
+    source: "Source", "源文本";
+    task_done: "Done", "已完成";
+    task_open: "Not done", "未完成";
     copy: "Copy", "复制";
     copied: "Copied", "已复制";
     copy_failed: "Could not copy", "复制失败";
@@ -125,6 +167,7 @@ words! {
     sent: "Sent.", "已发送。";
     not_saved: "This could not be saved to disk, and would not survive a crash: {}",
         "无法写入磁盘，程序崩溃时将会丢失：{}";
+    not_sent: "Your answer was not sent: {}", "答复未能发送：{}";
     reconnecting: "Not connected. What you typed is kept, and this page reconnects by itself.",
         "连接已断开。已输入的内容会保留，页面将自动重连。";
     discard_question: "Discard what you typed?", "放弃已输入的内容？";
@@ -181,7 +224,6 @@ words! {
     text_not_found: "The text to replace is not in the file.", "文件中找不到要替换的文本。";
     text_not_unique: "The text to replace is in the file more than once. The first is shown.",
         "要替换的文本在文件中出现多次，此处显示第一处。";
-    more_lines: "Show {} more lines", "显示其余 {} 行";
     grant_breadth: "What the rule allows", "规则范围";
     grant_life: "How long the rule lasts", "规则有效期";
     breadth_call: "this exact command", "仅此命令";

@@ -192,6 +192,28 @@ impl Browser {
             .unwrap();
     }
 
+    /// Gives a file chooser a file.
+    pub fn choose_file(&self, selector: &str, path: &std::path::Path) {
+        self.runtime
+            .block_on(async { self.client.find(Locator::Css(selector)).await?.send_keys(path.to_str().unwrap()).await })
+            .unwrap();
+    }
+
+    /// Drags the mouse between two points, each this far from an element's centre.
+    pub fn drag(&self, from: (&str, f64, f64), to: (&str, f64, f64)) {
+        let reach = |(selector, x, y): (&str, f64, f64)| {
+            let element = self.runtime.block_on(self.client.find(Locator::Css(selector))).unwrap();
+            PointerAction::MoveToElement { element, duration: None, x, y }
+        };
+        let steps = [reach(from), PointerAction::Down { button: 0 }, reach(to), PointerAction::Up { button: 0 }];
+        self.runtime
+            .block_on(
+                self.client
+                    .perform_actions(steps.into_iter().fold(MouseActions::new("mouse".to_owned()), InputSource::then)),
+            )
+            .unwrap();
+    }
+
     /// Moves the pointer to this far from an element's centre.
     pub fn hover(&self, selector: &str, x: f64, y: f64) {
         let element = self.runtime.block_on(self.client.find(Locator::Css(selector))).unwrap();

@@ -51,6 +51,9 @@ pub fn node_modules() -> std::path::PathBuf {
     folder
 }
 
+/// A PNG of one red pixel.
+pub const PIXEL: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\x02\0\0\0\x90wS\xde\0\0\0\x0cIDATx\x9cc\xf8\xcf\xc0\0\0\x03\x01\x01\0\xc9\xfe\x92\xef\0\0\0\0IEND\xaeB`\x82";
+
 pub fn example(name: &str) -> Value {
     serde_json::from_str(shared::examples::EXAMPLES.iter().find(|(own, _)| *own == name).unwrap().1).unwrap()
 }

@@ -18,12 +18,17 @@ impl Guard {
     /// The dialog came on screen, or its options or buttons changed: both guards start again.
     pub fn restart(&mut self, now: f64) {
         self.shown_at = Some(now);
-        self.quiet_since = self.quiet_since.map(|_| now);
+        self.disarm(now);
     }
 
     /// Another window went from over this one: clicks wait again.
     pub fn uncover(&mut self, now: f64) {
         self.uncovered_at = now;
+    }
+
+    /// The focus has left a field where the person was typing: keys wait again.
+    pub fn disarm(&mut self, now: f64) {
+        self.quiet_since = self.quiet_since.map(|_| now);
     }
 
     pub fn focus(&mut self, now: f64) {

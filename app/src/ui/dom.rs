@@ -24,6 +24,36 @@ pub fn is(element: &Element, selector: &str) -> bool {
     element.matches(selector).unwrap_or(false)
 }
 
+/// WebKit ends a composition before its Enter arrives, and marks that key only by its code.
+pub fn is_composing(event: &web_sys::KeyboardEvent) -> bool {
+    event.is_composing() || event.key_code() == 229
+}
+
+/// By the engine, which spares the bundle Unicode's tables.
+pub fn lower_case(text: &str) -> String {
+    js_sys::JsString::from(text).to_lower_case().into()
+}
+
+pub fn all(within: &Element, selector: &str) -> Vec<HtmlElement> {
+    let Ok(found) = within.query_selector_all(selector) else { return Vec::new() };
+    (0..found.length()).filter_map(|index| found.get(index)?.dyn_into().ok()).collect()
+}
+
+pub fn closest(from: &Element, selector: &str) -> Option<Element> {
+    from.closest(selector).ok()?
+}
+
+/// Keeps a text control's value in step. It writes only what differs, which spares the caret and a composition.
+pub fn keep_value(text: impl Fn() -> String + 'static, control: impl Fn() -> Option<HtmlElement> + 'static) {
+    StoredValue::new_local(RenderEffect::new(move |_| control().map(|control| set_value(&control, &text()))));
+}
+
+pub fn set_value(control: &HtmlElement, text: &str) {
+    if property(control, "value").and_then(|value| value.as_string()).as_deref() != Some(text) {
+        let _ = js_sys::Reflect::set(control, &"value".into(), &text.into());
+    }
+}
+
 /// An id that no other element has, for linking a label or a message to its control.
 pub fn unique_id() -> String {
     use std::sync::atomic::{AtomicU32, Ordering};

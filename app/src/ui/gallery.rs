@@ -7,7 +7,7 @@ use shared::examples::EXAMPLES;
 use shared::field::Entries;
 use shared::protocol::Theme;
 use shared::protocol::page::{Asker, Status, ToHost, Verdict, View};
-use shared::{highlight, intake};
+use shared::{intake, prepare};
 
 use super::frame::{self, Setting};
 use super::look::Look;
@@ -38,7 +38,7 @@ fn example(name: &'static str, json: &str) -> AnyView {
     };
     let (id, language) = (DialogId::new(0, 0), request.language().unwrap_or_default());
     let mut screen = request.screen(language);
-    highlight::colour(&mut screen);
+    prepare::screen(&mut screen, prepare::Effort::Thorough);
 
     // It plays the host's part, and prints the answer that a caller would get.
     let (own, printed) = (StoredValue::new(None::<Sheet>), RwSignal::new(String::new()));

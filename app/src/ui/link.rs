@@ -1,10 +1,50 @@
-//! The socket to the host.
+//! The socket to the host, and requests beside it.
+
+use std::cell::RefCell;
 
 use leptos::prelude::*;
-use shared::protocol::page::{SOCKET_PATH, ToHost, ToPage};
-use wasm_bindgen::JsCast;
+use serde_json::Value;
+use shared::protocol::page::{SECRET_HEADER, SOCKET_PATH, ToHost, ToPage};
 use wasm_bindgen::closure::Closure;
-use web_sys::{MessageEvent, WebSocket};
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{MessageEvent, RequestInit, Response, WebSocket};
+
+thread_local! {
+    static SECRET: RefCell<String> = const { RefCell::new(String::new()) };
+}
+
+/// Keeps the page's secret, for its requests.
+pub fn remember(secret: &str) {
+    SECRET.set(secret.to_owned());
+}
+
+/// Posts a text or a file. The error is the host's advice, if it gave any.
+pub async fn post(path: &str, body: &JsValue) -> Result<Response, Option<String>> {
+    let (request, headers) = (RequestInit::new(), js_sys::Object::new());
+    let _ = js_sys::Reflect::set(&headers, &SECRET_HEADER.into(), &SECRET.with_borrow(|secret| secret.into()));
+    request.set_method("POST");
+    request.set_headers(&headers);
+    request.set_body(body);
+    let response: Response =
+        JsFuture::from(window().fetch_with_str_and_init(path, &request)).await.map_err(|_| None)?.unchecked_into();
+    if response.ok() {
+        Ok(response)
+    } else {
+        Err(text(&response).await.and_then(|text| {
+            Some(serde_json::from_str::<Value>(&text).ok()?["details"][0]["message"].as_str()?.to_owned())
+        }))
+    }
+}
+
+pub async fn text(response: &Response) -> Option<String> {
+    JsFuture::from(response.text().ok()?).await.ok()?.as_string()
+}
+
+/// As `post`, for a reply in JSON.
+pub async fn ask(path: &str, body: &JsValue) -> Result<Value, Option<String>> {
+    text(&post(path, body).await?).await.and_then(|text| serde_json::from_str(&text).ok()).ok_or(None)
+}
 
 /// An open or opening socket. Dropping it hangs up, and calls nothing.
 pub struct Socket {
@@ -21,6 +61,9 @@ impl Socket {
     ) -> Option<Self> {
         let socket = WebSocket::new(&format!("ws://{}{SOCKET_PATH}", location().host().ok()?)).ok()?;
         let opened = socket.clone();
+        if let ToHost::Hello { secret } = &greeting {
+            remember(secret);
+        }
         let handlers: [Closure<dyn Fn(MessageEvent)>; 3] = [
             Closure::new(move |_| {
                 send(&opened, &greeting);
@@ -58,5 +101,5 @@ fn send(socket: &WebSocket, message: &ToHost) -> bool {
 
 /// Whether anything answers at the host's address. Browsers slow down a socket that keeps failing, but not this.
 pub async fn host_answers() -> bool {
-    wasm_bindgen_futures::JsFuture::from(window().fetch_with_str("/icon.svg")).await.is_ok()
+    JsFuture::from(window().fetch_with_str("/icon.svg")).await.is_ok()
 }

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use serde_json::Value;
-use shared::answer::DialogId;
+use shared::answer::{DialogId, FieldError};
 use shared::field::{self, Entries};
 use shared::protocol::page::{Asker, Status, ToHost, Verdict, View};
+use shared::reply::{self, COMMENTS, SECRETS};
 use shared::screen::{Button, Screen, Sends};
-use shared::words::Words;
+use shared::words::{Words, fill};
 
 use super::dom;
 
@@ -35,6 +36,8 @@ pub enum Remark {
     Sent,
     NotSaved(String),
     Forbidden(Vec<String>),
+    /// Something that the person tried did not work, in these words.
+    Failed(String),
 }
 
 /// One draft is sent at a time, so that fast typing never queues up behind the disk.
@@ -61,6 +64,10 @@ pub struct Sheet {
     pub remark: RwSignal<Option<Remark>>,
     /// How often a submit has failed. From the first time on, fields show their faults.
     pub refusals: RwSignal<u32>,
+    /// What only the host can find wrong, until the field is changed.
+    refused: RwSignal<Vec<FieldError>>,
+    /// Files on their way to the host. An answer would go without them, so it waits.
+    pub uploads: RwSignal<u32>,
     pub outlet: Outlet,
     draft: RwSignal<Draft>,
 }
@@ -79,6 +86,8 @@ impl Sheet {
             phase: RwSignal::new(Phase::Open),
             remark: RwSignal::new(None),
             refusals: RwSignal::new(0),
+            refused: RwSignal::default(),
+            uploads: RwSignal::new(0),
             outlet,
             draft: RwSignal::new(Draft::Saved),
         }
@@ -98,7 +107,7 @@ impl Sheet {
 
     /// Whether a button would do anything.
     pub fn is_ready(&self) -> bool {
-        self.phase.get() == Phase::Open && self.outlet.connected.get()
+        self.phase.get() == Phase::Open && self.outlet.connected.get() && self.uploads.get() == 0
     }
 
     pub fn is_saved(&self) -> bool {
@@ -127,16 +136,38 @@ impl Sheet {
     }
 
     /// Takes what the host has, unless this page has something newer.
-    pub fn adopt(&self, entries: Entries) {
+    pub fn adopt(&self, mut entries: Entries) {
         let saved_here = self.draft.get_untracked() == Draft::Saved;
-        if saved_here && !entries.is_empty() && self.entries.with_untracked(|own| *own != entries) {
+        if saved_here && !entries.is_empty() && self.without_secrets() != entries {
+            entries.extend(
+                self.entries.read_untracked().get(SECRETS).map(|secrets| (SECRETS.to_owned(), secrets.clone())),
+            );
             self.entries.set(entries);
         }
     }
 
+    fn without_secrets(&self) -> Entries {
+        let mut entries = self.entries.get_untracked();
+        entries.shift_remove(SECRETS);
+        entries
+    }
+
+    /// It stays in this page until a button sends it.
+    pub fn enter_secret(&self, field: &str, value: Value) {
+        self.entries.update(|entries| entries.entry(SECRETS).or_insert(Value::Null)[field] = value);
+    }
+
+    pub fn refusal_of(&self, field: &str) -> Option<String> {
+        self.refused.read().iter().find(|error| error.field_id == field).map(|error| error.message.clone())
+    }
+
     pub fn enter(&self, field: &str, value: Value) {
         self.entries.update(|entries| drop(entries.insert(field.to_owned(), value)));
-        if self.remark.with_untracked(|remark| matches!(remark, Some(Remark::Sent | Remark::Forbidden(_)))) {
+        self.refused.update(|errors| errors.retain(|error| error.field_id != field));
+        if self
+            .remark
+            .with_untracked(|remark| matches!(remark, Some(Remark::Sent | Remark::Forbidden(_) | Remark::Failed(_))))
+        {
             self.remark.set(None);
         }
         match self.draft.get_untracked() {
@@ -147,7 +178,7 @@ impl Sheet {
 
     fn send_draft(&self) {
         self.draft.set(Draft::Saving);
-        self.outlet.send.run(ToHost::Draft { id: self.id.get_value(), entries: self.entries.get_untracked() });
+        self.outlet.send.run(ToHost::Draft { id: self.id.get_value(), entries: self.without_secrets() });
     }
 
     pub fn draft_saved(&self, trouble: Option<String>) {
@@ -164,7 +195,8 @@ impl Sheet {
     pub fn was_typed_in(&self) -> bool {
         self.remark.get_untracked() != Some(Remark::Sent)
             && self.entries.with_untracked(|entries| {
-                self.screen.get_untracked().fields().iter().any(|field| field.was_typed_in(entries))
+                reply::items(entries, COMMENTS).iter().any(|comment| comment["text"] != "")
+                    || self.screen.get_untracked().fields().iter().any(|field| field.was_typed_in(entries))
             })
     }
 
@@ -190,6 +222,10 @@ impl Sheet {
     }
 
     pub fn cancel(&self) {
+        // A note goes with a cancel too, and the host takes it from the draft.
+        if self.draft.get_untracked() == Draft::Behind {
+            self.send_draft();
+        }
         self.outlet.send.run(ToHost::Cancel { id: self.id.get_value() });
     }
 
@@ -203,7 +239,11 @@ impl Sheet {
             }
             Verdict::TakenUnsaved(cause) => self.remark.set(Some(Remark::NotSaved(cause))),
             Verdict::Stale => self.remark.set(Some(Remark::Changed)),
-            Verdict::Invalid(_) => self.refusals.update(|count| *count += 1),
+            Verdict::Invalid(errors) => {
+                self.refused.set(errors);
+                self.refusals.update(|count| *count += 1);
+            }
+            Verdict::Failed(cause) => self.remark.set(Some(Remark::Failed(fill(self.words().not_sent, cause)))),
             Verdict::Forbidden(rules) => self.remark.set(Some(Remark::Forbidden(rules))),
             Verdict::TooLate => {}
         }

@@ -102,7 +102,10 @@ impl Store {
         let with = |id: &DialogId, action: &mut dyn FnMut(Sheet)| self.sheet(id).into_iter().for_each(action);
         match message {
             ToPage::Unpaired => self.connection.set(Connection::Unpaired),
-            ToPage::Paired { secret } => self.greeting.set_value(Some(ToHost::Hello { secret })),
+            ToPage::Paired { secret } => {
+                link::remember(&secret);
+                self.greeting.set_value(Some(ToHost::Hello { secret }));
+            }
             ToPage::Welcome { open, .. } => {
                 self.connection.set(Connection::Connected);
                 for sheet in self.sheets.get_untracked() {

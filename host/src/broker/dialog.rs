@@ -8,6 +8,7 @@ use shared::field::Entries;
 use shared::intake::{self, PatchError};
 use shared::problem::Problem;
 use shared::protocol::page::Verdict;
+use shared::reply::{ATTACHMENTS, NOTE};
 use shared::screen::{Manner, Sends};
 
 use super::event::{CallerId, Effect, PageId, Pending, Reply};
@@ -142,7 +143,8 @@ impl Dialog {
     }
 
     pub fn cancel(&mut self, reason: Reason, now: Millis) -> bool {
-        self.end_with(Answer::cancelled(&self.record.id, reason), now)
+        let answer = Answer::cancelled(&self.record.id, reason);
+        self.end_with(if reason == Reason::User { answer.noted(&self.draft) } else { answer }, now)
     }
 
     pub fn expire(&mut self, now: Millis) {
@@ -172,7 +174,7 @@ impl Dialog {
             }
             Ok(answer) => {
                 let sends = record.screen().buttons.iter().any(|own| own.id == button && own.sends != Sends::Nothing);
-                let kept = if sends { entries } else { Entries::new() };
+                let kept = entries.into_iter().filter(|(key, _)| sends || key == NOTE || key == ATTACHMENTS).collect();
                 let pressed = answer.reason.is_none().then(|| (button.to_owned(), kept));
                 self.end(Outcome::Answer(Box::new(answer)), pressed, now);
             }

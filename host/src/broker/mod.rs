@@ -170,11 +170,11 @@ impl Broker {
             }
             Ask::Cancel { id, reason } => {
                 let Ok(dialog) = self.find(&id) else { return Ok(Some(Reply::Did(false))) };
+                let cancelled = dialog.cancel(reason, now);
                 // The page has asked before it discards what was typed.
                 if reason == Reason::User {
                     dialog.draft = Arc::default();
                 }
-                let cancelled = dialog.cancel(reason, now);
                 if dialog.manner() == Manner::Toast {
                     dialog.leave_screen(Place::Gone, effects);
                 }

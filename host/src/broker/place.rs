@@ -198,7 +198,13 @@ impl Dialog {
             self.place = Place::Inbox { browser_at: Some(now + RECONNECTING) };
         }
         match self.place {
-            Place::Queued if is_toast && self.is_open() && !self.failures.no_service => {
+            // The system's service cannot show nodes.
+            Place::Queued
+                if is_toast
+                    && self.is_open()
+                    && !self.failures.no_service
+                    && self.record.request.content().is_empty() =>
+            {
                 self.place = Place::Notifying;
                 effects.push(Effect::Notify(Arc::clone(&self.record)));
             }

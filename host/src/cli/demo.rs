@@ -14,7 +14,8 @@ use crate::failure::Failure;
 use crate::log::note;
 
 /// The rest of the examples show awkward cases, for the gallery.
-const TOUR: [&str; 8] = ["confirm", "form", "approval", "progress", "chart-line", "report", "wait", "notification"];
+const TOUR: [&str; 9] =
+    ["confirm", "form", "approval", "progress", "chart-line", "report", "review", "wait", "notification"];
 const STEP: Duration = Duration::from_millis(700);
 
 /// Prints the answers, by example. Dismissing one ends the tour.

@@ -18,20 +18,23 @@ const HELP: &str = r#"Examples:
 JSON is a literal, @file, or - for stdin. A result is one JSON value on stdout, and hints go to stderr.
 Exit 0 means that a result was printed, whatever the person chose; exit 1 means an error, printed as JSON.
 An action that starts with __ (__cancelled, __timeout, __shutdown, __pending) is never consent."#;
-const DIALOG_HELP: &str = r#"Every type takes title, message, timeout (seconds) and key. Beyond those:
-  confirm       options: ["a", {"id","label","description"}], allowMultiple, allowOther
+const DIALOG_HELP: &str = r#"Every type takes title, message, content (nodes), timeout (seconds) and key. Beyond those:
+  confirm       options: ["a", {"id","label","description"}], recommended, allowMultiple, allowOther
   wait          confirmText, cancelText
-  form          fields: [{"id","label","type": text|textarea|number|select|checkbox, "required","default"}]
+  form          fields: [{"id","label","required","default","help","type": text|textarea|number|slider|date|select|
+                radio|multiselect|checkbox|file|secret}]
   approval      severity: low|medium|high|critical, details, approveText, rejectText
   notification  level: info|success|warning|error, autoClose
   progress      percent, steps: [{"id","label","status": pending|running|completed|failed}], actions
-  chart         chartType: line|bar|pie|doughnut|radar, data: {"labels","datasets": [{"label","data"}]}, actions
-  custom        content: [{"kind": text|heading|divider|alert|badge|code|image|kv|progress|table|chart|input|
-                textarea|select|checkbox|row|column|grid|section|group, ...}], actions: [{"id","label"}]
+  chart         chartType: line|bar|area|scatter|histogram|pie|doughnut|radar, actions, and
+                data: {"labels","datasets": [{"label","data"}]} or file
+  review        markdown, patch or file
+  custom        content: [{"kind": text|markdown|heading|divider|alert|badge|code|diff|image|kv|progress|table|chart|
+                row|column|grid|section|group|input, or a form's type, ...}], actions: [{"id","label"}]
   permission    tool, input, reason, cwd, session, mode, subagent, rules; only data.allowed:true allows
 
-The answer is {"dialogId","action","data","valid","errors"}.
-The dialog outlives this command: if it is killed, `agent-interact wait ID` still gets the answer."#;
+The answer is {"dialogId","action","data","valid","errors"}, with the person's note if they wrote one.
+`agent-interact schema TYPE` gives every key. The dialog outlives this command: if it is killed, `agent-interact wait ID` still gets the answer."#;
 
 #[derive(Parser)]
 #[command(name = "agent-interact", version, about = ABOUT, after_help = HELP)]
@@ -113,6 +116,8 @@ pub enum Command {
     Approve(shorthands::Approve),
     /// Show a notification
     Notify(shorthands::Notify),
+    /// Have the person review a Markdown file or a patch, and print their comments
+    Review(shorthands::Review),
     /// Print the JSON Schema of requests
     Schema {
         /// Only this dialog type; or answer, error or window
@@ -185,6 +190,9 @@ pub enum Command {
         /// Show only this example
         name: Option<String>,
     },
+    /// Delete the files of secret fields as they expire
+    #[command(hide = true, name = crate::vault::SWEEP_COMMAND)]
+    Sweep { folder: std::path::PathBuf },
     /// Be the host that a command has spawned
     #[command(hide = true)]
     Host,

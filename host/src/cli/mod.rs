@@ -25,6 +25,7 @@ use crate::home::Home;
 use crate::install::Verb;
 use crate::log::note;
 use crate::settings::Settings;
+use crate::vault::Vault;
 use crate::{doctor, hook, mcp};
 
 pub fn main() -> ExitCode {
@@ -64,6 +65,11 @@ fn run(command: Command, client: Connect<'_>, output: Output) -> Result<ExitCode
         Command::Ask(ask) => return shorthands::ask(ask, &client(None)?, output),
         Command::Approve(approve) => return shorthands::approve(approve, &client(None)?, output),
         Command::Notify(notify) => shorthands::notify(notify, &client(None)?)?,
+        Command::Review(review) => return shorthands::review(review, &client(None)?, output),
+        Command::Sweep { folder } => {
+            Vault(folder).sweep();
+            return Ok(ExitCode::SUCCESS);
+        }
         Command::Schema { name } => shared::schema::named(name.as_deref())?,
         Command::Install(options) => install::run(Verb::Install, options)?,
         Command::Update(options) => install::run(Verb::Update, options)?,

@@ -1,16 +1,18 @@
-//! `ask`, `approve` and `notify`: dialogs from flags, for people and shell scripts.
+//! `ask`, `approve`, `review` and `notify`: dialogs from flags, for people and shell scripts.
 
 use std::process::ExitCode;
 
 use clap::Args;
 use serde_json::{Value, json};
 use shared::answer::Answer;
+use shared::dialog::review::CHANGES_REQUESTED;
 use shared::intake::{self, Intake};
 use shared::words::Language;
 
-use super::{Output, dialogs, print_text};
+use super::{Output, dialogs};
 use crate::client::Client;
 use crate::failure::Failure;
+use crate::log::note;
 use crate::time::{self, Millis};
 
 const REFUSED: u8 = 10;
@@ -50,6 +52,9 @@ pub struct Ask {
     /// The person may write an answer of their own
     #[arg(long, requires = "options")]
     other: bool,
+    /// The option that is marked, and picked to start with
+    #[arg(long, value_name = "OPTION", requires = "options")]
+    recommended: Option<String>,
     /// Ask for a line of text instead
     #[arg(long, conflicts_with = "options")]
     text: bool,
@@ -69,6 +74,20 @@ pub struct Approve {
     /// Exactly what is approved: JSON, or plain text
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     details: Option<String>,
+    #[command(flatten)]
+    waiting: Waiting,
+}
+
+#[derive(Args)]
+#[command(after_help = EXITS)]
+pub struct Review {
+    /// Markdown or a patch; - for stdin, as in `git diff | agent-interact review -`
+    file: String,
+    #[arg(long)]
+    title: Option<String>,
+    /// Open a patch side by side
+    #[arg(long)]
+    split: bool,
     #[command(flatten)]
     waiting: Waiting,
 }
@@ -112,6 +131,9 @@ impl Waiting {
 
 /// Only a printed answer that is neither missing nor `refusal` gives 0.
 pub fn exit(printed: ExitCode, answer: &Answer, refusal: Option<&str>) -> ExitCode {
+    if answer.is_pending() {
+        note("`wait` exits 0 whatever the answer is, so read its action; or run this same command again, with --key");
+    }
     match answer.action.as_str() {
         action if action.starts_with("__") => UNANSWERED.into(),
         action if Some(action) == refusal => REFUSED.into(),
@@ -127,11 +149,11 @@ pub fn ask(ask: Ask, client: &Client, output: Output) -> Result<ExitCode, Failur
     } else if yes_or_no {
         json!({"type": "confirm", "options": [{"id": "yes", "label": words.yes}, {"id": "no", "label": words.no}]})
     } else {
-        json!({"type": "confirm", "options": ask.options, "allowMultiple": ask.multiple, "allowOther": ask.other})
+        json!({"type": "confirm", "options": ask.options, "allowMultiple": ask.multiple, "allowOther": ask.other, "recommended": ask.recommended})
     };
     own["title"] = ask.question.into();
     let answer = ask.waiting.ask(client, own)?;
-    let printed = if ask.plain { print_text(&plain(&answer)) } else { output.result(json!(answer)) };
+    let printed = if ask.plain { output.text(plain(&answer)) } else { output.result(json!(answer)) };
     Ok(exit(printed, &answer, yes_or_no.then_some("no")))
 }
 
@@ -152,6 +174,16 @@ pub fn approve(approve: Approve, client: &Client, output: Output) -> Result<Exit
     let own = json!({"type": "approval", "title": approve.question, "severity": approve.severity, "details": details});
     let answer = approve.waiting.ask(client, own)?;
     Ok(exit(output.result(json!(answer)), &answer, Some("rejected")))
+}
+
+pub fn review(
+    Review { file, title, split, waiting }: Review,
+    client: &Client,
+    output: Output,
+) -> Result<ExitCode, Failure> {
+    let answer = waiting
+        .ask(client, json!({"type": "review", "file": file, "title": title, "view": split.then_some("split")}))?;
+    Ok(exit(output.result(json!(answer)), &answer, Some(CHANGES_REQUESTED)))
 }
 
 pub fn notify(Notify { title, text, message, level, auto_close }: Notify, client: &Client) -> Result<Value, Failure> {

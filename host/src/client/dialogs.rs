@@ -15,7 +15,10 @@ pub fn parse_id(text: &str) -> Result<DialogId, Failure> {
 impl Client {
     pub fn patch(&self, id: &str, patch: &[u8]) -> Result<Value, Failure> {
         let path = format!("/api/dialog/{}", parse_id(id)?);
-        self.with_host(|link| self.call(link, Method::PATCH, &path, patch))
+        // The host says what is wrong with one that cannot be read. One with no file goes just as it was written.
+        let mut value = shared::intake::options(patch).unwrap_or_default();
+        let uploaded = self.replace_files(&mut value)?.then(|| value.to_string());
+        self.with_host(|link| self.call(link, Method::PATCH, &path, uploaded.as_ref().map_or(patch, String::as_bytes)))
     }
 
     pub fn cancel(&self, id: &str) -> Result<Value, Failure> {

@@ -3,6 +3,7 @@
 mod dialogs;
 mod launch;
 mod live;
+pub mod upload;
 mod vigil;
 
 use std::io::ErrorKind;
@@ -126,13 +127,13 @@ impl Client {
         let (address, token) = self.home.address().zip(self.home.token()).ok_or_else(starting)?;
         // The token goes only to what proves to be this run of the host: the file may name its last port.
         let mut link = Link { port: address.port, status: Value::Null, token: String::new(), once: None };
-        let mut response = self.send(&link, Method::GET, "/api/status", &[], Some(Duration::from_secs(5)))?;
+        let mut response = self.send(&link, Method::GET, "/api/status", (), Some(Duration::from_secs(5)))?;
         if response.headers().get(wire::INSTANCE_HEADER).is_none_or(|instance| *instance != address.instance) {
             return Err(starting());
         }
         link.token = token;
         if response.status() == 401 {
-            response = self.send(&link, Method::GET, "/api/status", &[], Some(REPLY))?;
+            response = self.send(&link, Method::GET, "/api/status", (), Some(REPLY))?;
         }
         link.status = read_json(response)?;
         Ok(Some(link))
@@ -184,7 +185,7 @@ impl Client {
         link: &Link,
         method: Method,
         path: &str,
-        body: &[u8],
+        body: impl ureq::AsSendBody,
         limit: Option<Duration>,
     ) -> Result<Response<ureq::Body>, Trouble> {
         let mut request = Request::builder().method(method).uri(format!("{}{path}", wire::origin(link.port)));
@@ -222,7 +223,7 @@ impl Client {
     /// Keeps a running host from exiting, for this long or until this process ends.
     pub fn keep_warm(&self, span: Millis) {
         if let (Ok(Some(link)), Ok(body)) = (self.find(), serde_json::to_vec(&Control::KeepWarm(span))) {
-            let _ = self.send(&link, Method::POST, wire::CONTROL_PATH, &body, None);
+            let _ = self.send(&link, Method::POST, wire::CONTROL_PATH, &body[..], None);
         }
     }
 

@@ -37,6 +37,7 @@ impl Client {
         let id = secret::dialog_id();
         permit::fill_cwd(&mut request);
         desk::fill_source(&mut request);
+        self.upload_files(&mut request)?;
         // A call that the rules decide starts no host.
         let caller = Caller { reads_files: true, takes_edits: true };
         if let Some(mut answer) =
@@ -112,7 +113,7 @@ impl Client {
     ) -> Result<Option<Answer>, Trouble> {
         let body = serde_json::to_vec(&vigil).map_err(|error| Failure::local("The request cannot be sent", error))?;
         let limit = vigil.patience.map(|patience| Duration::from_millis(patience) + SLACK);
-        let response = self.send(link, Method::POST, wire::VIGIL_PATH, &body, limit)?;
+        let response = self.send(link, Method::POST, wire::VIGIL_PATH, &body[..], limit)?;
         if !response.status().is_success() {
             return read_json(response).map(|_| None);
         }

@@ -12,6 +12,7 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 use shared::answer::{Answer, DialogId, Reason};
+use shared::intake::Intake;
 use shared::problem::quote;
 use shared::{intake, limits};
 
@@ -62,6 +63,10 @@ impl Parameters {
         self.path.get(name).map_or("", String::as_str)
     }
 
+    pub fn query(&self, name: &str) -> &str {
+        self.query.get(name).map_or("", String::as_str)
+    }
+
     fn id(&self) -> Result<DialogId, Failure> {
         let text = self.segment("id");
         DialogId::parse(text).ok_or_else(|| Failure::unknown_dialog(text))
@@ -71,14 +76,7 @@ impl Parameters {
     async fn own_dialog(&self, app: &Arc<App>, headers: &HeaderMap) -> Result<DialogId, Failure> {
         let Some(ticket) = self.path.get("ticket") else { return app.require_token(headers).and_then(|()| self.id()) };
         let id = self.id()?;
-        let open = app
-            .hub
-            .board
-            .borrow()
-            .cards
-            .iter()
-            .find(|card| card.record.id == id)
-            .map(|card| card.record.ticket.clone());
+        let open = app.shown(&id).map(|record| record.ticket.clone());
         let wanted = id.clone();
         let own = app.blocking(move |app| open.or_else(|| Some(app.journal.done(&wanted)?.ticket))).await?;
         if own.is_some_and(|own| secret::matches(ticket, &own)) {
@@ -100,7 +98,10 @@ pub async fn open(
     let bytes = read_body(&headers, body, limits::REQUEST_BYTES).await?;
     let reply = match app.blocking(move |app| admit_request(app, &bytes, trust)).await?? {
         Admitted::Ruled(answer) => Reply::Answer(answer),
-        Admitted::ToShow(record) => app.hub.ask(Ask::Submit { record, after: None, patience }).await,
+        Admitted::ToShow(id, intake) => {
+            let record = Box::new(app.record(id, *intake, trust, app.desk()).await?);
+            app.hub.ask(Ask::Submit { record, after: None, patience }).await
+        }
     };
     let (status, mut answer) = answer_of(&app, &headers, reply)?;
     // Callers of the tool that this one replaces read `result.action`.
@@ -111,7 +112,7 @@ pub async fn open(
 
 enum Admitted {
     Ruled(Box<Answer>),
-    ToShow(Box<Record>),
+    ToShow(DialogId, Box<Intake>),
 }
 
 fn admit_request(app: &App, bytes: &[u8], trust: Trust) -> Result<Admitted, Failure> {
@@ -129,7 +130,7 @@ fn admit_request(app: &App, bytes: &[u8], trust: Trust) -> Result<Admitted, Fail
             return Ok(Admitted::Ruled(Box::new(answer)));
         }
     }
-    Ok(Admitted::ToShow(Box::new(Record::new(id, intake, trust, app.desk(), time::now()))))
+    Ok(Admitted::ToShow(id, Box::new(intake)))
 }
 
 pub async fn wait(
@@ -180,7 +181,11 @@ pub async fn patch(
     body: Body,
 ) -> Result<Json<Value>, Failure> {
     let id = parameters.own_dialog(&app, &headers).await?;
-    let patch = read_body(&headers, body, limits::REQUEST_BYTES).await?.into();
+    let patch = read_body(&headers, body, limits::REQUEST_BYTES).await?;
+    // The broker reads no file, so what the patch would make of the request is tried here first.
+    let (record, trial) = (app.shown(&id), patch.clone());
+    let check = move |app: &App| Some(app.check_files(intake::patch(&record?.request, &trial).ok()?));
+    app.blocking(check).await?.transpose()?;
     match app.hub.ask(Ask::Patch { id: id.clone(), patch }).await {
         Reply::Patched(warnings) => Ok(Json(json!({"patched": true, "dialogId": id, "warnings": warnings}))),
         other => Err(other.into()),
@@ -227,7 +232,7 @@ pub async fn history(
 ) -> Result<Json<Value>, Failure> {
     app.require_token(&headers)?;
     let limit = usize::try_from(parameters.count("limit")?.unwrap_or(HISTORY_LIMIT)).unwrap_or(usize::MAX);
-    let search = parameters.query.get("search").cloned().unwrap_or_default();
+    let search = parameters.query("search").to_owned();
     app.blocking(move |app| Json(app.journal.history(&search, limit).iter().map(Record::history_line).collect())).await
 }
 

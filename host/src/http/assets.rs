@@ -48,7 +48,7 @@ async fn page(headers: HeaderMap) -> impl IntoResponse {
     // Older WebKit does not count a WebSocket as 'self'. Plotters measures text with an inline style.
     let host = guard::loopback_name(&headers, header::HOST.as_str()).unwrap_or_default();
     let policy = format!(
-        "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'unsafe-inline'; img-src 'self' https:; \
+        "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'unsafe-inline'; img-src 'self' https: data:; \
          connect-src 'self' ws://{host}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     );
     ([(header::CONTENT_SECURITY_POLICY, policy), (header::REFERRER_POLICY, "no-referrer".to_owned())], Html(PAGE))

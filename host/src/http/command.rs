@@ -17,8 +17,8 @@ use crate::broker::{Ask, Pending, Reply};
 use crate::failure::Failure;
 use crate::hub::Call;
 use crate::journal::{Record, Trust};
+use crate::pairing;
 use crate::wire::{Control, Line, Vigil};
-use crate::{pairing, time};
 
 const HEARTBEAT: Duration = Duration::from_secs(10);
 /// A request grows as it is normalised and its control characters are escaped.
@@ -38,7 +38,7 @@ pub async fn vigil(State(app): State<Arc<App>>, headers: HeaderMap, body: Body) 
     app.remember(&desk);
     let ask = match request {
         Some((request, warnings)) => {
-            let record = Record::new(id, Intake { request, warnings }, Trust::Token, desk, time::now());
+            let record = app.record(id, Intake { request, warnings }, Trust::Token, desk).await?;
             Ask::Submit { record: Box::new(Record { bound, ..record }), after, patience }
         }
         None => Ask::Wait { id, after, patience, desk: Some(Box::new(desk)) },

@@ -9,10 +9,25 @@ use axum::http::{HeaderMap, HeaderValue, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
+use shared::answer::DialogId;
+use shared::protocol::page::SECRET_HEADER;
+
 use super::App;
 use crate::failure::Failure;
 use crate::journal::Trust;
 use crate::{secret, wire};
+
+/// A window's secret opens its own dialog, and a paired browser's opens them all.
+pub enum Scope {
+    Window(DialogId),
+    Inbox,
+}
+
+impl Scope {
+    pub fn opens(&self, id: &DialogId) -> bool {
+        !matches!(self, Self::Window(own) if own != id)
+    }
+}
 
 /// Refuses what a web page elsewhere could make a browser send: by DNS rebinding, or across origins.
 pub async fn local_only(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
@@ -62,6 +77,22 @@ impl App {
             return self.require_token(headers).map(|()| Trust::Token);
         }
         Ok(Trust::Anonymous)
+    }
+
+    /// What a page's secret opens, if it is good.
+    pub(super) fn scope_of(&self, secret: &str) -> Option<Scope> {
+        self.windows
+            .dialog_of(secret)
+            .map(Scope::Window)
+            .or_else(|| self.pairing.is_paired(secret).then_some(Scope::Inbox))
+    }
+
+    /// For a route that only the person's own page may use.
+    pub(super) fn require_page(&self, headers: &HeaderMap) -> Result<Scope, Failure> {
+        let scope = headers.get(SECRET_HEADER).and_then(|secret| self.scope_of(secret.to_str().ok()?));
+        scope.ok_or_else(|| {
+            Failure::new(403, "Only the person's page may do this", "run `agent-interact open` to pair a browser")
+        })
     }
 
     pub(super) fn require_token(&self, headers: &HeaderMap) -> Result<(), Failure> {

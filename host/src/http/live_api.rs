@@ -41,9 +41,7 @@ pub fn routes() -> Router<Arc<App>> {
 impl App {
     /// A live window that is open.
     pub(super) fn open_window(&self, id: &DialogId) -> Option<Arc<Record>> {
-        let board = self.hub.board.borrow();
-        let open = |record: &&Arc<Record>| record.id == *id && record.end.is_none() && record.request.live().is_some();
-        board.cards.iter().map(|card| &card.record).find(open).cloned()
+        self.shown(id).filter(|record| record.end.is_none() && !record.is_dialog())
     }
 
     fn any_window(&self, id: &DialogId) -> Result<Arc<Record>, Failure> {

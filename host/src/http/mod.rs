@@ -1,38 +1,48 @@
 //! The host's routes.
 
+mod admission;
 mod api;
 mod assets;
 mod command;
+mod files;
 mod guard;
 mod live_api;
 mod live_page;
 mod openapi;
 mod page;
+mod press;
+mod screens;
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
-use axum::body::{Body, Bytes};
+use axum::body::Body;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
-use shared::answer::Answer;
+use futures_util::StreamExt;
+use shared::answer::{Answer, DialogId};
 use shared::protocol::page::SOCKET_PATH;
 
 pub use api::status_of;
 
-use crate::broker::Pending;
+use crate::blobs::Blobs;
+use crate::broker::{Ask, Pending};
 use crate::desk::Desk;
 use crate::failure::Failure;
 use crate::home::{Address, Home};
-use crate::hub::Hub;
-use crate::journal::Journal;
+use crate::hub::{Call, Hub};
+use crate::journal::{Journal, Record};
 use crate::live::Consoles;
 use crate::pairing::Pairing;
 use crate::present::Passes;
 use crate::settings::{Settings, Ui};
 use crate::wire;
+
+/// A client that sends nothing for this long, in the middle of a request, is dropped.
+pub const SILENCE: Duration = Duration::from_secs(20);
 
 pub struct App {
     pub hub: Hub,
@@ -40,6 +50,8 @@ pub struct App {
     pub pairing: Pairing,
     pub windows: Passes,
     pub consoles: Consoles,
+    pub blobs: Blobs,
+    pub screens: screens::Screens,
     pub home: Home,
     pub settings: Settings,
     pub address: Address,
@@ -67,6 +79,16 @@ impl App {
         answer.url = pending.in_browser.then(|| wire::dialog_url(self.address.port, &pending.id));
         answer.warnings = pending.warnings;
         answer
+    }
+
+    /// The host does not exit while this is held.
+    fn stay(&self) -> Call {
+        self.hub.call(Ask::KeepWarm(crate::time::DAY))
+    }
+
+    /// A dialog, toast or live window that is on the board.
+    fn shown(&self, id: &DialogId) -> Option<Arc<Record>> {
+        self.hub.board.borrow().cards.iter().find(|card| card.record.id == *id).map(|card| Arc::clone(&card.record))
     }
 
     /// Runs work that reads the disk or computes for long, off the server's thread.
@@ -100,6 +122,7 @@ pub fn router(app: Arc<App>) -> Router {
         .route(wire::VIGIL_PATH, post(command::vigil))
         .route(wire::CONTROL_PATH, post(command::control))
         .route(SOCKET_PATH, get(page::connect))
+        .merge(files::routes())
         .merge(live_api::routes())
         .merge(live_page::routes())
         .merge(assets::routes())
@@ -117,11 +140,26 @@ impl IntoResponse for Failure {
     }
 }
 
+fn declared_length(headers: &HeaderMap) -> Option<u64> {
+    headers.get(header::CONTENT_LENGTH)?.to_str().ok()?.parse().ok()
+}
+
+async fn patiently<T>(read: impl Future<Output = T>) -> Result<T, Failure> {
+    tokio::time::timeout(SILENCE, read)
+        .await
+        .map_err(|_| Failure::new(408, "The request stalled", "send its body without a pause"))
+}
+
+fn cut_off(error: axum::Error) -> Failure {
+    Failure::new(400, "The request was cut off", format!("{error}; send it again"))
+}
+
 /// Reads a body of any content type. One that says it is too large is refused unread.
-async fn read_body(headers: &HeaderMap, body: Body, limit: usize) -> Result<Bytes, Failure> {
-    let declared = headers.get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse::<u64>().ok());
-    if declared.is_some_and(|length| length > limit as u64) {
-        return Err(shared::intake::too_large().into());
+async fn read_body(headers: &HeaderMap, body: Body, limit: usize) -> Result<Vec<u8>, Failure> {
+    let (mut chunks, mut bytes) = (body.into_data_stream(), Vec::new());
+    while bytes.len() <= limit && declared_length(headers).is_none_or(|length| length <= limit as u64) {
+        let Some(chunk) = patiently(chunks.next()).await? else { return Ok(bytes) };
+        bytes.extend_from_slice(&chunk.map_err(cut_off)?);
     }
-    axum::body::to_bytes(body, limit).await.map_err(|_| shared::intake::too_large().into())
+    Err(shared::intake::too_large().into())
 }

@@ -38,7 +38,7 @@ const ROUTES: &[(&str, &str, Access, Body, Body, &str)] = {
         ("get", "/api/dialogs", Open, None, Json, "List the open dialogs"),
         ("get", "/api/history?search&limit", Token, None, Json, "List past dialogs with their answers, newest first"),
         ("get", "/api/status", Open, None, Json, "The host's port, version and counts"),
-        //BLOBS
+        ("post", "/api/blobs?name", Token, Bytes, Json, "Store a file's bytes, and get the blob id that stands for it in a request"),
         ("post", "/api/window", Token, Named("Show"), Json, "Show a live window"),
         ("get", "/api/windows", Token, None, Json, "List the open live windows"),
         ("delete", "/api/window/{id}", Token, None, Json, "Close a live window"),

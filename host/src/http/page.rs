@@ -1,4 +1,4 @@
-//! A page's socket. A window's secret opens its own dialog, and a paired browser's opens them all.
+//! A page's socket.
 //!
 //! The page is sent the difference between the broker's board and what it has, so a slow one skips steps.
 
@@ -11,27 +11,26 @@ use axum::extract::State;
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::response::Response;
 use shared::answer::{DialogId, Reason};
-use shared::field::Entries;
 use shared::limits;
-use shared::node::Node;
-use shared::protocol::page::{ToHost, ToPage, Verdict, View};
+use shared::prepare::Effort;
+use shared::protocol::page::{ToHost, ToPage, View};
+use shared::reply::SECRETS;
+use shared::screen::Screen;
+use tokio::task::JoinSet;
 
 use super::App;
+use super::guard::Scope;
 use crate::broker::{Ask, Board, Card, Event, PageId, Reply};
 use crate::journal::Record;
-use crate::permit::Gate;
 use crate::rules::store::{Saved, Store};
-use crate::{live, time};
+use crate::time;
 
 const GREETING: Duration = Duration::from_secs(10);
+/// Colouring the rest of a long text waits this long, so as not to compete with its first paint.
+const FIRST_PAINT: Duration = Duration::from_millis(400);
 const HISTORY_LINES: usize = 1_000;
 
 static PAGES: AtomicU64 = AtomicU64::new(0);
-
-enum Scope {
-    Window(DialogId),
-    Inbox,
-}
 
 struct Page {
     id: PageId,
@@ -40,6 +39,7 @@ struct Page {
     scope: Scope,
     sent: BTreeMap<DialogId, Card>,
     ended: u64,
+    colouring: JoinSet<Option<(Screen, Arc<Record>)>>,
 }
 
 /// The socket has closed, or is to be closed.
@@ -56,10 +56,7 @@ pub async fn connect(State(app): State<Arc<App>>, upgrade: WebSocketUpgrade) -> 
 
 async fn greet(app: &Arc<App>, socket: &mut WebSocket) -> Result<Scope, Gone> {
     let scope = match receive(socket).await? {
-        ToHost::Hello { secret } => match app.windows.dialog_of(&secret) {
-            Some(id) => Some(Scope::Window(id)),
-            None => app.pairing.is_paired(&secret).then_some(Scope::Inbox),
-        },
+        ToHost::Hello { secret } => app.scope_of(&secret),
         ToHost::Pair { code } => match app.pairing.redeem(&code) {
             Some(secret) => send(socket, &ToPage::Paired { secret }).await.map(|()| Some(Scope::Inbox))?,
             None => None,
@@ -94,7 +91,7 @@ impl Page {
             app.hub.tell(Event::InboxOpened);
         }
         let (id, ended) = (PageId(PAGES.fetch_add(1, Ordering::Relaxed)), app.hub.board.borrow().ended);
-        Self { id, app, socket, scope, sent: BTreeMap::new(), ended }
+        Self { id, app, socket, scope, sent: BTreeMap::new(), ended, colouring: JoinSet::new() }
     }
 
     fn shows(&self, card: &Card) -> bool {
@@ -112,12 +109,19 @@ impl Page {
         send(&mut self.socket, &welcome).await?;
         self.catch_up(board).await?;
         loop {
+            // In this order, so that no screen goes out with a draft that the board has already replaced.
             tokio::select! {
+                biased;
                 message = receive(&mut self.socket) => self.handle(message?).await?,
                 changed = boards.changed() => {
                     changed.map_err(|_| Gone)?;
                     let board = boards.borrow_and_update().clone();
                     self.catch_up(board).await?;
+                }
+                Some(coloured) = self.colouring.join_next() => {
+                    if let Ok(Some((screen, record))) = coloured {
+                        self.show_coloured(screen, &record).await?;
+                    }
                 }
             }
         }
@@ -132,9 +136,7 @@ impl Page {
             let id = card.record.id.clone();
             let old = before.remove(&id);
             if old.as_ref().is_none_or(|old| !Arc::ptr_eq(&old.record.request, &card.record.request)) {
-                let shown = card.clone();
-                let view = self.app.blocking(move |_| view(&shown)).await.map_err(|_| Gone)?;
-                send(&mut self.socket, &ToPage::Show(Box::new(view))).await?;
+                self.show(&card).await?;
             }
             if old.as_ref().is_some_and(|old| old.status != card.status) {
                 send(&mut self.socket, &ToPage::Status { id: id.clone(), status: card.status.clone() }).await?;
@@ -154,75 +156,72 @@ impl Page {
     }
 
     async fn handle(&mut self, message: ToHost) -> Result<(), Gone> {
-        let ask = match (message, &self.scope) {
-            (ToHost::Draft { id, entries }, _) => Ask::Draft { id, page: self.id, entries },
-            (ToHost::Press { id, revision, button, entries }, _) => {
-                match self.forbidding_rules(&id, &button, &entries).await? {
-                    Some(rules) => {
-                        return send(&mut self.socket, &ToPage::Verdict { id, verdict: Verdict::Forbidden(rules) })
-                            .await;
-                    }
-                    None => Ask::Press { id, revision, button, entries },
-                }
+        let in_inbox = matches!(self.scope, Scope::Inbox);
+        match message {
+            ToHost::Draft { id, mut entries } if self.scope.opens(&id) => {
+                entries.shift_remove(SECRETS);
+                let Reply::DraftSaved(trouble) =
+                    self.app.hub.ask(Ask::Draft { id: id.clone(), page: self.id, entries }).await
+                else {
+                    return Err(Gone);
+                };
+                send(&mut self.socket, &ToPage::DraftSaved { id, trouble }).await
             }
-            (ToHost::Rules, Scope::Inbox) => return self.look_up(|app| rules(app, None)).await,
-            (ToHost::Revoke { rule }, Scope::Inbox) => {
-                return self.look_up(move |app| rules(app, Store::new(&app.home).remove(&rule).err())).await;
+            ToHost::Press { id, revision, button, entries } if self.scope.opens(&id) => {
+                let verdict = self.app.press(id.clone(), revision, button, entries).await.ok_or(Gone)?;
+                send(&mut self.socket, &ToPage::Verdict { id, verdict }).await
             }
-            (ToHost::Cancel { id }, _) => Ask::Cancel { id, reason: Reason::User },
-            (ToHost::History { search, limit }, Scope::Inbox) => {
-                return self
-                    .look_up(move |app| {
-                        let entries =
-                            app.journal.history(&search, limit.min(HISTORY_LINES)).iter().map(Record::past).collect();
-                        ToPage::History { search, entries }
-                    })
-                    .await;
+            ToHost::Cancel { id } if self.scope.opens(&id) => {
+                matches!(self.app.hub.ask(Ask::Cancel { id, reason: Reason::User }).await, Reply::Did(_))
+                    .then_some(())
+                    .ok_or(Gone)
             }
-            (ToHost::Recall { id }, Scope::Inbox) => {
+            ToHost::Rules if in_inbox => self.look_up(|app| rules(app, None)).await,
+            ToHost::Revoke { rule } if in_inbox => {
+                self.look_up(move |app| rules(app, Store::new(&app.home).remove(&rule).err())).await
+            }
+            ToHost::History { search, limit } if in_inbox => {
+                let found = move |app: &App| ToPage::History {
+                    entries: app.journal.history(&search, limit.min(HISTORY_LINES)).iter().map(Record::past).collect(),
+                    search,
+                };
+                self.look_up(found).await
+            }
+            ToHost::Recall { id } if in_inbox => {
                 let recall = |app: &App| ToPage::Recalled {
-                    found: app.journal.done(&id).map(|record| record.recollection().into()),
+                    found: app
+                        .journal
+                        .done(&id)
+                        .map(|record| record.recollection(app.screen(&record, Effort::Quick).0).into()),
                     id,
                 };
-                return self.look_up(recall).await;
+                self.look_up(recall).await
             }
-            (
-                ToHost::History { .. }
-                | ToHost::Recall { .. }
-                | ToHost::Rules
-                | ToHost::Revoke { .. }
-                | ToHost::Hello { .. }
-                | ToHost::Pair { .. },
-                _,
-            ) => {
-                return Err(Gone);
-            }
-        };
-        let id = ask.id().cloned().ok_or(Gone)?;
-        if matches!(&self.scope, Scope::Window(own) if *own != id) {
-            return Err(Gone);
-        }
-        match self.app.hub.ask(ask).await {
-            Reply::DraftSaved(trouble) => send(&mut self.socket, &ToPage::DraftSaved { id, trouble }).await,
-            Reply::Verdict(verdict) => send(&mut self.socket, &ToPage::Verdict { id, verdict }).await,
-            Reply::Did(_) => Ok(()),
             _ => Err(Gone),
         }
     }
 
-    async fn forbidding_rules(
-        &mut self,
-        id: &DialogId,
-        button: &str,
-        entries: &Entries,
-    ) -> Result<Option<Vec<String>>, Gone> {
-        let card =
-            self.app.hub.board.borrow().cards.iter().find(|card| card.record.id == *id && self.shows(card)).cloned();
-        let Some(record) = card.map(|card| card.record).filter(|record| record.request.permission().is_some()) else {
-            return Ok(None);
-        };
-        let (button, entries) = (button.to_owned(), entries.clone());
-        self.app.blocking(move |app| Gate::new(&app.home).forbids(&record, &button, &entries)).await.map_err(|_| Gone)
+    /// Shows a dialog at once, and again when the rest of a long text has its colours.
+    async fn show(&mut self, card: &Card) -> Result<(), Gone> {
+        let record = Arc::clone(&card.record);
+        let (screen, unfinished) = self.app.blocking(move |app| app.quick_screen(&record)).await.map_err(|_| Gone)?;
+        if unfinished {
+            let (app, record) = (Arc::clone(&self.app), Arc::clone(&card.record));
+            self.colouring.spawn(async move {
+                tokio::time::sleep(FIRST_PAINT).await;
+                // A dialog that is patched all the time would otherwise be coloured over and over.
+                app.shown(&record.id).filter(|now| Arc::ptr_eq(&now.request, &record.request))?;
+                app.blocking(move |app| (app.screen(&record, Effort::Thorough).0, record)).await.ok()
+            });
+        }
+        send(&mut self.socket, &view(card, screen)).await
+    }
+
+    async fn show_coloured(&mut self, screen: Screen, record: &Record) -> Result<(), Gone> {
+        match self.sent.get(&record.id).filter(|card| Arc::ptr_eq(&card.record.request, &record.request)) {
+            Some(card) => send(&mut self.socket, &view(card, screen)).await,
+            None => Ok(()),
+        }
     }
 
     async fn look_up(&mut self, work: impl FnOnce(&App) -> ToPage + Send + 'static) -> Result<(), Gone> {
@@ -245,13 +244,8 @@ fn rules(app: &App, error: Option<std::io::Error>) -> ToPage {
     ToPage::Rules { rules, trouble: broken.or(error.map(|error| error.to_string())) }
 }
 
-fn view(Card { record, draft, status, .. }: &Card) -> View {
-    let mut screen = record.screen();
-    shared::highlight::colour(&mut screen);
-    if let Some(Node::Launch(launch)) = screen.nodes.first_mut() {
-        launch.href = Some(live::shell_path(record));
-    }
-    View {
+fn view(Card { record, draft, status, .. }: &Card, screen: Screen) -> ToPage {
+    ToPage::Show(Box::new(View {
         id: record.id.clone(),
         screen,
         revision: record.revision,
@@ -261,5 +255,5 @@ fn view(Card { record, draft, status, .. }: &Card) -> View {
         created_at: record.created_at,
         remaining_ms: record.deadline.map(|deadline| deadline.saturating_sub(time::now())),
         status: status.clone(),
-    }
+    }))
 }

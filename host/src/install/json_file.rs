@@ -84,14 +84,11 @@ fn handlers(hooks: &CstArray) -> Vec<(CstObject, String)> {
     hooks.elements().iter().filter_map(CstNode::as_object).flat_map(own).collect()
 }
 
-fn add_hook(hooks: &CstArray, item: &Value) {
-    let found = handlers(hooks);
-    if found.is_empty() {
-        hooks.append(input(item));
-    }
+/// Makes our handlers run the program that `item` runs, with their own arguments.
+fn repoint(handlers: &[(CstObject, String)], item: &Value) {
     let wanted =
         item["command"].as_str().or(item["hooks"][0]["command"].as_str()).and_then(hook_program).unwrap_or_default();
-    for (handler, command) in found.into_iter().filter(|(_, command)| hook_program(command).as_ref() != Some(&wanted)) {
+    for (handler, command) in handlers.iter().filter(|(_, command)| hook_program(command).as_ref() != Some(&wanted)) {
         let arguments = command.split_once(" hook ").map_or("", |(_, arguments)| arguments);
         let line = format!("{} hook {arguments}", shlex::try_quote(&wanted).unwrap_or_default());
         handler.get("command").inspect(|command| command.set_value(line.into()));
@@ -100,6 +97,10 @@ fn add_hook(hooks: &CstArray, item: &Value) {
 
 pub fn add(text: &str, entries: &[Entry]) -> Result<String, String> {
     let (root, top) = parse(text)?;
+    // On any event: the person may have moved our hook to another.
+    let events = top.object_value("hooks").map(|hooks| hooks.properties()).unwrap_or_default();
+    let present: Vec<_> =
+        events.iter().filter_map(CstObjectProp::array_value).flat_map(|hooks| handlers(&hooks)).collect();
     for entry in entries {
         match entry {
             Entry::Value(keys, value) | Entry::Default(keys, value) => {
@@ -118,7 +119,8 @@ pub fn add(text: &str, entries: &[Entry]) -> Result<String, String> {
                     list.append((*name).into());
                 }
             }
-            Entry::Hook(keys, item) => add_hook(&list(&top, keys)?, item),
+            Entry::Hook(keys, item) if present.is_empty() => drop(list(&top, keys)?.append(input(item))),
+            Entry::Hook(_, item) => repoint(&present, item),
         }
     }
     Ok(root.to_string())
@@ -147,7 +149,6 @@ pub fn remove(text: &str, registrations: &[&Registration], original: &Value) -> 
             find(&server).into_iter().for_each(CstObjectProp::remove);
             prune(&server);
         } else {
-            // From every event: the person may have moved our hook to another.
             for event in top.object_value("hooks").iter().flat_map(CstObject::properties) {
                 if event.array_value().is_some_and(|hooks| remove_handlers(&hooks)) {
                     prune(&["hooks", &event.decoded_name().unwrap_or_default()]);

@@ -126,6 +126,11 @@ impl SettingsFile {
             plan.remove(&backup_path);
         } else if backup.is_none() && is_blank(&rest) && !self.path.is_symlink() {
             plan.remove(&self.path);
+            self.path
+                .parent()
+                .filter(|folder| folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.')))
+                .into_iter()
+                .for_each(|folder| plan.remove_folder_if_empty(folder));
         } else {
             // While another of our entries stays, so does the backup from before either.
             if !rest.contains(NAME) {

@@ -127,6 +127,8 @@ pub fn remove(folder: &Path, plan: &mut Plan) -> Result<(), Failure> {
     manifest.files.keys().try_for_each(|name| manifest.withdraw(folder, name, plan))?;
     plan.remove(&folder.join(MANIFEST));
     plan.remove_folder_if_empty(&folder.join("references"));
-    plan.remove_folder_if_empty(folder);
+    // An agent's folder that we made would otherwise pass for that agent being installed.
+    let is_usual = folder.parent().is_some_and(|parent| parent.ends_with("skills"));
+    folder.ancestors().take(if is_usual { 3 } else { 1 }).for_each(|folder| plan.remove_folder_if_empty(folder));
     Ok(())
 }

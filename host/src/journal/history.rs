@@ -6,6 +6,7 @@ use shared::dialog::permission;
 use shared::field::Field;
 use shared::protocol::page::{Past, Recollection};
 use shared::reveal::one_line;
+use shared::screen::Screen;
 
 use super::{Journal, Outcome, Record};
 use crate::time;
@@ -88,7 +89,8 @@ impl Record {
             (Some((permission::DENY, _)), None) => words.deny.to_owned(),
             (Some(_), None) => words.title_notification.to_owned(),
             (Some(_), Some((button, entries))) => {
-                match (self.request.type_name(), button.as_str(), screen.fields().first()) {
+                let choices = screen.fields().into_iter().find(|field| matches!(field, Field::Choices(_)));
+                match (self.request.type_name(), button.as_str(), choices) {
                     ("confirm", _, Some(field @ Field::Choices(choices))) => {
                         let picked = field.shown(entries);
                         let is_picked = |id: &str| picked.as_array().is_some_and(|ids| ids.iter().any(|own| own == id));
@@ -99,7 +101,7 @@ impl Record {
                             .collect::<Vec<_>>()
                             .join(", ")
                     }
-                    ("approval", "approved", _) => words.was_approved.to_owned(),
+                    ("approval" | "review", "approved", _) => words.was_approved.to_owned(),
                     ("approval", _, _) => words.was_rejected.to_owned(),
                     ("form", ..) => words.was_submitted.to_owned(),
                     _ => screen.buttons.iter().find(|own| own.id == *button).map_or(button, |own| &own.label).clone(),
@@ -118,10 +120,9 @@ impl Record {
         }
     }
 
-    pub fn recollection(&self) -> Recollection {
+    pub fn recollection(&self, screen: Screen) -> Recollection {
         let entries = self.end.as_ref().and_then(|end| end.pressed.clone()).map(|(_, entries)| entries);
-        let mut screen = self.screen();
-        shared::highlight::colour(&mut screen);
+
         Recollection { past: self.past(), screen, entries: entries.unwrap_or_default(), answer: self.answer().cloned() }
     }
 }

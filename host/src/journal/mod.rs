@@ -18,6 +18,7 @@ use shared::field::Entries;
 
 pub use record::{End, Outcome, Record, Trust};
 
+use crate::blobs::Blobs;
 use crate::home::{Home, write_private};
 use crate::log::note;
 use crate::time::{self, DAY, Millis};
@@ -177,6 +178,20 @@ impl Journal {
         if platform::create_private_folder(&folder).and_then(|()| fs::rename(path, &aside)).is_ok() {
             note(format_args!("a damaged record was set aside as {}: {cause}", aside.display()));
         }
+    }
+
+    /// Spares the blobs of open dialogs, and of answers that no caller has collected.
+    pub fn prune_blobs(&self, blobs: &Blobs, now: Millis) {
+        let needed = std::cell::LazyCell::new(|| {
+            let uncollected = self
+                .ids("done")
+                .into_iter()
+                .filter(|id| self.done(id).is_some_and(|record| !record.end_was_delivered()));
+            let files =
+                self.files("open").chain(self.files("drafts")).chain(uncollected.map(|id| self.file("done", &id)));
+            files.filter_map(|path| fs::read_to_string(path).ok()).collect::<String>()
+        });
+        blobs.prune(self.keep, now, |id| needed.contains(id));
     }
 
     /// Removes records past their time, and what a crash left behind.

@@ -1,5 +1,9 @@
 //! What each tool does.
 
+use std::path::Path;
+use std::sync::LazyLock;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
 use rmcp::model::ContentBlock;
 use serde_json::{Map, Value, json};
 use shared::answer::Answer;
@@ -9,6 +13,7 @@ use shared::problem::{Pointer, Refusal, quote};
 use tokio::sync::watch;
 
 use super::Flight;
+use crate::blobs::{Blobs, picture_type};
 use crate::cli::input;
 use crate::client::{Client, Progress, parse_id};
 use crate::failure::Failure;
@@ -18,6 +23,12 @@ use crate::{desk, hook, secret, wire};
 
 const TOOLS: [&str; 6] = ["dialog", "wait", "patch", "cancel", "window", "approve"];
 const WINDOW_ACTIONS: [&str; 8] = ["show", "write", "wait", "read", "summary", "code", "close", "list"];
+
+/// Model APIs refuse a picture of over 5 MB in Base64. A larger one goes by its path alone.
+const PICTURE_BYTES: usize = 3_750_000;
+
+/// Claude Code starts one server for each session.
+static SESSION: LazyLock<String> = LazyLock::new(|| format!("mcp-{}", secret::new()));
 
 pub struct Call {
     pub client: Client,
@@ -41,13 +52,13 @@ impl Call {
         // Some clients send null for every argument that the model left out.
         self.arguments.retain(|_, value| !value.is_null());
         let result = match tool {
-            "dialog" => return self.dialog().map(|answer| content(&answer)),
+            "dialog" => return self.dialog().map(|answer| self.content(&answer)),
             "wait" => {
                 let (id, after, patience) = (parse_id(&self.required("id")?)?, self.after()?, self.patience()?);
                 return self
                     .client
                     .wait(id, after, Some(patience), |progress| self.watch(&progress))
-                    .map(|answer| content(&answer));
+                    .map(|answer| self.content(&answer));
             }
             "patch" => {
                 let (id, patch) = (self.required("id")?, self.required("patch")?);
@@ -92,6 +103,23 @@ impl Call {
                 let _ = self.client.cancel(dialog_id.as_str());
             }
         }
+    }
+
+    /// The answer, and then each picture that the person gave, for the model to see.
+    fn content(&self, answer: &Answer) -> Vec<ContentBlock> {
+        let fields = answer.data.as_object().into_iter().chain(&answer.fields).flat_map(Map::values);
+        let in_fields = fields
+            .flat_map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice))
+            .filter_map(Value::as_str);
+        let paths = answer.attachments.iter().map(|file| file.path.as_str()).chain(in_fields).map(Path::new);
+        let blobs = Blobs::new(&self.client.home);
+        let picture = |path: &Path| {
+            let media_type = picture_type(path).filter(|media_type| *media_type != "image/svg+xml")?;
+            let bytes = std::fs::read(path).ok().filter(|bytes| bytes.len() <= PICTURE_BYTES)?;
+            Some(ContentBlock::image(BASE64_STANDARD.encode(bytes), media_type))
+        };
+        let pictures = paths.filter(|path| blobs.holds(path)).filter_map(picture);
+        [ContentBlock::text(json!(answer).to_string())].into_iter().chain(pictures).collect()
     }
 
     fn sign(&self, request: &mut Request) {
@@ -155,7 +183,6 @@ impl Call {
             return Err(invalid("input", "must be an object, with the tool's arguments"));
         };
         let mut permission = Permission::new(&tool, input.clone());
-        // Claude Code starts one server for each session.
         permission.session = Some(SESSION.clone());
         let mut request = Request::from(permission);
         permit::fill_cwd(&mut request);
@@ -180,10 +207,4 @@ impl Call {
         };
         Ok(json!({"behavior": "deny", "message": message}))
     }
-}
-
-static SESSION: std::sync::LazyLock<String> = std::sync::LazyLock::new(|| format!("mcp-{}", secret::new()));
-
-fn content(answer: &Answer) -> Vec<ContentBlock> {
-    vec![ContentBlock::text(json!(answer).to_string())]
 }

@@ -14,7 +14,7 @@ use rmcp::model::{
     ProgressNotificationParam, ReadResourceRequestParams, ReadResourceResponse, RequestId, ServerCapabilities,
     ServerConfig, Tool,
 };
-use rmcp::service::{NotificationContext, RequestContext};
+use rmcp::service::{NotificationContext, RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::json;
 use shared::answer::DialogId;
@@ -57,7 +57,10 @@ pub fn serve(mut client: Client, patience: Millis) -> Result<(), Failure> {
     let failed = |cause: &dyn std::fmt::Display| Failure::local("The MCP server failed", cause);
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(|error| failed(&error))?;
     let served = runtime.block_on(async {
-        let running = server.serve(rmcp::transport::stdio()).await.map_err(|error| failed(&error))?;
+        let running = match server.serve(rmcp::transport::stdio()).await {
+            Err(ServerInitializeError::ConnectionClosed(_)) => return Ok(()),
+            started => started.map_err(|error| failed(&error))?,
+        };
         running.waiting().await.map(drop).map_err(|error| failed(&error))
     });
     // A read of stdin, or a wait for the person, would hold up an ordinary shutdown.

@@ -2,7 +2,6 @@
 
 pub mod apply_patch;
 mod audit;
-mod diff;
 mod preview;
 
 use serde_json::json;

@@ -6,9 +6,10 @@ use std::path::Path;
 use serde_json::Value;
 use shared::dialog::permission::{Case, Risk, Subject};
 use shared::node::{Address, Command, FileAction, FileCaveat, FileChange};
+use shared::prepare::diff::{self, Texts};
 use url::Position;
 
-use super::{apply_patch, diff};
+use super::apply_patch;
 use crate::rules::shell::risks;
 use crate::rules::{Deed, Judge};
 
@@ -132,11 +133,11 @@ fn written(judge: &Judge<'_>, path: &str, caller: Caller) -> (FileChange, Vec<&'
             change.action = if matches!(before, Present::Nothing) { FileAction::Create } else { FileAction::Overwrite };
             change.caveat = matches!(before, Present::Unknown).then_some(FileCaveat::NotRead);
             change.bytes = Some(content.len() as u64);
-            change.lines = diff::lines(if let Present::Text(old) = &before { old } else { "" }, content, true);
+            change.lines = diff::lines(if let Present::Text(old) = &before { old } else { "" }, content, Texts::Files);
             vec![key]
         }
         ("NotebookEdit", _) => first_text(&["new_source"]).map_or_else(Vec::new, |(key, source)| {
-            change.lines = diff::lines("", source, false);
+            change.lines = diff::lines("", source, Texts::Excerpts);
             vec![key]
         }),
         ("MultiEdit", _) => {
@@ -199,12 +200,12 @@ fn replace(change: &mut FileChange, before: &Present, edits: &[Replacement<'_>])
         })
     });
     match (old, applied) {
-        (Ok(old), Ok(new)) => change.lines = diff::lines(old, &new, true),
+        (Ok(old), Ok(new)) => change.lines = diff::lines(old, &new, Texts::Files),
         (Err(caveat), _) | (_, Err(caveat)) => {
             change.caveat = Some(caveat);
             change.lines = edits
                 .iter()
-                .map(|edit| diff::lines(edit.old, edit.new, false))
+                .map(|edit| diff::lines(edit.old, edit.new, Texts::Excerpts))
                 .collect::<Vec<_>>()
                 .join(&diff::gap(""));
         }
@@ -220,7 +221,11 @@ fn patched(judge: &Judge<'_>, patch: apply_patch::FilePatch, caller: Caller) -> 
     }
     for hunk in patch.hunks {
         change.lines.extend((!change.lines.is_empty() || !hunk.caption.is_empty()).then(|| diff::gap(&hunk.caption)));
-        change.lines.extend(diff::lines(&hunk.old, &hunk.new, patch.action == FileAction::Create));
+        change.lines.extend(diff::lines(
+            &hunk.old,
+            &hunk.new,
+            if patch.action == FileAction::Create { Texts::Files } else { Texts::Excerpts },
+        ));
     }
     change
 }

@@ -128,6 +128,10 @@ impl Presenter {
             Some(Report::Shown(window)) => (Some(window), WindowNews::Shown),
             Some(Report::Dismissed(window)) => (Some(window), WindowNews::Dismissed),
             Some(Report::Failed(window, cause)) => (Some(window), WindowNews::Failed(cause)),
+            Some(Report::Link(url)) => {
+                browser::open(&url, &self.programs[index].session);
+                return Vec::new();
+            }
             Some(Report::NoDisplay(cause)) => {
                 self.programs.remove(index).end();
                 (None, WindowNews::Impossible(cause))

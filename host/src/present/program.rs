@@ -24,7 +24,7 @@ pub struct Program {
     pub id: ProgramId,
     /// It has opened its display.
     pub started: bool,
-    session: Session,
+    pub session: Session,
     safe_mode: bool,
     child: Child,
     /// To a thread that writes them, so that a program that has hung cannot block the host.

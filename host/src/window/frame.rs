@@ -1,7 +1,7 @@
 //! One window and its webview. It stays hidden until the page has drawn itself and given its size.
 
 use shared::protocol::Theme;
-use shared::protocol::window::{Opening, SHOWN_EVENT, Spot, Wish};
+use shared::protocol::window::{Opening, Report, SHOWN_EVENT, Spot, Wish};
 use shared::reveal::one_line;
 use tao::dpi::{LogicalPosition, LogicalSize};
 use tao::event_loop::EventLoopWindowTarget;
@@ -68,7 +68,12 @@ impl Frame {
             .with_ipc_handler(move |request| on_message(request.body()).unwrap_or_default())
             // A file dropped on the window would otherwise take the page's place.
             .with_navigation_handler(move |to| to.starts_with(&own_page) || to == "about:blank")
-            .with_new_window_req_handler(|_, _| NewWindowResponse::Deny)
+            .with_new_window_req_handler(move |url, _| {
+                if !is_live && ["http://", "https://", "mailto:"].iter().any(|scheme| url.starts_with(scheme)) {
+                    crate::report(&Report::Link(url));
+                }
+                NewWindowResponse::Deny
+            })
             .with_download_started_handler(|_, _| false)
             .with_permission_handler(|_| PermissionResponse::Deny);
         let webview = platform::attach(builder, &setup, on_crash)?;

@@ -5,8 +5,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::Kind;
+use crate::answer::Answer;
 use crate::check::{Check, Ids};
-use crate::node::{Choice, Choices, Node, TextInput};
+use crate::field::Entries;
+use crate::node::{Choice, Choices, Node, TextInput, not_an_option};
 use crate::problem::Pointer;
 use crate::screen::{Button, Screen};
 use crate::words::Words;
@@ -25,6 +27,9 @@ pub struct Confirm {
     /// The person may write an answer of their own, which comes back as `other`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     allow_other: bool,
+    /// The id of the option that you recommend. It is marked, and picked to start with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    recommended: Option<String>,
 }
 
 impl Kind for Confirm {
@@ -32,23 +37,34 @@ impl Kind for Confirm {
         "confirm"
     }
 
+    fn content_goes_first(&self) -> bool {
+        true
+    }
+
     fn check(&self, check: &mut Check) {
         let list = Pointer::root().key("options");
         check.each(&self.options, &list, |check, option, at| check.id(Ids::Actions, &option.id, at));
+        if let Some(unknown) =
+            self.recommended.as_ref().filter(|id| !self.options.iter().any(|option| option.id == **id))
+        {
+            check.refuse(&Pointer::root().key("recommended"), not_an_option(unknown, &self.options));
+        }
     }
 
     fn lower(&self, words: &Words) -> Screen {
         let other = self.allow_other.then(|| OTHER.to_owned());
+        let marked = |option: &Choice| Choice {
+            recommended: option.recommended || self.recommended.as_ref() == Some(&option.id),
+            ..option.clone()
+        };
         let choices = Choices {
             id: PICKED.to_owned(),
-            options: self.options.clone(),
+            options: self.options.iter().map(marked).collect(),
             multiple: self.allow_multiple,
             other: other.clone(),
         };
         let placeholder = Some(words.other_hint.to_owned());
-        let other = other.map(|id| {
-            Node::Input(TextInput { id, label: words.other.to_owned(), required: false, placeholder, default: None })
-        });
+        let other = other.map(|id| Node::Input(TextInput { placeholder, ..TextInput::new(&id, words.other) }));
         Screen {
             title: words.title_confirm.to_owned(),
             nodes: [Node::Choices(choices)].into_iter().chain(other).collect(),
@@ -68,8 +84,9 @@ impl Kind for Confirm {
         (action, if self.allow_multiple { picked } else { Value::Null })
     }
 
-    fn other(&self, fields: &Map<String, Value>) -> Option<String> {
-        let counts = self.allow_multiple || fields.get(PICKED)?[0].is_null();
-        Some(fields.get(OTHER)?.as_str()?.trim().to_owned()).filter(|text| counts && !text.is_empty())
+    fn complete(&self, answer: &mut Answer, entries: &Entries) {
+        let counts = self.allow_multiple || answer.action == "other";
+        let written = entries.get(OTHER).and_then(Value::as_str).map(str::trim);
+        answer.other = written.filter(|text| self.allow_other && counts && !text.is_empty()).map(str::to_owned);
     }
 }

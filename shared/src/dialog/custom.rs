@@ -7,18 +7,13 @@ use serde_json::{Map, Value};
 use super::Kind;
 use super::action::{self, Action};
 use crate::check::Check;
-use crate::limits;
-use crate::node::Node;
-use crate::problem::Pointer;
 use crate::screen::{self, Button, Screen};
 use crate::words::Words;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[schemars(extend("x-unknown-keys" = "refuse"))]
+#[schemars(extend("x-unknown-keys" = "refuse", "required" = ["content"]))]
 pub struct Custom {
-    #[schemars(length(max = limits::TOP_LEVEL_NODES))]
-    content: Vec<Node>,
     /// With none, there is one `ok` button that submits.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     actions: Vec<Action>,
@@ -72,7 +67,6 @@ impl Kind for Custom {
     }
 
     fn check(&self, check: &mut Check) {
-        check.each(&self.content, &Pointer::root().key("content"), |check, node, at| node.check(check, at, 1));
         action::check(&self.actions, check);
     }
 
@@ -86,7 +80,6 @@ impl Kind for Custom {
         });
         Screen {
             title: words.title_custom.to_owned(),
-            nodes: self.content.clone(),
             buttons: action::buttons(&self.actions, words),
             width,
             enter_presses: self.actions.is_empty(),

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::{Kind, label_or};
 use crate::check::Check;
-use crate::node::{Checkbox, Node, NumberInput, Select, TextInput};
+use crate::node::{Checkbox, DateInput, FileInput, MultiSelect, Node, NumberInput, SecretInput, Select, TextInput};
 use crate::problem::Pointer;
 use crate::screen::{Button, Screen};
 use crate::words::Words;
@@ -32,6 +32,12 @@ enum FormField {
     Number(NumberInput),
     Select(Select),
     Checkbox(Checkbox),
+    Slider(NumberInput),
+    Date(DateInput),
+    Radio(Select),
+    MultiSelect(MultiSelect),
+    File(FileInput),
+    Secret(SecretInput),
 }
 
 impl FormField {
@@ -42,6 +48,12 @@ impl FormField {
             Self::Number(input) => Node::Number(input),
             Self::Select(select) => Node::Select(select),
             Self::Checkbox(checkbox) => Node::Checkbox(checkbox),
+            Self::Slider(input) => Node::Slider(input),
+            Self::Date(input) => Node::Date(input),
+            Self::Radio(select) => Node::Radio(select),
+            Self::MultiSelect(select) => Node::MultiSelect(select),
+            Self::File(input) => Node::File(input),
+            Self::Secret(input) => Node::Secret(input),
         }
     }
 }
@@ -49,6 +61,10 @@ impl FormField {
 impl Kind for Form {
     fn name(&self) -> &'static str {
         "form"
+    }
+
+    fn content_goes_first(&self) -> bool {
+        true
     }
 
     fn check(&self, check: &mut Check) {

@@ -37,7 +37,7 @@ const LIFESPAN: Real = Real(1_800.0);
 impl From<Show> for Request {
     fn from(Show { html, title, recall_text, lifespan }: Show) -> Self {
         let dialog = Dialog::Window(Live { html, recall_text: recall_text.unwrap_or_default() });
-        Self { dialog, title, message: None, timeout: lifespan.or(Some(LIFESPAN)), port: None, key: None, source: None }
+        Self { title, timeout: lifespan.or(Some(LIFESPAN)), ..Self::bare(dialog) }
     }
 }
 

@@ -10,6 +10,7 @@ pub mod live;
 mod notification;
 pub mod permission;
 mod progress;
+pub mod review;
 #[cfg(test)]
 mod tests;
 mod wait;
@@ -24,6 +25,8 @@ pub use permission::Permission;
 use crate::answer::{Answer, DialogId, FieldError, Reason};
 use crate::check::Check;
 use crate::field::{self, Entries};
+use crate::node::Node;
+use crate::problem::Pointer;
 use crate::screen::{self, Button, Manner, Screen, Sends};
 use crate::words::{Language, Words};
 use crate::{Real, limits};
@@ -38,6 +41,10 @@ pub struct Request {
     /// Plain text. Line breaks are kept.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
+    /// The nodes of a `custom`, or extra ones for any other type.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(length(max = limits::TOP_LEVEL_NODES))]
+    pub content: Option<Vec<Node>>,
     /// Seconds until the dialog closes unanswered. Absent or 0: never.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(range(min = 0, max = limits::SECONDS), extend("x-unit" = "seconds"))]
@@ -74,6 +81,7 @@ pub enum Dialog {
     Approval(approval::Approval),
     Progress(progress::Progress),
     Custom(custom::Custom),
+    Review(review::Review),
     Permission(Box<Permission>),
     #[schemars(skip)]
     Window(live::Live),
@@ -88,6 +96,11 @@ trait Kind {
         Manner::Question
     }
 
+    /// Whether extra `content` introduces its own nodes. Else it follows them.
+    fn content_goes_first(&self) -> bool {
+        false
+    }
+
     fn check(&self, _check: &mut Check) {}
 
     /// Its nodes, its buttons and its default title. A width of 0 is worked out from the nodes.
@@ -98,10 +111,8 @@ trait Kind {
         (button.id.clone(), Value::Null)
     }
 
-    /// What the person wrote in place of an option.
-    fn other(&self, _fields: &Map<String, Value>) -> Option<String> {
-        None
-    }
+    /// Adds the optional keys that only this type's answer has.
+    fn complete(&self, _answer: &mut Answer, _entries: &Entries) {}
 }
 
 /// Why pressing a button gave no answer.
@@ -113,12 +124,19 @@ pub enum Unanswered {
 
 impl From<Permission> for Request {
     fn from(permission: Permission) -> Self {
-        let dialog = Dialog::Permission(Box::new(permission));
-        Self { dialog, title: None, message: None, timeout: None, port: None, key: None, source: None }
+        Self::bare(Dialog::Permission(Box::new(permission)))
     }
 }
 
 impl Request {
+    fn bare(dialog: Dialog) -> Self {
+        Self { dialog, title: None, message: None, content: None, timeout: None, port: None, key: None, source: None }
+    }
+
+    pub fn content(&self) -> &[Node] {
+        self.content.as_deref().unwrap_or_default()
+    }
+
     pub fn permission(&self) -> Option<&Permission> {
         if let Dialog::Permission(permission) = &self.dialog { Some(permission) } else { None }
     }
@@ -141,6 +159,7 @@ impl Request {
             Dialog::Approval(kind) => kind,
             Dialog::Progress(kind) => kind,
             Dialog::Custom(kind) => kind,
+            Dialog::Review(kind) => kind,
             Dialog::Window(kind) => kind,
             Dialog::Permission(kind) => kind.as_ref(),
         }
@@ -159,6 +178,12 @@ impl Request {
     }
 
     pub(crate) fn check(&self, check: &mut Check) {
+        let at = Pointer::root().key("content");
+        check.each(self.content(), &at, |check, node, at| node.check(check, at, 1));
+        if self.manner() == Manner::Toast && Node::all(self.content().iter()).iter().any(|node| node.field().is_some())
+        {
+            check.refuse(&at, "holds an input, and a notification takes no answer; use a form");
+        }
         self.kind().check(check);
     }
 
@@ -199,7 +224,11 @@ impl Request {
         }
         let paragraphs: Vec<String> = [self.message.clone(), screen.message.take()].into_iter().flatten().collect();
         screen.message = Some(paragraphs.join("\n")).filter(|message| !message.is_empty());
+        let at = if self.kind().content_goes_first() { 0 } else { screen.nodes.len() };
+        screen.nodes.splice(at..at, self.content().iter().cloned());
         screen.manner = self.manner();
+        // A prompt has its feedback field instead, since no agent takes a note with an allow.
+        screen.takes_note = !matches!(screen.manner, Manner::Toast | Manner::Live) && self.permission().is_none();
         screen.language = language;
         if screen.width == 0 {
             let wide = screen.all_nodes().iter().any(|node| node.is_wide());
@@ -220,17 +249,27 @@ impl Request {
         let offered = |own: &&Button| own.id == button && screen.label_of(own, entries).is_some();
         let button = screen.buttons.iter().find(offered).ok_or(Unanswered::NoSuchButton)?;
         if button.cancels() {
-            return Ok(Answer::cancelled(id, Reason::User));
+            return Ok(Answer::cancelled(id, Reason::User).noted(entries));
         }
         let (values, errors) = field::read_all(&screen.fields(), entries, language.words());
-        let (values, errors) = match button.sends {
+        let (mut values, errors) = match button.sends {
             Sends::Nothing => (None, Vec::new()),
             Sends::Valid if !errors.is_empty() => return Err(Unanswered::Invalid(errors)),
             Sends::Valid | Sends::Anything => (Some(values), errors),
         };
-        let other = values.as_ref().and_then(|values| self.kind().other(values));
+        // The inputs that were added to another type stay out of its `data`, whose shape never changes.
+        let added = Node::all(self.content().iter())
+            .into_iter()
+            .filter_map(Node::field)
+            .filter(|_| !matches!(self.dialog, Dialog::Custom(_)));
+        let added: Map<String, Value> =
+            added.filter_map(|field| values.as_mut()?.shift_remove_entry(field.id())).collect();
         let (action, data) = self.kind().shape(button, values);
-        Ok(Answer { valid: errors.is_empty(), errors, other, open: !button.closes, ..Answer::new(id, action, data) })
+        let mut answer = Answer::new(id, action, data).noted(entries);
+        (answer.valid, answer.errors, answer.open) = (errors.is_empty(), errors, !button.closes);
+        answer.fields = Some(added).filter(|added| !added.is_empty());
+        self.kind().complete(&mut answer, entries);
+        Ok(answer)
     }
 }
 

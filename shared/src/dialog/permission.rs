@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::{Kind, approval};
 use crate::check::Check;
-use crate::node::{Address, Alert, Command, FileChange, Grant, Level, Node, Pair, Pairs, Text, TextInput};
+use crate::node::{Address, Alert, Command, FileChange, Grant, Level, Markdown, Node, Pair, Pairs, TextInput};
 use crate::problem::Pointer;
 use crate::rule::{Behavior, Rule, RuleLists, tool_name};
 use crate::screen::{self, Button, Emblem, Manner, Reaction, Screen, Sends, Variant};
@@ -177,20 +177,14 @@ impl Permission {
         match case.subject.clone() {
             Subject::Other => {}
             Subject::Shell(command) => nodes.push(Node::Command(command)),
-            Subject::Files(files) => nodes.extend(files.into_iter().map(Node::File)),
+            Subject::Files(files) => nodes.extend(files.into_iter().map(Node::Change)),
             Subject::Fetch(address) => nodes.push(Node::Address(address)),
-            Subject::Plan(value) => nodes.push(Node::Plan(Text { value })),
+            Subject::Plan(value) => nodes.push(Node::Markdown(Markdown { value })),
         }
         if let Some((_, text)) = self.editable() {
             let required = matches!(case.subject, Subject::Shell(_));
             let default = Some(as_a_field_holds(text));
-            nodes.push(Node::Editor(TextInput {
-                id: EDITED.to_owned(),
-                label: words.allow_instead.to_owned(),
-                required,
-                placeholder: None,
-                default,
-            }));
+            nodes.push(Node::Editor(TextInput { required, default, ..TextInput::new(EDITED, words.allow_instead) }));
         }
         let rest = self.input.iter().filter(|(key, value)| !case.shown.contains(key) && !value.is_null());
         nodes.extend(approval::evidence(&rest.map(|(key, value)| (key.clone(), value.clone())).collect()));
@@ -267,13 +261,7 @@ impl Kind for Permission {
                 .as_ref()
                 .map(|_| Button { when_typed: when(EDITED, None), ..answers(ALWAYS_ALLOW, words.always_allow, 'a') }),
         );
-        let feedback = TextInput {
-            id: FEEDBACK.to_owned(),
-            label: words.feedback.to_owned(),
-            required: false,
-            placeholder: None,
-            default: None,
-        };
+        let feedback = TextInput::new(FEEDBACK, words.feedback);
         Screen {
             title: if is_plan {
                 words.title_plan.to_owned()

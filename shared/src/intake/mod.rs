@@ -136,6 +136,28 @@ fn object(bytes: &[u8], warnings: &mut Vec<Problem>) -> Result<Value, Refusal> {
     Ok(value)
 }
 
+/// Checks a request that is JSON already.
+pub fn request_from(value: Value) -> Result<Intake, Refusal> {
+    conform(value, Vec::new())
+}
+
+/// Visits all that may name a file or hold a chart: a request or a patch itself, and each of its nodes.
+pub fn visit<E>(
+    value: &mut Value,
+    at: &Pointer,
+    visitor: &mut dyn FnMut(&mut Value, &Pointer) -> Result<(), E>,
+) -> Result<(), E> {
+    if value.is_object() {
+        visitor(value, at)?;
+    }
+    for key in ["content", "children"] {
+        for (index, node) in value.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten().enumerate() {
+            visit(node, &at.key(key).index(index), visitor)?;
+        }
+    }
+    Ok(())
+}
+
 fn conform(mut value: Value, warnings: Vec<Problem>) -> Result<Intake, Refusal> {
     let report = shape::conform(&mut value, &SCHEMA, warnings);
     let (mut problems, mut warnings) = (report.problems, report.warnings);

@@ -1,7 +1,8 @@
 //! Reads the JSON Schema that schemars derives for our types. It is no general schema reader.
 //!
 //! Our own keywords: `x-unknown-keys` (`warn` or `refuse`, for all below), `x-aliases` (other names of a
-//! field), `x-unit` (of a number) and `x-default-tag` (the variant of an object that names none).
+//! field), `x-unit` (of a number), `x-default-tag` (the variant of an object that names none) and `x-or-file`
+//! (fields that are required unless a file stands for them).
 
 use serde_json::{Map, Value};
 

@@ -199,7 +199,10 @@ impl Report {
         };
         let fields = schema.fields();
         let names: Vec<&str> = fields.iter().map(|(name, _)| *name).collect();
-        let required = schema.list("required");
+        let mut required = schema.list("required");
+        if !given.iter().any(|(key, value)| mend::name(key, &["file", "blob"]).is_some() && !value.is_null()) {
+            required.extend(schema.list("x-or-file"));
+        }
         let mut kept = Map::new();
         for (key, mut field) in std::mem::take(given) {
             let at = at.key(&key);

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Upload;
 use crate::Real;
 use crate::check::Check;
 use crate::problem::{Pointer, quote};
@@ -87,6 +88,22 @@ pub enum Token {
     Removed,
 }
 
+impl Token {
+    pub fn class(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Plain => return None,
+            Self::Comment => "token-comment",
+            Self::Text => "token-text",
+            Self::Constant => "token-constant",
+            Self::Keyword => "token-keyword",
+            Self::Function => "token-function",
+            Self::Name => "token-name",
+            Self::Added => "token-added",
+            Self::Removed => "token-removed",
+        })
+    }
+}
+
 /// So many bytes of one token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Span(pub usize, pub Token);
@@ -109,9 +126,13 @@ impl Span {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(extend("x-or-file" = ["src"]))]
 pub struct Image {
     /// An https URL.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub src: String,
+    #[serde(flatten)]
+    pub upload: Upload,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub alt: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -128,8 +149,12 @@ impl Image {
             scheme.eq_ignore_ascii_case("https")
                 && rest.starts_with(|first: char| first.is_alphanumeric() || first == '[')
         });
-        if !secure {
-            check.refuse(&at.key("src"), format!("must be an https:// URL, not {}", quote(&self.src)));
+        self.upload.check(check, at, (!self.src.is_empty()).then_some("src"));
+        if !secure && !self.upload.is_given() {
+            check.refuse(
+                &at.key("src"),
+                format!("must be an https:// URL, not {}; a local picture goes in \"file\"", quote(&self.src)),
+            );
         }
     }
 }

@@ -2,9 +2,13 @@
 
 mod data;
 mod display;
+mod document;
 mod input;
 mod layout;
 mod preview;
+mod upload;
+
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -14,11 +18,17 @@ pub use display::{
     Alert, Badge, BadgeVariant, Code, Heading, Image, Launch, Level, Pair, Pairs, ProgressBar, Span, Step, StepStatus,
     Steps, Text, Token,
 };
-pub use input::{Checkbox, Choice, Choices, NumberInput, Select, TextInput};
+pub use document::{Diff, DiffView, Markdown, Rendered};
+pub(crate) use input::not_an_option;
+pub use input::{
+    Checkbox, Choice, Choices, DateInput, FileInput, MultiSelect, NumberInput, SecretInput, Select, TextInput,
+};
 pub use layout::{Gap, Grid, Group, Section, Stack};
 pub use preview::{
     Address, Breadth, Command, CommandPart, DiffLine, FileAction, FileCaveat, FileChange, Grant, LineKind, Offer,
 };
+
+pub use upload::Upload;
 
 use crate::check::{Check, Ids};
 use crate::field::Field;
@@ -27,9 +37,10 @@ use crate::problem::Pointer;
 use crate::reveal::hides_something;
 
 /// The kinds that the schema skips come only from lowering a dialog type: a caller cannot send them.
+/// Those that the embedded app skips reach it as `Rendered`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "lowercase")]
-#[schemars(description = "One block of a custom dialog.")]
+#[schemars(description = "One block of a dialog's content.")]
 pub enum Node {
     Text(Text),
     Heading(Heading),
@@ -37,6 +48,10 @@ pub enum Node {
     Alert(Alert),
     Badge(Badge),
     Code(Code),
+    #[cfg_attr(not(feature = "prepare"), serde(skip))]
+    Markdown(Markdown),
+    #[cfg_attr(not(feature = "prepare"), serde(skip))]
+    Diff(Diff),
     Image(Image),
     Kv(Pairs),
     Progress(ProgressBar),
@@ -46,13 +61,20 @@ pub enum Node {
     Textarea(TextInput),
     Select(Select),
     Checkbox(Checkbox),
+    Number(NumberInput),
+    Slider(NumberInput),
+    Date(DateInput),
+    Radio(Select),
+    MultiSelect(MultiSelect),
+    File(FileInput),
+    Secret(SecretInput),
     Row(Stack),
     Column(Stack),
     Grid(Grid),
     Section(Section),
     Group(Group),
     #[schemars(skip)]
-    Number(NumberInput),
+    Rendered(Arc<Rendered>),
     #[schemars(skip)]
     Choices(Choices),
     #[schemars(skip)]
@@ -63,11 +85,10 @@ pub enum Node {
     #[schemars(skip)]
     Command(Command),
     #[schemars(skip)]
-    File(FileChange),
+    #[cfg_attr(not(feature = "prepare"), serde(skip))]
+    Change(FileChange),
     #[schemars(skip)]
     Address(Address),
-    #[schemars(skip)]
-    Plan(Text),
     /// Stays shut until the person chooses to edit.
     #[schemars(skip)]
     Editor(TextInput),
@@ -103,13 +124,28 @@ impl Node {
         }
     }
 
+    /// Every one of these nodes, each before its children.
+    pub fn all<'nodes>(nodes: impl DoubleEndedIterator<Item = &'nodes Self>) -> Vec<&'nodes Self> {
+        let (mut found, mut stack) = (Vec::new(), nodes.rev().collect::<Vec<_>>());
+        while let Some(node) = stack.pop() {
+            found.push(node);
+            stack.extend(node.children().iter().rev());
+        }
+        found
+    }
+
     pub fn field(&self) -> Option<Field<'_>> {
         match self {
             Self::Input(input) | Self::Textarea(input) | Self::Editor(input) | Self::Feedback(input) => {
                 Some(Field::Text(input))
             }
             Self::Number(input) => Some(Field::Number(input)),
-            Self::Select(select) => Some(Field::Select(select)),
+            Self::Slider(input) => Some(Field::Slider(input)),
+            Self::Date(input) => Some(Field::Date(input)),
+            Self::Select(select) | Self::Radio(select) => Some(Field::Select(select)),
+            Self::MultiSelect(select) => Some(Field::MultiSelect(select)),
+            Self::File(input) => Some(Field::File(input)),
+            Self::Secret(input) => Some(Field::Secret(input)),
             Self::Checkbox(checkbox) => Some(Field::Checkbox(checkbox)),
             Self::Choices(choices) => Some(Field::Choices(choices)),
             Self::Grant(grant) => Some(Field::Grant(grant)),
@@ -123,12 +159,11 @@ impl Node {
             Self::Evidence(pairs) | Self::Kv(pairs) => {
                 pairs.items.iter().any(|pair| hides_something(&pair.key) || hides_something(&pair.value))
             }
-            Self::Command(Command { text, .. }) | Self::Plan(Text { value: text }) => hides_something(text),
-            Self::File(file) => {
-                let mut paths = [&file.path].into_iter().chain(&file.leads_to).chain(&file.moves_to);
-                paths.any(|path| hides_something(path))
-                    || file.lines.iter().any(|line| line.kind == LineKind::Added && line.hides_something())
-            }
+            Self::Command(Command { text: value, .. })
+            | Self::Text(Text { value })
+            | Self::Alert(Alert { value, .. })
+            | Self::Code(Code { value, .. }) => hides_something(value),
+            Self::Rendered(rendered) => rendered.hides_something,
             _ => false,
         }
     }
@@ -136,7 +171,8 @@ impl Node {
     /// Whether it needs the wide window.
     pub(crate) fn is_wide(&self) -> bool {
         match self {
-            Self::Table(_) | Self::Chart(_) => true,
+            Self::Table(_) | Self::Chart(_) | Self::Diff(_) => true,
+            Self::Markdown(Markdown { value }) => value.len() > 400 || value.contains("```") || value.contains("\n|"),
             Self::Grid(grid) => grid.columns > 2,
             Self::Code(code) => code.value.lines().any(|line| line.chars().count() > 54),
             _ => false,
@@ -151,7 +187,15 @@ impl Node {
             Self::Image(image) => image.check(check, at),
             Self::Table(table) => table.check(check, at),
             Self::Chart(chart) => chart.check(check, at),
-            Self::Select(select) => select.check(check, at),
+            Self::Markdown(markdown) => Markdown::check(&markdown.value, check, &at.key("value")),
+            Self::Diff(diff) => diff.check(check, at),
+            Self::Input(input) | Self::Textarea(input) => input.check(check, at),
+            Self::Number(input) | Self::Slider(input) => input.check(check, at, matches!(self, Self::Slider(_))),
+            Self::Date(input) => input.check(check, at),
+            Self::Select(select) | Self::Radio(select) => {
+                input::check_options(&select.options, select.default.as_slice(), check, at)
+            }
+            Self::MultiSelect(select) => input::check_options(&select.options, &select.default, check, at),
             _ => {}
         }
         let below = at.key("children");

@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::Span;
-use crate::reveal::hides_something;
 use crate::rule::Life;
 
 /// A shell command, and the simple commands that it is made of.
@@ -64,6 +63,8 @@ pub enum LineKind {
     Removed,
     /// Stands for unchanged lines that are left out.
     Gap,
+    /// About the line before it, which has no line end.
+    Remark,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -72,20 +73,11 @@ pub struct DiffLine {
     /// In the new file, or for a removed line, the old.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub number: Option<usize>,
+    /// In the old file, for a line that is in both.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub old: Option<usize>,
     /// Its text, each piece with whether it is among the words that changed.
     pub pieces: Vec<(String, bool)>,
-}
-
-impl DiffLine {
-    /// Deep indentation is ordinary in code, so only an indent that could push a line out of sight counts as hiding.
-    pub fn split_indent(text: &str) -> (&str, &str) {
-        let indent = text.len() - text.trim_start_matches([' ', '\t']).len();
-        text.split_at(if indent <= 80 { indent } else { 0 })
-    }
-
-    pub fn hides_something(&self) -> bool {
-        self.pieces.iter().any(|(text, _)| hides_something(Self::split_indent(text).1))
-    }
 }
 
 /// A URL as a browser would read it, split around the host that it really names.

@@ -11,6 +11,12 @@ use crate::screen::Screen;
 use crate::words::Language;
 
 pub const SOCKET_PATH: &str = "/api/page";
+/// Takes a file's bytes, with its `name` in the query, and gives an `Attachment` with its `blob`.
+pub const FILES_PATH: &str = "/api/files";
+/// Carries a page's secret in its requests.
+pub const SECRET_HEADER: &str = "x-page-secret";
+/// A picture's address is this and its blob id.
+pub const BLOBS_PATH: &str = "/api/blobs";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -145,6 +151,8 @@ pub enum Verdict {
     /// The options or buttons have changed since the page drew them.
     Stale,
     Invalid(Vec<FieldError>),
+    /// The answer was not taken, since a secret could not be stored, for this reason.
+    Failed(String),
     /// These deny rules forbid what the person would allow.
     Forbidden(Vec<String>),
     /// The dialog had already ended.

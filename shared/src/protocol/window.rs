@@ -66,6 +66,8 @@ pub enum Report {
     /// The person pressed the window's ×.
     Dismissed(WindowId),
     Failed(WindowId, String),
+    /// The person clicked this web or mail link.
+    Link(String),
 }
 
 /// From a page to its window. None of these can answer a dialog.

@@ -193,7 +193,7 @@ impl Controls {
                 .other
                 .iter()
                 .filter(|_| index == choices.options.len())
-                .for_each(|_| self.focus(".control"));
+                .for_each(|_| self.focus("[name=__other]"));
         };
         let shown = self.sheet.entries.with_untracked(|entries| Field::Choices(choices).shown(entries));
         let mut picked = shown.as_array().filter(|_| choices.multiple).cloned().unwrap_or_default();

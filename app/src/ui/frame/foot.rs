@@ -7,6 +7,7 @@ use shared::screen::{Button, Manner, Variant};
 use shared::words::fill;
 
 use super::controls::{BACK, Check, Controls, DISCARD};
+use super::note;
 use crate::ui::icon::{self, icon};
 use crate::ui::node::wording;
 use crate::ui::sheet::Remark;
@@ -46,6 +47,7 @@ pub fn foot(controls: Controls) -> AnyView {
                     controls
                         .can_edit()
                         .then(|| edit_button(controls))
+                        .or(screen.takes_note.then(|| note::opener(controls)))
                         .into_iter()
                         .chain(buttons.get().into_iter().map(offered))
                         .collect(),
@@ -150,13 +152,15 @@ fn notices(Controls { sheet, .. }: Controls) -> impl IntoView {
     let remark = sheet.remark.get().or(status.unsaved.map(Remark::NotSaved)).map(|remark| match remark {
         Remark::Changed => ("warning", icon::WARNING, words.changed.to_owned()),
         Remark::Forbidden(rules) => ("error", icon::ERROR, fill(words.forbidden, rules.join(", "))),
+        Remark::Failed(cause) => ("error", icon::ERROR, cause),
         Remark::Sent => ("success", icon::SUCCESS, words.sent.to_owned()),
         Remark::NotSaved(cause) => ("error", icon::ERROR, fill(words.not_saved, cause)),
     });
     let left = status.caller_left.then(|| ("muted", icon::INFO, words.caller_left.to_owned()));
     let lost = (!sheet.outlet.connected.get()).then(|| ("warning", icon::WARNING, words.reconnecting.to_owned()));
     let is_toast = sheet.screen.with_untracked(|screen| screen.manner == Manner::Toast);
-    let notices = [lost, left, remark].into_iter().flatten().filter(|_| !is_toast);
+    let uploading = (sheet.uploads.get() > 0).then(|| ("muted", icon::CLIP, words.uploading.to_owned()));
+    let notices = [lost, left, uploading, remark].into_iter().flatten().filter(|_| !is_toast);
     notices
         .map(|(tone, path, text)| view! { <p class="notice" role="status" data-tone=tone>{icon(path)}{text}</p> })
         .collect_view()

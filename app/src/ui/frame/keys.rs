@@ -5,17 +5,17 @@ use leptos::prelude::*;
 use shared::dialog::permission::DENY;
 use shared::field::Field;
 use shared::node::Choices;
+use shared::screen::Manner;
 use web_sys::{Element, KeyboardEvent};
 
 use super::controls::{Check, Controls};
+use crate::logic::guard::Guard;
 use crate::ui::dom;
 
-/// WebKit ends a composition before its Enter arrives, and marks that key only by this code.
-const COMPOSING: u32 = 229;
 /// Where letters and digits are text.
-const TYPING: &str = "input:not([type=checkbox]), textarea, select";
+const TYPING: &str = "input:not(.tick input, .accept), textarea, select";
 /// What has its own use for Enter.
-const TAKES_ENTER: &str = "textarea, select, button, a, summary";
+const TAKES_ENTER: &str = "textarea, select, button, a, summary, input[type=file], .filter";
 
 pub fn listen(controls: Controls, alone: bool) {
     dom::on_window(ev::keydown, move |event| {
@@ -23,7 +23,7 @@ pub fn listen(controls: Controls, alone: bool) {
         let target: Element = event_target(&event);
         let inside = controls.root.get_untracked().is_some_and(|root| root.contains(Some(&target)));
         let ours = inside || (alone && dom::is(&target, "body, html"));
-        if ours && !event.is_composing() && event.key_code() != COMPOSING && handle(controls, &event, &target, counts) {
+        if ours && !dom::is_composing(&event) && handle(controls, &event, &target, counts) {
             event.prevent_default();
         }
     });
@@ -51,7 +51,21 @@ fn handle(controls: Controls, event: &KeyboardEvent, target: &Element, counts: b
     };
     let primary = || screen.buttons.iter().filter(|button| button.primary).for_each(|button| controls.press(button));
 
+    let leave = || {
+        controls.with_guard(Guard::disarm);
+        controls.focus(".body");
+        true
+    };
     match key.as_str() {
+        // These leave a comment, and so does Ctrl+Enter a note on something to approve: it may well be an objection.
+        "Escape" if dom::is(target, ".comment textarea") => return leave(),
+        "Enter"
+            if commanded
+                && screen.manner == Manner::Consent
+                && dom::is(target, ".comment textarea, .note textarea") =>
+        {
+            return leave();
+        }
         "Escape" => return act(&|| controls.escape()),
         // With Ctrl too: whoever sends off a reason to deny must not find that they have allowed.
         "Enter" if dom::is(target, ".feedback input") => return act(&|| controls.activate(DENY)),

@@ -4,6 +4,7 @@ mod controls;
 mod foot;
 mod head;
 mod keys;
+mod note;
 
 use leptos::html::{Div, Section};
 use leptos::prelude::*;
@@ -42,6 +43,7 @@ pub fn frame(sheet: Sheet, setting: Setting) -> AnyView {
     provide_context(controls);
     if !sheet.is_past() {
         keys::listen(controls, setting.alone);
+        note::take_files(controls, setting.alone);
     }
     let (title_id, screen) = (dom::unique_id(), sheet.screen.get_untracked());
     let overflow = RwSignal::new(Overflow::default());
@@ -81,7 +83,7 @@ pub fn frame(sheet: Sheet, setting: Setting) -> AnyView {
                 root.get_untracked().map(|root| {
                     dom::focus(
                         &root,
-                        ".control[aria-invalid=true], input[aria-invalid=true], [aria-invalid=true] > .choice",
+                        ".control[aria-invalid=true], input[aria-invalid=true], [aria-invalid=true] > .choice, [data-invalid] input",
                     )
                 });
             });
@@ -118,7 +120,7 @@ pub fn frame(sheet: Sheet, setting: Setting) -> AnyView {
             <div class="body" node_ref=body tabindex=move || if scrolls() { "0" } else { "-1" } on:scroll=move |_| measure()>
                 <div class="content">{head::preamble(sheet)} {node::list(nodes.into())}</div>
             </div>
-            <footer class="foot">{node::list(screen.pinned.clone().into())} {setting.epilogue.unwrap_or_else(|| foot::foot(controls))}</footer>
+            <footer class="foot">{node::list(screen.pinned.clone().into())} {screen.takes_note.then(|| note::note(controls))} {setting.epilogue.unwrap_or_else(|| foot::foot(controls))}</footer>
         </section>
     }
     .into_any()
@@ -141,7 +143,8 @@ fn natural_height(root: &Element, is_toast: bool) -> u32 {
 fn focus_first(root: &Element) {
     let Some(body) = dom::find(root, ".body") else { return };
     // Options and prompts are answered by keys that a field would swallow.
-    let field = dom::find(root, ".control, .tick input").filter(|_| dom::find(root, ".choices, .feedback").is_none());
+    let field = dom::find(&body, ".control, .range, .tick input, .option input")
+        .filter(|_| dom::find(root, ".choices").is_none() && !dom::is(root, "[data-manner=consent]"));
     // What stands above the field is still to be read.
     let options = web_sys::FocusOptions::new();
     options.set_prevent_scroll(true);

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use shared::node::{Choice, Choices, Node};
 
 use super::input::Binding;
+use super::options::recommendation;
 use crate::ui::frame::Controls;
 use crate::ui::icon::{self, icon};
 
@@ -11,7 +12,7 @@ pub fn choices(node: Memo<Node>, choices: Memo<Choices>) -> AnyView {
     let (binding, controls) = (Binding::new(node), expect_context::<Controls>());
     let (words, past) = (binding.sheet.words(), binding.sheet.is_past());
     let multiple = move || choices.read().multiple;
-    let option = move |(index, Choice { id, label, description }): (usize, Choice)| {
+    let option = move |(index, Choice { id, label, description, recommended }): (usize, Choice)| {
         let picked = Memo::new(move |_| {
             binding.value.read().as_array().is_some_and(|picked| picked.iter().any(|own| *own == id))
         });
@@ -33,7 +34,7 @@ pub fn choices(node: Memo<Node>, choices: Memo<Choices>) -> AnyView {
             >
                 <span class="mark">{icon(icon::CHECK)}</span>
                 <div class="words">
-                    <p class="label">{label}</p>
+                    <p class="label">{label}{recommendation(recommended, words)}</p>
                     {description.map(|description| view! { <p class="description">{description}</p> })}
                 </div>
                 {(index < 9 && !past).then(|| view! { <kbd aria-hidden="true">{index + 1}</kbd> })}

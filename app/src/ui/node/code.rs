@@ -2,28 +2,14 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use shared::node::{Code, Span, Token};
+use shared::node::{Code, Span};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Clipboard, HtmlDocument, HtmlTextAreaElement};
 
-use super::words;
+use super::{wording, words};
 use crate::ui::dom;
 use crate::ui::icon::{self, icon};
-
-pub fn class_of(token: Token) -> Option<&'static str> {
-    Some(match token {
-        Token::Plain => return None,
-        Token::Comment => "token-comment",
-        Token::Text => "token-text",
-        Token::Constant => "token-constant",
-        Token::Keyword => "token-keyword",
-        Token::Function => "token-function",
-        Token::Name => "token-name",
-        Token::Added => "token-added",
-        Token::Removed => "token-removed",
-    })
-}
 
 pub fn code(code: Memo<Code>) -> AnyView {
     let (words, copied) = (words(), RwSignal::new(None));
@@ -39,11 +25,12 @@ pub fn code(code: Memo<Code>) -> AnyView {
         Some(true) => (icon(icon::CHECK), words.copied),
         Some(false) => (icon(icon::CROSS), words.copy_failed),
     };
+    let worded = wording();
     let pieces = move || {
         let code = code.read();
         Span::cut(&code.value, &code.spans)
             .into_iter()
-            .map(|(text, token)| view! { <span class=class_of(token)>{text.to_owned()}</span> })
+            .map(|(text, token)| view! { <span class=token.class()>{worded(text)}</span> })
             .collect_view()
     };
     view! {
@@ -58,7 +45,7 @@ pub fn code(code: Memo<Code>) -> AnyView {
     .into_any()
 }
 
-async fn copy(text: &str) -> bool {
+pub async fn copy(text: &str) -> bool {
     let clipboard = dom::property(&window().navigator(), "clipboard").map(JsCast::unchecked_into::<Clipboard>);
     match clipboard {
         Some(clipboard) if JsFuture::from(clipboard.write_text(text)).await.is_ok() => true,

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use shared::node::{
     Alert, Badge, BadgeVariant, Heading, Image, Launch, Level, Pair, Pairs, ProgressBar, StepStatus, Steps, Text,
 };
+use shared::protocol::page::BLOBS_PATH;
 use shared::reveal::{self, Piece};
 use shared::words::{Words, fill};
 
@@ -14,7 +15,8 @@ use crate::ui::icon::{self, icon};
 const MARKS: usize = 2_000;
 
 pub fn text(text: Memo<Text>) -> AnyView {
-    view! { <p class="text">{move || text.get().value}</p> }.into_any()
+    let worded = wording();
+    view! { <p class="text">{move || worded(&text.read().value)}</p> }.into_any()
 }
 
 /// The dialog's own title is the `h1`, so each level is one lower.
@@ -54,7 +56,8 @@ pub fn badge(badge: Memo<Badge>) -> AnyView {
 pub fn image(image: Memo<Image>) -> AnyView {
     let (words, failed) = (words(), RwSignal::new(None));
     let picture = move || {
-        let Image { src, alt, width, height } = image.get();
+        let Image { src, upload, alt, width, height } = image.get();
+        let src = upload.blob.map_or(src, |blob| format!("{BLOBS_PATH}/{blob}"));
         if failed.read().as_ref() == Some(&src) {
             let text =
                 alt.map_or_else(|| words.image_failed.to_owned(), |alt| format!("{} ({alt})", words.image_failed));

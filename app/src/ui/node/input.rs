@@ -1,10 +1,10 @@
-//! Fields: a label above, the control, and its fault below.
+//! Fields: a label above, the control, and its help and fault below.
 
 use leptos::attr::Attribute;
 use leptos::prelude::*;
 use serde_json::Value;
 use shared::field::{Entries, Field};
-use shared::node::{Checkbox, Node, NumberInput, Select, TextInput};
+use shared::node::Node;
 
 use crate::ui::dom;
 use crate::ui::frame::Controls;
@@ -15,10 +15,11 @@ use crate::ui::sheet::Sheet;
 #[derive(Clone, Copy)]
 pub struct Binding {
     pub sheet: Sheet,
+    pub node: Memo<Node>,
     pub value: Memo<Value>,
-    fault: Memo<Option<&'static str>>,
-    field_id: StoredValue<String>,
-    element_id: StoredValue<String>,
+    fault: Memo<Option<String>>,
+    pub field_id: StoredValue<String>,
+    pub element_id: StoredValue<String>,
 }
 
 impl Binding {
@@ -27,9 +28,14 @@ impl Binding {
         fn read<T: Default>(node: Memo<Node>, sheet: Sheet, read: impl Fn(Field<'_>, &Entries) -> T) -> T {
             node.read().field().map(|field| read(field, &sheet.entries.read())).unwrap_or_default()
         }
-        let fault = move || read(node, sheet, |field, entries| field.read(entries, sheet.words()).1);
+        let fault = move || {
+            read(node, sheet, |field, entries| {
+                field.read(entries, sheet.words()).1.or_else(|| sheet.refusal_of(field.id()))
+            })
+        };
         Self {
             sheet,
+            node,
             value: Memo::new(move |_| read(node, sheet, |field, entries| field.shown(entries))),
             fault: Memo::new(move |_| (sheet.refusals.get() > 0).then(fault).flatten()),
             field_id: StoredValue::new(untrack(|| read(node, sheet, |field, _| field.id().to_owned()))),
@@ -37,12 +43,35 @@ impl Binding {
         }
     }
 
-    fn text(self) -> String {
+    /// Something about the field, as it is now.
+    pub fn about<T: Default>(self, read: impl FnOnce(Field<'_>) -> T) -> T {
+        self.node.read().field().map(read).unwrap_or_default()
+    }
+
+    pub fn text(self) -> String {
         self.value.read().as_str().unwrap_or_default().to_owned()
+    }
+
+    pub fn is_required(self) -> bool {
+        self.about(|field| field.caption().required)
+    }
+
+    pub fn placeholder(self) -> Option<String> {
+        match &*self.node.read() {
+            Node::Input(input) | Node::Textarea(input) => input.placeholder.clone(),
+            Node::Feedback(input) => Some(input.label.clone()),
+            Node::Number(input) => input.placeholder.clone(),
+            Node::Secret(input) => input.placeholder.clone(),
+            Node::Select(select) => select.placeholder.clone(),
+            _ => None,
+        }
     }
 
     pub fn enter(self, value: impl Into<Value>) {
         let (id, screen) = (self.field_id.get_value(), self.sheet.screen.get_untracked());
+        if matches!(*self.node.read_untracked(), Node::Secret(_)) {
+            return self.sheet.enter_secret(&id, value.into());
+        }
         // An answer of the person's own takes the place of the one option that they had picked.
         for field in screen.fields() {
             if matches!(field, Field::Choices(choices) if !choices.multiple && choices.other.as_ref() == Some(&id)) {
@@ -53,155 +82,135 @@ impl Binding {
     }
 
     pub fn invalid(self) -> Option<&'static str> {
-        self.fault.get().map(|_| "true")
+        self.fault.read().is_some().then_some("true")
     }
 
     pub fn fault_id(self) -> String {
         format!("{}-fault", self.element_id.get_value())
     }
 
-    pub fn fault(self) -> impl IntoView {
-        view! { <p class="fault" id=self.fault_id() role="alert">{move || self.fault.get()}</p> }
+    pub fn fault(self) -> AnyView {
+        let help = move || {
+            let built_in =
+                |field: Field<'_>| matches!(field, Field::Secret(_)).then_some(self.sheet.words().secret_hint);
+            self.about(|field| field.caption().help.or(built_in(field)).map(str::to_owned))
+        };
+        view! {
+            <div class="below" id=self.fault_id()><p class="hint">{help}</p><p class="fault" role="alert">{move || self.fault.get()}</p></div>
+        }
+        .into_any()
     }
 
     /// What every control has. The name is its field's id.
-    fn attributes(self, required: Signal<bool>) -> impl Attribute {
+    pub fn attributes(self) -> impl Attribute {
         view! {
             <{..}
                 id=self.element_id.get_value()
                 name=self.field_id.get_value()
                 disabled=self.sheet.is_past()
-                aria-required=move || required.get().then_some("true")
+                aria-required=move || self.is_required().then_some("true")
                 aria-invalid=move || self.invalid()
                 aria-describedby=self.fault_id()
             />
         }
     }
 
-    fn caption(self, label: Signal<String>, required: Signal<bool>) -> impl IntoView {
+    pub fn caption(self) -> AnyView {
         let mark = move || {
-            required
-                .get()
+            self.is_required()
                 .then(|| view! { <span class="needed" title=self.sheet.words().required aria-hidden="true">"*"</span> })
         };
-        view! { <span>{label}{mark}</span> }
+        view! { <span>{move || self.about(|field| field.caption().label.to_owned())}{mark}</span> }.into_any()
     }
 
-    fn labelled(self, label: Signal<String>, required: Signal<bool>, control: AnyView) -> AnyView {
-        view! {
-            <div class="field"><label for=self.element_id.get_value()>{self.caption(label, required)}</label>{control}{self.fault()}</div>
+    pub fn labelled(self, control: AnyView) -> AnyView {
+        view! { <div class="field"><label for=self.element_id.get_value()>{self.caption()}</label>{control}{self.fault()}</div> }.into_any()
+    }
+
+    /// The `min`, `max` and `step` of a date's or a slider's control.
+    fn bound(self, which: usize) -> impl Fn() -> Option<String> + Send {
+        move || match &*self.node.read() {
+            Node::Date(input) => [&input.min, &input.max, &None][which].clone(),
+            Node::Slider(input) => Some(input.slide()[which].to_string()),
+            _ => None,
         }
-        .into_any()
     }
 
-    /// Keeps a text control's value in step. It writes only what differs, which spares the caret and a composition.
-    fn fill(self, control: impl Fn() -> Option<web_sys::HtmlElement> + 'static) {
-        let effect = RenderEffect::new(move |_| {
-            let (text, control) = (self.text(), control()?);
-            if dom::property(&control, "value").and_then(|value| value.as_string()).as_ref() != Some(&text) {
-                js_sys::Reflect::set(&control, &"value".into(), &text.into()).ok()?;
-            }
-            Some(())
-        });
-        StoredValue::new_local(effect);
-    }
-
-    fn line(self, required: Signal<bool>, placeholder: Signal<Option<String>>, mode: &'static str) -> AnyView {
+    /// A number gets a text control, since `type="number"` hides what it cannot parse and changes under the wheel.
+    fn line(self) -> AnyView {
+        let (kind, class, mode) = match &*self.node.read_untracked() {
+            Node::Number(_) => ("text", "control", Some("decimal")),
+            Node::Date(_) => ("date", "control", None),
+            Node::Secret(_) => ("password", "control", None),
+            Node::Slider(_) => ("range", "range", None),
+            _ => ("text", "control", None),
+        };
         let element = NodeRef::<leptos::html::Input>::new();
-        self.fill(move || element.get().map(Into::into));
+        dom::keep_value(move || self.text(), move || element.get().map(Into::into));
         view! {
             <input
-                class="control"
-                type="text"
-                node_ref=element
+                class=class
+                type=kind
                 inputmode=mode
+                min=self.bound(0)
+                max=self.bound(1)
+                step=self.bound(2)
+                node_ref=element
                 autocomplete="off"
                 autocapitalize="off"
                 spellcheck="false"
-                placeholder=placeholder
+                placeholder=move || self.placeholder()
                 on:input=move |event| self.enter(event_target_value(&event))
-                {..self.attributes(required)}
+                {..self.attributes()}
             />
         }
         .into_any()
     }
 }
 
-/// One property of a node, as a signal.
-macro_rules! part {
-    ($node:ident.$property:ident) => {
-        Signal::derive(move || $node.read().$property.to_owned())
-    };
-}
-
-pub fn text(node: Memo<Node>, input: Memo<TextInput>, multiline: bool) -> AnyView {
-    let (binding, required, placeholder) = (Binding::new(node), part!(input.required), part!(input.placeholder));
+pub fn text(node: Memo<Node>, multiline: bool) -> AnyView {
+    let binding = Binding::new(node);
     if !multiline {
-        return binding.labelled(part!(input.label), required, binding.line(required, placeholder, "text"));
+        return binding.labelled(binding.line());
     }
     let element = NodeRef::<leptos::html::Textarea>::new();
-    binding.fill(move || element.get().map(Into::into));
+    dom::keep_value(move || binding.text(), move || element.get().map(Into::into));
     let control = view! {
         <textarea
             class="control"
             node_ref=element
             spellcheck="false"
             rows=move || binding.text().split('\n').take(10).count().max(3)
-            placeholder=placeholder
+            placeholder=move || binding.placeholder()
             on:input=move |event| binding.enter(event_target_value(&event))
-            {..binding.attributes(required)}
+            {..binding.attributes()}
         />
     };
-    binding.labelled(part!(input.label), required, control.into_any())
+    binding.labelled(control.into_any())
+}
+
+pub fn slider(node: Memo<Node>) -> AnyView {
+    let binding = Binding::new(node);
+    binding.labelled(
+        view! { <div class="slider">{binding.line()}<span class="figure">{move || binding.text()}</span></div> }
+            .into_any(),
+    )
 }
 
 /// The command or text to allow instead. It shows once the person has chosen to edit.
-pub fn editor(node: Memo<Node>, input: Memo<TextInput>) -> AnyView {
+pub fn editor(node: Memo<Node>) -> AnyView {
     let controls = expect_context::<Controls>();
-    view! { <div class="editor" hidden=move || !controls.is_editing()>{text(node, input, true)}</div> }.into_any()
+    view! { <div class="editor" hidden=move || !controls.is_editing()>{text(node, true)}</div> }.into_any()
 }
 
-pub fn feedback(node: Memo<Node>, TextInput { label, .. }: TextInput) -> AnyView {
+pub fn feedback(node: Memo<Node>) -> AnyView {
     let binding = Binding::new(node);
-    let control = binding.line(false.into(), Signal::stored(Some(label.clone())), "text");
-    view! { <label class="feedback"><span class="for-readers">{label}</span>{control}</label> }.into_any()
+    view! { <label class="feedback"><span class="for-readers">{binding.caption()}</span>{binding.line()}</label> }
+        .into_any()
 }
 
-/// A text control, since `type="number"` hides what it cannot parse and changes under the mouse wheel.
-pub fn number(node: Memo<Node>, input: Memo<NumberInput>) -> AnyView {
-    let (binding, required) = (Binding::new(node), part!(input.required));
-    binding.labelled(part!(input.label), required, binding.line(required, part!(input.placeholder), "decimal"))
-}
-
-pub fn select(node: Memo<Node>, select: Memo<Select>) -> AnyView {
-    let (binding, required) = (Binding::new(node), part!(select.required));
-    let options = move || {
-        let Select { options, placeholder, required, .. } = select.get();
-        let none = (String::new(), placeholder.unwrap_or_else(|| binding.sheet.words().select.to_owned()));
-        let option = |(value, label): (String, String)| {
-            let (own, unusable) = (value.clone(), required && value.is_empty());
-            view! { <option value=value disabled=unusable prop:selected=move || binding.text() == own>{label}</option> }
-        };
-        [none].into_iter().chain(options.into_iter().map(|option| (option.clone(), option))).map(option).collect_view()
-    };
-    let control = view! {
-        <div class="select">
-            <select
-                class="control"
-                data-empty=move || binding.text().is_empty()
-                on:change=move |event| binding.enter(event_target_value(&event))
-                {..binding.attributes(required)}
-            >
-                {options}
-            </select>
-            {icon(icon::DOWN)}
-        </div>
-    };
-    binding.labelled(part!(select.label), required, control.into_any())
-}
-
-pub fn checkbox(node: Memo<Node>, checkbox: Memo<Checkbox>) -> AnyView {
-    let (binding, required) = (Binding::new(node), part!(checkbox.required));
+pub fn checkbox(node: Memo<Node>) -> AnyView {
+    let binding = Binding::new(node);
     view! {
         <div class="field tick">
             <label>
@@ -209,10 +218,10 @@ pub fn checkbox(node: Memo<Node>, checkbox: Memo<Checkbox>) -> AnyView {
                     type="checkbox"
                     prop:checked=move || *binding.value.read() == true
                     on:change=move |event| binding.enter(event_target_checked(&event))
-                    {..binding.attributes(required)}
+                    {..binding.attributes()}
                 />
                 {icon(icon::CHECK)}
-                {binding.caption(part!(checkbox.label), required)}
+                {binding.caption()}
             </label>
             {binding.fault()}
         </div>

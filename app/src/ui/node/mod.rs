@@ -6,8 +6,10 @@
 mod choices;
 mod code;
 mod display;
+pub mod files;
 mod grant;
 mod input;
+mod options;
 mod preview;
 mod table;
 
@@ -23,8 +25,8 @@ pub use display::{alert, revealed};
 pub use grant::life_name;
 pub use table::table;
 
-use super::chart;
 use super::frame::Controls;
+use super::{chart, document};
 
 /// What stays the same about a node from one patch to the next: a field's id, or else its turn among its kind.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -85,20 +87,24 @@ fn one(node: Memo<Node>) -> AnyView {
         // A one-line control would drop the line breaks of its default, and still send them.
         Node::Input(first) => {
             let multiline = first.default.as_ref().is_some_and(|default| default.contains('\n'));
-            input::text(node, live!(Input, first), multiline)
+            input::text(node, multiline)
         }
-        Node::Textarea(first) => input::text(node, live!(Textarea, first), true),
-        Node::Number(first) => input::number(node, live!(Number, first)),
-        Node::Select(first) => input::select(node, live!(Select, first)),
-        Node::Checkbox(first) => input::checkbox(node, live!(Checkbox, first)),
+        Node::Textarea(_) => input::text(node, true),
+        Node::Number(_) | Node::Date(_) | Node::Secret(_) => input::text(node, false),
+        Node::Slider(_) => input::slider(node),
+        Node::Select(select) if select.options.len() <= options::FEW => options::menu(node),
+        Node::Select(_) | Node::Radio(_) | Node::MultiSelect(_) => options::list(node),
+        Node::Checkbox(_) => input::checkbox(node),
+        Node::File(_) => files::field(node),
+        Node::Rendered(first) => document::document(live!(Rendered, first)),
+        // The host has rendered these.
+        Node::Markdown(_) | Node::Diff(_) | Node::Change(_) => ().into_any(),
         Node::Choices(first) => choices::choices(node, live!(Choices, first)),
         // A permission prompt is never patched.
         Node::Command(command) => preview::command(command),
-        Node::File(file) => preview::file(file),
         Node::Address(address) => preview::address(address),
-        Node::Plan(plan) => preview::plan(plan),
-        Node::Editor(first) => input::editor(node, live!(Editor, first)),
-        Node::Feedback(input) => input::feedback(node, input),
+        Node::Editor(_) => input::editor(node),
+        Node::Feedback(_) => input::feedback(node),
         Node::Grant(offered) => grant::grant(node, offered),
         Node::Launch(launch) => display::launch(launch),
         Node::Row(_) => layout(node, "row"),

@@ -5,11 +5,8 @@ use std::sync::LazyLock;
 use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
 use syntect::util::LinesWithEndings;
 
-use crate::node::{Node, Span, Token};
-use crate::screen::Screen;
+use crate::node::{Span, Token};
 
-/// Colouring holds up the window, so past this much code in one dialog the rest stays plain.
-const BUDGET_BYTES: usize = 32 * 1024;
 /// A longer line is minified, and can take the grammars' regular expressions very long.
 const LINE_BYTES: usize = 2_000;
 
@@ -40,55 +37,63 @@ static TOKENS: LazyLock<Vec<(Scope, Token)>> = LazyLock::new(|| {
     table.into_iter().filter_map(|(scope, token)| Some((Scope::new(scope).ok()?, token))).collect()
 });
 
-/// Colours every code node of a screen.
-pub fn colour(screen: &mut Screen) {
-    colour_nodes(&mut screen.nodes, &mut { BUDGET_BYTES });
+/// How many more bytes may be coloured.
+pub(super) struct Budget {
+    left: usize,
+    pub(super) ran_out: bool,
 }
 
-fn colour_nodes(nodes: &mut [Node], budget: &mut usize) {
-    for node in nodes {
-        if let Node::Code(code) = node
-            && let Some(language) = &code.language
-        {
-            code.spans = spans(&code.value, language, budget);
+impl Budget {
+    pub(super) fn new(bytes: usize) -> Self {
+        Self { left: bytes, ran_out: false }
+    }
+}
+
+/// Colours one line after another.
+#[derive(Clone)]
+pub(super) struct Colourer {
+    parser: ParseState,
+    scopes: ScopeStack,
+}
+
+impl Colourer {
+    /// For a language's name, or a file's. None if it is not known.
+    pub(super) fn new(language: &str, budget: &Budget) -> Option<Self> {
+        let language = language.rsplit(['/', '\\', '.']).next()?.trim().to_lowercase();
+        let name = match language.as_str() {
+            _ if budget.ran_out => return None,
+            "" | "txt" | "text" | "lock" => return None,
+            "shell" | "console" | "terminal" => "bash",
+            "golang" => "go",
+            "csharp" => "cs",
+            "jsx" => "tsx",
+            "cjs" | "mjs" => "js",
+            "jsonc" | "json5" | "jsonl" => "json",
+            other => other,
+        };
+        Some(Self { parser: ParseState::new(SYNTAXES.find_syntax_by_token(name)?), scopes: ScopeStack::new() })
+    }
+
+    /// Adds the spans of a line, which has its line end. None if it stays plain.
+    pub(super) fn line(&mut self, line: &str, spans: &mut Vec<Span>, budget: &mut Budget) -> Option<()> {
+        budget.ran_out |= line.len() > budget.left && line.len() <= LINE_BYTES;
+        (line.len() <= LINE_BYTES && !budget.ran_out).then(|| budget.left -= line.len())?;
+        let mut from = 0;
+        for (at, change) in self.parser.parse_line(line, &SYNTAXES).ok()? {
+            extend(spans, at.saturating_sub(from), &self.scopes);
+            from = from.max(at);
+            self.scopes.apply(&change).ok()?;
         }
-        if let Node::Command(command) = node {
-            command.spans = spans(&command.text, "bash", budget);
-        }
-        colour_nodes(node.children_mut(), budget);
+        extend(spans, line.len().saturating_sub(from), &self.scopes);
+        Some(())
     }
 }
 
 /// Spans for the start of `code`, as far as the budget goes. None for a language that is not known.
-pub fn spans(code: &str, language: &str, budget: &mut usize) -> Vec<Span> {
-    let language = language.trim().to_lowercase();
-    let name = match language.as_str() {
-        "shell" | "console" | "terminal" => "bash",
-        "golang" => "go",
-        "csharp" => "cs",
-        "jsx" => "tsx",
-        "jsonc" | "json5" | "jsonl" => "json",
-        other => other,
-    };
-    let Some(syntax) = SYNTAXES.find_syntax_by_token(name) else { return Vec::new() };
-    let mut parser = ParseState::new(syntax);
-    let mut scopes = ScopeStack::new();
-    let mut spans: Vec<Span> = Vec::new();
-    for line in LinesWithEndings::from(code) {
-        if line.len() > LINE_BYTES.min(*budget) {
-            break;
-        }
-        *budget -= line.len();
-        let Ok(changes) = parser.parse_line(line, &SYNTAXES) else { break };
-        let mut from = 0;
-        for (at, change) in changes {
-            extend(&mut spans, at.saturating_sub(from), &scopes);
-            from = from.max(at);
-            if scopes.apply(&change).is_err() {
-                return spans;
-            }
-        }
-        extend(&mut spans, line.len().saturating_sub(from), &scopes);
+pub(super) fn spans(code: &str, language: &str, budget: &mut Budget) -> Vec<Span> {
+    let mut spans = Vec::new();
+    if let Some(mut colourer) = Colourer::new(language, budget) {
+        LinesWithEndings::from(code).try_for_each(|line| colourer.line(line, &mut spans, budget));
     }
     spans
 }
@@ -107,8 +112,10 @@ fn extend(spans: &mut Vec<Span>, bytes: usize, scopes: &ScopeStack) {
 mod tests {
     use super::*;
 
+    const BUDGET_BYTES: usize = 1_000;
+
     fn pieces<'a>(code: &'a str, language: &str) -> Vec<(&'a str, Token)> {
-        Span::cut(code, &spans(code, language, &mut { BUDGET_BYTES }))
+        Span::cut(code, &spans(code, language, &mut Budget::new(BUDGET_BYTES)))
     }
 
     #[test]

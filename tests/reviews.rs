@@ -1,0 +1,145 @@
+//! `review`: comments, unticked hunks, and the patch that comes back.
+
+use crate::support::*;
+
+fn git(machine: &Machine, words: &str) -> String {
+    let output = machine.tool("git").args(words.split(' ')).output().unwrap();
+    assert!(output.status.success(), "git {words}: {output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn original() -> String {
+    (1..=30).map(|line| format!("line {line}\n")).collect()
+}
+
+/// A patch of two hunks, with the file back as it was.
+fn two_hunks(machine: &Machine) -> String {
+    machine.write("shop/a.txt", original());
+    git(machine, "init -q");
+    git(machine, "add a.txt");
+    machine.write("shop/a.txt", original().replace("line 2\n", "first\nextra\n").replace("line 25\n", "second\n"));
+    let patch = git(machine, "diff");
+    machine.write("shop/a.txt", original());
+    patch
+}
+
+fn comment(browser: &Browser, text: &str) {
+    browser.click(".add-comment");
+    browser.find(".comment textarea:focus");
+    browser.keys(text);
+}
+
+#[test]
+fn comments_and_ticks_survive_a_crash_and_git_takes_the_accepted_patch() {
+    let machine = Machine::new();
+    let browser = Browser::paired(&machine);
+    let running = machine.pipe(&["review", "-"], two_hunks(&machine));
+    let id = running.id();
+    browser.ready(&id);
+    browser.click("[data-unit='0.0']");
+    browser.hover("[data-kind=removed][data-line='25']", 0.0, 0.0);
+    comment(&browser, "why yn?");
+    browser.drag(("[data-line='27'] code", -370.0, 0.0), ("[data-line='28'] code", 0.0, 0.0));
+    comment(&browser, "these too");
+    browser.keys(key::CONTROL_ENTER);
+    until("the draft", || machine.draft(&id).to_string().contains("these too"));
+
+    machine.kill_host();
+    machine.host_pid();
+    browser.reload();
+    browser.ready(&id);
+    assert_eq!(browser.each(".comment textarea", "element.value"), json!(["why yn?", "these too"]));
+    assert_eq!(
+        browser.each(".accept", "[element.checked, element.indeterminate]"),
+        json!([[false, true], [false, false], [true, false]])
+    );
+    browser.press("changes_requested");
+
+    let finished = running.finish();
+    let review = &finished.json()["review"];
+    assert_eq!((finished.code, outcome(&finished.json())), (Some(10), ("changes_requested", &Value::Null)));
+    assert_eq!(
+        review["comments"][0],
+        json!({"file": "a.txt", "line": 25, "side": "old", "quote": "line 25", "text": "why yn?"})
+    );
+    let second = &review["comments"][1];
+    assert!(
+        second["line"] == 27 && second["endLine"] == 28 && second["quote"].as_str().unwrap().ends_with("26\nline 27"),
+        "{second}"
+    );
+    assert_eq!(review["leftOut"], json!([{"file": "a.txt", "hunk": "@@ -1,5 +1,6 @@", "reason": "unticked"}]));
+    machine.write("accepted", review["patch"].as_str().unwrap());
+    git(&machine, "apply ../accepted");
+    assert_eq!(machine.read("shop/a.txt"), original().replace("line 25\n", "second\n"));
+}
+
+#[test]
+fn a_comment_on_markdown_has_its_file_line_and_quote() {
+    let machine = Machine::new();
+    let browser = Browser::paired(&machine);
+    machine.write("shop/docs/plan.md", example("plan")["markdown"].as_str().unwrap());
+    let running = machine.start(&["review", "docs/plan.md"]);
+    browser.ready(&running.id());
+    browser.run("getSelection().selectAllChildren(document.querySelector('.markdown strong'))");
+    browser.keys("cToo big");
+    browser.hover("[data-line='10']", 0.0, 0.0);
+    comment(&browser, "unwanted");
+    browser.click("[data-line='10'] ~ .comment button");
+    browser.click("h1");
+    browser.hover("[data-line='8']", 0.0, 0.0);
+    comment(&browser, "Which flag?");
+    browser.keys(key::ESCAPE);
+    browser.ready(&running.id());
+    browser.keys(key::ESCAPE);
+    browser.press("__back");
+    browser.press("approved");
+    let comments = json!([
+        {"file": "docs/plan.md", "line": 7, "quote": "1.2 kB", "text": "Too big"},
+        {"file": "docs/plan.md", "line": 8, "quote": "Add RedisStore behind a flag", "text": "Which flag?"},
+    ]);
+    assert_eq!(running.answer()["review"], json!({"comments": comments}));
+}
+
+#[test]
+fn a_review_is_done_by_keyboard_in_a_real_window() {
+    let desktop = Desktop::new();
+    let patch = two_hunks(&desktop);
+    let running = desktop.pipe(&["review", "-", "--title", "Look"], patch.clone());
+    let (id, window) = (running.id(), desktop.window("Look"));
+    desktop.focus(&window);
+    desktop.xdotool("key j j j c type yes");
+    until("the comment", || desktop.draft(&id)["__comments"][0]["text"] == "yes");
+    desktop.xdotool("key Escape");
+    let answer = desktop.answer_with("key y", running);
+    let comment = json!({"file": "a.txt", "line": 2, "side": "new", "quote": "first", "text": "yes"});
+    assert_eq!(
+        (&answer["action"], &answer["review"]),
+        (&json!("approved"), &json!({"comments": [comment], "patch": patch}))
+    );
+}
+
+#[test]
+fn what_cannot_be_reviewed_gets_a_clear_error() {
+    let machine = Machine::new();
+    let patch = two_hunks(&machine);
+    let cases: [(Vec<u8>, &str); 6] = [
+        (Vec::new(), "nothing came on stdin"),
+        (patch[..patch.len() - 9].into(), "could not be applied"),
+        (format!("\x1b[1m{patch}").into(), "--no-color"),
+        (b"caf\xe9 au lait".into(), "not UTF-8 at line 1"),
+        (vec![b'a'; 2 << 20], "over 1 MiB"),
+        (vec![b'a'; 9 << 20], "over 8 MiB"),
+    ];
+    for (input, cause) in cases {
+        let finished = machine.pipe(&["review", "-"], input).finish();
+        assert!(
+            finished.code == Some(1)
+                && finished.json()["details"][0]["path"] == "/file"
+                && finished.stdout.contains(cause),
+            "{}",
+            finished.stdout
+        );
+    }
+    assert!(machine.error(&["review", "missing.md"]).to_string().contains("missing.md"));
+    assert_eq!(machine.open_count(), 0);
+}
