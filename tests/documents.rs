@@ -59,7 +59,7 @@ fn a_patch_shows_its_files_marks_and_colours_in_either_layout() {
     );
     assert_eq!(
         browser.texts("[data-line='42'] .changed, [data-line='41'] .changed, [data-line='12'] .token-function"),
-        json!(["total", "490,", "390,"])
+        json!(["total", "490", "390"])
     );
     assert_eq!(
         browser.texts("[data-path='w.txt'] :is(.size > :first-child, .line), [data-kind=remark]"),

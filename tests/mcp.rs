@@ -88,7 +88,7 @@ fn a_live_window_is_driven_by_one_tool_and_read_as_resources() {
 
     let resources = mcp.request("listResources", json!({}))["resources"].as_array().unwrap().clone();
     let read = |resource: &Value| {
-        mcp.request("readResource", json!({"uri": resource["uri"]}))["contents"][0]["text"].to_string()
+        mcp.request("readResource", json!({"uri": resource["uri"]}))["contents"][0]["text"].as_str().unwrap().to_owned()
     };
     let texts: Vec<String> = resources.iter().map(read).collect();
     assert!(texts[0].contains("Echo") && texts[1].contains("You>") && texts[2] == html, "{texts:?}");

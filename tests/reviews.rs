@@ -39,7 +39,8 @@ fn comments_and_ticks_survive_a_crash_and_git_takes_the_accepted_patch() {
     browser.click("[data-unit='0.0']");
     browser.hover("[data-kind=removed][data-line='25']", 0.0, 0.0);
     comment(&browser, "why yn?");
-    browser.drag(("[data-line='27'] code", -370.0, 0.0), ("[data-line='28'] code", 0.0, 0.0));
+    let half = browser.each("[data-line='27'] code", "element.offsetWidth / 2")[0].as_f64().unwrap();
+    browser.drag(("[data-line='27'] code", 5.0 - half, 0.0), ("[data-line='28'] code", 0.0, 0.0));
     comment(&browser, "these too");
     browser.keys(key::CONTROL_ENTER);
     until("the draft", || machine.draft(&id).to_string().contains("these too"));
@@ -63,9 +64,9 @@ fn comments_and_ticks_survive_a_crash_and_git_takes_the_accepted_patch() {
         json!({"file": "a.txt", "line": 25, "side": "old", "quote": "line 25", "text": "why yn?"})
     );
     let second = &review["comments"][1];
-    assert!(
-        second["line"] == 27 && second["endLine"] == 28 && second["quote"].as_str().unwrap().ends_with("26\nline 27"),
-        "{second}"
+    assert_eq!(
+        (&second["line"], &second["endLine"], &second["quote"]),
+        (&json!(27), &json!(28), &json!("line 26\nline 27"))
     );
     assert_eq!(review["leftOut"], json!([{"file": "a.txt", "hunk": "@@ -1,5 +1,6 @@", "reason": "unticked"}]));
     machine.write("accepted", review["patch"].as_str().unwrap());
@@ -104,11 +105,13 @@ fn a_comment_on_markdown_has_its_file_line_and_quote() {
 fn a_review_is_done_by_keyboard_in_a_real_window() {
     let desktop = Desktop::new();
     let patch = two_hunks(&desktop);
+    desktop.xdotool("mousemove 0 0");
     let running = desktop.pipe(&["review", "-", "--title", "Look"], patch.clone());
     let (id, window) = (running.id(), desktop.window("Look"));
     desktop.focus(&window);
-    desktop.xdotool("key j j j c type yes");
-    until("the comment", || desktop.draft(&id)["__comments"][0]["text"] == "yes");
+    desktop.persist("key c", || desktop.draft(&id)["__comments"][0]["line"] == 1);
+    desktop.xdotool("key ctrl+a BackSpace Escape j j c type yes");
+    until("the comment", || desktop.draft(&id)["__comments"][1]["text"] == "yes");
     desktop.xdotool("key Escape");
     let answer = desktop.answer_with("key y", running);
     let comment = json!({"file": "a.txt", "line": 2, "side": "new", "quote": "first", "text": "yes"});

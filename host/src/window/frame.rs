@@ -6,10 +6,11 @@ use shared::reveal::one_line;
 use tao::dpi::{LogicalPosition, LogicalSize};
 use tao::event_loop::EventLoopWindowTarget;
 use tao::window::{Window, WindowBuilder, WindowId};
-use wry::{NewWindowResponse, PermissionResponse, WebView};
+use wry::{DragDropEvent, NewWindowResponse, PermissionResponse, WebView};
 
 use crate::geometry::{self, Pair, Seat};
 use crate::platform::{self, Engine};
+use crate::{Message, dropped};
 
 pub struct Frame {
     // Before the window, so that it is dropped first.
@@ -29,9 +30,11 @@ impl Frame {
         target: &EventLoopWindowTarget<T>,
         engine: &mut Engine,
         sibling: Option<&Self>,
-        on_wish: impl Fn(Wish) + Clone + 'static,
+        send: impl Fn(Message) + Clone + Send + 'static,
     ) -> anyhow::Result<Self> {
-        let Opening { url, spot, title, focus, theme, accelerated, .. } = opening;
+        let Opening { window: id, url, spot, title, focus, theme, accelerated, .. } = opening;
+        let wish_sender = send.clone();
+        let on_wish = move |wish| wish_sender(Message::Wish(id, wish));
         let framed = !matches!(spot, Spot::Toast(_));
         let window = WindowBuilder::new()
             .with_title(title.map_or_else(|| "agent-interact".to_owned(), |title| one_line(&title, 120)))
@@ -66,7 +69,14 @@ impl Frame {
             .with_clipboard(!is_live)
             .with_initialization_script_for_main_only(format!("window.nativeWindow = {abilities};"), true)
             .with_ipc_handler(move |request| on_message(request.body()).unwrap_or_default())
-            // A file dropped on the window would otherwise take the page's place.
+            .with_drag_drop_handler(move |event| {
+                let DragDropEvent::Drop { paths, position } = event else { return false };
+                let (send, takes) = (send.clone(), !is_live && !paths.is_empty());
+                takes
+                    .then(|| std::thread::spawn(move || send(Message::Script(id, dropped::script(&paths, position)))))
+                    .is_some()
+            })
+            // A link or a file that is dropped on a window would otherwise take the page's place.
             .with_navigation_handler(move |to| to.starts_with(&own_page) || to == "about:blank")
             .with_new_window_req_handler(move |url, _| {
                 if !is_live && ["http://", "https://", "mailto:"].iter().any(|scheme| url.starts_with(scheme)) {

@@ -2,6 +2,7 @@
 
 #![cfg_attr(windows, windows_subsystem = "windows")]
 
+mod dropped;
 mod frame;
 mod geometry;
 mod live;
@@ -29,6 +30,8 @@ enum Message {
     Wish(WindowId, Wish),
     /// A live window shows now, whatever its page is doing, so that the person can close it.
     Overdue(WindowId),
+    /// A script for a dialog's page.
+    Script(WindowId, String),
 }
 
 fn main() -> ExitCode {
@@ -96,7 +99,7 @@ impl Desktop {
         match message {
             Message::Order(Order::Open(opening)) => {
                 let (id, messages) = (opening.window, self.messages.clone());
-                let on_wish = move |wish| drop(messages.send_event(Message::Wish(id, wish)));
+                let send = move |message| drop(messages.send_event(message));
                 let sibling = self.frames.values().rfind(|frame| opening.shares_process && !frame.is_live());
                 if matches!(opening.spot, Spot::Live(_)) {
                     let messages = self.messages.clone();
@@ -105,7 +108,7 @@ impl Desktop {
                         drop(messages.send_event(Message::Overdue(id)));
                     });
                 }
-                match Frame::open(opening, target, &mut self.engine, sibling, on_wish) {
+                match Frame::open(opening, target, &mut self.engine, sibling, send) {
                     Ok(frame) => drop(self.frames.insert(id, frame)),
                     Err(error) => report(&Report::Failed(id, format!("its window did not open: {error}"))),
                 }
@@ -121,6 +124,9 @@ impl Desktop {
             }
             Message::Wish(id, Wish::Live(wish)) => {
                 self.adjust(id, |frame, others| frame.is_live() && frame.grant(wish, others))
+            }
+            Message::Script(id, script) => {
+                drop(self.frames.get(&id).map(|frame| frame.webview.evaluate_script(&script)))
             }
             Message::Overdue(id) => {
                 self.adjust(id, |frame, others| !frame.is_shown() && frame.fit(live::FIRST_SIZE, others))

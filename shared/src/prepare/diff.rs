@@ -1,8 +1,9 @@
 //! The lines of a diff, with the changed words marked.
 
+use std::cmp::Reverse;
 use std::time::Duration;
 
-use similar::{DiffOp, DiffTag, TextDiff};
+use similar::{Algorithm, DiffOp, DiffTag, TextDiff};
 
 use crate::node::{DiffLine, LineKind};
 use crate::patch::Hunk;
@@ -10,8 +11,14 @@ use crate::patch::Hunk;
 const CONTEXT: usize = 3;
 /// Past this the diff is still right, only less minimal.
 const EFFORT: Duration = Duration::from_millis(300);
-/// In a longer change, marks would cost much time and say little.
-const MARKED_BYTES: usize = 8 * 1024;
+/// In a longer line, marks would cost much time and say little.
+const MARKED_BYTES: usize = 500;
+/// How many added lines are tried for each removed one, and how like it one must be, in percent.
+const LOOKAHEAD: usize = 6;
+const ALIKE: usize = 40;
+
+/// A line's text, each piece with whether it is among the words that changed.
+type Pieces = Vec<(String, bool)>;
 
 /// What two texts are, which says how much of them is kept.
 #[derive(Clone, Copy, PartialEq)]
@@ -38,7 +45,8 @@ struct Lines {
 }
 
 impl Lines {
-    fn push(&mut self, kind: LineKind, mut pieces: Vec<(String, bool)>) {
+    fn push(&mut self, kind: LineKind, mut pieces: Pieces) {
+        pieces.retain(|(text, _)| !text.is_empty());
         for ending in ['\n'].into_iter().chain(self.crlf.then_some('\r')) {
             pieces.last_mut().filter(|(text, _)| text.ends_with(ending)).map(|(text, _)| text.pop());
             pieces.retain(|(text, _)| !text.is_empty());
@@ -61,24 +69,60 @@ impl Lines {
         lines.iter().for_each(|line| self.push(kind, vec![((*line).to_owned(), false)]));
     }
 
+    /// Each removed line is compared with the added one that is most like it, keeping their order.
     fn change(&mut self, old: &[&str], new: &[&str]) {
-        let bytes: usize = old.iter().chain(new).map(|line| line.len()).sum();
-        // Marking takes a lone carriage return for a line's end.
-        let unfit = |line: &&str| line.trim_end_matches(['\r', '\n']).contains('\r');
-        if old.is_empty() || new.is_empty() || bytes > MARKED_BYTES || old.iter().chain(new).any(unfit) {
-            self.plain(LineKind::Removed, old);
-            return self.plain(LineKind::Added, new);
+        let whole = |line: &&str| vec![((*line).to_owned(), false)];
+        let (mut removed, mut added): (Vec<Pieces>, Vec<Pieces>) =
+            (old.iter().map(whole).collect(), new.iter().map(whole).collect());
+        let mut next = 0;
+        for (at, line) in old.iter().enumerate().filter(|(_, line)| line.len() <= MARKED_BYTES) {
+            let candidates =
+                new.iter().enumerate().skip(next).take(LOOKAHEAD).filter(|(_, other)| other.len() <= MARKED_BYTES);
+            let own = words(line);
+            let best = candidates.map(|(index, other)| (likeness(&own, &words(other)), Reverse(index))).max();
+            if let Some((_, Reverse(index))) = best.filter(|(percent, _)| *percent >= ALIKE) {
+                [removed[at], added[index]] = marked(&own, &words(new[index]));
+                next = index + 1;
+            }
         }
-        let ended = |lines: &[&str]| {
-            lines.iter().flat_map(|line| [line.strip_suffix('\n').unwrap_or(line), "\n"]).collect::<String>()
-        };
-        let (before, after) = (ended(old), ended(new));
-        let whole = DiffOp::Replace { old_index: 0, old_len: old.len(), new_index: 0, new_len: new.len() };
-        for change in TextDiff::from_lines(&before, &after).iter_inline_changes(&whole) {
-            let kind = if change.new_index().is_some() { LineKind::Added } else { LineKind::Removed };
-            self.push(kind, change.iter_strings_lossy().map(|(changed, text)| (text.into_owned(), changed)).collect());
-        }
+        removed.into_iter().for_each(|pieces| self.push(LineKind::Removed, pieces));
+        added.into_iter().for_each(|pieces| self.push(LineKind::Added, pieces));
     }
+}
+
+/// Runs of letters and digits, runs of blanks, and every other character by itself, Chinese ones included.
+fn words(line: &str) -> Vec<&str> {
+    let class = |letter: char| match letter {
+        ' ' | '\t' => Some(false),
+        _ => (letter == '_' || letter.is_alphanumeric() && letter < '\u{2e80}').then_some(true),
+    };
+    let (mut words, mut rest) = (Vec::new(), line.strip_suffix('\n').unwrap_or(line));
+    while let Some(first) = rest.chars().next() {
+        let end = class(first).map_or(Some(first.len_utf8()), |own| rest.find(|letter| class(letter) != Some(own)));
+        let (word, after) = rest.split_at(end.unwrap_or(rest.len()));
+        words.push(word);
+        rest = after;
+    }
+    words
+}
+
+/// The share of two lines, in percent, that is words which both have.
+fn likeness(one: &[&str], other: &[&str]) -> usize {
+    let weight = |words: &[&str], within: &[&str]| {
+        words.iter().filter(|word| within.contains(word)).map(|word| word.trim().len()).sum::<usize>()
+    };
+    100 * (weight(one, other) + weight(other, one)) / (weight(one, one) + weight(other, other)).max(1)
+}
+
+fn marked(old: &[&str], new: &[&str]) -> [Pieces; 2] {
+    let mut sides = [Vec::new(), Vec::new()];
+    for (tag, before, after) in
+        similar::capture_diff_slices(Algorithm::Myers, old, new).iter().map(DiffOp::as_tag_tuple)
+    {
+        sides[0].push((old[before].concat(), tag != DiffTag::Equal));
+        sides[1].push((new[after].concat(), tag != DiffTag::Equal));
+    }
+    sides
 }
 
 pub fn lines(old: &str, new: &str, texts: Texts) -> Vec<DiffLine> {
@@ -131,7 +175,10 @@ mod tests {
         assert_eq!(lines.iter().map(|line| line.number.unwrap()).collect::<Vec<_>>(), [7, 8, 9, 10, 10, 11, 12, 13]);
         assert_eq!(
             (lines[4].kind, &lines[4].pieces),
-            (LineKind::Added, &vec![("let v10 = ".to_owned(), false), ("new;".to_owned(), true)])
+            (
+                LineKind::Added,
+                &vec![("let v10 = ".to_owned(), false), ("new".to_owned(), true), (";".to_owned(), false)]
+            )
         );
     }
 }

@@ -15,6 +15,9 @@ pub const SHOWN_EVENT: &str = "agent-interact-shown";
 /// The event that a page gets when another window closes, which may have lain over its own.
 pub const UNCOVERED_EVENT: &str = "agent-interact-uncovered";
 
+/// The event that an element gets when files are dropped on it, as its `files`. WebKitGTK tells a page of none.
+pub const DROPPED_EVENT: &str = "agent-interact-dropped";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct WindowId(pub u64);

@@ -134,7 +134,7 @@ pub fn document(rendered: Memo<Arc<Rendered>>) -> AnyView {
     view! {
         <div class="document" data-split=own.split data-reviewed=first.reviewed>
             {switch}
-            <div class="sheets" node_ref=own.root on:click=|event| drop(load_picture(event))></div>
+            <div class="sheets" node_ref=own.root on:click=|event| _ = load_picture(event)></div>
             {first.reviewed.then(|| review::review(own))}
         </div>
     }

@@ -221,7 +221,7 @@ impl Review {
             !comments.iter().any(|comment| comment["id"].as_str() == own.get_attribute("data-comment").as_deref())
         };
         dom::all(&self.root()?, ".comment").iter().filter(|own| is_gone(own)).for_each(|own| own.remove());
-        comments.iter().for_each(|comment| drop(self.place(comment)));
+        comments.iter().for_each(|comment| _ = self.place(comment));
         Some(())
     }
 
@@ -260,7 +260,7 @@ impl Review {
         match event.key().as_str() {
             "j" if plain => self.step(true),
             "k" if plain => self.step(false),
-            "c" if plain => self.begin(),
+            "c" if plain => self.begin().or_else(|| self.step(true).and_then(|()| self.begin())),
             _ => None,
         }
     }
@@ -284,14 +284,14 @@ pub(super) fn review(document: Document) -> AnyView {
         return ().into_any();
     }
     for name in ["input", "click", "mousedown", "mouseup", "mouseover"] {
-        dom::on_window(ev::Custom::<Event>::new(name), move |event| drop(review.hear(&event)));
+        dom::on_window(ev::Custom::<Event>::new(name), move |event| _ = review.hear(&event));
     }
     dom::on_window(ev::keydown, move |event| review.key(&event).into_iter().for_each(|()| event.prevent_default()));
     let words = sheet.words();
     view! {
         // The press must not clear the selection that it is about.
         <button class="add-comment" tabindex="-1" title=words.comment aria-label=words.comment style=move || review.button.get()
-            on:mousedown=|event| event.prevent_default() on:click=move |_| drop(review.begin())>{icon(icon::SPEECH)}</button>
+            on:mousedown=|event| event.prevent_default() on:click=move |_| _ = review.begin()>{icon(icon::SPEECH)}</button>
         <p class="hint">{words.review_hint}</p>
     }
     .into_any()

@@ -86,6 +86,10 @@ fn handle(controls: Controls, event: &KeyboardEvent, target: &Element, counts: b
     if let Some(button) = screen.buttons.iter().find(|button| letter.is_some() && button.letter == letter) {
         return act(&|| controls.press(button));
     }
+    // Someone who writes a comment with no box open must not approve on reaching a `y`.
+    if screen.reviews && letter.is_some_and(|letter| !"jk ".contains(letter)) {
+        controls.with_guard(Guard::disarm);
+    }
     let choices = screen
         .fields()
         .into_iter()

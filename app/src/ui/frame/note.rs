@@ -1,10 +1,14 @@
 //! The note and the attachments that may go with any answer, and the pasting and dropping of files.
 
+use js_sys::Array;
 use leptos::ev;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
+use shared::protocol::window::DROPPED_EVENT;
 use shared::reply::{self, ATTACHMENTS, NOTE};
 use wasm_bindgen::JsCast;
-use web_sys::{Element, Event, File};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Clipboard, ClipboardItem, Element, Event, File};
 
 use super::controls::Controls;
 use crate::ui::dom;
@@ -50,20 +54,40 @@ pub fn note(controls: Controls) -> AnyView {
     (move || is_open.get().then(|| untrack(open))).into_any()
 }
 
+/// WebKitGTK tells a paste of no picture, but lets the clipboard be read.
+async fn clipboard_picture() -> Option<File> {
+    let clipboard: Clipboard = dom::property(&window().navigator(), "clipboard")?.unchecked_into();
+    let item: ClipboardItem = Array::from(&JsFuture::from(clipboard.read()).await.ok()?).get(0).dyn_into().ok()?;
+    let picture = JsFuture::from(item.get_type("image/png")).await.ok()?;
+    File::new_with_blob_sequence(&Array::of1(&picture), "image.png").ok()
+}
+
 pub fn take_files(controls: Controls, alone: bool) {
+    let ours = move |event: &Event| {
+        let target = event.target()?.dyn_into::<Element>().ok()?;
+        (alone || controls.root.get_untracked()?.contains(Some(&target))).then_some(target)
+    };
     let take = move |event: &Event, found: Vec<File>| {
-        let Some(target) = event.target().and_then(|target| target.dyn_into::<Element>().ok()) else { return };
-        let inside = controls.root.get_untracked().is_some_and(|root| root.contains(Some(&target)));
-        if !found.is_empty() && (inside || alone) {
+        if let Some(target) = ours(event).filter(|_| !found.is_empty()) {
             event.prevent_default();
             files::receive(controls.sheet, &target, found);
         }
     };
     dom::on_window(ev::paste, move |event| {
-        // Office programs copy a picture of the text along with it, and there the text is what is meant.
-        let data =
-            event.clipboard_data().filter(|data| !data.get_data("text/html").is_ok_and(|html| html.contains("office")));
-        take(&event, files::listed(data.and_then(|data| data.files())));
+        let Some(data) = event.clipboard_data() else { return };
+        let has = |format: &str| data.get_data(format).is_ok_and(|text| !text.is_empty());
+        // A spreadsheet copies a picture of its cells along with them, and there the text is what is meant.
+        if !(has("text/plain") && has("text/html")) {
+            take(&event, files::listed(data.files()));
+        }
+        if let Some(target) = ours(&event).filter(|_| !event.default_prevented() && !has("text/plain")) {
+            spawn_local(async move {
+                clipboard_picture()
+                    .await
+                    .into_iter()
+                    .for_each(|picture| files::receive(controls.sheet, &target, vec![picture]));
+            });
+        }
     });
     dom::on_window(ev::dragover, |event| {
         if event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0)) {
@@ -72,5 +96,8 @@ pub fn take_files(controls: Controls, alone: bool) {
     });
     dom::on_window(ev::drop, move |event| {
         take(&event, files::listed(event.data_transfer().and_then(|data| data.files())))
+    });
+    dom::on_window(ev::Custom::<Event>::new(DROPPED_EVENT), move |event| {
+        take(&event, dom::property(&event, "files").iter().flat_map(Array::from).map(JsCast::unchecked_into).collect());
     });
 }

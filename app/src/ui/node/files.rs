@@ -36,7 +36,9 @@ pub fn receive(sheet: Sheet, target: &Element, files: Vec<File>) {
     sheet.uploads.update(|count| *count += 1);
     spawn_local(async move {
         for file in files {
-            let stored = if file.size() > limits::ATTACHMENT_BYTES as f64 {
+            let stored = if file.size() < 0.0 {
+                Err(words.unreadable.to_owned())
+            } else if file.size() > limits::ATTACHMENT_BYTES as f64 {
                 Err(fill(words.too_large, limits::ATTACHMENT_BYTES >> 20))
             } else if held(&key).len() >= limits::ATTACHMENTS {
                 Err(fill(words.too_many_files, limits::ATTACHMENTS))
