@@ -19,7 +19,7 @@ const ORANGE: [u8; 3] = [0xe6, 0x95, 0x00];
 fn each_type_draws_its_series_and_the_legend_toggles_them() {
     let machine = Machine::new();
     let browser = Browser::paired(&machine);
-    for kind in ["line", "bar", "pie", "doughnut", "radar"] {
+    for kind in ["line", "bar", "pie", "doughnut", "radar", "area", "scatter", "horizontal"] {
         let running = browser.ask(&machine, &example(&format!("chart-{kind}")));
         until(kind, || pixels(&browser, BLUE) > 50 && pixels(&browser, ORANGE) > 50);
         browser.click(".legend button");

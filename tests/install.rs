@@ -118,7 +118,7 @@ fn lived_in() -> Machine {
     machine.write("user/.claude/settings.json", "\u{feff}{\r\n\t// mine\r\n\t\"hooks\": {\"PermissionRequest\": [{\"hooks\": [{\"command\": \"beep\"}]}]}, /* end */\r\n}\r\n");
     machine.write(
         "user/.codex/config.toml",
-        "# mine\r\nmodel = 'x' # fast\r\n\r\n[mcp_servers.other]\r\ncommand = 'y'\r\n\r\n[tui]\r\n",
+        "# mine\r\nmodel = 'x' # fast\r\n\r\n[mcp_servers.other]\r\ncommand = 'y'\r\n\r\n[tui]\r\n# last\r\n",
     );
     machine.write("user/.cursor/mcp.json", "");
     machine.write(
@@ -176,7 +176,7 @@ fn uninstall_keeps_what_was_changed_since() {
     assert_eq!(settings(&machine, "user/.claude.json"), json!({"z": 2, "mcpServers": {}, "a": [1, 2]}));
     assert_eq!(
         machine.read("user/.codex/config.toml"),
-        "# mine\r\nmodel = 'x' # slow\r\n\r\n[mcp_servers.other]\r\ncommand = 'y'\r\n\r\n[tui]\r\n"
+        "# mine\r\nmodel = 'x' # slow\r\n\r\n[mcp_servers.other]\r\ncommand = 'y'\r\n\r\n[tui]\r\n# last\r\n"
     );
     assert!(!machine.path("user/.claude/skills/agent-interact").exists());
     assert!(machine.path("user/.agents/skills/agent-interact/SKILL.md").exists(), "Cursor and Gemini still use it");
@@ -189,6 +189,7 @@ fn a_file_that_cannot_be_parsed_stops_everything() {
         (".gemini/settings.json", "[]"),
         (".gemini/settings.json", r#"{"mcpServers": []}"#),
         (".gemini/settings.json", r#"{"hooks": {}, "hooks": {}}"#),
+        (".cursor/mcp.json", r#"{"mcpServers": {"agent-interact": {"command": "ssh"}}}"#),
         (".codex/config.toml", "model = "),
         (".codex/config.toml", "mcp_servers = 3"),
     ];
@@ -226,7 +227,11 @@ fn a_project_install_stays_in_the_project_and_update_follows_a_moved_program() {
     run(&machine, "install", &["--agent", "claude", "--hooks", "--project"]);
     machine.write(
         "shop/.claude/settings.json",
-        machine.read("shop/.claude/settings.json").replace("900", "60").replace("PermissionRequest", "PreToolUse"),
+        machine
+            .read("shop/.claude/settings.json")
+            .replace("900", "60")
+            .replace("\"command\": \"/", "\"command\": \"A=1 /")
+            .replace("PermissionRequest", "PreToolUse"),
     );
     machine.install_alone();
     run(&machine, "update", &["--project"]);
@@ -237,7 +242,7 @@ fn a_project_install_stays_in_the_project_and_update_follows_a_moved_program() {
     assert_eq!(events.as_object().unwrap().len(), 1);
     assert_eq!(
         *hooks,
-        json!([{"matcher": "*", "hooks": [{"type": "command", "command": format!("{program} hook claude --timeout 60"), "timeout": 910}]}])
+        json!([{"matcher": "*", "hooks": [{"type": "command", "command": format!("A=1 {program} hook claude --timeout 60"), "timeout": 910}]}])
     );
     assert!(machine.read("shop/.claude/skills/agent-interact/tool.js").contains(program));
     assert_eq!(files(&machine.path("user")), BTreeMap::new());

@@ -91,6 +91,8 @@ fn a_comment_on_markdown_has_its_file_line_and_quote() {
     comment(&browser, "Which flag?");
     browser.keys(key::ESCAPE);
     browser.ready(&running.id());
+    browser.keys("you must not");
+    browser.ready(&running.id());
     browser.keys(key::ESCAPE);
     browser.press("__back");
     browser.press("approved");

@@ -23,6 +23,7 @@ mod platform;
 mod present;
 mod remind;
 mod rules;
+mod run;
 mod secret;
 mod serve;
 mod settings;

@@ -93,6 +93,7 @@ impl Host {
             consoles: Default::default(),
             blobs: Blobs::new(&home),
             screens: Default::default(),
+            loaded: Default::default(),
             home,
             settings,
             address,
@@ -102,6 +103,7 @@ impl Host {
         });
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         runtime.block_on(async {
+            tokio::spawn(Arc::clone(&app).tidy_up());
             // Replies are small and urgent, and Nagle's algorithm would hold each second one for 40 ms.
             let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| drop(stream.set_nodelay(true)));
             let server = axum::serve(listener, http::router(app)).with_graceful_shutdown(exit());

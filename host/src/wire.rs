@@ -61,6 +61,8 @@ pub enum Control {
     ExpectInbox,
     /// The reply comes when this time is up.
     KeepWarm(Millis),
+    /// A bound dialog is to outlive its caller after all.
+    Release(DialogId),
 }
 
 /// What a spawned host prints, once.

@@ -88,6 +88,9 @@ pub struct Answer {
     pub fields: Option<Map<String, Value>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub review: Option<Reviewed>,
+    /// What the person brushed in a chart, or filtered or picked in a table.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub selection: Option<Value>,
     /// For a model: what this outcome means, and what to do next.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
@@ -122,6 +125,7 @@ impl Answer {
             attachments: Vec::new(),
             fields: None,
             review: None,
+            selection: None,
             hint: None,
             open: false,
             seq: None,

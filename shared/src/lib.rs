@@ -4,6 +4,8 @@
 
 pub mod answer;
 mod check;
+#[cfg(feature = "prepare")]
+pub mod data;
 pub mod dialog;
 pub mod examples;
 pub mod field;

@@ -46,3 +46,11 @@ pub const ATTACHMENT_BYTES: u64 = 25 * 1024 * 1024;
 pub const ATTACHMENTS: usize = 20;
 /// Bytes in a data file.
 pub const DATA_BYTES: u64 = 256 * 1024 * 1024;
+/// Rows in a data file.
+pub const DATA_ROWS: usize = 1_000_000;
+/// Columns in a data file.
+pub const DATA_COLUMNS: usize = 1_000;
+/// Series in a chart of a file.
+pub const SERIES: usize = 12;
+/// Rows that the person can pick one by one, or copy at once.
+pub const PICKED_ROWS: usize = 10_000;

@@ -11,6 +11,10 @@ pub const NOTE: &str = "__note";
 pub const ATTACHMENTS: &str = "__attachments";
 /// What is typed into secret fields, by id. It is in no draft, and the host takes it out of a press.
 pub const SECRETS: &str = "__secrets";
+/// What the person points at: a `Pointing`.
+pub const POINTING: &str = "__pointing";
+/// What the host has found that to be: the answer's `selection`.
+pub const SELECTED: &str = "__selected";
 /// A review's `Comment`s.
 pub const COMMENTS: &str = "__comments";
 /// A review's unticked parts, each as `FILE.HUNK`, counted from 0.

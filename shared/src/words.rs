@@ -48,6 +48,25 @@ pub fn fill(phrase: &str, value: impl ToString) -> String {
     phrase.replacen("{}", &value.to_string(), 1)
 }
 
+/// Seconds as `4:05` or `1:04:05`.
+pub fn clock(seconds: u64) -> String {
+    match seconds {
+        3600.. => format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60),
+        _ => format!("{}:{:02}", seconds / 60, seconds % 60),
+    }
+}
+
+/// A number with commas between its thousands.
+pub fn grouped(number: impl ToString) -> String {
+    let mut number = number.to_string();
+    let (first, mut at) = (usize::from(number.starts_with('-')), number.find('.').unwrap_or(number.len()));
+    while at > first + 3 {
+        at -= 3;
+        number.insert(at, ',');
+    }
+    number
+}
+
 macro_rules! words {
     ($($name:ident: $english:literal, $chinese:literal;)*) => {
         #[non_exhaustive]
@@ -149,6 +168,30 @@ words! {
     copy_failed: "Could not copy", "复制失败";
     image_failed: "The image could not be loaded.", "图片加载失败。";
     no_data: "No data", "暂无数据";
+    rows: "{} rows", "{} 行";
+    of_rows: "of {}", "共 {}";
+    rows_selected: "{} selected", "已选 {} 行";
+    filter: "Filter: words, or price>10", "筛选：关键词，或 价格>10";
+    row: "Row {}", "第 {} 行";
+    clear: "Clear", "清除";
+    zoom_in: "Zoom in", "放大";
+    zoom_out: "Show all", "显示全部";
+    brush_hint: "Drag to select", "拖动以选择";
+    saved_to: "Saved as {}", "已保存到 {}";
+    save_as: "Save as {}", "另存为 {}";
+    data_failed: "The data could not be fetched.", "无法获取数据。";
+    count: "Count", "数量";
+    sum_of: "Sum of {}", "{} 的合计";
+    mean_of: "Mean of {}", "{} 的平均值";
+    min_of: "Least of {}", "{} 的最小值";
+    max_of: "Greatest of {}", "{} 的最大值";
+    hide: "Hide", "隐藏";
+    stop: "Stop", "停止";
+    stopping: "Stopping…", "正在停止…";
+    stalled: "No output for {}.", "已有 {} 没有输出。";
+    finished_in: "Finished in {}", "已完成，用时 {}";
+    failed_after: "Failed after {}", "运行 {} 后失败";
+    exit_status: "exit status {}", "退出码 {}";
     series: "Series {}", "系列 {}";
     show_table: "Table", "表格";
     show_chart: "Chart", "图表";

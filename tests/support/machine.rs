@@ -146,6 +146,11 @@ impl Machine {
         self.json(&["list"]).as_array().unwrap().len()
     }
 
+    /// The id of the one open dialog, once there is one.
+    pub fn open_id(&self) -> String {
+        wait_for("an open dialog", || self.json(&["list"])[0]["id"].as_str().map(str::to_owned))
+    }
+
     pub fn host_pid(&self) -> u32 {
         wait_for("a host", || self.json(&["status"])["pid"].as_u64()) as u32
     }
@@ -224,6 +229,10 @@ impl Running {
         wait_for("the dialog's id", || {
             Some(self.stderr().split("agent-interact wait ").nth(1)?.split_whitespace().next()?.to_owned())
         })
+    }
+
+    pub fn pid(&self) -> u32 {
+        self.child.id()
     }
 
     pub fn has_exited(&mut self) -> bool {

@@ -38,7 +38,7 @@ fn example(name: &'static str, json: &str) -> AnyView {
     };
     let (id, language) = (DialogId::new(0, 0), request.language().unwrap_or_default());
     let mut screen = request.screen(language);
-    prepare::screen(&mut screen, prepare::Effort::Thorough);
+    prepare::screen(&mut screen, prepare::Effort::Thorough, &prepare::inline_data);
 
     // It plays the host's part, and prints the answer that a caller would get.
     let (own, printed) = (StoredValue::new(None::<Sheet>), RwSignal::new(String::new()));

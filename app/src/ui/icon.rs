@@ -34,6 +34,7 @@ pub const BELL: &str = "M4 17.5h16l-2-3V9.5a6 6 0 0 0-12 0v5zM10 21h4";
 pub const CLIP: &str =
     "M20 11.5l-8 8a5 5 0 0 1-7-7l8.5-8.5a3.3 3.3 0 0 1 4.7 4.7L9.7 17.2a1.6 1.6 0 0 1-2.3-2.3L15 7.3";
 pub const SPEECH: &str = "M4 4.5h16v12H10l-4.5 4v-4H4z";
+pub const SAVE: &str = "M12 4v11M7.5 11l4.5 4.5 4.5-4.5M5 20h14";
 pub const TRAY: &str = "M3 13.5 6 5h12l3 8.5V19H3zM3 13.5h5.5l1.2 2.5h4.6l1.2-2.5H21";
 
 pub fn icon(path: &'static str) -> impl IntoView {

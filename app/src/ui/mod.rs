@@ -1,6 +1,7 @@
 //! The views, and all that touches the browser.
 
 mod chart;
+mod data;
 mod document;
 mod dom;
 mod frame;

@@ -38,6 +38,7 @@ pub enum Remark {
     Forbidden(Vec<String>),
     /// Something that the person tried did not work, in these words.
     Failed(String),
+    Done(String),
 }
 
 /// One draft is sent at a time, so that fast typing never queues up behind the disk.
@@ -164,10 +165,9 @@ impl Sheet {
     pub fn enter(&self, field: &str, value: Value) {
         self.entries.update(|entries| drop(entries.insert(field.to_owned(), value)));
         self.refused.update(|errors| errors.retain(|error| error.field_id != field));
-        if self
-            .remark
-            .with_untracked(|remark| matches!(remark, Some(Remark::Sent | Remark::Forbidden(_) | Remark::Failed(_))))
-        {
+        if self.remark.with_untracked(|remark| {
+            matches!(remark, Some(Remark::Sent | Remark::Forbidden(_) | Remark::Failed(_) | Remark::Done(_)))
+        }) {
             self.remark.set(None);
         }
         match self.draft.get_untracked() {

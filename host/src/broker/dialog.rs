@@ -117,7 +117,10 @@ impl Dialog {
     }
 
     fn left_at(&self) -> Option<Millis> {
-        let missed = self.is_open() && self.record.awaited && self.waiters.is_empty() && self.manner().asks();
+        let missed = self.is_open()
+            && self.record.awaited
+            && self.waiters.is_empty()
+            && (self.manner().asks() || self.record.bound);
         missed.then_some(self.last_waited + ABSENCE)
     }
 
@@ -151,7 +154,7 @@ impl Dialog {
         if self.is_open() && self.record.deadline.is_some_and(|deadline| now >= deadline) {
             self.end_with(Answer::timed_out(&self.record.id), now);
         }
-        // Restored after a crash, and its hook has not come back for it.
+        // Restored after a crash, and its caller has not come back for it.
         if self.record.bound && self.caller_left(now) {
             self.cancel(Reason::Caller, now);
         }

@@ -91,6 +91,8 @@ pub enum Ask {
     ExpectInbox(Millis),
     /// Stay this long, or until the caller leaves. The reply comes when the time is up.
     KeepWarm(Millis),
+    /// A bound dialog is to outlive its caller. The reply says whether it is still open.
+    Release(DialogId),
 }
 
 impl Ask {
@@ -102,6 +104,7 @@ impl Ask {
             | Self::Patch { id, .. }
             | Self::Cancel { id, .. }
             | Self::Draft { id, .. }
+            | Self::Release(id)
             | Self::Press { id, .. } => Some(id),
             Self::Start { .. } | Self::Stop { .. } | Self::ExpectInbox(_) | Self::KeepWarm(_) => None,
         }

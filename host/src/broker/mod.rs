@@ -203,6 +203,11 @@ impl Broker {
                 self.inbox_by = self.inbox_by.max(now + patience);
                 return Ok(Some(Reply::Did(true)));
             }
+            Ask::Release(id) => {
+                let dialog = self.find(&id)?;
+                dialog.edit().bound = false;
+                dialog.hold(caller, Reply::Did(dialog.is_open()));
+            }
             Ask::KeepWarm(span) => self.keepers.push((caller, now.saturating_add(span))),
             Ask::Stop { only_if_idle } => {
                 let stops = !only_if_idle || !self.dialogs.iter().any(Dialog::needs_host);

@@ -2,7 +2,7 @@
 
 use clap::{Args, Parser, Subcommand};
 
-use super::{install, live, rules, shorthands};
+use super::{data, install, live, rules, shorthands};
 use crate::agent::Agent;
 use crate::settings::Linger;
 use crate::time::{self, Millis};
@@ -35,6 +35,11 @@ const DIALOG_HELP: &str = r#"Every type takes title, message, content (nodes), t
 
 The answer is {"dialogId","action","data","valid","errors"}, with the person's note if they wrote one.
 `agent-interact schema TYPE` gives every key. The dialog outlives this command: if it is killed, `agent-interact wait ID` still gets the answer."#;
+
+const RUN_HELP: &str = r#"It prints the command's own output, not JSON, and exits as the command did, or 125 for a failure of its own.
+The window takes its percent from output such as 45% or 3/10, and its steps from lines such as these:
+  ::steps Build, Test, Deploy
+  ::step Test"#;
 
 #[derive(Parser)]
 #[command(name = "agent-interact", version, about = ABOUT, after_help = HELP)]
@@ -118,6 +123,25 @@ pub enum Command {
     Notify(shorthands::Notify),
     /// Have the person review a Markdown file or a patch, and print their comments
     Review(shorthands::Review),
+    /// Chart a data file, and print what the person selects in it
+    Chart(Box<data::Chart>),
+    /// Show a data file as a table, and print the rows that the person picks
+    Table(data::Table),
+    /// Run a command with a progress window; its output and its exit status pass through
+    #[command(after_help = RUN_HELP)]
+    Run {
+        #[arg(long)]
+        title: Option<String>,
+        /// Plain text below the title
+        #[arg(long, short, value_name = "TEXT")]
+        message: Option<String>,
+        /// Warn when there has been no output for this long; 0 never does
+        #[arg(long, value_name = "SECS", value_parser = time::parse_seconds, default_value = "30")]
+        stall: Millis,
+        /// The command and its arguments, after --; or - to pass stdin through
+        #[arg(required = true, trailing_var_arg = true)]
+        command: Vec<std::ffi::OsString>,
+    },
     /// Print the JSON Schema of requests
     Schema {
         /// Only this dialog type; or answer, error or window

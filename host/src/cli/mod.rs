@@ -1,5 +1,6 @@
 //! The command line: which code a command runs, and how results and errors are printed.
 
+mod data;
 mod demo;
 mod dialogs;
 mod grammar;
@@ -8,7 +9,7 @@ pub mod input;
 mod install;
 mod live;
 mod rules;
-mod shorthands;
+pub mod shorthands;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -26,7 +27,7 @@ use crate::install::Verb;
 use crate::log::note;
 use crate::settings::Settings;
 use crate::vault::Vault;
-use crate::{doctor, hook, mcp};
+use crate::{doctor, hook, mcp, run};
 
 pub fn main() -> ExitCode {
     let cli = match Cli::try_parse() {
@@ -69,6 +70,11 @@ fn run(command: Command, client: Connect<'_>, output: Output) -> Result<ExitCode
         Command::Sweep { folder } => {
             Vault(folder).sweep();
             return Ok(ExitCode::SUCCESS);
+        }
+        Command::Chart(chart) => data::chart(*chart, client)?,
+        Command::Table(table) => data::table(table, client)?,
+        Command::Run { title, message, stall, command } => {
+            return Ok(run::run(run::Job { title, message, stall, command }, client(None)));
         }
         Command::Schema { name } => shared::schema::named(name.as_deref())?,
         Command::Install(options) => install::run(Verb::Install, options)?,
@@ -127,6 +133,14 @@ fn usage(error: &clap::Error) -> ExitCode {
     let failure = Failure::new(400, "Invalid usage", format!("{}; {advice}", cause.trim_start_matches("error: ")));
     // To an agent, another exit code or other output from its hook could mean "go ahead".
     let words: Vec<String> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+    let command = Cli::command()
+        .ignore_errors(true)
+        .try_get_matches()
+        .ok()
+        .and_then(|found| found.subcommand_name().map(str::to_owned));
+    if command.as_deref() == Some("run") {
+        return run::fail(failure);
+    }
     if let Some(agent) =
         words.iter().skip_while(|word| *word != "hook").find_map(|word| Agent::from_str(word, true).ok())
     {
@@ -136,7 +150,7 @@ fn usage(error: &clap::Error) -> ExitCode {
 }
 
 #[derive(Clone, Copy)]
-struct Output {
+pub struct Output {
     envelope: bool,
 }
 

@@ -153,6 +153,8 @@ pub fn ask(ask: Ask, client: &Client, output: Output) -> Result<ExitCode, Failur
     };
     own["title"] = ask.question.into();
     let answer = ask.waiting.ask(client, own)?;
+    let extras = answer.note.iter().chain(answer.attachments.iter().map(|file| &file.path)).filter(|_| ask.plain);
+    extras.for_each(|extra| note(format_args!("the person added: {extra}")));
     let printed = if ask.plain { output.text(plain(&answer)) } else { output.result(json!(answer)) };
     Ok(exit(printed, &answer, yes_or_no.then_some("no")))
 }

@@ -3,9 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use serde::Deserialize;
 use serde_json::Value;
 use shared::answer::DialogId;
 use shared::intake::{self, Intake};
+use shared::node::Node;
 use shared::problem::{Pointer, Problem, Refusal};
 use shared::{limits, patch};
 
@@ -35,20 +37,37 @@ impl App {
 
     /// A review's text takes the place of its file, so that the journal keeps what was reviewed.
     pub(super) fn check_files(&self, Intake { request, mut warnings }: Intake) -> Result<Intake, Failure> {
+        self.forget_unshown(Some(request.screen(Default::default())));
         let (mut value, mut inlined) = (request.to_value(), false);
         intake::visit(&mut value, &Pointer::root(), &mut |owner, at| {
             if owner.get("file").is_some() {
                 let advice = "the host opens no path; POST the bytes to /api/blobs, and give the id as \"blob\"";
                 return Err(Refusal::at("A file cannot be named over HTTP", &at.key("file"), advice));
             }
-            let Some(blob) = owner["blob"].as_str() else { return Ok(()) };
-            let refuse = |advice: String| Refusal::at("The file cannot be shown", &at.key("file"), advice);
-            let path = self.blobs.path(blob).map_err(|advice| Refusal::at("No such blob", &at.key("blob"), advice))?;
-            match owner["kind"].as_str().or(owner["type"].as_str()) {
-                Some("image") => check_picture(&path).map_err(refuse),
-                Some("review") => inline_review(owner, &path).map(|()| inlined = true).map_err(refuse),
-                _ => Ok(()), //DATA
+            let refuse = |key: &str, advice: String| Refusal::at("It cannot be shown", &at.key(key), advice);
+            let path = owner["blob"].as_str().map(|blob| self.blobs.path(blob)).transpose();
+            match (
+                owner["kind"].as_str().or(owner["type"].as_str()),
+                path.map_err(|advice| Refusal::at("No such blob", &at.key("blob"), advice))?,
+            ) {
+                (Some("image"), Some(path)) => check_picture(&path).map_err(|advice| refuse("file", advice))?,
+                (Some("review"), Some(path)) => {
+                    inline_review(owner, &path).map(|()| inlined = true).map_err(|advice| refuse("file", advice))?
+                }
+                (Some(kind @ ("table" | "chart")), _) => {
+                    let mut node = owner.clone();
+                    node["kind"] = kind.into();
+                    let data = Node::deserialize(node)
+                        .ok()
+                        .and_then(|node| self.data(&node))
+                        .transpose()
+                        .map_err(|(key, advice)| refuse(key, advice))?;
+                    let at = at.key(if owner["blob"].is_string() { "file" } else { "data" });
+                    warnings.extend(data.iter().flat_map(|data| data.notes()).map(|note| Problem::new(&at, note)));
+                }
+                _ => {}
             }
+            Ok(())
         })?;
         if !inlined {
             return Ok(Intake { request, warnings });
@@ -78,7 +97,15 @@ fn check_picture(path: &Path) -> Result<(), String> {
 fn inline_review(review: &mut Value, path: &Path) -> Result<(), String> {
     check_size(path, limits::DIFF_BYTES as u64)?;
     let bytes = std::fs::read(path).map_err(|error| error.to_string())?;
-    let text = intake::decode(&bytes).map_err(|problem| problem.message)?;
+    let text = intake::decode(&bytes).map_err(|problem| {
+        let in_patch = patch::looks_like_patch(&String::from_utf8_lossy(&bytes));
+        let cause = problem.message.split(';').next().unwrap_or_default();
+        if in_patch {
+            format!("{cause}; leave that file out of the patch, as with `git diff -- . ':!FILE'`")
+        } else {
+            problem.message.clone()
+        }
+    })?;
     let text = text.trim_start_matches('\u{feff}');
     let is_patch = match path.extension().and_then(|extension| extension.to_str()) {
         Some("patch" | "diff") => true,

@@ -184,10 +184,15 @@ pub async fn patch(
     let patch = read_body(&headers, body, limits::REQUEST_BYTES).await?;
     // The broker reads no file, so what the patch would make of the request is tried here first.
     let (record, trial) = (app.shown(&id), patch.clone());
-    let check = move |app: &App| Some(app.check_files(intake::patch(&record?.request, &trial).ok()?));
-    app.blocking(check).await?.transpose()?;
+    let check = move |app: &App| {
+        Some(app.check_files(Intake { warnings: Vec::new(), ..intake::patch(&record?.request, &trial).ok()? }))
+    };
+    let notes = app.blocking(check).await?.transpose()?.map(|intake| intake.warnings);
     match app.hub.ask(Ask::Patch { id: id.clone(), patch }).await {
-        Reply::Patched(warnings) => Ok(Json(json!({"patched": true, "dialogId": id, "warnings": warnings}))),
+        Reply::Patched(mut warnings) => {
+            warnings.extend(notes.into_iter().flatten());
+            Ok(Json(json!({"patched": true, "dialogId": id, "warnings": warnings})))
+        }
         other => Err(other.into()),
     }
 }

@@ -88,6 +88,7 @@ pub async fn control(State(app): State<Arc<App>>, headers: HeaderMap, body: Body
         }
         Control::Stop { only_if_idle } => Ask::Stop { only_if_idle },
         Control::ExpectInbox => Ask::ExpectInbox(pairing::CODE_LIFE),
+        Control::Release(id) => Ask::Release(id),
         Control::KeepWarm(span) => Ask::KeepWarm(span),
     };
     match app.hub.ask(ask).await {

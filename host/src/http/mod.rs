@@ -4,6 +4,7 @@ mod admission;
 mod api;
 mod assets;
 mod command;
+mod data;
 mod files;
 mod guard;
 mod live_api;
@@ -51,6 +52,7 @@ pub struct App {
     pub windows: Passes,
     pub consoles: Consoles,
     pub blobs: Blobs,
+    pub loaded: data::Loaded,
     pub screens: screens::Screens,
     pub home: Home,
     pub settings: Settings,
@@ -122,6 +124,7 @@ pub fn router(app: Arc<App>) -> Router {
         .route(wire::VIGIL_PATH, post(command::vigil))
         .route(wire::CONTROL_PATH, post(command::control))
         .route(SOCKET_PATH, get(page::connect))
+        .merge(data::routes())
         .merge(files::routes())
         .merge(live_api::routes())
         .merge(live_page::routes())

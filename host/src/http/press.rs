@@ -1,4 +1,5 @@
-//! A press on its way to the broker: deny rules get their last word, and secrets are taken out.
+//! A press on its way to the broker: deny rules get their last word, a selection is worked out, and secrets are
+//! taken out.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -43,7 +44,9 @@ impl App {
         {
             return Err(Verdict::Forbidden(rules));
         }
-        let sealed = Vault::new(&self.home).seal(&record.screen(), button, &mut entries, self.settings.secret_life);
+        let screen = record.screen();
+        self.select(&screen, &mut entries);
+        let sealed = Vault::new(&self.home).seal(&screen, button, &mut entries, self.settings.secret_life);
         sealed.map(|secrets| (entries, secrets)).map_err(|error| Verdict::Failed(error.to_string()))
     }
 }

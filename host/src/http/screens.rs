@@ -19,10 +19,17 @@ type Cell = Arc<OnceLock<Prepared>>;
 #[derive(Default)]
 pub struct Screens(Mutex<Vec<(Weak<Request>, Cell)>>);
 
+impl Screens {
+    pub(super) fn forget_unshown(&self) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).retain(|(request, _)| request.strong_count() > 0);
+    }
+}
+
 impl App {
     pub(super) fn screen(&self, record: &Record, effort: Effort) -> Prepared {
         let mut screen = record.screen();
-        let unfinished = prepare::screen(&mut screen, effort);
+        let unfinished =
+            prepare::screen(&mut screen, effort, &|node| Some(self.data(node)?.map_err(|(_, advice)| advice)));
         if let Some(Node::Launch(launch)) = screen.nodes.first_mut() {
             launch.href = Some(live::shell_path(record));
         }
@@ -32,7 +39,6 @@ impl App {
     pub(super) fn quick_screen(&self, record: &Record) -> Prepared {
         let request = Arc::downgrade(&record.request);
         let mut known = self.screens.0.lock().unwrap_or_else(PoisonError::into_inner);
-        known.retain(|(request, _)| request.strong_count() > 0);
         let cell = match known.iter().find(|(own, _)| own.ptr_eq(&request)) {
             Some((_, cell)) => Arc::clone(cell),
             None => Arc::clone(&known.push_mut((request, Arc::default())).1),

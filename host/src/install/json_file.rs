@@ -89,8 +89,17 @@ fn repoint(handlers: &[(CstObject, String)], item: &Value) {
     let wanted =
         item["command"].as_str().or(item["hooks"][0]["command"].as_str()).and_then(hook_program).unwrap_or_default();
     for (handler, command) in handlers.iter().filter(|(_, command)| hook_program(command).as_ref() != Some(&wanted)) {
-        let arguments = command.split_once(" hook ").map_or("", |(_, arguments)| arguments);
-        let line = format!("{} hook {arguments}", shlex::try_quote(&wanted).unwrap_or_default());
+        let [old, new] = [&hook_program(command).unwrap_or_default(), &wanted]
+            .map(|path| shlex::try_quote(path).unwrap_or_default().into_owned());
+        let spellings = [
+            format!("\"{}\"", old.trim_matches('\'')),
+            format!("'{old}'"),
+            old.clone(),
+            old.trim_matches('\'').to_owned(),
+        ];
+        let written = spellings.iter().map(|own| format!("{own} hook")).find(|own| command.contains(own));
+        let line =
+            written.map_or_else(|| command.clone(), |written| command.replacen(&written, &format!("{new} hook"), 1));
         handler.get("command").inspect(|command| command.set_value(line.into()));
     }
 }

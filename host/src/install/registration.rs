@@ -137,9 +137,12 @@ impl Registration {
     }
 }
 
-/// The program of a hook's command line, if the line runs our hook.
+pub fn is_our_program(path: &str) -> bool {
+    Path::new(path).file_stem().is_some_and(|name| name.to_string_lossy().starts_with(NAME))
+}
+
+/// The program of a hook's command line, if the line runs our hook. Variables may be set before it.
 pub fn hook_program(command: &str) -> Option<String> {
     let words = shlex::split(command)?;
-    let [program, verb, ..] = &words[..] else { return None };
-    (verb == "hook" && Path::new(program).file_stem()? == NAME).then(|| program.clone())
+    words.windows(2).find(|pair| pair[1] == "hook" && is_our_program(&pair[0])).map(|pair| pair[0].clone())
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::plan::{self, Plan};
-use super::registration::{NAME, hook_program};
+use super::registration::{Entry, NAME, hook_program, is_our_program};
 use super::{Registration, Site, json_file, toml_file};
 use crate::failure::Failure;
 
@@ -60,6 +60,15 @@ impl SettingsFile {
         plan.write(&self.path, format!("{mark}{body}").as_bytes())
     }
 
+    fn at(&self, keys: &[&str]) -> &Value {
+        keys.iter().fold(&self.value, |value, key| &value[key])
+    }
+
+    fn with(&self, body: &str, entries: &[Entry]) -> Result<String, Failure> {
+        let add = if self.is_toml() { toml_file::add } else { json_file::add };
+        add(body, entries).map_err(|cause| self.refusal(&cause))
+    }
+
     /// The program that this registration starts, if the file holds it.
     pub fn program(&self, registration: &Registration) -> Option<String> {
         fn in_hooks(value: &Value) -> Option<String> {
@@ -73,7 +82,7 @@ impl SettingsFile {
         }
         match registration.server() {
             Some(keys) => {
-                keys.iter().fold(&self.value, |value, key| &value[key])["command"].as_str().map(str::to_owned)
+                self.at(&keys)["command"].as_str().filter(|command| is_our_program(command)).map(str::to_owned)
             }
             None => in_hooks(&self.value["hooks"]),
         }
@@ -82,8 +91,17 @@ impl SettingsFile {
     pub fn register(&self, registrations: &[&Registration], site: &Site, plan: &mut Plan) -> Result<(), Failure> {
         let entries: Vec<_> =
             registrations.iter().flat_map(|registration| registration.entries(&site.program)).collect();
-        let add = if self.is_toml() { toml_file::add } else { json_file::add };
-        let edited = add(self.body(), &entries).map_err(|cause| self.refusal(&cause))?;
+        if registrations
+            .iter()
+            .any(|own| own.server().is_some_and(|keys| !self.at(&keys).is_null()) && self.program(own).is_none())
+        {
+            let advice = format!(
+                "{} has a server named {NAME} that starts another program; rename or remove it; nothing was changed",
+                self.path.display()
+            );
+            return Err(Failure::new(409, "The name is taken", advice));
+        }
+        let edited = self.with(self.body(), &entries)?;
         if self.parse(&edited)? == self.value {
             return Ok(());
         }
@@ -116,6 +134,8 @@ impl SettingsFile {
         let backup = Self::read_as(&self.path, &backup_path).ok().filter(|backup| backup.text.is_some());
         let rest = self.without(&present, backup.as_ref().map_or(&Value::Null, |backup| &backup.value))?;
         let rest_value = self.parse(&rest)?;
+        let as_written: Vec<Entry> =
+            present.iter().flat_map(|own| own.entries(&self.program(own).unwrap_or_default())).collect();
         // Adding an entry can spread one line over several. If nothing else has changed, that is undone too.
         let is_as_before = |backup: &&Self| {
             backup.value == rest_value
@@ -124,7 +144,11 @@ impl SettingsFile {
         if let Some(original) = backup.as_ref().filter(is_as_before).and_then(|backup| backup.text.as_ref()) {
             plan.write(&self.path, original.as_bytes())?;
             plan.remove(&backup_path);
-        } else if backup.is_none() && is_blank(&rest) && !self.path.is_symlink() {
+        } else if backup.is_none()
+            && is_blank(&rest)
+            && !self.path.is_symlink()
+            && self.parse(&self.with("", &as_written)?)? == self.value
+        {
             plan.remove(&self.path);
             self.path
                 .parent()

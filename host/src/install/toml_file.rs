@@ -70,14 +70,29 @@ pub fn add(text: &str, entries: &[Entry]) -> Result<String, String> {
             Entry::Hook(..) => return Err("hooks are registered in JSON".to_owned()),
         }
     }
-    Ok(with_line_ends_of(text, document.to_string()))
+    // A comment at the very end is about the table before it, and must not end up under ours.
+    let trailing = document.trailing().as_str().unwrap_or_default().to_owned();
+    let edited = document.to_string();
+    let added = edited
+        .strip_suffix(&trailing.replace('\r', ""))
+        .zip(text.strip_suffix(&trailing))
+        .and_then(|(new, old)| new.strip_prefix(&old.replace('\r', "")));
+    let reordered = added
+        .filter(|added| added.starts_with("\n["))
+        .map(|added| format!("{}\n{added}", text.trim_end_matches(['\r', '\n'])));
+    Ok(with_line_ends_of(text, reordered.unwrap_or_else(|| edited.clone())))
 }
 
 pub fn remove(text: &str, registrations: &[&Registration], _original: &Value) -> Result<String, String> {
     let mut document = parse_toml(text.as_bytes())?;
     for server in registrations.iter().filter_map(|registration| registration.server()) {
         let (table, key) = parent(document.as_table_mut(), &server)?;
-        table.remove(key);
+        // Comments above a table are kept with it, and may be about anything.
+        let above =
+            table.remove(key).and_then(|ours| Some(ours.as_table()?.decor().prefix()?.as_str()?.trim().to_owned()));
+        if let Some(above) = above.filter(|above| !above.is_empty()) {
+            document.set_trailing(format!("{above}\n{}", document.trailing().as_str().unwrap_or_default()));
+        }
     }
     Ok(with_line_ends_of(text, document.to_string()))
 }

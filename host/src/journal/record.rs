@@ -49,7 +49,7 @@ pub struct Record {
     /// A caller has blocked on it, so the absence of one is worth telling the person.
     pub awaited: bool,
     pub reminded: bool,
-    /// It is a hook's, and closes when the hook goes.
+    /// It closes when its caller goes, as a hook's and `run`'s do.
     #[serde(default)]
     pub bound: bool,
     /// The answers that left it open.

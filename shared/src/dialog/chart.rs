@@ -14,7 +14,7 @@ use crate::words::Words;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ChartDialog {
     #[serde(flatten)]
-    chart: Chart,
+    chart: Box<Chart>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     actions: Vec<Action>,
 }

@@ -25,7 +25,7 @@ pub use permission::Permission;
 use crate::answer::{Answer, DialogId, FieldError, Reason};
 use crate::check::Check;
 use crate::field::{self, Entries};
-use crate::node::Node;
+use crate::node::{Node, ProgressBar};
 use crate::problem::Pointer;
 use crate::screen::{self, Button, Manner, Screen, Sends};
 use crate::words::{Language, Words};
@@ -224,11 +224,17 @@ impl Request {
         }
         let paragraphs: Vec<String> = [self.message.clone(), screen.message.take()].into_iter().flatten().collect();
         screen.message = Some(paragraphs.join("\n")).filter(|message| !message.is_empty());
+        // With nothing else to show, a progress dialog says that the work is of unknown length.
+        if matches!(self.dialog, Dialog::Progress(_)) && screen.nodes.is_empty() && self.content().is_empty() {
+            screen.nodes.push(Node::Progress(ProgressBar { percent: None, since: None, label: None }));
+        }
         let at = if self.kind().content_goes_first() { 0 } else { screen.nodes.len() };
         screen.nodes.splice(at..at, self.content().iter().cloned());
         screen.manner = self.manner();
-        // A prompt has its feedback field instead, since no agent takes a note with an allow.
-        screen.takes_note = !matches!(screen.manner, Manner::Toast | Manner::Live) && self.permission().is_none();
+        // A prompt has its feedback field instead, since no agent takes a note with an allow. Nobody reads `run`'s.
+        let is_run = screen.manner == Manner::Status && matches!(self.content().last(), Some(Node::Log(_)));
+        screen.takes_note =
+            !matches!(screen.manner, Manner::Toast | Manner::Live) && self.permission().is_none() && !is_run;
         screen.language = language;
         if screen.width == 0 {
             let wide = screen.all_nodes().iter().any(|node| node.is_wide());
@@ -267,6 +273,7 @@ impl Request {
         let (action, data) = self.kind().shape(button, values);
         let mut answer = Answer::new(id, action, data).noted(entries);
         (answer.valid, answer.errors, answer.open) = (errors.is_empty(), errors, !button.closes);
+        answer.selection = entries.get(crate::reply::SELECTED).cloned();
         answer.fields = Some(added).filter(|added| !added.is_empty());
         self.kind().complete(&mut answer, entries);
         Ok(answer)

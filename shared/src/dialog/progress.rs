@@ -13,12 +13,16 @@ use crate::screen::{Manner, Screen};
 use crate::words::Words;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Progress {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     steps: Vec<Step>,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(range(min = 0, max = 100), extend("x-unit" = "percent"))]
     percent: Option<Real>,
+    /// In epoch milliseconds. The time since then is shown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    started_at: Option<u64>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     actions: Vec<Action>,
 }
@@ -43,8 +47,8 @@ impl Kind for Progress {
 
     fn lower(&self, words: &Words) -> Screen {
         let mut nodes = Vec::new();
-        if self.percent.is_some() || self.steps.is_empty() {
-            nodes.push(Node::Progress(ProgressBar { percent: self.percent, label: None }));
+        if self.percent.is_some() || self.started_at.is_some() {
+            nodes.push(Node::Progress(ProgressBar { percent: self.percent, since: self.started_at, label: None }));
         }
         if !self.steps.is_empty() {
             nodes.push(Node::Steps(Steps { steps: self.steps.clone() }));

@@ -67,7 +67,10 @@ impl Kind for Review {
             (None, Some(text)) => {
                 let flaw = Diff::check_patch(text, check, &at("patch"));
                 flaw.into_iter().for_each(|flaw| {
-                    check.refuse(&at("patch"), format!("could not be applied: {flaw}; make it with `git diff`"))
+                    check.refuse(
+                        &at("patch"),
+                        format!("could not be applied: {flaw}; make it with `git diff`, or `git diff FROM TO`"),
+                    )
                 });
             }
             (None, None) if self.upload.is_given() => {}
@@ -108,16 +111,20 @@ impl Kind for Review {
         let mut comments: Vec<Comment> = written.map(named).filter(|comment| !comment.text.is_empty()).collect();
         comments.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
         let unticked = reply::items(entries, reply::UNTICKED).iter().filter_map(Value::as_str).collect();
-        let accepted = self
-            .patch
-            .as_deref()
-            .and_then(|text| patch::read(text).ok())
-            .map(|whole| patch::accepted(&whole, &unticked));
+        let whole = self.patch.as_deref().and_then(|text| patch::read(text).ok());
+        if whole.as_ref().is_some_and(patch::Patch::lacks_context) {
+            answer.hint = Some("review.patch has no context, so apply it with `git apply --unidiff-zero`.".to_owned());
+        }
+        let accepted = whole.map(|whole| patch::accepted(&whole, &unticked));
         let (patch, left_out) = accepted.map_or((None, Vec::new()), |(patch, left_out)| (Some(patch), left_out));
         if left_out.iter().any(|part| part.reason == "unticked") {
-            answer.hint = Some(
-                "The person accepted only a part: review.patch holds it, and review.leftOut lists the rest.".to_owned(),
-            );
+            let partly = "The person accepted only a part: review.patch holds it, and review.leftOut lists the rest.";
+            answer.hint = Some([partly].into_iter().chain(answer.hint.as_deref()).collect::<Vec<_>>().join(" "));
+        }
+        // With every part unticked, nothing has been approved.
+        if !left_out.is_empty() && left_out.iter().all(|part| part.reason == "unticked") && patch.as_deref() == Some("")
+        {
+            CHANGES_REQUESTED.clone_into(&mut answer.action);
         }
         answer.review = Some(Reviewed { comments, patch, left_out });
     }

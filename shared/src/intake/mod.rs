@@ -6,6 +6,7 @@
 mod json;
 mod mend;
 mod patch;
+mod points;
 mod schema;
 mod shape;
 mod suggest;
@@ -159,6 +160,10 @@ pub fn visit<E>(
 }
 
 fn conform(mut value: Value, warnings: Vec<Problem>) -> Result<Intake, Refusal> {
+    let Ok(()) = visit(&mut value, &Pointer::root(), &mut |chart, _| {
+        points::spread(chart);
+        Ok::<(), std::convert::Infallible>(())
+    });
     let report = shape::conform(&mut value, &SCHEMA, warnings);
     let (mut problems, mut warnings) = (report.problems, report.warnings);
     let type_path = Pointer::root().key("type");

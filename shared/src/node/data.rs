@@ -3,23 +3,35 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::{Columns, Plotted, Source};
 use crate::check::Check;
 use crate::problem::Pointer;
 use crate::{Real, limits};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(extend("x-or-file" = ["columns", "rows"]))]
 pub struct Table {
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(min = 1))]
     pub columns: Vec<String>,
+    #[serde(default)]
     #[schemars(length(max = limits::TABLE_ROWS))]
     pub rows: Vec<Vec<String>>,
     /// The person can sort by a column. Cells such as `45`, `2.3%` and `1,200` sort as numbers.
     #[serde(default)]
     pub sortable: bool,
+    /// The person can filter it and pick rows, which come back as `selection`. One from a file always is.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub selectable: bool,
+    #[cfg_attr(feature = "prepare", serde(flatten))]
+    #[cfg_attr(not(feature = "prepare"), serde(skip))]
+    pub source: Source,
 }
 
 impl Table {
     pub(super) fn check(&self, check: &mut Check, at: &Pointer) {
+        let inline = (!self.rows.is_empty()).then_some("rows").or((!self.columns.is_empty()).then_some("columns"));
+        self.source.upload.check(check, at, inline);
         let columns = self.columns.len();
         for (index, row) in self.rows.iter().enumerate().filter(|_| columns > 0) {
             let (at, cells) = (at.key("rows").index(index), row.len());
@@ -32,7 +44,7 @@ impl Table {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum ChartType {
     Line,
@@ -40,33 +52,104 @@ pub enum ChartType {
     Pie,
     Doughnut,
     Radar,
+    Area,
+    Scatter,
+    Histogram,
+    // Whatever fits the file. A doc comment here would change the shape of the schema.
+    #[default]
+    #[schemars(skip)]
+    Unnamed,
 }
 
 impl ChartType {
+    fn is_unnamed(&self) -> bool {
+        *self == Self::Unnamed
+    }
+
+    pub fn has_axes(self) -> bool {
+        !self.is_round() && self != Self::Radar
+    }
+
     /// Whether it shows shares of a whole, coloured by label rather than by dataset.
     pub fn is_round(self) -> bool {
         matches!(self, Self::Pie | Self::Doughnut)
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(extend("x-or-file" = ["chartType", "data"]))]
 pub struct Chart {
+    #[serde(default, skip_serializing_if = "ChartType::is_unnamed")]
     pub chart_type: ChartType,
+    #[serde(default)]
     pub data: ChartData,
+    /// Bars or areas stand on one another.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stacked: bool,
+    /// Bars lie on their sides.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub horizontal: bool,
+    /// The axis of the labels, whichever way the bars lie.
+    #[serde(default, skip_serializing_if = "Axis::is_plain")]
+    pub x_axis: Axis,
+    /// The axis of the values.
+    #[serde(default, skip_serializing_if = "Axis::is_plain")]
+    pub y_axis: Axis,
+    #[cfg_attr(feature = "prepare", serde(flatten))]
+    #[cfg_attr(not(feature = "prepare"), serde(skip))]
+    pub source: Source,
+    #[cfg_attr(feature = "prepare", serde(flatten))]
+    #[cfg_attr(not(feature = "prepare"), serde(skip))]
+    pub columns: Columns,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
+    pub plotted: Option<Plotted>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Axis {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    /// Such as `ms`, `%` or `€`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unit: Option<String>,
+    /// For values, only `linear` or `log`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scale: Option<AxisScale>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum AxisScale {
+    Category,
+    Linear,
+    Log,
+    Time,
+}
+
+impl Axis {
+    fn is_plain(&self) -> bool {
+        *self == Self::default()
+    }
+
+    pub fn is_log(&self) -> bool {
+        self.scale == Some(AxisScale::Log)
+    }
 }
 
 /// Chart.js's shape. Its other keys are ignored with a warning, since models add them from habit.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(extend("x-unknown-keys" = "warn"))]
 pub struct ChartData {
+    /// A scatter's are its x values. A histogram needs none, since it counts each dataset's values.
     #[schemars(length(max = limits::CHART_POINTS))]
     pub labels: Vec<String>,
     #[schemars(length(max = limits::CHART_POINTS))]
     pub datasets: Vec<Dataset>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Dataset {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -98,15 +181,48 @@ impl Colours {
 }
 
 impl Chart {
+    /// Whether its points are worked out from its data, and not simply drawn in order.
+    pub fn is_computed(&self) -> bool {
+        let continuous =
+            self.chart_type.has_axes() && self.x_axis.scale.is_some_and(|scale| scale != AxisScale::Category);
+        continuous
+            || self.source.upload.is_given()
+            || matches!(self.chart_type, ChartType::Scatter | ChartType::Histogram)
+    }
+
+    fn check_options(&self, check: &mut Check, at: &Pointer) {
+        self.source.upload.check(check, at, (!self.data.datasets.is_empty()).then_some("data"));
+        if matches!(self.y_axis.scale, Some(AxisScale::Category | AxisScale::Time)) {
+            check.refuse(&at.key("yAxis").key("scale"), "must be \"linear\" or \"log\"");
+        }
+        if self.stacked
+            && !matches!(self.chart_type, ChartType::Bar | ChartType::Area | ChartType::Histogram | ChartType::Unnamed)
+        {
+            check.refuse(&at.key("stacked"), "is only for the types \"bar\", \"area\" and \"histogram\"");
+        }
+        if self.horizontal && !matches!(self.chart_type, ChartType::Bar | ChartType::Unnamed) {
+            check.refuse(&at.key("horizontal"), "is only for the type \"bar\"");
+        }
+        if self.columns != Columns::default() && !self.source.upload.is_given() {
+            check.refuse(
+                &at.key("file"),
+                "is required with \"x\", \"y\", \"by\" or \"aggregate\", which are about its columns",
+            );
+        }
+    }
+
     pub(crate) fn check(&self, check: &mut Check, at: &Pointer) {
         let ChartData { labels, datasets } = &self.data;
         let list = at.key("data").key("datasets");
-        let points: usize = datasets.iter().map(|dataset| dataset.data.len()).sum();
+        self.check_options(check, at);
+        let counts = |value: &&Option<Real>| value.is_some() || self.chart_type != ChartType::Scatter;
+        let points = datasets.iter().flat_map(|dataset| &dataset.data).filter(counts).count();
         if points > limits::CHART_POINTS {
             let most = limits::CHART_POINTS;
-            return check.refuse(&list, format!("hold {points} points, and a chart takes at most {most}; send fewer"));
+            return check
+                .refuse(&list, format!("hold {points} points, and a chart takes at most {most}; put them in a file"));
         }
-        for (index, dataset) in datasets.iter().enumerate() {
+        for (index, dataset) in datasets.iter().enumerate().filter(|_| self.chart_type != ChartType::Histogram) {
             let at = list.index(index).key("data");
             let (values, labels) = (dataset.data.len(), labels.len());
             if values > labels {

@@ -177,6 +177,10 @@ pub struct ProgressBar {
     #[schemars(description = "From 0 to 100. `value` is another name for it.")]
     #[schemars(required, range(min = 0, max = 100), extend("x-unit" = "percent", "x-aliases" = ["value"]))]
     pub percent: Option<Real>,
+    /// When the work began, in epoch milliseconds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
+    pub since: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
 }

@@ -6,6 +6,7 @@ mod document;
 mod input;
 mod layout;
 mod preview;
+mod source;
 mod upload;
 
 use std::sync::Arc;
@@ -13,7 +14,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use data::{Chart, ChartData, ChartType, Colours, Dataset, Table};
+pub use data::{Axis, AxisScale, Chart, ChartData, ChartType, Colours, Dataset, Table};
 pub use display::{
     Alert, Badge, BadgeVariant, Code, Heading, Image, Launch, Level, Pair, Pairs, ProgressBar, Span, Step, StepStatus,
     Steps, Text, Token,
@@ -27,6 +28,7 @@ pub use layout::{Gap, Grid, Group, Section, Stack};
 pub use preview::{
     Address, Breadth, Command, CommandPart, DiffLine, FileAction, FileCaveat, FileChange, Grant, LineKind, Offer,
 };
+pub use source::{Aggregate, Columns, DateOrder, Decimal, Names, Plotted, Rows, Source};
 
 pub use upload::Upload;
 
@@ -52,11 +54,13 @@ pub enum Node {
     Markdown(Markdown),
     #[cfg_attr(not(feature = "prepare"), serde(skip))]
     Diff(Diff),
+    #[cfg_attr(not(feature = "prepare"), serde(skip))]
+    Log(Text),
     Image(Image),
     Kv(Pairs),
     Progress(ProgressBar),
     Table(Table),
-    Chart(Chart),
+    Chart(Box<Chart>),
     Input(TextInput),
     Textarea(TextInput),
     Select(Select),
@@ -75,6 +79,8 @@ pub enum Node {
     Group(Group),
     #[schemars(skip)]
     Rendered(Arc<Rendered>),
+    #[schemars(skip)]
+    Rows(Rows),
     #[schemars(skip)]
     Choices(Choices),
     #[schemars(skip)]
@@ -134,6 +140,16 @@ impl Node {
         found
     }
 
+    /// The file behind a table or a chart.
+    pub fn source(&self) -> Option<&Source> {
+        let source = match self {
+            Self::Table(table) => &table.source,
+            Self::Chart(chart) => &chart.source,
+            _ => return None,
+        };
+        source.upload.is_given().then_some(source)
+    }
+
     pub fn field(&self) -> Option<Field<'_>> {
         match self {
             Self::Input(input) | Self::Textarea(input) | Self::Editor(input) | Self::Feedback(input) => {
@@ -171,7 +187,7 @@ impl Node {
     /// Whether it needs the wide window.
     pub(crate) fn is_wide(&self) -> bool {
         match self {
-            Self::Table(_) | Self::Chart(_) | Self::Diff(_) => true,
+            Self::Table(_) | Self::Chart(_) | Self::Diff(_) | Self::Log(_) => true,
             Self::Markdown(Markdown { value }) => value.len() > 400 || value.contains("```") || value.contains("\n|"),
             Self::Grid(grid) => grid.columns > 2,
             Self::Code(code) => code.value.lines().any(|line| line.chars().count() > 54),

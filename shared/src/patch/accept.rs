@@ -22,7 +22,12 @@ pub fn accepted(patch: &Patch<'_>, unticked: &HashSet<&str>) -> (String, Vec<Lef
     let is_ticked = |file: usize, hunk: usize| !unticked.contains(unit(file, hunk).as_str());
     let fault = |(index, file): (usize, &File<'_>)| {
         let unwanted = !(0..file.hunks.len().max(1)).any(|hunk| is_ticked(index, hunk));
-        let unusable = file.binary == Some(Binary::Mentioned);
+        // `git diff -D` leaves out what is deleted, and the hash is then not that of an empty file.
+        let deletes_unseen = file.change == Change::Delete
+            && file.hunks.is_empty()
+            && file.binary.is_none()
+            && !file.header.iter().any(|line| line.starts_with("index e69de29") || line.starts_with("index 473a0f4"));
+        let unusable = file.binary == Some(Binary::Mentioned) || deletes_unseen;
         unwanted
             .then_some("unticked")
             .or(unusable.then_some("accepted, but the patch lacks its content; use `git diff --binary`"))
@@ -70,6 +75,10 @@ pub fn accepted(patch: &Patch<'_>, unticked: &HashSet<&str>) -> (String, Vec<Lef
             let heading = if shift == 0 { hunk.heading } else { &moved };
             text.extend([heading].iter().chain(&hunk.lines).flat_map(|line| [line, "\n"]));
         }
+    }
+    for (folder, name) in patch.asides.iter().filter_map(|line| line.strip_prefix("Only in ")?.split_once(": ")) {
+        let reason = "the patch only mentions it; use `diff -ruN`".to_owned();
+        left_out.push(LeftOut { file: format!("{folder}/{name}"), hunk: None, reason });
     }
     (text, left_out)
 }

@@ -51,8 +51,8 @@ pub struct Hunk<'text> {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Patch<'text> {
-    /// What stands before the first file, such as a commit's message.
-    pub preamble: &'text str,
+    /// The lines that are part of no change, such as a commit's message.
+    pub asides: Vec<&'text str>,
     pub files: Vec<File<'text>>,
     /// The first place where the patch is not whole or not consistent. It can be shown, and not applied.
     pub flaw: Option<String>,
@@ -61,6 +61,17 @@ pub struct Patch<'text> {
 impl File<'_> {
     pub fn path(&self) -> &str {
         if self.change == Change::Delete { &self.old_path } else { &self.new_path }
+    }
+}
+
+impl Patch<'_> {
+    /// Whether it was made with `-U0`, which git applies only with `--unidiff-zero`.
+    pub fn lacks_context(&self) -> bool {
+        let mut hunks = self.files.iter().flat_map(|file| &file.hunks);
+        hunks.any(|hunk| {
+            hunk.starts.is_some_and(|(old, _)| old > 1)
+                && hunk.lines.iter().all(|line| line.starts_with(['+', '-', '\\']))
+        })
     }
 }
 

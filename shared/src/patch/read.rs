@@ -1,22 +1,23 @@
 //! From text to files and hunks.
 
+use std::collections::HashMap;
+
 use super::{Binary, Change, File, Hunk, Patch};
 
 const NOTHING: &str = "/dev/null";
 
 /// Whether a text is a patch, and not prose that may quote one.
 pub fn looks_like_patch(text: &str) -> bool {
-    let starts = ["diff -", "--- ", "@@ -", "commit ", "From ", "Index: ", "Only in ", "\u{1b}["];
-    let before_any_fence = text.split("\n```").next().unwrap_or(text);
-    let is_header =
-        |line: &str| line.starts_with("diff --git ") || line.starts_with("+++ ") || line.starts_with("@@ -");
-    starts.iter().any(|start| text.trim_start().starts_with(start))
-        && (text.starts_with('\u{1b}') || before_any_fence.lines().any(is_header))
-        || text.starts_with("diff --c")
+    let lines: Vec<&str> =
+        text.split("```").next().unwrap_or(text).lines().map(|line| line.trim_start_matches("\u{1b}[1m")).collect();
+    let names_sides =
+        |three: &[&str]| three.iter().zip(["--- ", "+++ ", "@@"]).all(|(line, start)| line.starts_with(start));
+    lines.iter().any(|line| line.starts_with("diff --git ") || line.starts_with("diff --cc "))
+        || lines.windows(3).any(names_sides)
 }
 
 pub fn read(text: &str) -> Result<Patch<'_>, String> {
-    if text.starts_with("\u{1b}[") {
+    if text.lines().any(|line| line.starts_with("\u{1b}[1mdiff ") || line.starts_with("\u{1b}[1m--- ")) {
         return Err("holds a terminal's colour codes; make it with `git diff --no-color`".to_owned());
     }
     let mut lines: Vec<&str> = text.split_terminator('\n').collect();
@@ -28,21 +29,23 @@ pub fn read(text: &str) -> Result<Patch<'_>, String> {
     {
         lines.iter_mut().for_each(|line| *line = line.strip_suffix('\r').unwrap_or(line));
     }
-    let mut reader = Reader { lines: &lines, at: 0, patch: Patch::default() };
+    let from_git = lines.iter().any(|line| line.starts_with("diff --git "));
+    let mut reader = Reader { lines: &lines, from_git, at: 0, patch: Patch::default(), paths: HashMap::new() };
     while let Some(line) = reader.line(0) {
-        if line.starts_with("diff --cc ") || line.starts_with("diff --combined ") || line.starts_with("@@@") {
+        if line.starts_with("diff --cc ") || line.starts_with("diff --combined ") {
             return Err(format!(
                 "is a merge's combined diff at line {}; compare two commits, as with `git diff HEAD^ HEAD`",
                 reader.at + 1
             ));
         }
-        if reader.starts_file(0) || line.starts_with("@@") {
-            if reader.patch.files.is_empty() {
-                reader.patch.preamble =
-                    text.get(..line.as_ptr().addr() - text.as_ptr().addr()).unwrap_or_default().trim();
-            }
+        if reader.starts_file(0)
+            || line.starts_with("@@")
+                && !line.starts_with("@@@")
+                && (!from_git || ranges(line).is_some() && !reader.patch.files.is_empty())
+        {
             reader.file();
         } else {
+            reader.patch.asides.extend((!line.starts_with("diff -")).then_some(line));
             reader.at += 1;
         }
     }
@@ -54,8 +57,11 @@ pub fn read(text: &str) -> Result<Patch<'_>, String> {
 
 struct Reader<'lines, 'text> {
     lines: &'lines [&'text str],
+    /// Then only git's own header starts a change, whatever a commit's message says.
+    from_git: bool,
     at: usize,
     patch: Patch<'text>,
+    paths: HashMap<String, Change>,
 }
 
 impl<'text> Reader<'_, 'text> {
@@ -72,7 +78,10 @@ impl<'text> Reader<'_, 'text> {
     }
 
     fn starts_file(&self, ahead: usize) -> bool {
-        self.is(ahead, "diff --git ") || self.names_sides(ahead) || self.is(ahead, "Binary files ")
+        self.is(ahead, "diff --git ")
+            || self.names_sides(ahead)
+            || !self.from_git
+                && self.line(ahead).is_some_and(|line| line.starts_with("Binary files ") && line.ends_with(" differ"))
     }
 
     fn flaw(&mut self, what: &str) {
@@ -121,6 +130,14 @@ impl<'text> Reader<'_, 'text> {
         file.header = self.lines[first..self.at].to_vec();
         while let Some(heading) = self.line(0).filter(|line| line.starts_with("@@") && !line.starts_with("@@@")) {
             file.hunks.push(self.hunk(heading));
+        }
+        // Deleting a file and making another of its name is how git changes its type.
+        let is_again = self
+            .paths
+            .insert(file.path().to_owned(), file.change)
+            .is_some_and(|before| (before, file.change) != (Change::Delete, Change::Create));
+        if is_again {
+            self.patch.flaw.get_or_insert_with(|| format!("it changes {} twice, as several commits do", file.path()));
         }
         self.patch.files.push(file);
     }

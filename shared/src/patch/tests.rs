@@ -114,10 +114,13 @@ proptest! {
 
 #[test]
 fn names_lose_their_prefixes_dates_and_escapes() {
-    let text = "message\n\ndiff --git \"a/\\346\\225\\260 1\" \"b/\\346\\225\\260 1\"\nold mode 100644\nnew mode 100755\n\
+    let text = "message\n@@ too\nBinary files a and b differ\ndiff --git \"a/\\346\\225\\260 1\" \"b/\\346\\225\\260 1\"\nold mode 100644\nnew mode 100755\n\
         --- old.c\t2026-01-01\n+++ new.c\t2026-01-02\n@@ -1 +1 @@\n-a\n+b\n-- \n2.39\n";
     let patch = read(text).unwrap();
-    assert_eq!((patch.preamble, patch.flaw), ("message", None));
+    assert_eq!(
+        (patch.asides, patch.flaw),
+        (vec!["message", "@@ too", "Binary files a and b differ", "-- ", "2.39"], None)
+    );
     assert_eq!(
         read(&text.replace("100755\n", "100755\nnext\n")).unwrap().files.iter().map(File::path).collect::<Vec<_>>(),
         ["数 1", "new.c"]
@@ -135,9 +138,14 @@ fn what_cannot_be_applied_says_where() {
     let flaw = |hunk: &str| read(&format!("--- a/x\n+++ b/x\n{hunk}")).unwrap().flaw.unwrap();
     assert!(flaw("@@ -1,3 +1,3 @@\n-a\n+b\n").starts_with("at line 3"));
     assert!(flaw("@@ -1 +1 @@\n-a\n+b\n+c\n").contains("counts"));
+    assert!(flaw("@@ -1 +1 @@\n-a\n+b\n--- a/x\n+++ b/x\n@@ -1 +1 @@\n-b\n+c\n").contains("x twice"));
+    let mentions =
+        read("Only in b: new.sh\ndiff --git a/x b/x\ndeleted file mode 100644\nindex 7898192..0000000\n").unwrap();
+    let (text, left_out) = accepted(&mentions, &HashSet::new());
+    assert_eq!((text.as_str(), left_out.iter().map(|part| part.file.as_str()).collect()), ("", vec!["x", "b/new.sh"]));
     assert!(read("diff --cc x\n").unwrap_err().contains("combined"));
     assert!(
         !looks_like_patch("From here on:\n```diff\n--- a/x\n+++ b/x\n@@ -1 +1 @@\n```")
-            && looks_like_patch("commit 1\n\ndiff --git a/x b/x\n")
+            && looks_like_patch(" x | 2 +-\n\ndiff --git a/x b/x\n")
     );
 }

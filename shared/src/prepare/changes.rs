@@ -68,11 +68,9 @@ pub(super) fn of_diff(node: &Diff, reviewed: bool, context: &mut Context) -> Ren
         let hunks = || patch.files.iter().flat_map(|file| &file.hunks);
         let files = if patch.files.len() > 1 { fill(words.files, patch.files.len()) } else { String::new() };
         page.out.html += &format!("<p class=summary><span>{files}</span>{}</p>", figures(signs(hunks())));
-        if !patch.preamble.is_empty() {
-            page.out.html += &format!(
-                "<pre class=preamble tabindex=0>{}</pre>",
-                page.writer.text(&patch.preamble.replace("\r\n", "\n"))
-            );
+        let asides = patch.asides.join("\n");
+        if !asides.trim().is_empty() {
+            page.out.html += &format!("<pre class=preamble tabindex=0>{}</pre>", page.writer.text(asides.trim()));
         }
         for (index, file) in patch.files.iter().enumerate() {
             page.file(file, reviewed.then_some(index), node.language.as_deref());

@@ -13,7 +13,7 @@ pub(crate) fn rendered(node: Value) -> String {
         reviews: true,
         ..Screen::default()
     };
-    screen(&mut whole, Effort::Quick);
+    screen(&mut whole, Effort::Quick, &inline_data);
     let Node::Rendered(rendered) = &whole.nodes[0] else { panic!("it was not rendered") };
     rendered.html.clone() + &rendered.blocks.concat()
 }

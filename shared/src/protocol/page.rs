@@ -13,6 +13,10 @@ use crate::words::Language;
 pub const SOCKET_PATH: &str = "/api/page";
 /// Takes a file's bytes, with its `name` in the query, and gives an `Attachment` with its `blob`.
 pub const FILES_PATH: &str = "/api/files";
+/// Takes a `data::Query`.
+pub const DATA_PATH: &str = "/api/data";
+/// Takes a file's bytes, with its `name` in the query, and gives the `path` at which the host saved it.
+pub const DOWNLOADS_PATH: &str = "/api/downloads";
 /// Carries a page's secret in its requests.
 pub const SECRET_HEADER: &str = "x-page-secret";
 /// A picture's address is this and its blob id.

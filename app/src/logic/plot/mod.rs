@@ -3,6 +3,7 @@
 //! Plotters' own axes and pies hang or panic on extreme data, so it is only ever given these shapes.
 
 mod cartesian;
+pub mod grid;
 mod labels;
 mod radar;
 pub mod round;
@@ -83,7 +84,7 @@ impl Shape {
     }
 }
 
-/// What the pointer is on: a label, and in a pie also which ring.
+/// What the pointer is on: a label, and in a pie or a scatter also which dataset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Hover {
     pub point: usize,
@@ -111,11 +112,8 @@ pub struct Plot {
 pub enum Targets {
     #[default]
     None,
-    Bands {
-        left: f64,
-        width: f64,
-        count: usize,
-    },
+    /// With a scatter's dots.
+    Grid(grid::Grid, Vec<(Point, Hover)>),
     Spokes {
         centre: Point,
         radius: f64,
@@ -134,9 +132,13 @@ impl Targets {
         let label = |point: usize| Hover { point, dataset: None };
         match self {
             Self::None => None,
-            Self::Bands { left, width, count } => {
-                let band = ((x - left) / width).floor();
-                (0.0..*count as f64).contains(&band).then(|| label(band as usize))
+            Self::Grid(grid, dots) if dots.is_empty() => grid.nearest((x, y)).map(label),
+            Self::Grid(_, dots) => {
+                let distance = |(at, _): &&(Point, Hover)| (at.0 - x).hypot(at.1 - y);
+                dots.iter()
+                    .filter(|dot| distance(dot) <= 16.0)
+                    .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+                    .map(|(_, hover)| *hover)
             }
             Self::Spokes { centre, radius, count } => {
                 let (distance, angle) = polar(centre);
@@ -170,9 +172,9 @@ impl Scene<'_> {
             return Plot::default();
         }
         match self.chart.chart_type {
-            ChartType::Line | ChartType::Bar => cartesian::plot(self),
             ChartType::Pie | ChartType::Doughnut => round::plot(self),
             ChartType::Radar => radar::plot(self),
+            _ => cartesian::plot(self),
         }
     }
 
@@ -196,9 +198,14 @@ impl Scene<'_> {
         values.map(|(_, value)| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0.0, 1.0))
     }
 
+    /// Whether a line goes from one of a dataset's points to its next, or a gap lies between.
+    fn joins(&self, point: usize, next: usize) -> bool {
+        point + 1 == next || self.chart.plotted.as_ref().is_some_and(|plotted| plotted.joined)
+    }
+
     /// A dataset as a line through `spots`, which a gap breaks. A point on its own still shows, as a dot.
     fn trace(&self, dataset: usize, spots: &[(usize, Point)], dotted: bool, shapes: &mut Vec<Shape>) {
-        for run in spots.chunk_by(|a, b| a.0 + 1 == b.0) {
+        for run in spots.chunk_by(|a, b| self.joins(a.0, b.0)) {
             let ink = Ink::Stroke { dataset, point: 0 };
             let width = if spots.len() > 200 { 1.25 } else { 2.0 };
             shapes.push(Shape::Line { points: run.iter().map(|(_, at)| *at).collect(), ink, width });

@@ -1,5 +1,7 @@
 //! The one place that makes an axis: finite bounds, round ticks and short labels, from any finite data.
 
+use shared::words::grouped;
+
 /// Below this, powers of ten lose their precision, and values are as good as zero.
 const TINY: f64 = 1e-290;
 
@@ -8,6 +10,7 @@ pub struct Scale {
     low: f64,
     high: f64,
     step: f64,
+    log: bool,
     pub ticks: Vec<f64>,
 }
 
@@ -29,12 +32,40 @@ impl Scale {
         let ticks =
             (0..=(last - first) as u32).map(|index| (first + f64::from(index)) * step).filter(|tick| tick.is_finite());
         let (low, high) = ((first * step).max(f64::MIN).min(least), (last * step).min(f64::MAX).max(most));
-        Self { low, high, step, ticks: ticks.collect() }
+        Self { low, high, step, log: false, ticks: ticks.collect() }
+    }
+
+    /// A log axis between powers of ten. Both values must be above 0.
+    pub fn log(least: f64, most: f64) -> Self {
+        let [first, last] = [least.log10().floor(), most.log10().ceil()].map(|power| power.clamp(-300.0, 308.0) as i32);
+        let (first, last) = (first.min(307), last.max(first.min(307) + 1));
+        let ticks = (first..=last).step_by((last - first) as usize / 7 + 1).map(|power| 10_f64.powi(power)).collect();
+        Self { low: 10_f64.powi(first), high: 10_f64.powi(last), step: 0.0, log: true, ticks }
+    }
+
+    /// An axis with just these ends, and the round ticks between them.
+    pub fn between([low, high]: [f64; 2], intervals: u32, log: bool) -> Self {
+        let mut scale = if log && high / low >= 30.0 { Self::log(low, high) } else { Self::new(low, high, intervals) };
+        scale.ticks.retain(|tick| (low..=high).contains(tick));
+        Self { low, high, log, ..scale }
+    }
+
+    fn linear(&self, value: f64) -> f64 {
+        if self.log { value.max(f64::MIN_POSITIVE).ln() } else { value / 2.0 }
+    }
+
+    /// The value at a fraction of the way.
+    pub fn value(&self, fraction: f64) -> f64 {
+        let linear =
+            self.linear(self.low) + fraction.clamp(0.0, 1.0) * (self.linear(self.high) - self.linear(self.low));
+        if self.log { linear.exp() } else { linear * 2.0 }
     }
 
     /// From 0 at the low end to 1 at the high one.
     pub fn fraction(&self, value: f64) -> f64 {
-        ((value / 2.0 - self.low / 2.0) / (self.high / 2.0 - self.low / 2.0)).clamp(0.0, 1.0)
+        ((self.linear(value) - self.linear(self.low))
+            / (self.linear(self.high) - self.linear(self.low)).max(f64::MIN_POSITIVE))
+        .clamp(0.0, 1.0)
     }
 
     /// A tick's label: `1.2k`, not `1200.0`, with as many digits as tell it from its neighbours.
@@ -42,6 +73,9 @@ impl Scale {
         let order = |value: f64| (value.abs().log10() + 1e-9).floor() as i32;
         if tick == 0.0 {
             return "0".to_owned();
+        }
+        if self.step == 0.0 {
+            return Self { low: tick, high: tick, step: tick, log: false, ticks: Vec::new() }.label(tick);
         }
         if order(self.low.abs().max(self.high.abs())) >= 15 || order(self.step) < -6 {
             let digits = (order(tick) - order(self.step)).clamp(0, 15) as usize;
@@ -54,7 +88,7 @@ impl Scale {
         let unit = units.into_iter().find(|(power, _)| order(tick) >= *power && power - order(self.step) <= 2);
         let (power, suffix) = unit.unwrap_or((0, ""));
         let digits = (power - order(self.step)).max(0) as usize;
-        format!("{}{suffix}", group(trim(&format!("{:.digits$}", tick / 10_f64.powi(power)))))
+        format!("{}{suffix}", grouped(trim(&format!("{:.digits$}", tick / 10_f64.powi(power)))))
     }
 }
 
@@ -65,19 +99,9 @@ pub fn figure(value: f64) -> String {
     }
     // Two decimals or six digits, whichever says more. That also hides the noise of a sum such as 0.1 + 0.2.
     let digits = (value.abs().log10().floor() + 2.0).clamp(5.0, 14.0) as usize;
-    group(&format!("{value:.digits$e}").parse::<f64>().unwrap_or(value).to_string())
+    grouped(format!("{value:.digits$e}").parse::<f64>().unwrap_or(value))
 }
 
 fn trim(number: &str) -> &str {
     if number.contains('.') { number.trim_end_matches('0').trim_end_matches('.') } else { number }
-}
-
-fn group(number: &str) -> String {
-    let mut grouped = number.to_owned();
-    let (first, mut at) = (usize::from(number.starts_with('-')), number.find('.').unwrap_or(number.len()));
-    while at > first + 3 {
-        at -= 3;
-        grouped.insert(at, ',');
-    }
-    grouped
 }

@@ -63,6 +63,17 @@ fn bars_are_as_long_as_their_values_and_negative_ones_hang_down() {
 }
 
 #[test]
+fn a_brush_takes_whole_bands_and_a_log_axis_has_powers_of_ten() {
+    let super::Targets::Grid(grid, _) = plot("bar", &[Some(1.0); 4], &[]).targets else { panic!("no grid") };
+    assert_eq!(grid.brush((400.0, 50.0), (200.0, 90.0), false).unwrap()[0].map(f64::round), [1.0, 2.0]);
+    let scale = Scale::log(0.03, 4_000.0);
+    assert_eq!(
+        scale.ticks.iter().map(|tick| scale.label(*tick)).collect::<Vec<_>>(),
+        ["0.01", "0.1", "1", "10", "100", "1k", "10k"]
+    );
+}
+
+#[test]
 fn the_pointer_finds_its_slice_and_a_hidden_one_gives_way() {
     let data = [Some(1.0), Some(3.0)];
     let slice = |point| Some(Hover { point, dataset: Some(0) });
@@ -95,7 +106,8 @@ proptest! {
 
     #[test]
     fn any_data_stays_on_the_canvas_with_no_label_over_another(
-        kind in prop::sample::select(vec!["line", "bar", "pie", "doughnut", "radar"]),
+        kind in prop::sample::select(vec!["line", "bar", "pie", "doughnut", "radar", "area", "scatter", "histogram"]),
+        options in any::<[bool; 5]>(),
         words in prop::collection::vec("[a-z /]{0,30}|[一-龥]{1,14}", 1..6),
         count in prop_oneof![9 => 0..40_usize, 1 => 990..1000_usize],
         values in prop::collection::vec(prop::collection::vec(prop::option::weighted(0.9, any_value()), 1..8), 0..4),
@@ -103,7 +115,13 @@ proptest! {
     ) {
         let labels: Vec<String> = words.into_iter().cycle().take(count).collect();
         let datasets: Vec<Vec<_>> = values.into_iter().map(|data| data.into_iter().cycle().take(count).collect()).collect();
-        let chart = chart(kind, &labels, &datasets);
+        let mut chart = chart(kind, &labels, &datasets);
+        (chart.stacked, chart.horizontal) = (options[0], options[1] && kind == "bar");
+        chart.y_axis = serde_json::from_value(json!({"scale": options[2].then_some("log"), "title": labels.first().filter(|_| options[3])})).unwrap();
+        chart.x_axis.title.clone_from(&chart.y_axis.title);
+        let positions = (0..count).map(|point| point as f64 * 1e3).collect();
+        let continuous = options[4] && kind != "bar" && kind != "histogram";
+        chart.plotted = continuous.then(|| shared::node::Plotted { positions, span: Some([-1e3, count as f64 * 1e3]), ..Default::default() });
         let plot = Scene { chart: &chart, hidden: &[2], hover: None, size: (width, 260.0), measure: &measure }.plot();
         let inside = |(x, y): (f64, f64)| (-0.01..=width + 0.01).contains(&x) && (0.0..=260.0).contains(&y);
         let mut boxes: Vec<(f64, f64, f64)> = Vec::new();

@@ -43,7 +43,7 @@ impl Palette {
             dom::rgb(&dom::property(context, "fillStyle")?.as_string().filter(|colour| !colour.ends_with(", 0)"))?)
         };
         let by_label = chart.chart_type.is_round();
-        let is_line = matches!(chart.chart_type, ChartType::Line | ChartType::Radar);
+        let is_line = matches!(chart.chart_type, ChartType::Line | ChartType::Area | ChartType::Radar);
         for (index, dataset) in chart.data.datasets.iter().enumerate() {
             let colours = |point: usize| {
                 let (fill, stroke) = (own(&dataset.background_color, point), own(&dataset.border_color, point));
@@ -54,7 +54,11 @@ impl Palette {
                     stroke_or_fill,
                 )
             };
-            let marks = (0..dataset.data.len().max(1)).map(colours).collect();
+            let differs = by_label
+                || [&dataset.background_color, &dataset.border_color]
+                    .iter()
+                    .any(|own| matches!(own, Some(Colours::Each(_))));
+            let marks = (0..if differs { dataset.data.len().max(1) } else { 1 }).map(colours).collect();
             palette.marks.push(marks);
         }
         palette

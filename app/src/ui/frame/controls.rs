@@ -148,6 +148,20 @@ impl Controls {
         self.sheet.press(button);
     }
 
+    /// Presses a button unless another key follows at once: then its letter only began a word.
+    pub fn press_if_alone(self, button: Button) {
+        let arms_at = self.with_guard(|guard, now| {
+            guard.disarm(now);
+            guard.arms_at()
+        });
+        let press = move || {
+            if self.guard.try_with_value(Guard::arms_at) == Some(arms_at) {
+                self.press(&button);
+            }
+        };
+        set_timeout(press, Duration::from_millis(450));
+    }
+
     /// Backs out of a check; else cancels, after asking if that would lose something typed.
     pub fn escape(self) {
         match self.check.get_untracked() {

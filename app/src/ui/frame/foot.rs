@@ -153,6 +153,7 @@ fn notices(Controls { sheet, .. }: Controls) -> impl IntoView {
         Remark::Changed => ("warning", icon::WARNING, words.changed.to_owned()),
         Remark::Forbidden(rules) => ("error", icon::ERROR, fill(words.forbidden, rules.join(", "))),
         Remark::Failed(cause) => ("error", icon::ERROR, cause),
+        Remark::Done(text) => ("success", icon::SUCCESS, text),
         Remark::Sent => ("success", icon::SUCCESS, words.sent.to_owned()),
         Remark::NotSaved(cause) => ("error", icon::ERROR, fill(words.not_saved, cause)),
     });

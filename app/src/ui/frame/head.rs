@@ -7,7 +7,7 @@ use shared::node::Node;
 use shared::protocol::page::Asker;
 use shared::reveal::{hides_something, one_line};
 use shared::screen::{Emblem, Manner, Screen, Severity};
-use shared::words::{Words, fill};
+use shared::words::{Words, clock, fill};
 
 use crate::ui::dom;
 use crate::ui::icon::{self, icon};
@@ -91,14 +91,10 @@ fn countdown(sheet: Sheet) -> impl IntoView {
     let left = Memo::new(move |_| {
         sheet.deadline.get().map_or(0, |deadline| ((deadline - now.get()) / 1000.0).ceil().max(0.0) as u64)
     });
-    let clock = move || match left.get() {
-        seconds @ 3600.. => format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60),
-        seconds => format!("{}:{:02}", seconds / 60, seconds % 60),
-    };
     view! {
         <span class="countdown" role="timer" data-urgent=move || { left.get() <= 10 }>
             {icon(icon::CLOCK)}
-            {move || fill(sheet.words().closes_in, clock())}
+            {move || fill(sheet.words().closes_in, clock(left.get()))}
         </span>
     }
 }

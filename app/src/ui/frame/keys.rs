@@ -84,7 +84,7 @@ fn handle(controls: Controls, event: &KeyboardEvent, target: &Element, counts: b
     }
     let letter = key.to_lowercase().parse::<char>().ok();
     if let Some(button) = screen.buttons.iter().find(|button| letter.is_some() && button.letter == letter) {
-        return act(&|| controls.press(button));
+        return act(&|| if screen.reviews { controls.press_if_alone(button.clone()) } else { controls.press(button) });
     }
     // Someone who writes a comment with no box open must not approve on reaching a `y`.
     if screen.reviews && letter.is_some_and(|letter| !"jk ".contains(letter)) {

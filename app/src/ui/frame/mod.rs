@@ -143,7 +143,7 @@ fn natural_height(root: &Element, is_toast: bool) -> u32 {
 fn focus_first(root: &Element) {
     let Some(body) = dom::find(root, ".body") else { return };
     // Options and prompts are answered by keys that a field would swallow.
-    let field = dom::find(&body, ".control, .range, .tick input, .option input")
+    let field = dom::find(&body, ".control:not(.filter), .range, .tick input, .option input")
         .filter(|_| dom::find(root, ".choices").is_none() && !dom::is(root, "[data-manner=consent]"));
     // What stands above the field is still to be read.
     let options = web_sys::FocusOptions::new();

@@ -1,14 +1,17 @@
 //! Nodes that only show something. A caller's text always goes in as text, never as markup.
 
+use std::time::Duration;
+
 use leptos::prelude::*;
 use shared::node::{
     Alert, Badge, BadgeVariant, Heading, Image, Launch, Level, Pair, Pairs, ProgressBar, StepStatus, Steps, Text,
 };
 use shared::protocol::page::BLOBS_PATH;
 use shared::reveal::{self, Piece};
-use shared::words::{Words, fill};
+use shared::words::{Words, clock, fill};
 
 use super::{wording, words};
+use crate::ui::dom;
 use crate::ui::icon::{self, icon};
 
 /// With more marks than this, each is written as plain text: an element apiece would freeze the page.
@@ -106,9 +109,15 @@ pub fn revealed(text: &str, words: &Words) -> AnyView {
 pub fn progress(bar: Memo<ProgressBar>) -> AnyView {
     let words = words();
     let percent = move || bar.read().percent.map(|percent| percent.0);
+    let (since, now) = (Memo::new(move |_| bar.read().since), RwSignal::new(js_sys::Date::now()));
+    dom::effect(move || {
+        since.get().map(|_| dom::every(Duration::from_millis(500), move || now.set(js_sys::Date::now())))
+    });
+    let label =
+        move || bar.get().label.or(since.get().map(|since| clock((now.get() as u64).saturating_sub(since) / 1000)));
     view! {
         <div class="progress">
-            {move || bar.get().label.map(|label| view! { <span class="label">{label}</span> })}
+            {move || label().map(|label| view! { <span class="label">{label}</span> })}
             <div class="track" role="progressbar" aria-label=move || bar.get().label.unwrap_or_else(|| words.title_progress.to_owned()) aria-valuenow=percent>
                 <div class="fill" style=move || percent().map(|percent| format!("width: {percent}%")).unwrap_or_default()></div>
             </div>

@@ -11,6 +11,7 @@ mod grant;
 mod input;
 mod options;
 mod preview;
+mod rows;
 mod table;
 
 use std::collections::HashMap;
@@ -84,6 +85,7 @@ fn one(node: Memo<Node>) -> AnyView {
         Node::Steps(first) => display::steps(live!(Steps, first)),
         Node::Table(first) => table(live!(Table, first)),
         Node::Chart(first) => chart::chart(live!(Chart, first)),
+        Node::Rows(first) => rows::rows(live!(Rows, first)),
         // A one-line control would drop the line breaks of its default, and still send them.
         Node::Input(first) => {
             let multiline = first.default.as_ref().is_some_and(|default| default.contains('\n'));
@@ -98,7 +100,7 @@ fn one(node: Memo<Node>) -> AnyView {
         Node::File(_) => files::field(node),
         Node::Rendered(first) => document::document(live!(Rendered, first)),
         // The host has rendered these.
-        Node::Markdown(_) | Node::Diff(_) | Node::Change(_) => ().into_any(),
+        Node::Markdown(_) | Node::Diff(_) | Node::Change(_) | Node::Log(_) => ().into_any(),
         Node::Choices(first) => choices::choices(node, live!(Choices, first)),
         // A permission prompt is never patched.
         Node::Command(command) => preview::command(command),

@@ -1,0 +1,216 @@
+//! What each column holds. Every cell has a say, so that no column is taken for what only its first rows are.
+
+use serde_json::{Value, json};
+
+use super::{Column, Frame, date, number};
+use crate::Real;
+use crate::node::{DateOrder, Decimal, Source};
+use crate::problem::quote;
+
+const GAPS: [&str; 13] = ["", "-", "–", "—", "--", "?", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"];
+const DECIMALS: [Decimal; 2] = [Decimal::Point, Decimal::Comma];
+const ORDERS: [DateOrder; 3] = [DateOrder::Dmy, DateOrder::Mdy, DateOrder::Ymd];
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Kind {
+    /// `nearly` names the cell that keeps it from being numbers or dates, if most are.
+    Text {
+        nearly: Option<String>,
+    },
+    Number {
+        decimal: Decimal,
+        unit: &'static str,
+    },
+    Time {
+        order: DateOrder,
+        zoned: bool,
+    },
+    /// It can be read in two ways, as this says.
+    Unsure(String),
+}
+
+impl Default for Kind {
+    fn default() -> Self {
+        Self::Text { nearly: None }
+    }
+}
+
+fn is_gap(cell: &str) -> bool {
+    cell.len() <= 4 && GAPS.iter().any(|gap| gap.eq_ignore_ascii_case(cell))
+}
+
+/// Whether a cell could be a number or a date.
+pub(super) fn is_value(cell: &str) -> bool {
+    DECIMALS.iter().any(|decimal| number::read(cell.trim(), *decimal).is_some())
+        || ORDERS.iter().any(|order| date::read(cell.trim(), *order).is_some())
+}
+
+impl Kind {
+    pub(super) fn read(&self, cell: &str) -> Option<f64> {
+        match self {
+            Self::Number { decimal, .. } => number::read(cell, *decimal).map(|(value, _)| value),
+            Self::Time { order, .. } => date::read(cell, *order),
+            Self::Text { .. } | Self::Unsure(_) => None,
+        }
+    }
+
+    pub(super) fn write(&self, value: f64) -> Value {
+        match (self, date::civil(value)) {
+            _ if value.is_nan() => Value::Null,
+            (Self::Time { zoned: true, .. }, Some(time)) => format!("{time}Z").into(),
+            (Self::Time { .. }, Some(time)) => time.to_string().trim_end_matches("T00:00:00").into(),
+            _ => json!(Real(value)),
+        }
+    }
+
+    pub(super) fn is_text(&self) -> bool {
+        matches!(self, Self::Text { .. } | Self::Unsure(_))
+    }
+
+    pub(super) fn is_number(&self) -> bool {
+        matches!(self, Self::Number { .. })
+    }
+
+    pub(super) fn is_time(&self) -> bool {
+        matches!(self, Self::Time { .. })
+    }
+
+    pub(super) fn unit(&self) -> Option<&'static str> {
+        if let Self::Number { unit, .. } = self { Some(*unit).filter(|unit| !unit.is_empty()) } else { None }
+    }
+
+    /// Why it is not numbers or dates, where it looks as if it should be.
+    pub(super) fn doubt(&self) -> Option<&String> {
+        if let Self::Text { nearly: Some(doubt) } | Self::Unsure(doubt) = self { Some(doubt) } else { None }
+    }
+
+    pub(super) fn name(&self) -> &'static str {
+        match self {
+            Self::Text { .. } | Self::Unsure(_) => "text",
+            Self::Number { .. } => "number",
+            Self::Time { .. } => "time",
+        }
+    }
+}
+
+/// The ways of reading a column that fit all its cells, and a cell that they read differently.
+struct Readings<Way> {
+    ways: Vec<Way>,
+    disputed: Option<usize>,
+}
+
+/// The error is the first row that no way is left for. `varies` says which cells the ways may differ on.
+fn readings<Way: Copy>(
+    column: &Column,
+    ways: &[Way],
+    varies: fn(&str) -> bool,
+    read: impl Fn(&str, Way) -> Option<f64>,
+) -> Result<Readings<Way>, usize> {
+    let mut found = Readings { ways: ways.to_vec(), disputed: None };
+    for (row, cell) in column.cells().enumerate().filter(|(_, cell)| !is_gap(cell)) {
+        if found.ways.len() == 1 || !varies(cell) {
+            read(cell, found.ways[0]).ok_or(row)?;
+            continue;
+        }
+        let mut values = Vec::new();
+        found.ways.retain(|way| read(cell, *way).map(|value| values.push(value)).is_some());
+        let first = *values.first().ok_or(row)?;
+        found.disputed = found.disputed.or(values.iter().any(|value| *value != first).then_some(row));
+    }
+    Ok(found)
+}
+
+enum Finding {
+    Numbers(Readings<Decimal>, &'static str),
+    Dates(Readings<DateOrder>),
+    Text(Option<String>),
+}
+
+fn examine(column: &Column, source: &Source) -> Finding {
+    let filled = || column.cells().filter(|cell| !is_gap(cell));
+    let (tried, values) =
+        filled().take(50).fold((0, 0), |(tried, values), cell| (tried + 1, values + usize::from(is_value(cell))));
+    if values * 2 <= tried {
+        return Finding::Text(None);
+    }
+    let decimals = source.decimal.as_ref().map_or(&DECIMALS[..], std::slice::from_ref);
+    let unit_of = |cell: &str| decimals.iter().find_map(|decimal| number::read(cell, *decimal)).map(|(_, unit)| unit);
+    let unit = filled().take(50).filter_map(unit_of).find(|unit| !unit.is_empty()).unwrap_or_default();
+    // A bare 0.2 among percentages could mean either, but a bare amount among amounts, or a bare 0, cannot.
+    let fits = |(value, own): &(f64, &str)| *own == unit || own.is_empty() && (unit != "%" || *value == 0.0);
+    let numbers = readings(
+        column,
+        decimals,
+        |cell| cell.contains(['.', ',']),
+        |cell, decimal| number::read(cell, decimal).filter(fits).map(|(value, _)| value),
+    );
+    let orders = source.date_order.as_ref().map_or(&ORDERS[..], std::slice::from_ref);
+    // One that begins with its year reads the same in any order.
+    let dates = || readings(column, orders, |cell| !cell.bytes().take(4).all(|byte| byte.is_ascii_digit()), date::read);
+    match numbers.map_err(|row| dates().map_err(|other| row.max(other))) {
+        Ok(numbers) => Finding::Numbers(numbers, unit),
+        Err(Ok(dates)) => Finding::Dates(dates),
+        Err(Err(row)) => Finding::Text(Some(format!(
+            "the column {} is text, because row {} has {}, which is not a number or a date like the others; mend or empty that cell",
+            quote(&column.name),
+            row + 1,
+            quote(column.cell(row))
+        ))),
+    }
+}
+
+/// The one way that all the columns which leave no doubt agree on.
+fn agreed<'found, Way: Copy + PartialEq + 'found>(all: impl Iterator<Item = &'found Readings<Way>>) -> Option<Way> {
+    let mut certain = all.filter(|readings| readings.ways.len() == 1).map(|readings| readings.ways[0]);
+    certain.next().filter(|first| certain.all(|other| other == *first))
+}
+
+/// `separator` is None for JSON.
+pub(super) fn settle(frame: &mut Frame, source: &Source, separator: Option<u8>) {
+    let findings: Vec<Finding> = frame.columns.iter().map(|column| examine(column, source)).collect();
+    let decimal =
+        agreed(findings.iter().filter_map(|found| if let Finding::Numbers(own, _) = found { Some(own) } else { None }));
+    let order =
+        agreed(findings.iter().filter_map(|found| if let Finding::Dates(own) = found { Some(own) } else { None }));
+    for (column, finding) in frame.columns.iter_mut().zip(findings) {
+        let about = |row: usize| {
+            format!("in the column {}, {} at row {}", quote(&column.name), quote(column.cell(row)), row + 1)
+        };
+        column.kind = match finding {
+            Finding::Text(nearly) => Kind::Text { nearly },
+            Finding::Numbers(Readings { ways, disputed }, unit) => match (disputed.filter(|_| ways.len() > 1), decimal)
+            {
+                (None, _) => Kind::Number { decimal: ways[0], unit },
+                (Some(_), Some(decimal)) => Kind::Number { decimal, unit },
+                // Whoever separates by commas or tabs and writes 1.234 means a fraction. Semicolons go with either mark.
+                (Some(row), None) if separator != Some(b';') && !column.cell(row).contains(',') => {
+                    Kind::Number { decimal: Decimal::Point, unit }
+                }
+                (Some(row), None) if separator == Some(b',') => {
+                    frame.notes.push(format!(
+                        "{} was read as thousands; if it is a fraction, give --decimal comma (\"decimal\" in JSON)",
+                        about(row)
+                    ));
+                    Kind::Number { decimal: Decimal::Point, unit }
+                }
+                (Some(row), None) => Kind::Unsure(format!(
+                    "{} may be thousands or a fraction; give --decimal point or comma (\"decimal\" in JSON)",
+                    about(row)
+                )),
+            },
+            Finding::Dates(Readings { ways, disputed }) => {
+                match (disputed.filter(|_| ways.len() > 1), order.filter(|order| ways.contains(order))) {
+                    (Some(row), None) => Kind::Unsure(format!(
+                        "{} may be more than one date; give --date-order dmy, mdy or ymd (\"dateOrder\" in JSON)",
+                        about(row)
+                    )),
+                    (_, order) => Kind::Time {
+                        order: order.unwrap_or(ways[0]),
+                        zoned: column.cells().take(50).any(date::has_zone),
+                    },
+                }
+            }
+        };
+        frame.notes.extend(column.kind.doubt().cloned());
+    }
+}

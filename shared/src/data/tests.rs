@@ -1,0 +1,190 @@
+use std::sync::Arc;
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::{Value, json};
+
+use super::*;
+use crate::node::Node;
+use crate::words::Language;
+
+const CLEAN: &str =
+    "day,city,sales,share\n2026-01-13,Zürich,1234.5,12.5\n2026-02-01,北京,-20,\n2026-02-14,\"Lyon, FR\",3000000,0.25\n";
+
+fn frame(bytes: impl Into<Vec<u8>>, options: Value) -> Result<Frame, String> {
+    Frame::read(bytes.into(), &serde_json::from_value(options).unwrap())
+}
+
+fn data(text: &str, mut node: Value) -> Result<Data, Fault> {
+    node["blob"] = "b-0".into();
+    Data::of(&serde_json::from_value(node).unwrap(), |source| Frame::read(text.into(), source).map(Arc::new)).unwrap()
+}
+
+fn chart(text: &str, mut options: Value) -> Result<Data, Fault> {
+    options["kind"] = "chart".into();
+    data(text, options)
+}
+
+fn ask(data: &Data, mut query: Value) -> String {
+    query["id"] = "d-1".into();
+    String::from_utf8(data.answer(&serde_json::from_value(query).unwrap(), Language::En.words())).unwrap()
+}
+
+fn plot(data: &Data, range: Value) -> Value {
+    serde_json::from_str(&ask(data, json!({"want": "plot", "pixels": 100, "pointing": {"x": range}}))).unwrap()
+}
+
+#[test]
+fn a_file_reads_the_same_however_it_was_saved() {
+    let expected = frame(CLEAN, json!({})).unwrap().describe();
+    assert_eq!(expected["sample"][1], json!({"day": "2026-02-01", "city": "北京", "sales": -20, "share": null}));
+    let utf16: Vec<u8> = format!("\u{feff}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let variants: [Vec<u8>; 9] = [
+        utf16,
+        encoding_rs::GBK.encode(CLEAN).0.into(),
+        format!("\u{feff}Sales report,,,\r\nExported 2026-03-01\r\n\r\n{}\r\n,,,\r\nSource: the till\r\n", CLEAN.replace('\n', "\r\n")).into(),
+        "sep=;\nday;city;sales;share\n13.01.2026;Zürich;1.234,5;12,5 %\n01.02.2026;北京;−20;n/a\n\n14.02.2026;Lyon, FR;3 000 000;0,25%\n".into(),
+        "day\tcity\tsales\tshare\t\r1/13/2026\tZürich\t$1,234.50\t12.5\t\r2/1/2026\t北京\t($20)\t-\t\r2/14/2026\tLyon, FR\t$3,000,000\t.25\t\r".into(),
+        "day | city | sales | share\nJan 13, 2026 | Zürich | 1'234.5 | 12.5\n2026年2月1日 | 北京 | -20\n14-Feb-26 | Lyon, FR | 3E+06 | 0.25".into(),
+        r#"{"day":"2026-01-13","city":"Z\u00fcrich","sales":1234.5,"share":12.5}
+           {"sales":-20,"city":"北京","day":"2026-02-01"}
+           {"day":"2026-02-14 00:00","city":"Lyon, FR","sales":"3000000","share":0.25}"#.into(),
+        r#"{"data":[["day","city","sales","share"],["2026/1/13","Zürich",1234.5,12.5],["2026/2/1","北京",-20,null],["2026/2/14","Lyon, FR",3e6,0.25]]}"#.into(),
+        r#"{"day":["2026-01-13","2026-02-01","2026-02-14"],"city":["Zürich","北京","Lyon, FR"],"sales":[1234.5,-20,3000000],"share":[12.5,null,0.25]}"#.into(),
+    ];
+    for (index, variant) in variants.into_iter().enumerate() {
+        let options = if index == 1 { json!({"encoding": "gbk"}) } else { json!({}) };
+        assert_eq!(frame(variant, options).map(|frame| frame.describe()), Ok(expected.clone()), "variant {index}");
+    }
+    let chinese = frame(encoding_rs::GBK.encode("城市,销售额\n北京,1\n上海,2\n").0, json!({})).unwrap();
+    assert!(chinese.describe()["sample"][1]["城市"] == "上海" && chinese.notes[0].contains("GBK"));
+}
+
+#[test]
+fn what_has_two_meanings_names_the_flag_that_settles_it() {
+    let dates = "day,n\n01/02/2026,1\n03/02/2026,2\n";
+    assert!(
+        chart(dates, json!({}))
+            .err()
+            .unwrap()
+            .1
+            .contains("\"01/02/2026\" at row 1 may be more than one date; give --date-order")
+    );
+    assert_eq!(chart(dates, json!({"dateOrder": "dmy"})).unwrap().describe()["sample"][1]["day"], "2026-02-03");
+    let numbers = "name;n\na;1.234\nb;12\n";
+    assert!(chart(numbers, json!({})).err().unwrap().1.contains("--decimal"));
+    assert_eq!(chart(numbers, json!({"decimal": "comma"})).unwrap().describe()["sample"][0]["n"], 1234);
+    assert!(
+        data(numbers, json!({"kind": "table"})).unwrap().notes()[0].contains("--decimal"),
+        "a table shows the cells as they are"
+    );
+}
+
+#[test]
+fn nothing_is_dropped_or_retyped_silently() {
+    let error = |text: &str| chart(text, json!({})).err().unwrap().1;
+    assert!(error("a,n\nx,1\ny,2\nz,l3\n").contains("row 3 has \"l3\""));
+    assert!(error("a,n\nx,1\ny,2,3\nz,4\n").contains("line 3 has 3 cells"));
+    assert!(error("a,n\nx,1\n\"y,2\nz,4\n").contains("never closed"));
+    assert!(
+        error("a,n\n").contains("no rows")
+            && error("[{\"a\":1},").contains("not valid JSON")
+            && error("PK\u{3}\u{4}").contains("CSV")
+    );
+    let codes = frame("zip,id\n01234,12345678901234567890\n99999,12345678901234567891\n", json!({})).unwrap();
+    assert_eq!(codes.describe()["sample"][0], json!({"zip": "01234", "id": "12345678901234567890"}));
+    let headless = frame("1,5\n2,6\n", json!({})).unwrap();
+    assert!(headless.rows() == 2 && headless.notes[0].contains("--header-row"));
+    assert_eq!(frame("region,2025,2026\nnorth,5,6\n", json!({})).unwrap().rows(), 1);
+    let rows = |count: usize| frame("n\n".to_owned() + &"1\n".repeat(count), json!({})).map(|frame| frame.rows());
+    assert!(rows(1_100_000).unwrap_err().contains("1,000,000 rows"));
+}
+
+#[test]
+fn with_no_flags_the_chart_fits_the_columns() {
+    let cases = [
+        ("id,day,a,b,huge\n1,2026-01-01,1,2,9000\n2,2026-01-02,2,3,9000\n", "line", json!("day"), json!(["a", "b"])),
+        ("day,shop,n\n2026-01-01,x,1\n2026-01-01,y,2\n2026-01-02,x,3\n", "line", json!("day"), json!(["x", "y"])),
+        ("shop,n\nx,1\ny,2\nx,3\n", "bar", json!("shop"), json!(["n"])),
+        ("height,weight\n170,60\n160,50\n180,90\n", "scatter", json!("height"), json!(["weight"])),
+        ("ms\n1\n5\n2\n", "histogram", Value::Null, json!(["ms"])),
+    ];
+    for (text, kind, x, series) in cases {
+        let picked = &chart(text, json!({})).unwrap().describe()["chart"];
+        assert_eq!((&picked["type"], &picked["x"], &picked["series"]), (&json!(kind), &x, &series));
+    }
+    let summed = chart("shop,n\nx,1\ny,2\nx,3\n", json!({})).unwrap();
+    assert!(
+        plot(&summed, Value::Null)["data"]["datasets"][0]["data"] == json!([4, 2])
+            && summed.notes()[0].contains("summed")
+    );
+    assert_eq!(
+        plot(&chart("ms\n1\n5\n2\n2\n", json!({})).unwrap(), Value::Null)["data"]["datasets"][0]["data"],
+        json!([1, 2, 0, 0, 1])
+    );
+    assert_eq!(chart(CLEAN, json!({"y": "sals"})).err().unwrap().0, "y");
+}
+
+#[test]
+fn a_table_filters_sorts_and_saves_formulas_as_text() {
+    let table = data("name,unit price\nv10,-5\n=cmd|x,\nV9,12\n@a,30\n", json!({"kind": "table"})).unwrap();
+    let saved = |pointing: Value| ask(&table, json!({"want": "csv", "pointing": pointing}));
+    assert_eq!(saved(json!({"sort": [1, true]})), "\u{feff}name,unit price\n'@a,30\nV9,12\nv10,-5\n'=cmd|x,\n");
+    assert_eq!(saved(json!({"sort": [0, false], "filter": "v"})), "\u{feff}name,unit price\nV9,12\nv10,-5\n");
+    assert_eq!(saved(json!({"filter": "unit_price>=12 name!=v9"})), "\u{feff}name,unit price\n'@a,30\n");
+}
+
+#[test]
+fn a_time_axis_has_round_marks() {
+    let labels = |from: &str, to: &str| {
+        let span = [from, to].map(|text| date::read(text, crate::node::DateOrder::Ymd).unwrap());
+        ticks::of_time(span).into_iter().map(|(_, label)| label).collect::<Vec<_>>()
+    };
+    assert_eq!(labels("2026-01-01 21:10", "2026-01-02 03:00+02:00"), ["01-01 22:00", "23:00", "01-02 00:00", "01:00"]);
+    assert_eq!(labels("2025-11-15", "2026-03-15"), ["2025-12", "2026-01", "2026-02", "2026-03"]);
+}
+
+proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn the_reducer_keeps_every_pixels_extremes_and_invents_nothing(
+        points in prop::collection::vec((0..5_000_u32, -1e6..1e6_f64), 2..700),
+        zoom in prop::option::of((0.0..2_500.0, 2_500.0..5_000.0)),
+    ) {
+        let text: String = points.iter().map(|(x, y)| format!("{x},{y:?}\n")).collect();
+        let plot = plot(&chart(&format!("x,y\n{text}"), json!({"chartType": "line", "x": "x", "decimal": "point"})).unwrap(), json!(zoom));
+        let numbers = |list: &Value| list.as_array().into_iter().flatten().map(|value| value.as_f64().unwrap()).collect::<Vec<_>>();
+        let kept: Vec<(f64, f64)> = numbers(&plot["plotted"]["positions"]).into_iter().zip(numbers(&plot["data"]["datasets"][0]["data"])).collect();
+        let (from, to) = zoom.unwrap_or((0.0, 5_000.0));
+        let inside: Vec<(f64, f64)> = points.iter().map(|(x, y)| (f64::from(*x), *y)).filter(|(x, _)| (from..=to).contains(x)).collect();
+        prop_assert!(kept.len() <= 2 * 101 + 2 && kept.is_sorted_by_key(|(x, _)| *x) && kept.iter().all(|point| inside.contains(point)));
+        let pixel = numbers(&plot["plotted"]["span"]).windows(2).map(|span| (span[1] - span[0]) / 100.0).sum::<f64>();
+        for (x, y) in inside {
+            let near = || kept.iter().filter(|(own, _)| (own - x).abs() <= pixel);
+            prop_assert!(near().any(|(_, own)| *own >= y) && near().any(|(_, own)| *own <= y), "({}, {}) is lost", x, y);
+        }
+    }
+
+    #[test]
+    fn no_file_and_no_options_panic(
+        cells in prop::collection::vec(prop::sample::select(vec![
+            ",", ",", ",", "\n", "\n", "\r", ";", "\"", "1", "0", "-2.5", "1e308", "-1e308", "5e-324", "a", "é", "%", "2026-01-31", " 23:59+9", "1/2/03", "[", "{", "]", ":", "NaN",
+        ]), 0..40),
+        kind in prop::sample::select(vec!["line", "bar", "area", "scatter", "histogram", "pie", "radar", "unnamed"]),
+        scale in prop::option::of(prop::sample::select(vec!["log", "time", "category", "linear"])),
+        header in prop::option::of(0..3_u32),
+    ) {
+        let text = cells.concat();
+        let node = json!({"kind": "chart", "chartType": kind, "xAxis": {"scale": scale}, "headerRow": header, "stacked": cells.len() % 2 == 0});
+        for data in [data(&text, node), data(&text, json!({"kind": "table"}))].into_iter().flatten() {
+            let pointing = json!({"x": [0, 1e12], "filter": "a column_1>1", "sort": [0, true]});
+            for want in ["plot", "rows"] {
+                let reply = ask(&data, json!({"want": want, "pixels": 1, "from": 1, "count": 9, "pointing": if cells.len() % 3 == 0 { json!({}) } else { pointing.clone() }}));
+                prop_assert!(serde_json::from_str::<Node>(&reply).is_ok(), "{}", reply);
+            }
+            data.describe();
+            data.selection(&serde_json::from_value(pointing).unwrap());
+        }
+    }
+}
