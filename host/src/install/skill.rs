@@ -22,6 +22,8 @@ fn files(program: &str) -> Vec<(&'static str, String)> {
         "SKILL.md",
         "references/dialogs.md",
         "references/layouts.md",
+        "references/review.md",
+        "references/data.md",
         "references/live-windows.md",
         "references/games.md",
     ];
