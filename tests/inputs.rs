@@ -49,6 +49,7 @@ fn an_input_that_contradicts_itself_is_refused_at_its_key() {
         (json!({"kind": "input", "pattern": "a)(b"}), "pattern"),
         (json!({"kind": "number", "min": 5, "max": 1}), "max"),
         (json!({"kind": "slider", "step": 0}), "step"),
+        (json!({"kind": "number", "step": 2, "default": 3}), "default"),
         (json!({"kind": "slider", "default": 101}), "default"),
         (json!({"kind": "date", "min": "2027-02-29"}), "min"),
         (json!({"kind": "multiselect", "options": ["a"], "default": ["b"]}), "default"),

@@ -92,8 +92,12 @@ fn neither_a_dead_host_nor_a_closed_window_harms_the_command_and_it_can_ask_midw
     let first = desktop.window("Job");
     assert!(!desktop.has_focus(&first));
     desktop.kill_host();
-    until("a new window", || desktop.windows().iter().any(|window| window.title == "Job") && desktop.open_count() == 1);
-    desktop.persist("search --name ^Job$ windowactivate --sync sleep 0.6 key Escape", || desktop.open_count() == 0);
+    desktop.host_pid();
+    until("Escape to close it", || {
+        desktop.output("wmctrl", &["-a", "Job"]);
+        desktop.xdotool("sleep 0.7 key Escape");
+        desktop.open_count() == 0
+    });
     desktop.write("go", "");
     desktop.focus(&desktop.window("Midway"));
     desktop.persist("key y", || desktop.open_count() == 0);
@@ -139,9 +143,8 @@ fn a_million_lines_pass_through_in_bounded_memory_while_the_window_answers() {
         &format!("seq -f 'line %.0f of a long and rather repetitive build log' 1000000; {}", gate("go")),
     );
     browser.see(".log", "line 1000000 ");
-    let status = std::fs::read_to_string(format!("/proc/{}/status", running.pid())).unwrap();
-    let heap: u64 = status.split("RssAnon:").nth(1).unwrap().split_whitespace().next().unwrap().parse().unwrap();
-    assert!(heap < 16 << 10, "{heap} KiB for 50 MiB of output");
+    let heap = mebibytes(running.pid(), "status", "RssAnon:");
+    assert!(heap > 0.0 && heap < 16.0, "{heap} MiB for 50 MiB of output");
     browser.press("hide");
     until("the window to go", || machine.open_count() == 0);
     machine.write("go", "");

@@ -3,6 +3,27 @@
 use crate::support::*;
 
 #[test]
+fn a_lingering_host_keeps_a_hidden_window_that_holds_nothing_of_the_last_dialog() {
+    let desktop = Desktop::new();
+    desktop.json(&["start", "--linger", "forever"]);
+    let engine = wait_for("a web process", || desktop.processes("WebKitWebProcess").pop());
+    assert!(desktop.windows().is_empty() && desktop.json(&["status"])["connectedClients"] == 0);
+    for (title, typed) in [("First", "private"), ("Second", "")] {
+        let (running, window) = desktop.show(&note_form(title));
+        until("the focus", || desktop.has_focus(&window));
+        if !typed.is_empty() {
+            desktop.type_note(&running.id(), &window, typed);
+        }
+        assert_eq!(desktop.answer_with("key Return", running)["data"]["note"], typed);
+        until("the window to go", || desktop.windows().is_empty());
+        assert_eq!(desktop.processes("WebKitWebProcess"), [engine]);
+    }
+    kill(engine);
+    let (running, _) = desktop.show(&note_form("After a crash"));
+    assert_eq!(desktop.answer_with("key Return", running)["action"], "submitted");
+}
+
+#[test]
 fn a_confirm_shows_on_top_is_answered_by_keys_and_leaves_nothing_running() {
     let mut desktop = Desktop::new();
     // A proxy that takes connections and never answers.

@@ -33,6 +33,8 @@ pub enum Job {
     Ask(CallerId, Ask, UnboundedSender<Reply>),
     Tell(Event),
     Presenter(News),
+    /// A dialog is expected at this desk.
+    GetReady(Box<Desk>),
 }
 
 #[derive(Clone)]
@@ -69,6 +71,10 @@ impl Hub {
                 reply => return reply,
             }
         }
+    }
+
+    pub fn get_ready(&self, desk: &Desk) {
+        let _ = self.jobs.send(Job::GetReady(desk.clone().into()));
     }
 
     pub fn tell(&self, event: Event) {
@@ -162,6 +168,7 @@ impl Worker {
                     let events = self.parts.presenter.hear(news);
                     self.step(events);
                 }
+                Ok(Job::GetReady(desk)) => self.parts.presenter.get_ready(&desk),
                 Err(RecvTimeoutError::Timeout) => self.step([Event::Tick]),
                 Err(RecvTimeoutError::Disconnected) => break,
             }
@@ -229,6 +236,7 @@ impl Worker {
                     .into_iter()
                     .collect();
             }
+            Effect::GetReady(desk) => presenter.get_ready(&desk),
             Effect::Dismiss(id) => presenter.dismiss(&id),
             Effect::Notify(record) => presenter.notify(&record),
             Effect::OpenBrowser(record) => presenter.open_browser(&record),

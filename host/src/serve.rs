@@ -4,9 +4,6 @@ use std::fs::File;
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::{Arc, Mutex, mpsc};
-use std::time::Duration;
-
-use axum::serve::ListenerExt;
 
 use crate::blobs::Blobs;
 use crate::broker::{Ask, Broker};
@@ -20,9 +17,6 @@ use crate::present::Presenter;
 use crate::remind::Reminder;
 use crate::settings::Settings;
 use crate::{http, secret, time, wire};
-
-/// Time for the last replies to leave. A client that is slower than that does not hold the host up.
-const LAST_REPLIES: Duration = Duration::from_millis(250);
 
 /// A host that has its lock and its port, and is not serving yet.
 pub struct Host {
@@ -77,13 +71,11 @@ impl Host {
         let parts =
             Parts { broker, home: home.clone(), journal: journal.clone(), presenter, reminder, desk: desk.clone() };
         let (hub, worker) = hub::start(parts, jobs);
-        drop(first.map(|ask| hub.call(ask)));
+        if let Some(ask) = first {
+            hub.get_ready(&desk);
+            drop(hub.call(ask));
+        }
 
-        let board = hub.board.clone();
-        let exit = move || {
-            let mut board = board.clone();
-            async move { while board.changed().await.is_ok() {} }
-        };
         let (pairing, desk, pages) = (Pairing::new(&home), Mutex::new(desk), Default::default());
         let app = Arc::new(http::App {
             hub,
@@ -104,13 +96,9 @@ impl Host {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         runtime.block_on(async {
             tokio::spawn(Arc::clone(&app).tidy_up());
-            // Replies are small and urgent, and Nagle's algorithm would hold each second one for 40 ms.
-            let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| drop(stream.set_nodelay(true)));
-            let server = axum::serve(listener, http::router(app)).with_graceful_shutdown(exit());
-            tokio::select! {
-                served = server => served,
-                () = async { exit().await; tokio::time::sleep(LAST_REPLIES).await } => Ok(()),
-            }
+            let listener = tokio::net::TcpListener::from_std(listener)?;
+            http::serve(listener, app).await;
+            io::Result::Ok(())
         })?;
         runtime.shutdown_background();
         let ended = worker.join().map_err(|_| io::Error::other("the broker failed"));

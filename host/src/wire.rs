@@ -60,7 +60,9 @@ pub enum Control {
     },
     ExpectInbox,
     /// The reply comes when this time is up.
-    KeepWarm(Millis),
+    KeepWarm(Millis, Desk),
+    /// A dialog is on its way to this desk, once its files have been sent.
+    Expect(Desk),
     /// A bound dialog is to outlive its caller after all.
     Release(DialogId),
 }

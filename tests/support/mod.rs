@@ -54,6 +54,12 @@ pub fn node_modules() -> std::path::PathBuf {
 /// A PNG of one red pixel.
 pub const PIXEL: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\x02\0\0\0\x90wS\xde\0\0\0\x0cIDATx\x9cc\xf8\xcf\xc0\0\0\x03\x01\x01\0\xc9\xfe\x92\xef\0\0\0\0IEND\xaeB`\x82";
 
+/// A figure in kB from one of a process's files under /proc, in MiB. It is 0 for a process that has gone.
+pub fn mebibytes(pid: u32, file: &str, key: &str) -> f64 {
+    let text = std::fs::read_to_string(format!("/proc/{pid}/{file}")).unwrap_or_default();
+    text.split(key).nth(1).and_then(|rest| rest.split_whitespace().next()?.parse::<f64>().ok()).unwrap_or(0.0) / 1024.0
+}
+
 pub fn example(name: &str) -> Value {
     serde_json::from_str(shared::examples::EXAMPLES.iter().find(|(own, _)| *own == name).unwrap().1).unwrap()
 }

@@ -1,5 +1,6 @@
 //! What the page works out without touching the browser.
 
+pub mod decode;
 pub mod guard;
 pub mod order;
 pub mod plot;

@@ -16,6 +16,7 @@ use super::frame::Controls;
 use super::icon::{self, icon};
 use super::sheet::{Remark, Sheet};
 use super::{dom, link};
+use crate::logic::decode::decode;
 
 /// One table or chart of a dialog.
 #[derive(Clone, Copy)]
@@ -81,7 +82,7 @@ impl Slot {
     }
 
     pub fn ask_node(self, want: Value, pointing: Value, then: impl FnOnce(Option<Node>) + 'static) {
-        self.ask_text(want, pointing, Box::new(|text| then(text.and_then(|text| serde_json::from_str(&text).ok()))));
+        self.ask_text(want, pointing, Box::new(|text| then(text.and_then(|text| decode(&text)))));
     }
 
     /// A browser downloads it. A window has the host put it with the downloads, and says where.

@@ -10,6 +10,8 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{MessageEvent, RequestInit, Response, WebSocket};
 
+use crate::logic::decode::decode;
+
 thread_local! {
     static SECRET: RefCell<String> = const { RefCell::new(String::new()) };
 }
@@ -69,7 +71,7 @@ impl Socket {
                 send(&opened, &greeting);
             }),
             Closure::new(move |event: MessageEvent| {
-                on_message(event.data().as_string().and_then(|text| serde_json::from_str(&text).ok()))
+                on_message(event.data().as_string().and_then(|text| decode(&text)))
             }),
             Closure::new(move |_| on_close()),
         ];

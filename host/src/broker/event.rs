@@ -91,6 +91,8 @@ pub enum Ask {
     ExpectInbox(Millis),
     /// Stay this long, or until the caller leaves. The reply comes when the time is up.
     KeepWarm(Millis),
+    /// Stay until the caller leaves, while it is busy with something that the broker does not see.
+    Stay,
     /// A bound dialog is to outlive its caller. The reply says whether it is still open.
     Release(DialogId),
 }
@@ -106,7 +108,7 @@ impl Ask {
             | Self::Draft { id, .. }
             | Self::Release(id)
             | Self::Press { id, .. } => Some(id),
-            Self::Start { .. } | Self::Stop { .. } | Self::ExpectInbox(_) | Self::KeepWarm(_) => None,
+            Self::Start { .. } | Self::Stop { .. } | Self::ExpectInbox(_) | Self::KeepWarm(_) | Self::Stay => None,
         }
     }
 }
@@ -138,6 +140,8 @@ pub enum Effect {
         failures: u32,
     },
     Dismiss(DialogId),
+    /// Loads a hidden window for the next dialog.
+    GetReady(Box<Desk>),
     Notify(Arc<Record>),
     OpenBrowser(Arc<Record>),
     Remind(Arc<Record>),

@@ -32,6 +32,8 @@ use crate::time::{Millis, SECOND};
 const IDLE: Millis = 500;
 /// How long a new host waits for the caller that started it.
 const FIRST_CALL: Millis = 5 * SECOND;
+/// The next window is loaded this long after one shows, so as not to hold up that one's first paint.
+const SETTLING: Millis = 250;
 /// One browser tab is opened for all the dialogs of this long.
 const BROWSER_PAUSE: Millis = 30 * SECOND;
 
@@ -45,8 +47,10 @@ pub struct Broker {
     first_call_by: Millis,
     inbox_by: Millis,
     inboxes: usize,
-    /// The callers that keep the host warm, and until when.
-    keepers: Vec<(CallerId, Millis)>,
+    /// The callers that keep the host running: until when, for those that keep it warm.
+    keepers: Vec<(CallerId, Option<Millis>)>,
+    /// The desk of the latest window, and when to load the next one for it, should the host be staying.
+    next_window: Option<(Box<Desk>, Millis)>,
     next_browser_at: Millis,
     ended: u64,
 }
@@ -72,6 +76,7 @@ impl Broker {
             inbox_by: 0,
             inboxes: 0,
             keepers: Vec::new(),
+            next_window: None,
             next_browser_at: 0,
             ended: 0,
         }
@@ -115,7 +120,13 @@ impl Broker {
                 }
             }
             Event::Window(id, news) => {
-                self.find(&id).into_iter().for_each(|dialog| dialog.hear(news.clone(), now, &mut effects))
+                let desk = self.find(&id).ok().map(|dialog| {
+                    dialog.hear(news.clone(), now, &mut effects);
+                    dialog.record.desk.clone()
+                });
+                if let Some(desk) = desk.filter(|_| news == WindowNews::Shown && self.is_warm()) {
+                    self.next_window = Some((desk.into(), now + SETTLING));
+                }
             }
             Event::Notified(id, taken) => self.find(&id).into_iter().for_each(|dialog| dialog.notified(taken, now)),
             Event::Ruled(answer) => self.find(&answer.dialog_id.clone()).into_iter().for_each(|dialog| {
@@ -208,7 +219,8 @@ impl Broker {
                 dialog.edit().bound = false;
                 dialog.hold(caller, Reply::Did(dialog.is_open()));
             }
-            Ask::KeepWarm(span) => self.keepers.push((caller, now.saturating_add(span))),
+            Ask::KeepWarm(span) => self.keepers.push((caller, Some(now.saturating_add(span)))),
+            Ask::Stay => self.keepers.push((caller, None)),
             Ask::Stop { only_if_idle } => {
                 let stops = !only_if_idle || !self.dialogs.iter().any(Dialog::needs_host);
                 if stops {
@@ -312,7 +324,10 @@ impl Broker {
         }
         self.dialogs.retain(|dialog| !dialog.is_finished());
 
-        let released = self.keepers.extract_if(.., |(_, until)| now >= *until);
+        if let Some((desk, _)) = self.next_window.take_if(|(_, at)| now >= *at) {
+            effects.push(Effect::GetReady(desk));
+        }
+        let released = self.keepers.extract_if(.., |(_, until)| until.is_some_and(|until| now >= until));
         effects.extend(released.map(|(keeper, _)| Effect::Reply(keeper, Reply::Did(true))));
         let busy = self.life == Life::Expecting
             || self.inboxes > 0
@@ -330,6 +345,11 @@ impl Broker {
         }
     }
 
+    /// Whether the host will stay after its last dialog.
+    fn is_warm(&self) -> bool {
+        !matches!(self.linger, Linger::For(..=IDLE)) || self.keepers.iter().any(|(_, until)| until.is_some())
+    }
+
     fn exit_at(&self) -> Option<Millis> {
         let Linger::For(linger) = self.linger else { return None };
         Some((self.idle_since? + linger.max(IDLE)).max(self.first_call_by).max(self.inbox_by))
@@ -339,7 +359,9 @@ impl Broker {
     pub fn next_deadline(&self, stepped_at: Millis) -> Option<Millis> {
         let own =
             self.dialogs.iter().flat_map(|dialog| dialog.deadlines().chain(reminder_at(dialog, self.remind_after)));
-        own.chain(self.keepers.iter().map(|(_, until)| *until))
+        let next_window = self.next_window.as_ref().map(|(_, at)| *at);
+        own.chain(self.keepers.iter().filter_map(|(_, until)| *until))
+            .chain(next_window)
             .chain(self.exit_at())
             .filter(|deadline| *deadline > stepped_at)
             .min()

@@ -139,7 +139,7 @@ pub enum Command {
         #[arg(long, value_name = "SECS", value_parser = time::parse_seconds, default_value = "30")]
         stall: Millis,
         /// The command and its arguments, after --; or - to pass stdin through
-        #[arg(required = true, trailing_var_arg = true)]
+        #[arg(required = true)]
         command: Vec<std::ffi::OsString>,
     },
     /// Print the JSON Schema of requests

@@ -17,7 +17,7 @@ impl Client {
         let path = format!("/api/dialog/{}", parse_id(id)?);
         // The host says what is wrong with one that cannot be read. One with no file goes just as it was written.
         let mut value = shared::intake::options(patch).unwrap_or_default();
-        let uploaded = self.replace_files(&mut value)?.then(|| value.to_string());
+        let uploaded = self.replace_files(&mut value, false)?.then(|| value.to_string());
         self.with_host(|link| self.call(link, Method::PATCH, &path, uploaded.as_ref().map_or(patch, String::as_bytes)))
     }
 

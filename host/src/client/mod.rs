@@ -222,7 +222,7 @@ impl Client {
 
     /// Keeps a running host from exiting, for this long or until this process ends.
     pub fn keep_warm(&self, span: Millis) {
-        if let (Ok(Some(link)), Ok(body)) = (self.find(), serde_json::to_vec(&Control::KeepWarm(span))) {
+        if let (Ok(Some(link)), Ok(body)) = (self.find(), serde_json::to_vec(&Control::KeepWarm(span, self.desk()))) {
             let _ = self.send(&link, Method::POST, wire::CONTROL_PATH, &body[..], None);
         }
     }

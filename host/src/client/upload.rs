@@ -8,11 +8,13 @@ use serde_json::Value;
 use shared::dialog::Request;
 use shared::problem::{Pointer, Refusal};
 use shared::protocol::page::BLOBS_PATH;
+use shared::screen::Manner;
 use shared::{intake, limits};
 use ureq::http::Method;
 
 use super::{Client, read_json};
 use crate::failure::Failure;
+use crate::wire::Control;
 
 /// The name that stands for stdin.
 pub const STDIN: &str = "-";
@@ -47,7 +49,7 @@ fn expand(path: &str) -> std::path::PathBuf {
 impl Client {
     pub(super) fn upload_files(&self, request: &mut Request) -> Result<(), Failure> {
         let mut value = request.to_value();
-        if self.replace_files(&mut value)? {
+        if self.replace_files(&mut value, request.manner() != Manner::Toast)? {
             *request =
                 Request::deserialize(value).map_err(|error| Failure::local("The request cannot be sent", error))?;
         }
@@ -55,7 +57,8 @@ impl Client {
     }
 
     /// Puts a `blob` in the place of each `file`. Returns whether there was any.
-    pub(super) fn replace_files(&self, value: &mut Value) -> Result<bool, Failure> {
+    /// With `opens_window`, the window loads while the files are sent and read.
+    pub(super) fn replace_files(&self, value: &mut Value, opens_window: bool) -> Result<bool, Failure> {
         let mut found = false;
         intake::visit(value, &Pointer::root(), &mut |owner, at| {
             let Some(path) = owner["file"].as_str().map(str::to_owned) else { return Ok::<(), Failure>(()) };
@@ -69,7 +72,11 @@ impl Client {
                 Some("review") => limits::DIFF_BYTES as u64,
                 _ => limits::DATA_BYTES,
             };
-            owner["blob"] = self.upload(&path, &open(&path, most).map_err(refuse)?)?;
+            let file = open(&path, most).map_err(refuse)?;
+            if opens_window && !found {
+                self.with_host(|link| self.control(link, &Control::Expect(self.desk())))?;
+            }
+            owner["blob"] = self.upload(&path, &file)?;
             if owner["type"] == "review" && owner["name"].is_null() && path != STDIN {
                 owner["name"] = path.into();
             }

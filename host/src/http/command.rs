@@ -84,12 +84,20 @@ pub async fn control(State(app): State<Arc<App>>, headers: HeaderMap, body: Body
     let ask = match read(&app, &headers, body).await? {
         Control::Start { linger, desk } => {
             app.remember(&desk);
+            app.hub.get_ready(&desk);
             Ask::Start { linger }
         }
         Control::Stop { only_if_idle } => Ask::Stop { only_if_idle },
         Control::ExpectInbox => Ask::ExpectInbox(pairing::CODE_LIFE),
         Control::Release(id) => Ask::Release(id),
-        Control::KeepWarm(span) => Ask::KeepWarm(span),
+        Control::KeepWarm(span, desk) => {
+            app.hub.get_ready(&desk);
+            Ask::KeepWarm(span)
+        }
+        Control::Expect(desk) => {
+            app.hub.get_ready(&desk);
+            return Ok(Json(true));
+        }
     };
     match app.hub.ask(ask).await {
         Reply::Did(done) => Ok(Json(done)),

@@ -13,6 +13,7 @@ mod openapi;
 mod page;
 mod press;
 mod screens;
+mod server;
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -28,6 +29,7 @@ use shared::answer::{Answer, DialogId};
 use shared::protocol::page::SOCKET_PATH;
 
 pub use api::status_of;
+pub use server::serve;
 
 use crate::blobs::Blobs;
 use crate::broker::{Ask, Pending};
@@ -43,7 +45,7 @@ use crate::settings::{Settings, Ui};
 use crate::wire;
 
 /// A client that sends nothing for this long, in the middle of a request, is dropped.
-pub const SILENCE: Duration = Duration::from_secs(20);
+const SILENCE: Duration = Duration::from_secs(20);
 
 pub struct App {
     pub hub: Hub,
@@ -85,7 +87,7 @@ impl App {
 
     /// The host does not exit while this is held.
     fn stay(&self) -> Call {
-        self.hub.call(Ask::KeepWarm(crate::time::DAY))
+        self.hub.call(Ask::Stay)
     }
 
     /// A dialog, toast or live window that is on the board.
@@ -103,7 +105,7 @@ impl App {
     }
 }
 
-pub fn router(app: Arc<App>) -> Router {
+fn router(app: Arc<App>) -> Router {
     let no_route = || async {
         Failure::new(
             404,

@@ -46,17 +46,26 @@ struct Page {
 struct Gone;
 
 pub async fn connect(State(app): State<Arc<App>>, upgrade: WebSocketUpgrade) -> Response {
-    let upgrade = upgrade.max_message_size(2 * limits::REQUEST_BYTES).max_frame_size(2 * limits::REQUEST_BYTES);
+    let upgrade = upgrade
+        .read_buffer_size(8 << 10)
+        .max_message_size(2 * limits::REQUEST_BYTES)
+        .max_frame_size(2 * limits::REQUEST_BYTES);
     upgrade.on_upgrade(|mut socket| async move {
-        if let Ok(Ok(scope)) = tokio::time::timeout(GREETING, greet(&app, &mut socket)).await {
+        if let Ok(scope) = greet(&app, &mut socket).await {
             let _ = Page::new(app, socket, scope).run().await;
         }
     })
 }
 
 async fn greet(app: &Arc<App>, socket: &mut WebSocket) -> Result<Scope, Gone> {
-    let scope = match receive(socket).await? {
-        ToHost::Hello { secret } => app.scope_of(&secret),
+    let scope = match tokio::time::timeout(GREETING, receive(socket)).await.map_err(|_| Gone)?? {
+        ToHost::Hello { secret } => {
+            // A spare window waits here for its dialog. It has nothing to say before that, but may go.
+            tokio::select! {
+            () = app.windows.settled(&secret) => app.scope_of(&secret),
+            _ = receive(socket) => return Err(Gone),
+            }
+        }
         ToHost::Pair { code } => match app.pairing.redeem(&code) {
             Some(secret) => send(socket, &ToPage::Paired { secret }).await.map(|()| Some(Scope::Inbox))?,
             None => None,

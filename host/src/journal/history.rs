@@ -123,6 +123,6 @@ impl Record {
     pub fn recollection(&self, screen: Screen) -> Recollection {
         let entries = self.end.as_ref().and_then(|end| end.pressed.clone()).map(|(_, entries)| entries);
 
-        Recollection { past: self.past(), screen, entries: entries.unwrap_or_default(), answer: self.answer().cloned() }
+        Recollection { past: self.past(), screen, entries: entries.unwrap_or_default() }
     }
 }

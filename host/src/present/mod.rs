@@ -4,46 +4,39 @@
 
 pub mod browser;
 mod notify;
+mod passes;
 pub mod program;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, mpsc};
 
 use shared::answer::DialogId;
 use shared::protocol::window::{Opening, Order, Report, Spot, WindowId};
 use shared::screen::Manner;
 
+pub use self::passes::Passes;
 use self::program::{Program, ProgramId};
 use crate::broker::{Event, WindowNews};
+use crate::desk::Desk;
 use crate::hub::Job;
 use crate::journal::Record;
+use crate::live;
 use crate::log::note;
-use crate::{live, secret};
 
 /// What a window program said; or nothing, when its output has ended.
 pub struct News(ProgramId, Option<Report>);
 
-/// The secrets of the open windows. Each is good for one dialog, and for as long as its window lasts.
-#[derive(Clone, Default)]
-pub struct Passes(Arc<Mutex<BTreeMap<String, DialogId>>>);
+struct Window {
+    program: ProgramId,
+    /// None: it is the spare.
+    dialog: Option<DialogId>,
+    secret: String,
+    desk: Desk,
+}
 
-impl Passes {
-    fn with<T>(&self, action: impl FnOnce(&mut BTreeMap<String, DialogId>) -> T) -> T {
-        action(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
-    }
-
-    /// The path of a window's page, with a new secret for this dialog.
-    fn issue(&self, id: &DialogId) -> String {
-        let secret = secret::new();
-        self.with(|passes| passes.insert(secret::digest(&secret), id.clone()));
-        format!("/window#{secret}")
-    }
-
-    pub fn dialog_of(&self, secret: &str) -> Option<DialogId> {
-        let digest = secret::digest(secret);
-        self.with(|passes| passes.get(&digest).cloned())
-    }
+fn takes_focus(record: &Record) -> bool {
+    record.desk.focus && record.request.manner() == Manner::Question
 }
 
 pub struct Presenter {
@@ -52,7 +45,7 @@ pub struct Presenter {
     folder: PathBuf,
     jobs: mpsc::Sender<Job>,
     programs: Vec<Program>,
-    windows: BTreeMap<WindowId, (ProgramId, DialogId)>,
+    windows: BTreeMap<WindowId, Window>,
     passes: Passes,
     serial: u64,
 }
@@ -74,47 +67,89 @@ impl Presenter {
         self.passes.clone()
     }
 
-    /// Orders a window. Returns what is known of it at once; the rest comes through `hear`.
-    pub fn open(&mut self, record: &Record, spot: Spot, failures: u32) -> Option<WindowNews> {
-        // A first retry has a web process of its own, and a second the most cautious way of drawing.
-        let (desk, safe_mode) = (&record.desk, failures > 1);
+    /// The program for a desk, which is started if need be.
+    fn program(&mut self, desk: &Desk, safe_mode: bool) -> Result<&Program, String> {
+        if let Some(index) = self.programs.iter().position(|program| program.serves(&desk.session, safe_mode)) {
+            return Ok(&self.programs[index]);
+        }
         self.serial += 1;
-        let program = match self.programs.iter().position(|program| program.serves(&desk.session, safe_mode)) {
-            Some(index) => &mut self.programs[index],
-            None => {
-                match Program::start(ProgramId(self.serial), &desk.session, safe_mode, &self.folder, self.jobs.clone())
-                {
-                    Ok(program) => self.programs.push_mut(program),
-                    Err(cause) => return Some(WindowNews::Impossible(cause)),
-                }
-            }
-        };
-        // A fragment is never sent in a request, so the secret stays out of logs and referrers.
-        let (window, path) = (
-            WindowId(self.serial),
-            if record.is_dialog() { self.passes.issue(&record.id) } else { live::shell_path(record) },
-        );
-        self.windows.insert(window, (program.id, record.id.clone()));
-        program.order(Order::Open(Opening {
+        let program =
+            Program::start(ProgramId(self.serial), &desk.session, safe_mode, &self.folder, self.jobs.clone())?;
+        Ok(self.programs.push_mut(program))
+    }
+
+    /// Opens a window for a dialog, or with none, a spare.
+    fn order(&mut self, desk: &Desk, shown: Option<(&Record, Spot)>, failures: u32) -> Result<(), String> {
+        // A first retry has a web process of its own, and a second the most cautious way of drawing.
+        let (safe_mode, live) = (failures > 1, shown.map(|(record, _)| record).filter(|record| !record.is_dialog()));
+        let program = self.program(desk, safe_mode)?.id;
+        let dialog = shown.map(|(record, _)| record.id.clone());
+        let (path, secret) =
+            live.map_or_else(|| self.passes.issue(dialog.as_ref()), |record| (live::shell_path(record), String::new()));
+        self.serial += 1;
+        let (window, url) = (WindowId(self.serial), format!("{}{path}", self.origin));
+        self.windows.insert(window, Window { program, dialog, secret, desk: desk.clone() });
+        self.program(desk, safe_mode)?.order(Order::Open(Opening {
             window,
-            url: format!("{}{path}", self.origin),
-            title: (!record.is_dialog()).then(|| format!("{}: {}", record.language.words().by_agent, record.title())),
-            spot,
-            focus: desk.focus && record.request.manner() == Manner::Question,
-            shares_process: failures == 0 && record.is_dialog(),
+            url,
+            title: live.map(|record| format!("{}: {}", record.language.words().by_agent, record.title())),
+            spot: shown.map(|(_, spot)| spot),
+            focus: shown.is_some_and(|(record, _)| takes_focus(record)),
+            shares_process: failures == 0 && live.is_none(),
             theme: desk.theme,
             accelerated: desk.acceleration && !safe_mode,
         }));
-        program.started.then_some(WindowNews::Started)
+        Ok(())
+    }
+
+    /// The hidden window that is loaded and waiting, if it suits this desk.
+    fn spare(&mut self, desk: &Desk) -> Option<(&WindowId, &mut Window)> {
+        let suits =
+            |own: &Desk| (&own.session, own.theme, own.acceleration) == (&desk.session, desk.theme, desk.acceleration);
+        self.windows.iter_mut().find(|(_, window)| window.dialog.is_none() && suits(&window.desk))
+    }
+
+    /// Loads a hidden window for the next dialog. It is a new page each time, so it holds nothing of an earlier one.
+    pub fn get_ready(&mut self, desk: &Desk) {
+        if desk.offers_windows() && self.spare(desk).is_none() {
+            self.close_windows(None);
+            let _ = self.order(desk, None, 0);
+        }
+    }
+
+    /// Orders a window. Returns what is known of it at once; the rest comes through `hear`.
+    pub fn open(&mut self, record: &Record, spot: Spot, failures: u32) -> Option<WindowNews> {
+        let is_plain = failures == 0 && matches!(spot, Spot::Question(_) | Spot::Status(_));
+        let spare = self.spare(&record.desk).filter(|_| is_plain).map(|(id, window)| {
+            window.dialog = Some(record.id.clone());
+            (*id, window.secret.clone())
+        });
+        let ordered = match spare {
+            Some((window, secret)) => {
+                self.passes.grant(&secret, Some(&record.id));
+                self.program(&record.desk, false)
+                    .map(|program| program.order(Order::Assign(window, spot, takes_focus(record))))
+            }
+            None => self.order(&record.desk, Some((record, spot)), failures),
+        };
+        match ordered.and_then(|()| self.program(&record.desk, failures > 1)) {
+            Ok(program) => program.started.then_some(WindowNews::Started),
+            Err(cause) => Some(WindowNews::Impossible(cause)),
+        }
     }
 
     pub fn dismiss(&mut self, id: &DialogId) {
-        self.passes.with(|passes| passes.retain(|_, dialog| dialog != id));
-        for (window, (owner, _)) in self.windows.extract_if(.., |_, (_, dialog)| dialog == id) {
+        self.close_windows(Some(id));
+    }
+
+    /// Those of a dialog, or with none, the spare.
+    fn close_windows(&mut self, dialog: Option<&DialogId>) {
+        for (id, window) in self.windows.extract_if(.., |_, window| window.dialog.as_ref() == dialog) {
+            self.passes.revoke(&window.secret);
             self.programs
                 .iter()
-                .filter(|program| program.id == owner)
-                .for_each(|program| program.order(Order::Close(window)));
+                .filter(|program| program.id == window.program)
+                .for_each(|program| program.order(Order::Close(id)));
         }
     }
 
@@ -138,14 +173,16 @@ impl Presenter {
             }
             None => (None, self.programs.remove(index).end()),
         };
+        let concerned =
+            self.windows.iter().filter(|(id, window)| window.program == from && only.is_none_or(|only| only == **id));
+        let dialogs: Vec<Option<DialogId>> = concerned.map(|(_, window)| window.dialog.clone()).collect();
         if let WindowNews::Failed(cause) | WindowNews::Impossible(cause) = &news {
             note(format_args!("no window: {cause}"));
+            if dialogs.contains(&None) {
+                self.close_windows(None);
+            }
         }
-        let concerned = self
-            .windows
-            .iter()
-            .filter(|(window, (owner, _))| *owner == from && only.is_none_or(|only| only == **window));
-        concerned.map(|(_, (_, id))| Event::Window(id.clone(), news.clone())).collect()
+        dialogs.into_iter().flatten().map(|id| Event::Window(id, news.clone())).collect()
     }
 
     pub fn notify(&self, record: &Arc<Record>) {

@@ -17,7 +17,9 @@ pub struct Frame {
     pub webview: WebView,
     pub window: Window,
     pub spot: Spot,
-    focus: bool,
+    pub focus: bool,
+    /// While it is a spare: the size that its page has asked for, should that overtake the order.
+    pub spare: Option<Option<Wish>>,
     /// A live window's holes for clicks, and the solid parts in them.
     pub through: Option<[Vec<[i32; 4]>; 2]>,
     /// Where it was first put, and every size that it was given lately. None while it is hidden.
@@ -35,6 +37,7 @@ impl Frame {
         let Opening { window: id, url, spot, title, focus, theme, accelerated, .. } = opening;
         let wish_sender = send.clone();
         let on_wish = move |wish| wish_sender(Message::Wish(id, wish));
+        let (is_spare, spot) = (spot.is_none(), spot.unwrap_or(Spot::Question(0)));
         let framed = !matches!(spot, Spot::Toast(_));
         let window = WindowBuilder::new()
             .with_title(title.map_or_else(|| "agent-interact".to_owned(), |title| one_line(&title, 120)))
@@ -88,7 +91,8 @@ impl Frame {
             .with_permission_handler(|_| PermissionResponse::Deny);
         let webview = platform::attach(builder, &setup, on_crash)?;
         webview.load_url(&url)?;
-        Ok(Self { webview, window, spot, focus, through: None, placed: None })
+        platform::get_ready(&window);
+        Ok(Self { webview, window, spot, focus, spare: is_spare.then_some(None), through: None, placed: None })
     }
 
     pub fn is(&self, id: WindowId) -> bool {

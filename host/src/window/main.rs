@@ -101,7 +101,7 @@ impl Desktop {
                 let (id, messages) = (opening.window, self.messages.clone());
                 let send = move |message| drop(messages.send_event(message));
                 let sibling = self.frames.values().rfind(|frame| opening.shares_process && !frame.is_live());
-                if matches!(opening.spot, Spot::Live(_)) {
+                if matches!(opening.spot, Some(Spot::Live(_))) {
                     let messages = self.messages.clone();
                     std::thread::spawn(move || {
                         std::thread::sleep(OVERDUE);
@@ -112,6 +112,20 @@ impl Desktop {
                     Ok(frame) => drop(self.frames.insert(id, frame)),
                     Err(error) => report(&Report::Failed(id, format!("its window did not open: {error}"))),
                 }
+            }
+            Message::Order(Order::Assign(id, spot, focus)) => {
+                let Some(frame) = self.frames.get_mut(&id) else {
+                    return report(&Report::Failed(id, "its window was lost".to_owned()));
+                };
+                (frame.spot, frame.focus) = (spot, focus);
+                if let Some(early) = frame.spare.take().flatten() {
+                    self.handle(Message::Wish(id, early), target);
+                }
+            }
+            Message::Wish(id, wish @ Wish::Fit { .. })
+                if self.frames.get(&id).is_some_and(|frame| frame.spare.is_some()) =>
+            {
+                self.frames.entry(id).and_modify(|frame| frame.spare = Some(Some(wish)));
             }
             Message::Order(Order::Close(id)) => drop(self.close(id)),
             Message::Wish(id, Wish::Fit { title, width, height, background }) => {

@@ -37,6 +37,12 @@ impl Column {
         first.is_sorted() || first.iter().rev().is_sorted()
     }
 
+    /// Whether it rises in equal steps, as years or epochs do.
+    fn counts_up(&self) -> bool {
+        let first: Vec<f64> = self.values().take(2_000).collect();
+        first.len() > 2 && first[0] < first[1] && first.windows(2).all(|pair| pair[1] - pair[0] == first[1] - first[0])
+    }
+
     fn is_id(&self) -> bool {
         let name = self.name.to_lowercase();
         ["id", "index", "#", "no", "no.", "row", "column 1", "unnamed: 0", "序号", "编号"].contains(&name.as_str())
@@ -96,8 +102,10 @@ impl Frame {
             first(&|column| column.kind == Kind::default() && !column.text.is_empty())
                 .or_else(|| first(&|column| std::ptr::eq(column, &self.columns[0]) && column.kind.is_text()))
         };
-        let counter =
+        let leads =
             || number(&|column| std::ptr::eq(column, &self.columns[0]) && !column.is_id() && column.runs_one_way());
+        let counter =
+            || number(&|column| !column.is_id() && column.counts_up()).filter(|_| text().is_none()).or_else(leads);
         match chart_type {
             ChartType::Scatter => number(&|column| !column.is_id()).or_else(time).or_else(|| number(&|_| true)),
             ChartType::Bar | ChartType::Pie | ChartType::Doughnut | ChartType::Radar => {

@@ -2,13 +2,16 @@
 
 use csv::{Reader, ReaderBuilder, StringRecord};
 
-use super::kind::is_value;
+use super::kind::{is_gap, is_value};
 use super::{Column, Frame, check_size};
 use crate::node::Source;
 use crate::problem::quote;
 
 /// The rows by which a file's layout is judged.
 const SAMPLE: usize = 60;
+/// A last row that begins so sums up the others, and would count them twice.
+const TOTALS: [&str; 10] =
+    ["total", "totals", "grand total", "sum", "summe", "gesamt", "totale", "合计", "总计", "合計"];
 const HEADER_ADVICE: &str = "if that is wrong, give --header-row (\"headerRow\" in JSON)";
 
 struct Row {
@@ -123,6 +126,15 @@ pub(super) fn read(text: &str, source: &Source, frame: &mut Frame) -> Result<u8,
     let separator = separator.unwrap_or_else(|| guess_separator(text, skipped));
     let rows = sample(text, separator, skipped);
     let (start, has_header) = source.header_row.map_or_else(|| guess_start(&rows), |line| (skipped + 1, line > 0));
+    // Under the header may stand a second one, or a row of units.
+    let below: Vec<&Row> = rows.iter().filter(|row| row.line > start).take(4).collect();
+    let is_words = |row: &Row| row.cells.iter().all(|cell| !is_value(cell) && (cell.is_empty() || !is_gap(cell)));
+    let is_values = |row: &&Row| row.cells.iter().filter(|cell| is_value(cell)).count() * 2 > row.cells.len().max(2);
+    let mut second = below
+        .split_first()
+        .filter(|(first, rest)| has_header && is_words(first) && rest.len() > 1 && rest.iter().all(is_values))
+        .map(|(first, _)| first.line);
+    frame.notes.extend(second.map(|line| format!("line {line} holds no number, and was read as part of the header")));
     let above: Vec<&Row> = rows.iter().take_while(|row| row.line < start).collect();
     if let Some(first) = above.first() {
         frame.notes.push(format!(
@@ -177,6 +189,17 @@ pub(super) fn read(text: &str, source: &Source, frame: &mut Frame) -> Result<u8,
                 frame.columns.len()
             ));
         }
+        if second.take().is_some() {
+            // A header that groups the columns leaves some of its cells empty or alike, and then the second names them.
+            let groups = frame.columns.windows(2).any(|pair| pair[1].name.is_empty() || pair[0].name == pair[1].name);
+            frame
+                .columns
+                .iter_mut()
+                .zip(&record)
+                .filter(|(_, name)| groups && !name.trim().is_empty())
+                .for_each(|(column, name)| *column = Column::named(name));
+            continue;
+        }
         if cells > 1 && header.as_ref() == Some(&record) {
             repeats += 1;
             continue;
@@ -202,13 +225,15 @@ pub(super) fn read(text: &str, source: &Source, frame: &mut Frame) -> Result<u8,
     if text[last..].matches('"').count() % 2 == 1 && text[last..].trim().contains('\n') {
         return Err(format!("a quote that opens on line {} is never closed", text[..last].matches('\n').count() + 1));
     }
+    let is_total = |rows: usize| {
+        frame.columns.len() > 1
+            && TOTALS.contains(&frame.columns[0].cell(rows - 1).trim_end_matches(':').to_lowercase().as_str())
+    };
     let rows = frame.rows() - lone.len();
-    if let Some(footer) = frame.columns.first().filter(|_| !lone.is_empty()).map(|column| quote(column.cell(rows))) {
-        frame.notes.push(format!("{} lines below the table were skipped, such as {footer}", lone.len()));
-        for column in &mut frame.columns {
-            column.ends.truncate(rows);
-            column.text.truncate(column.ends.last().map_or(0, |end| *end as usize));
-        }
+    let rows = rows - usize::from(rows > 2 && is_total(rows));
+    if let Some(footer) = frame.columns.first().filter(|_| rows < frame.rows()).map(|column| quote(column.cell(rows))) {
+        frame.notes.push(format!("{} lines below the table were skipped, such as {footer}", frame.rows() - rows));
+        frame.columns.iter_mut().for_each(|column| column.truncate(rows));
     }
     let counts = [
         (short - lone.iter().filter(|short| **short).count(), "rows have too few cells, and their last are empty"),

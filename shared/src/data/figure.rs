@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::choice::{Choice, Fault};
-use super::kind::Kind;
+use super::kind::{Kind, Spelling};
 use super::{Column, Frame};
 use crate::limits;
 use crate::node::{Aggregate, AxisScale, Chart, ChartType, DateOrder};
@@ -131,7 +131,7 @@ impl Figure {
             // Epoch seconds reach 1e11 in the year 5138.
             let factor = if places.iter().any(|place| place.abs() >= 1e11) { 1.0 } else { 1000.0 };
             places.iter_mut().for_each(|place| *place = (*place * factor).clamp(-3e13, 3e13));
-            along = Kind::Time { order: DateOrder::Ymd, zoned: true };
+            along = Kind::Time { spelling: Spelling::Written(DateOrder::Ymd), zoned: true };
         }
         let is_placed = |place: f64| !place.is_nan() && (place > 0.0 || !asked.x_axis.is_log());
         let mut points: Vec<u32> =

@@ -39,6 +39,9 @@ impl<'text> Visitor<'text> for Entries<'text> {
 
 /// A CSV header may begin with a bracket too, as in `[id],[name]`.
 pub(super) fn is_json(text: &str) -> bool {
+    if text.trim_start().starts_with("//") {
+        return is_json(&strict(&text[..text.floor_char_boundary(4_096)]));
+    }
     let inside = text.trim_start().strip_prefix(['[', '{']).map(str::trim_start);
     inside.is_some_and(|inside| {
         inside.starts_with(|first: char| first.is_ascii_digit() || "\"'{}[]-/".contains(first))
@@ -169,10 +172,39 @@ impl Table<'_> {
     }
 }
 
+/// Without the comments and trailing commas that people write, and with a gap for Python's NaN and Infinity.
+fn strict(text: &str) -> String {
+    let (mut mended, mut rest) = (String::with_capacity(text.len()), text);
+    while let Some(first) = rest.chars().next() {
+        let mut escaped = false;
+        let closes = |letter: char| {
+            !std::mem::replace(&mut escaped, false) && {
+                escaped = letter == '\\';
+                letter == '"'
+            }
+        };
+        let word = ["NaN", "Infinity", "-Infinity"].into_iter().find(|word| rest.starts_with(word));
+        let (length, replacement) = match first {
+            '"' => (rest[1..].find(closes).map_or(rest.len(), |end| end + 2), None),
+            '/' if rest.starts_with("//") => (rest.find('\n').unwrap_or(rest.len()), Some("")),
+            ',' if rest[1..].trim_start().starts_with([']', '}']) => (1, Some("")),
+            _ => word.map_or((first.len_utf8(), None), |word| (word.len(), Some("null"))),
+        };
+        mended += replacement.unwrap_or(&rest[..length]);
+        rest = &rest[length..];
+    }
+    mended
+}
+
+fn values(text: &str) -> Result<Vec<&RawValue>, serde_json::Error> {
+    serde_json::Deserializer::from_str(text).into_iter().take(crate::limits::DATA_ROWS + 2).collect()
+}
+
 pub(super) fn read(text: &str, frame: &mut Frame) -> Result<(), String> {
-    let values = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>().take(crate::limits::DATA_ROWS + 2);
-    let values =
-        values.collect::<Result<Vec<_>, _>>().map_err(|error| format!("is not valid JSON or JSON Lines: {error}"))?;
+    let mended = std::cell::LazyCell::new(|| strict(text));
+    let values = values(text)
+        .or_else(|_| values(&mended))
+        .map_err(|error| format!("is not valid JSON or JSON Lines: {error}"))?;
     let mut table = Table { columns: &mut frame.columns, places: HashMap::new(), rows: 0 };
     match values[..] {
         [only] if is_list(only) => table.add_rows(&parse::<Vec<&RawValue>>(only)?, None),

@@ -22,11 +22,38 @@ pub(super) enum Kind {
         unit: &'static str,
     },
     Time {
-        order: DateOrder,
+        spelling: Spelling,
         zoned: bool,
     },
     /// It can be read in two ways, as this says.
     Unsure(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Spelling {
+    Written(DateOrder),
+    /// A spreadsheet's days since 30 December 1899.
+    Serial(Decimal),
+    /// `20260131`.
+    Compact,
+}
+
+impl Spelling {
+    fn read(self, cell: &str) -> Option<f64> {
+        match self {
+            Self::Written(order) => date::read(cell, order),
+            Self::Serial(decimal) => {
+                let days = number::read(cell, decimal)
+                    .filter(|(days, unit)| (25_569.0..73_050.0).contains(days) && unit.is_empty())?
+                    .0;
+                Some(((days - 25_569.0) * 86_400.0).round() * 1000.0)
+            }
+            Self::Compact => date::read(
+                &format!("{}-{}-{}", cell.get(..4)?, cell.get(4..6)?, cell.get(6..).filter(|day| day.len() == 2)?),
+                DateOrder::Ymd,
+            ),
+        }
+    }
 }
 
 impl Default for Kind {
@@ -35,8 +62,15 @@ impl Default for Kind {
     }
 }
 
-fn is_gap(cell: &str) -> bool {
-    cell.len() <= 4 && GAPS.iter().any(|gap| gap.eq_ignore_ascii_case(cell))
+/// What a spreadsheet or a program writes where its arithmetic failed.
+fn is_failure(cell: &str) -> bool {
+    cell.starts_with('#') && cell.ends_with(['!', '?'])
+        || ["inf", "infinity"].iter().any(|word| cell.trim_start_matches(['-', '+']).eq_ignore_ascii_case(word))
+}
+
+pub(super) fn is_gap(cell: &str) -> bool {
+    !cell.ends_with(|last: char| last.is_ascii_digit())
+        && (GAPS.iter().any(|gap| gap.eq_ignore_ascii_case(cell)) || is_failure(cell))
 }
 
 /// Whether a cell could be a number or a date.
@@ -49,7 +83,7 @@ impl Kind {
     pub(super) fn read(&self, cell: &str) -> Option<f64> {
         match self {
             Self::Number { decimal, .. } => number::read(cell, *decimal).map(|(value, _)| value),
-            Self::Time { order, .. } => date::read(cell, *order),
+            Self::Time { spelling, .. } => spelling.read(cell),
             Self::Text { .. } | Self::Unsure(_) => None,
         }
     }
@@ -205,12 +239,32 @@ pub(super) fn settle(frame: &mut Frame, source: &Source, separator: Option<u8>) 
                         about(row)
                     )),
                     (_, order) => Kind::Time {
-                        order: order.unwrap_or(ways[0]),
+                        spelling: Spelling::Written(order.unwrap_or(ways[0])),
                         zoned: column.cells().take(50).any(date::has_zone),
                     },
                 }
             }
         };
+        let name = column.name.to_lowercase();
+        if let Kind::Number { decimal, .. } = column.kind
+            && (name == "day"
+                || ["date", "日期", "时间"].iter().any(|word| name.starts_with(word) || name.ends_with(word)))
+        {
+            let fits = |spelling: &Spelling| column.cells().all(|cell| is_gap(cell) || spelling.read(cell).is_some());
+            if let Some(spelling) = [Spelling::Compact, Spelling::Serial(decimal)].into_iter().find(fits) {
+                frame.notes.push(format!("the numbers in the column {} were read as dates", quote(&column.name)));
+                column.kind = Kind::Time { spelling, zoned: false };
+            }
+        }
+        if !column.kind.is_text() && column.text.contains(['#', 'i', 'I']) {
+            let failed = column
+                .cells()
+                .position(is_failure)
+                .map(|row| format!("{} at row {}", quote(column.cell(row)), row + 1));
+            frame.notes.extend(
+                failed.map(|first| format!("in the column {}, cells such as {first} are gaps", quote(&column.name))),
+            );
+        }
         frame.notes.extend(column.kind.doubt().cloned());
     }
 }

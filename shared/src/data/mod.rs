@@ -54,8 +54,13 @@ impl Column {
     }
 
     fn push(&mut self, cell: &str) {
-        self.text.push_str(cell.trim());
+        self.text.push_str(cell.trim_end_matches('\0').trim());
         self.ends.push(self.text.len() as u32);
+    }
+
+    fn truncate(&mut self, rows: usize) {
+        self.ends.truncate(rows);
+        self.text.truncate(self.ends.last().map_or(0, |end| *end as usize));
     }
 
     fn cell(&self, row: usize) -> &str {
@@ -124,11 +129,18 @@ fn decode<'bytes>(
     };
     let text = encoding.decode_without_bom_handling_and_without_replacement(bytes);
     let text = text.ok_or_else(|| format!("is not valid {}; save it as UTF-8, or {advice}", encoding.name()))?;
-    if text.trim_end_matches('\0').contains('\0') {
+    // Fixed-width exports pad their cells with NULs. Any other control character there is no text's.
+    if text.bytes().take(4_096).any(|byte| matches!(byte, 1..=6 | 14..=25)) && text.contains('\0') {
         Err("is binary; give CSV, TSV, JSON or JSON Lines".to_owned())
     } else {
         Ok(text)
     }
+}
+
+/// What a Markdown fence holds, as when a model has saved the file.
+fn unfenced(text: &str) -> &str {
+    let inside = text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```")?.split_once('\n'));
+    inside.map_or(text, |(_, inside)| inside)
 }
 
 impl Frame {
@@ -137,6 +149,7 @@ impl Frame {
         let mut frame = Self::default();
         let text = decode(&bytes, source.encoding.as_deref(), &mut frame.notes)?;
         let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\0', '\u{1a}']);
+        let text = unfenced(text);
         let separator = if source.separator.is_none() && json::is_json(text) {
             json::read(text, &mut frame)?;
             None

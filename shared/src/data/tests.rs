@@ -39,7 +39,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
     let expected = frame(CLEAN, json!({})).unwrap().describe();
     assert_eq!(expected["sample"][1], json!({"day": "2026-02-01", "city": "北京", "sales": -20, "share": null}));
     let utf16: Vec<u8> = format!("\u{feff}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let variants: [Vec<u8>; 9] = [
+    let variants: [Vec<u8>; 12] = [
         utf16,
         encoding_rs::GBK.encode(CLEAN).0.into(),
         format!("\u{feff}Sales report,,,\r\nExported 2026-03-01\r\n\r\n{}\r\n,,,\r\nSource: the till\r\n", CLEAN.replace('\n', "\r\n")).into(),
@@ -49,6 +49,12 @@ fn a_file_reads_the_same_however_it_was_saved() {
         r#"{"day":"2026-01-13","city":"Z\u00fcrich","sales":1234.5,"share":12.5}
            {"sales":-20,"city":"北京","day":"2026-02-01"}
            {"day":"2026-02-14 00:00","city":"Lyon, FR","sales":"3000000","share":0.25}"#.into(),
+        "day,city,sales,share\n,,EUR,percent\n46035,Zürich\0\0,1234.5,12.5\n46054,北京,-20,#DIV/0!\n46067,\"Lyon, FR\",3000000,0.25\nTotal,,3001214.5,\n".into(),
+        "When,,Money,\nday,city,sales,share\n20260113,Zürich,1234.5,12.5\n20260201,北京,-20,inf\n20260214,\"Lyon, FR\",3000000,0.25".into(),
+        r#"```json
+           // saved by hand
+           [["day","city","sales","share"],["2026-01-13","Zürich",1234.5,12.5],["2026-02-01","北京",-20,NaN],["2026-02-14","Lyon, FR",3e6,0.25],]
+           ```"#.into(),
         r#"{"data":[["day","city","sales","share"],["2026/1/13","Zürich",1234.5,12.5],["2026/2/1","北京",-20,null],["2026/2/14","Lyon, FR",3e6,0.25]]}"#.into(),
         r#"{"day":["2026-01-13","2026-02-01","2026-02-14"],"city":["Zürich","北京","Lyon, FR"],"sales":[1234.5,-20,3000000],"share":[12.5,null,0.25]}"#.into(),
     ];
@@ -107,6 +113,7 @@ fn with_no_flags_the_chart_fits_the_columns() {
         ("day,shop,n\n2026-01-01,x,1\n2026-01-01,y,2\n2026-01-02,x,3\n", "line", json!("day"), json!(["x", "y"])),
         ("shop,n\nx,1\ny,2\nx,3\n", "bar", json!("shop"), json!(["n"])),
         ("height,weight\n170,60\n160,50\n180,90\n", "scatter", json!("height"), json!(["weight"])),
+        ("loss,step\n2.5,1\n1.9,2\n1.4,3\n", "line", json!("step"), json!(["loss"])),
         ("ms\n1\n5\n2\n", "histogram", Value::Null, json!(["ms"])),
     ];
     for (text, kind, x, series) in cases {

@@ -117,14 +117,14 @@ impl Kind for Review {
         }
         let accepted = whole.map(|whole| patch::accepted(&whole, &unticked));
         let (patch, left_out) = accepted.map_or((None, Vec::new()), |(patch, left_out)| (Some(patch), left_out));
-        if left_out.iter().any(|part| part.reason == "unticked") {
-            let partly = "The person accepted only a part: review.patch holds it, and review.leftOut lists the rest.";
-            answer.hint = Some([partly].into_iter().chain(answer.hint.as_deref()).collect::<Vec<_>>().join(" "));
-        }
         // With every part unticked, nothing has been approved.
         if !left_out.is_empty() && left_out.iter().all(|part| part.reason == "unticked") && patch.as_deref() == Some("")
         {
             CHANGES_REQUESTED.clone_into(&mut answer.action);
+        }
+        if answer.action != CHANGES_REQUESTED && left_out.iter().any(|part| part.reason == "unticked") {
+            let partly = "The person accepted only a part: review.patch holds it, and review.leftOut lists the rest.";
+            answer.hint = Some([partly].into_iter().chain(answer.hint.as_deref()).collect::<Vec<_>>().join(" "));
         }
         answer.review = Some(Reviewed { comments, patch, left_out });
     }

@@ -6,9 +6,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::check::Check;
-use crate::field::{is_date, matches_whole};
+use crate::field::{Field, is_date, matches_whole};
 use crate::intake::one_of;
 use crate::problem::{Pointer, quote};
+use crate::words::Language;
 use crate::{Real, limits};
 
 /// Declares an input, with the properties that every one has.
@@ -158,6 +159,11 @@ impl NumberInput {
             .is_some_and(|default| !(low..=high).contains(&default))
         {
             check.refuse(&at.key("default"), "must lie between min and max");
+        } else if step > 0.0
+            && Field::Number(self).read(&Default::default(), Language::En.words()).1.is_some()
+            && self.default.is_some()
+        {
+            check.refuse(&at.key("default"), "must be a whole number of steps from min, or from 0");
         }
     }
 }

@@ -41,7 +41,9 @@ use crate::reveal::hides_something;
 /// The kinds that the schema skips come only from lowering a dialog type: a caller cannot send them.
 /// Those that the embedded app skips reach it as `Rendered`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "kind", rename_all = "lowercase")]
+// The embedded app has a reader of its own that finds the tag, since serde's way would cost it 100 kB.
+#[cfg_attr(feature = "prepare", serde(tag = "kind"))]
+#[serde(rename_all = "lowercase")]
 #[schemars(description = "One block of a dialog's content.")]
 pub enum Node {
     Text(Text),

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Theme;
-use crate::answer::{Answer, DialogId, FieldError};
+use crate::answer::{DialogId, FieldError};
 use crate::dialog::Source;
 use crate::field::Entries;
 use crate::rule::SavedRule;
@@ -184,5 +184,4 @@ pub struct Recollection {
     pub past: Past,
     pub screen: Screen,
     pub entries: Entries,
-    pub answer: Option<Answer>,
 }

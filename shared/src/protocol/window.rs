@@ -27,6 +27,8 @@ pub struct WindowId(pub u64);
 pub enum Order {
     /// Opens a hidden window, which shows itself once its page is ready.
     Open(Opening),
+    /// Says where a window that was opened as a spare goes, and whether it takes the focus.
+    Assign(WindowId, Spot, bool),
     Close(WindowId),
 }
 
@@ -34,7 +36,8 @@ pub enum Order {
 pub struct Opening {
     pub window: WindowId,
     pub url: String,
-    pub spot: Spot,
+    /// None: it is a spare, and waits for a dialog.
+    pub spot: Option<Spot>,
     /// A live window's title, which its page cannot change. Any other takes its page's.
     pub title: Option<String>,
     pub focus: bool,

@@ -118,7 +118,7 @@ pub fn document(rendered: Memo<Arc<Rendered>>) -> AnyView {
     // Before the frame's own effects, which measure it.
     StoredValue::new_local(RenderEffect::new(move |_| {
         own.root.track();
-        outline.track();
+        outline.with(|_| ());
         own.lay_out()
     }));
     Effect::watch(move || rendered.track(), move |(), _, _| own.redraw(true), false);

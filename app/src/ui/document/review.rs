@@ -271,7 +271,7 @@ pub(super) fn review(document: Document) -> AnyView {
     let review = Review { document, sheet, cursor: StoredValue::new_local(None), button: RwSignal::default() };
     let unticked = Memo::new(move |_| Value::from(reply::items(&sheet.entries.read(), UNTICKED)));
     dom::effect(move || {
-        unticked.track();
+        unticked.with(|_| ());
         document.root.track();
         review.show_ticks()
     });

@@ -82,7 +82,7 @@ fn show(inbox: Inbox, stage: Stage) -> AnyView {
     match stage {
         Stage::Open(id) => inbox.store.sheet(&id).map(|sheet| card(sheet, None)).into_any(),
         Stage::Past(found) => {
-            let Recollection { past, screen, entries, .. } = *found;
+            let Recollection { past, screen, entries } = *found;
             let (tone, path) = if past.answered { ("success", icon::SUCCESS) } else { ("muted", icon::INFO) };
             let epilogue = view! { <p class="notice outcome" role="status" data-tone=tone>{icon(path)}{past.outcome}" · "{list::ago(inbox, past.closed_at)}</p> };
             let view = View {

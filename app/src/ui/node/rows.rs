@@ -172,7 +172,7 @@ pub fn rows(given: Memo<Rows>) -> AnyView {
     Effect::new(move || grid.keep_fetched());
     let view = Memo::new(move |_| grid.view());
     dom::effect(move || {
-        view.track();
+        view.with(|_| ());
         grid.first.set(0);
         holder.get_untracked().map(|holder| holder.set_scroll_top(0))
     });

@@ -118,6 +118,11 @@ pub fn content_size(window: &Window) -> (f64, f64) {
     (width.into(), height.into())
 }
 
+/// Does what GTK can do for a window before it shows, while its page is still loading.
+pub fn get_ready(window: &Window) {
+    window.gtk_window().realize();
+}
+
 /// Through GTK directly: tao queues these calls, and drops a focus that follows `set_visible` at once.
 pub fn show(window: &Window, (x, y): (f64, f64), (width, height): (f64, f64), focus: bool) {
     let window = window.gtk_window();

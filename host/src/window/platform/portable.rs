@@ -33,6 +33,8 @@ pub fn content_size(window: &Window) -> (f64, f64) {
     window.inner_size().to_logical::<f64>(window.scale_factor()).into()
 }
 
+pub fn get_ready(_window: &Window) {}
+
 pub fn show(window: &Window, (x, y): (f64, f64), (width, height): (f64, f64), focus: bool) {
     window.set_inner_size(LogicalSize::new(width, height));
     window.set_outer_position(LogicalPosition::new(x, y));

@@ -1,18 +1,13 @@
-//! The benchmark that `scripts/bench` runs. What is compared takes turns, so that a noisy machine slows all alike.
-
-#![allow(clippy::unwrap_used, reason = "a benchmark that fails should stop")]
-
-#[allow(dead_code, unused_imports, reason = "it is shared with the tests")]
-mod support;
+//! Commands that show nothing, a live window's round trip, and the size of the bundle.
 
 use std::fs::File;
-use std::process::{Command, ExitCode};
+use std::process::Command;
 use std::time::Instant;
 
-use support::*;
+use crate::support::*;
+use crate::{Report, median};
 
 const ROUNDS: usize = 200;
-const FRAME_MS: f64 = 16.0;
 
 /// The median of each action's times, in milliseconds.
 fn medians<const COUNT: usize>(actions: [&dyn Fn(); COUNT]) -> [f64; COUNT] {
@@ -24,10 +19,7 @@ fn medians<const COUNT: usize>(actions: [&dyn Fn(); COUNT]) -> [f64; COUNT] {
             times.push(started.elapsed().as_secs_f64() * 1000.0);
         }
     }
-    times.map(|mut times| {
-        times.sort_by(f64::total_cmp);
-        times[ROUNDS / 2]
-    })
+    times.map(median)
 }
 
 fn expect_output(command: &mut Command, text: &str) {
@@ -35,7 +27,7 @@ fn expect_output(command: &mut Command, text: &str) {
     assert!(output.status.success() && String::from_utf8_lossy(&output.stdout).contains(text), "{output:?}");
 }
 
-fn hook_is_quick() -> bool {
+pub fn measure(report: &mut Report) {
     let machine = Machine::new();
     let others: String = (0..50).map(|rule| format!("'Bash(tool{rule} *)', ")).collect();
     machine.write(
@@ -49,13 +41,10 @@ fn hook_is_quick() -> bool {
         &|| expect_output(&mut machine.command(&["status"]), "stopped"),
         &|| expect_output(machine.tool("node").args(["-e", "0"]), ""),
     ]);
-    println!("node -e 0                        {node:6.2} ms");
-    println!("a hook that a rule decides       {hook:6.2} ms  {:.2} x node (goal 0.20)", hook / node);
-    println!("status                           {status:6.2} ms  {:.2} x node", status / node);
-    hook <= node / 5.0
-}
+    report.figure("node -e 0", node, "ms");
+    report.goal("a hook that one of 54 rules decides", hook, "ms", (node, "node"), 0.2);
+    report.goal("status", status, "ms", (node, "node"), 0.2);
 
-fn live_window_is_quick() -> bool {
     let desktop = Desktop::new();
     let api = desktop.trusted_api();
     let live = desktop
@@ -70,11 +59,8 @@ fn live_window_is_quick() -> bool {
         },
         &|| expect_output(&mut desktop.command(&["window", "write", &live.id, "ping", "--wait", "10"]), "ping"),
     ]);
-    println!("live round trip, over HTTP       {http:6.2} ms  {:.2} of a frame", http / FRAME_MS);
-    println!("live round trip, by command      {command:6.2} ms  {:.2} of a frame (goal 1.00)", command / FRAME_MS);
-    command < FRAME_MS
-}
-
-fn main() -> ExitCode {
-    if [hook_is_quick(), live_window_is_quick()] == [true; 2] { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    report.goal("a live window's round trip, over HTTP", http, "ms", (16.0, "a frame"), 1.0);
+    report.goal("the same, by command", command, "ms", (16.0, "a frame"), 1.0);
+    let bundle = include_bytes!(concat!(env!("OUT_DIR"), "/app_bg.wasm")).len();
+    report.goal("the WebAssembly bundle", bundle as f64 / 1000.0, "kB", (1000.0, "a MB"), 1.2);
 }

@@ -1,0 +1,237 @@
+//! From a command to its pixels, beside zenity and a bare pywebview window.
+
+use std::fmt::Write;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use crate::screen::{MARK, Screen};
+use crate::support::*;
+use crate::{Report, median};
+
+/// After one more, which only fills the caches.
+const RUNS: usize = 7;
+
+fn confirm(screen: &Screen) -> Command {
+    let request = json!({"type": "confirm", "title": "Which?", "message": MARK, "options": ["One", "Two"]});
+    screen.desktop.command(&["dialog", &request.to_string()])
+}
+
+fn zenity(screen: &Screen) -> Command {
+    let mut zenity = screen.desktop.tool("zenity");
+    zenity.args(["--question", "--text", MARK]);
+    zenity
+}
+
+fn pywebview(screen: &Screen) -> Command {
+    let mut python = screen.desktop.tool("/usr/bin/python3");
+    python.env("PYTHONPATH", node_modules().join("../../python"));
+    python.args(["-c", &format!("import webview; webview.create_window('Bare', html='<p>{MARK}</p>', width=480, height=320); webview.start()")]);
+    python
+}
+
+/// For each command, started with nothing running: the median time, memory, and most that the host has held.
+fn cold_runs<const COUNT: usize>(
+    screen: &Screen,
+    runs: usize,
+    commands: [&dyn Fn(&Screen) -> Command; COUNT],
+) -> [[f64; 3]; COUNT] {
+    let mut samples = [const { Vec::new() }; COUNT];
+    for _ in 0..=runs {
+        for (command, samples) in commands.iter().zip(&mut samples) {
+            let (child, time) = screen.time(command(screen));
+            let host =
+                screen.desktop.processes("\0host\0").into_iter().map(|pid| mebibytes(pid, "status", "VmHWM:")).sum();
+            samples.push([time, screen.memory(), host]);
+            screen.clear(child);
+        }
+    }
+    samples.map(|samples| [0, 1, 2].map(|figure| median(samples[1..].iter().map(|sample| sample[figure]))))
+}
+
+pub fn cold(report: &mut Report) {
+    let [ours, bare] = cold_runs(&Screen::new(), RUNS, [&confirm, &pywebview]);
+    report.figure("a bare pywebview window", bare[0], "ms");
+    report.goal("cold, a confirm", ours[0], "ms", (bare[0], "pywebview"), 0.7);
+    report.figure("pywebview's memory", bare[1], "MiB");
+    report.goal("memory with one dialog, all processes", ours[1], "MiB", (bare[1], "pywebview"), 0.8);
+}
+
+pub fn warm(report: &mut Report) {
+    let (ours, theirs) = (Screen::new(), Screen::new());
+    let desktop = &ours.desktop;
+    desktop.json(&["start", "--linger", "forever"]);
+    let mut request = example("report");
+    request["message"] = MARK.into();
+    let mut samples = [const { Vec::new() }; 4];
+    for _ in 0..=RUNS {
+        let (child, time) = theirs.time(zenity(&theirs));
+        samples[0].push(time);
+        theirs.clear(child);
+
+        let (mut child, time) = ours.time(confirm(&ours));
+        samples[1].push(time);
+        desktop.xdotool("key 1 sleep 0.1");
+        let pressed = press_return(desktop);
+        assert!(child.wait().unwrap().success());
+        samples[3].push(pressed.elapsed().as_secs_f64() * 1000.0);
+        until("the window to go", || !ours.shows_mark());
+        std::thread::sleep(Duration::from_millis(300));
+
+        let (mut child, time) = ours.time(desktop.command(&["dialog", &request.to_string()]));
+        samples[2].push(time);
+        desktop.json(&["cancel", &desktop.open_id()]);
+        child.wait().unwrap();
+        until("the window to go", || !ours.shows_mark());
+    }
+    let [native, small, rich, exit] = samples.map(|times| median(times.into_iter().skip(1)));
+    report.figure("zenity", native, "ms");
+    report.goal("warm, a confirm", small, "ms", (native, "zenity"), 0.4);
+    report.goal("warm, a report with a table and a chart", rich, "ms", (native, "zenity"), 0.6);
+    report.goal("from the answering key to the command's exit", exit, "ms", (native, "zenity"), 0.25);
+
+    // In nanoseconds on a processor, over every thread.
+    let busy = || {
+        let threads = ours
+            .programs()
+            .into_iter()
+            .flat_map(|pid| std::fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten());
+        threads
+            .filter_map(|thread| {
+                std::fs::read_to_string(thread.path().join("schedstat")).ok()?.split(' ').next()?.parse::<f64>().ok()
+            })
+            .sum::<f64>()
+    };
+    std::thread::sleep(Duration::from_secs(12));
+    let before = busy();
+    std::thread::sleep(Duration::from_secs(10));
+    report.goal(
+        "idle and warm, processor time in 10 s",
+        (busy() - before).max(0.0) / 1e6,
+        "ms",
+        (10.0, "a thousandth"),
+        1.0,
+    );
+
+    let memory_with = |count: usize| {
+        (desktop.open_count()..count).for_each(|turn| drop(desktop.post(&note_form(&format!("Window {turn}")))));
+        until("the windows", || desktop.windows().len() == count);
+        std::thread::sleep(Duration::from_secs(2));
+        ours.memory()
+    };
+    let (one, four) = (memory_with(1), memory_with(4));
+    report.goal("each further window", (four - one) / 3.0, "MiB", (15.0, "15 MiB"), 1.0);
+}
+
+/// Gives the moment of the press. xdotool is started first and told after, so that its own start is not counted.
+fn press_return(desktop: &Desktop) -> Instant {
+    let mut xdotool = desktop.tool("xdotool").arg("-").stdin(std::process::Stdio::piped()).spawn().unwrap();
+    std::thread::sleep(Duration::from_millis(100));
+    let pressed = Instant::now();
+    std::io::Write::write_all(&mut xdotool.stdin.take().unwrap(), b"key --delay 0 Return\n").unwrap();
+    std::thread::spawn(move || xdotool.wait());
+    pressed
+}
+
+fn readings(rows: u32) -> String {
+    let mut text = format!("time,{MARK} sensor,value,load\n");
+    for row in 0..rows {
+        let (day, hour, minute, second) = (1 + row / 86_400, row / 3_600 % 24, row / 60 % 60, row % 60);
+        let wave = (f64::from(row) / 9_000.0).sin() * 40.0 + f64::from(row % 17);
+        writeln!(text, "2026-01-{day:02} {hour:02}:{minute:02}:{second:02},north,{wave:.3},{}", row % 101).unwrap();
+    }
+    text
+}
+
+/// 10,000 lines of Rust in 20 files, with a change in every ten. The mark is in the last line of the first hunk.
+fn long_patch() -> String {
+    let mut text = String::new();
+    for (file, hunk) in (0..20).flat_map(|file| (0..50).map(move |hunk| (file, hunk))) {
+        if hunk == 0 {
+            writeln!(text, "diff --git a/src/m{file}.rs b/src/m{file}.rs\n--- a/src/m{file}.rs\n+++ b/src/m{file}.rs")
+                .unwrap();
+        }
+        writeln!(text, "@@ -{0},8 +{0},8 @@", hunk * 20 + 1).unwrap();
+        for (line, sign) in "   --++   ".chars().enumerate() {
+            let (call, mark) = (
+                if sign == '+' { "checked_add" } else { "add" },
+                if (file, hunk, line) == (0, 0, 9) { MARK } else { "" },
+            );
+            writeln!(text, "{sign}    let total_{line} = items[{hunk}].{call}(\"price\", {line}.5)?; // {mark}")
+                .unwrap();
+        }
+    }
+    text
+}
+
+pub fn large(report: &mut Report) {
+    let screen = Screen::new();
+    let sizes = [("small.csv", 100_000), ("large.csv", 1_000_000)]
+        .map(|(name, rows)| screen.desktop.write(&format!("shop/{name}"), readings(rows)).metadata().unwrap().len());
+    screen.desktop.write("shop/long.patch", long_patch());
+    // A window shows only once all of it is drawn, so a mark in its message stands for its chart too.
+    let run = |words: &'static [&'static str]| move |screen: &Screen| screen.desktop.command(words);
+    let chart = |file: &'static str| move |screen: &Screen| screen.desktop.command(&["chart", file, "--message", MARK]);
+    let [small, diff, tenth, whole, table] = cold_runs(
+        &screen,
+        3,
+        [
+            &confirm,
+            &run(&["review", "long.patch"]),
+            &chart("small.csv"),
+            &chart("large.csv"),
+            &run(&["table", "large.csv"]),
+        ],
+    );
+    let [_, file] = sizes.map(|bytes| bytes as f64 / f64::from(1 << 20));
+    report.figure("cold, a confirm", small[0], "ms");
+    report.goal("cold, a diff of 10,000 lines", diff[0], "ms", (small[0], "a confirm"), 2.0);
+    report.figure("cold, a chart of 100,000 rows", tenth[0], "ms");
+    report.goal("cold, a chart of 1,000,000 rows", whole[0], "ms", (small[0], "a confirm"), 3.0);
+    report.goal("cold, a table of 1,000,000 rows", table[0], "ms", (small[0], "a confirm"), 3.0);
+    report.figure("the file of 1,000,000 rows", file, "MiB");
+    report.goal("the host's peak with that chart", whole[2], "MiB", (file, "the file"), 4.0);
+    report.goal("the host's peak with that table", table[2], "MiB", (file, "the file"), 4.0);
+    report.goal(
+        "what 1,000,000 rows add to the host's peak",
+        whole[2] - small[2],
+        "MiB",
+        (tenth[2] - small[2], "100,000 rows"),
+        12.0,
+    );
+
+    // Reading alone, since on screen a small file's is hidden behind the start of the window.
+    let read = |file: &str| {
+        median((0..3).map(|_| {
+            let started = Instant::now();
+            assert!(screen.desktop.command(&["chart", file, "--describe"]).output().unwrap().status.success());
+            started.elapsed().as_secs_f64() * 1000.0
+        }))
+    };
+    report.goal(
+        "reading and describing 1,000,000 rows",
+        read("large.csv"),
+        "ms",
+        (read("small.csv"), "100,000 rows"),
+        12.0,
+    );
+    scrolling(report);
+}
+
+/// The time between frames while a long diff scrolls, in Chromium, where a script can watch it.
+fn scrolling(report: &mut Report) {
+    let machine = Machine::new();
+    let browser = Browser::paired(&machine);
+    let _running = browser.ask(&machine, &json!({"type": "review", "patch": long_patch()}));
+    let script = "const body = document.querySelector('.body'), gaps = [], frame = () => new Promise(requestAnimationFrame);
+        return (async () => {
+            for (let before = await frame(); gaps.length < 400; body.scrollTop += 120) gaps.push(-before + (before = await frame()));
+            return gaps.sort((a, b) => a - b)[380];
+        })()";
+    report.goal(
+        "scrolling that diff, 95% of frames within",
+        browser.run(script).as_f64().unwrap(),
+        "ms",
+        (16.7, "a frame"),
+        2.1,
+    );
+}

@@ -1,0 +1,107 @@
+//! Many callers, many dialogs, a long history, and clients that never finish.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+use std::time::{Duration, Instant};
+
+use crate::person::Person;
+use crate::support::*;
+
+pub fn descriptors(pid: u32) -> usize {
+    std::fs::read_dir(format!("/proc/{pid}/fd")).map_or(0, Iterator::count)
+}
+
+pub fn callers() -> String {
+    let machine = Machine::new();
+    let waiting: Vec<Running> = (0..64).map(|turn| machine.ask(&note_form(&format!("caller {turn}")))).collect();
+    until("64 dialogs", || machine.open_count() == 64);
+    let (status, refusal) = machine.api().post("/api/dialog", &note_form("one more"));
+    assert!(status == 429 && refusal["details"][0]["message"].as_str().unwrap().contains("64 are open"), "{refusal}");
+    Person::pair(&machine).answer(64);
+    for (turn, running) in waiting.into_iter().enumerate() {
+        assert_eq!(running.answer()["data"]["note"], format!("caller {turn}"));
+    }
+    format!("64 callers each got their own answer, and the next a 429, {}", refusal["error"])
+}
+
+pub fn dialogs() -> String {
+    let machine = Machine::new();
+    let (api, mut person, host) = (machine.api(), Person::pair(&machine), machine.host_pid());
+    let answering = std::thread::spawn(move || (person.answer(2_000), person));
+    let through = |turns: std::ops::Range<u32>| {
+        for title in turns.map(|turn| format!("dialog {turn}")) {
+            assert_eq!(api.post("/api/dialog", &note_form(&title)).1["data"]["note"], title);
+        }
+        std::thread::sleep(Duration::from_millis(200));
+        (mebibytes(host, "status", "RssAnon:"), descriptors(host))
+    };
+    let (early, late) = (through(0..200), through(200..2_000));
+    drop(answering.join().unwrap());
+    assert!(late.0 < early.0 + 2.0 && late.1 <= early.1 && machine.processes("") == [host], "{early:?}, then {late:?}");
+    format!(
+        "after 200 and 2,000 dialogs, the host had {:.1} and {:.1} MiB of heap, and {} and {} descriptors",
+        early.0, late.0, early.1, late.1
+    )
+}
+
+pub fn history() -> String {
+    let (empty, full) = (Machine::new(), Machine::new());
+    let id = full.json(&["notify", "Old news"])["dialogId"].as_str().unwrap().to_owned();
+    full.json(&["stop"]);
+    let record = full.read(&format!("home/journal/done/{id}.json"));
+    for own in (0..10_000).map(|turn| format!("{}{turn:05}", &id[..id.len() - 5])) {
+        full.write(&format!("home/journal/done/{own}.json"), record.replace(&id, &own));
+    }
+    assert!(full.tool("sync").status().unwrap().success());
+    let mut times = [Vec::new(), Vec::new()];
+    for (machine, turn) in (0..21).flat_map(|_| [(&empty, 0), (&full, 1)]) {
+        let started = Instant::now();
+        assert!(machine.command(&["dialog", r#"{"type":"wait"}"#, "--no-wait"]).output().unwrap().status.success());
+        times[turn].push(started.elapsed().as_secs_f64() * 1000.0);
+        machine.json(&["stop"]);
+    }
+    let [empty, full] = times.map(|mut times| {
+        times.sort_by(f64::total_cmp);
+        times[10]
+    });
+    assert!(full < 1.25 * empty + 5.0, "{full} ms against {empty}");
+    format!("a cold start took {full:.1} ms with 10,000 records, and {empty:.1} ms with none")
+}
+
+pub fn slow_clients() -> String {
+    let machine = Machine::new();
+    let (api, mut person, host) = (machine.api(), Person::pair(&machine), machine.host_pid());
+    let before = descriptors(host);
+    let head = "POST /api/dialog HTTP/1.1\r\nHost: 127.0.0.1\r\n";
+    let upgrade = "GET /api/page HTTP/1.1\r\nHost: 127.0.0.1\r\nConnection: upgrade\r\nUpgrade: websocket\r\n\
+        Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n";
+    let unread = "GET /app.wasm HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n";
+    let starts = ["", head, &format!("{head}Content-Length: 99\r\n\r\n{{"), upgrade, unread];
+    let connect = |start: &str| {
+        let mut stream = TcpStream::connect(api.origin.trim_start_matches("http://")).unwrap();
+        stream.write_all(start.as_bytes()).map(|()| stream).unwrap()
+    };
+    let mut silent: Vec<TcpStream> = starts.iter().cycle().take(200).map(|start| connect(start)).collect();
+
+    // Meanwhile one sends a byte at a time, and is served like any other.
+    let body = note_form("patient").to_string();
+    let mut slow = connect(&format!("{head}Connection: close\r\nContent-Length: {}\r\n\r\n", body.len()));
+    for byte in body.bytes() {
+        slow.write_all(&[byte]).unwrap();
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    person.answer(1);
+    let mut reply = String::new();
+    slow.read_to_string(&mut reply).unwrap();
+    assert!(reply.contains(r#""note":"patient""#), "{reply}");
+
+    let started = Instant::now();
+    until("the silent clients to be dropped", || descriptors(host) <= before);
+    silent.push(connect(head));
+    drop(person);
+    machine.json(&["stop"]);
+    format!(
+        "200 silent clients held up no dialog, were dropped after {} s, and one more did not hold up the exit",
+        started.elapsed().as_secs()
+    )
+}
