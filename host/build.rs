@@ -72,7 +72,11 @@ fn compile(root: &Path, out: &Path) -> Result<PathBuf> {
     command.current_dir(root).args(["build", "--package", "agent-interact-app", "--target", TARGET]);
     command.args(["--profile", profile, "--target-dir"]).arg(&target_dir).env("RUSTC", rustc);
     // Leptos then erases view types, which halves both the build and the bundle.
-    command.env("CARGO_ENCODED_RUSTFLAGS", "--cfg=erase_components");
+    let mut flags = vec!["--cfg=erase_components".to_owned()];
+    if profile == "bundle" {
+        flags.extend(library_folders().map(|folder| format!("--remap-path-prefix={}=", folder.display())));
+    }
+    command.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
     for outer in ["RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER", "CARGO_BUILD_TARGET", "CARGO_BUILD_BUILD_DIR"] {
         command.env_remove(outer);
     }
@@ -80,6 +84,12 @@ fn compile(root: &Path, out: &Path) -> Result<PathBuf> {
     command.env_remove("LD_LIBRARY_PATH");
     ensure!(command.status().context("starting cargo for the app")?.success(), "the app did not compile");
     Ok(target_dir.join(TARGET).join(profile).join("agent-interact-app.wasm"))
+}
+
+/// Where cargo unpacks libraries. Their panic messages would carry these paths into a release.
+fn library_folders() -> impl Iterator<Item = PathBuf> {
+    let folders = path_from("CARGO_HOME").ok().and_then(|home| fs::read_dir(home.join("registry/src")).ok());
+    folders.into_iter().flatten().flatten().map(|folder| folder.path())
 }
 
 /// The current toolchain if it has the wasm target, else the one that `scripts/setup` installed.

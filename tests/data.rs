@@ -138,7 +138,7 @@ fn a_filter_is_a_selection_and_can_be_copied_and_saved_also_through_mcp() {
     browser.ready(&mcp.dialog_of(call));
     browser.click(".filter");
     browser.keys("SOUTH price>94");
-    browser.see(".count", "1 rows of 100");
+    browser.see(".count", "1 row of 100");
     browser.click("[data-tool=Copy]");
     browser.see(".notice", "Copied");
     assert_eq!(browser.run("return navigator.clipboard.readText()"), "name\tregion\tprice\norder 95\tsouth\t95,5\n");

@@ -148,3 +148,26 @@ fn what_cannot_be_reviewed_gets_a_clear_error() {
     assert!(machine.error(&["review", "missing.md"]).to_string().contains("missing.md"));
     assert_eq!(machine.open_count(), 0);
 }
+
+#[test]
+fn hunks_far_down_keep_their_room_and_can_be_unticked_and_commented_on() {
+    let hunk = |at: usize| format!("@@ -{at},2 +{at},2 @@\n same\n-old {at}\n+new {at}\n");
+    let patch = format!("--- a/a.txt\n+++ b/a.txt\n{}", (1..=100).map(|at| hunk(at * 10)).collect::<String>());
+    let machine = Machine::new();
+    let browser = Browser::paired(&machine);
+    let running = browser.ask(&machine, &json!({"type": "review", "patch": patch}));
+    let heights = browser.each(".hunk", "element.offsetHeight");
+    assert!(
+        browser.has(".hunk[data-far]") && (heights[99].as_i64().unwrap() - heights[0].as_i64().unwrap()).abs() < 3,
+        "{heights}"
+    );
+    browser.each(".body", "element.scrollTop = element.scrollHeight");
+    browser.see("[data-kind=added][data-line='1001']", "new 1000");
+    browser.click("[data-unit='0.99']");
+    browser.hover("[data-kind=added][data-line='1001']", 0.0, 0.0);
+    comment(&browser, "last");
+    browser.press("changes_requested");
+    let review = &running.finish().json()["review"];
+    assert_eq!(review["comments"][0]["quote"], "new 1000");
+    assert_eq!(review["leftOut"][0]["hunk"], "@@ -1000,2 +1000,2 @@");
+}

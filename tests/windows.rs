@@ -125,6 +125,20 @@ fn a_window_grows_with_a_patch_up_to_four_fifths_of_the_screen() {
 }
 
 #[test]
+fn a_host_that_stays_gathers_no_window_programs_from_past_logins() {
+    let mut desktop = Desktop::new();
+    desktop.json(&["start", "--linger", "forever"]);
+    for login in ["first", "second", "third", "fourth"] {
+        desktop.machine.set("XDG_CURRENT_DESKTOP", login);
+        let (running, _) = desktop.show(&example("wait"));
+        desktop.json(&["cancel", &running.id()]);
+        until("the window to go", || desktop.windows().is_empty());
+    }
+    // The last login's, and the one that held the hidden window when that login came.
+    until("the idle programs to end", || desktop.processes("agent-interact-window").len() <= 2);
+}
+
+#[test]
 fn the_theme_follows_the_desktop() {
     for (theme, dark) in [("Adwaita", false), ("Adwaita:dark", true)] {
         let mut desktop = Desktop::new();

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use crate::answer::Answer;
 use crate::dialog::Request;
@@ -85,6 +85,14 @@ fn spell_out(schema: &mut Value) {
     let aliased: Vec<String> =
         fields.filter(|(_, field)| field.get("x-aliases").is_some()).map(|(name, _)| name.clone()).collect();
     aliased.iter().for_each(|name| make_optional(schema, name));
+    // A chart needs no labels if it counts its values, or if its points bring their own.
+    if schema.pointer("/properties/datasets").is_some() {
+        make_optional(schema, "labels");
+    }
+    if let Some(value) = schema.pointer_mut("/properties/data/items").filter(|value| value["format"] == "double") {
+        let fields = json!({"x": {"type": ["number", "string"]}, "y": value});
+        *value = json!({"anyOf": [value, {"type": "object", "properties": fields, "required": ["x"]}]});
+    }
     match schema {
         Value::Array(items) => items.iter_mut().for_each(spell_out),
         Value::Object(fields) => fields.values_mut().for_each(spell_out),

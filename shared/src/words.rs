@@ -48,6 +48,12 @@ pub fn fill(phrase: &str, value: impl ToString) -> String {
     phrase.replacen("{}", &value.to_string(), 1)
 }
 
+impl Words {
+    pub fn count_of_rows(&self, count: usize) -> String {
+        if count == 1 { self.one_row.to_owned() } else { fill(self.rows, grouped(count)) }
+    }
+}
+
 /// Seconds as `4:05` or `1:04:05`.
 pub fn clock(seconds: u64) -> String {
     match seconds {
@@ -169,6 +175,7 @@ words! {
     image_failed: "The image could not be loaded.", "图片加载失败。";
     no_data: "No data", "暂无数据";
     rows: "{} rows", "{} 行";
+    one_row: "1 row", "1 行";
     of_rows: "of {}", "共 {}";
     rows_selected: "{} selected", "已选 {} 行";
     filter: "Filter: words, or price>10", "筛选：关键词，或 价格>10";

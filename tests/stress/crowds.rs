@@ -17,7 +17,9 @@ pub fn callers() -> String {
     until("64 dialogs", || machine.open_count() == 64);
     let (status, refusal) = machine.api().post("/api/dialog", &note_form("one more"));
     assert!(status == 429 && refusal["details"][0]["message"].as_str().unwrap().contains("64 are open"), "{refusal}");
-    Person::pair(&machine).answer(64);
+    // It stays to the end: a socket that closes with messages unread takes its last presses with it.
+    let mut person = Person::pair(&machine);
+    person.answer(64);
     for (turn, running) in waiting.into_iter().enumerate() {
         assert_eq!(running.answer()["data"]["note"], format!("caller {turn}"));
     }

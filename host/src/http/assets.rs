@@ -22,8 +22,13 @@ const PAGE: &str = concat!(
     include_str!(concat!(env!("OUT_DIR"), "/app.css")),
     "</style></head><body></body></html>",
 );
-const SCRIPT: &str =
-    concat!(include_str!(concat!(env!("OUT_DIR"), "/app.js")), "\n__wbg_init({ module_or_path: '/app.wasm' });\n");
+const SCRIPT: &str = concat!(
+    include_str!(concat!(env!("OUT_DIR"), "/app.js")),
+    "\n__wbg_init({ module_or_path: '/app.wasm' });\n",
+    // The first layout finds the fonts and indexes the styles, so one is done while the bundle is on its way.
+    "document.body.innerHTML = '<div class=headline><h1>A</h1></div>a<button class=button>a<kbd>1</kbd></button>';\n",
+    "void document.body.offsetHeight;\ndocument.body.replaceChildren();\n",
+);
 const WASM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/app_bg.wasm"));
 const ICON: &str = include_str!("../../../app/icon.svg");
 

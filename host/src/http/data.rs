@@ -1,30 +1,24 @@
 //! The data behind tables and charts: read once, kept while a dialog shows it, and served to the person's page.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
-use std::path::PathBuf;
+use std::fs;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use axum::Router;
 use axum::body::Body;
 use axum::extract::State;
 use axum::http::HeaderMap;
 use axum::routing::post;
-use axum::{Json, Router};
 use serde::Deserialize;
-use serde_json::{Value, json};
 use shared::data::{Data, Fault, Frame, Pointing, Query};
 use shared::field::Entries;
 use shared::limits;
 use shared::node::Node;
 use shared::prepare::slots;
-use shared::protocol::page::{DATA_PATH, DOWNLOADS_PATH};
+use shared::protocol::page::DATA_PATH;
 use shared::reply::{POINTING, SELECTED};
 use shared::screen::Screen;
 
-use super::api::Parameters;
-use super::guard::Scope;
 use super::{App, read_body};
-use crate::blobs::safe_name;
 use crate::failure::Failure;
 
 /// What has been worked out from files, each with its node. The lock is held meanwhile, so no file is read twice.
@@ -32,7 +26,7 @@ use crate::failure::Failure;
 pub struct Loaded(Mutex<Vec<(Node, Arc<Data>)>>);
 
 pub fn routes() -> Router<Arc<App>> {
-    Router::new().route(DATA_PATH, post(query)).route(DOWNLOADS_PATH, post(download))
+    Router::new().route(DATA_PATH, post(query))
 }
 
 impl App {
@@ -64,8 +58,9 @@ impl App {
     /// `coming` is a screen that is not on the board yet.
     pub(super) fn forget_unshown(&self, coming: Option<Screen>) {
         self.screens.forget_unshown();
-        let mut loaded = self.loaded.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if !loaded.is_empty() {
+        // A new dialog does not wait while another's file is being read.
+        let loaded = if coming.is_some() { self.loaded.0.try_lock().ok() } else { self.loaded.0.lock().ok() };
+        if let Some(mut loaded) = loaded.filter(|loaded| !loaded.is_empty()) {
             let board = self.hub.board.borrow().clone();
             let open = board.cards.iter().filter(|card| card.record.end.is_none());
             let screens: Vec<Screen> = open.map(|card| card.record.screen()).chain(coming).collect();
@@ -101,41 +96,4 @@ async fn query(State(app): State<Arc<App>>, headers: HeaderMap, body: Body) -> R
         Ok(data.answer(&query, screen.language.words()))
     };
     app.blocking(answer).await?
-}
-
-/// A window has no downloads of its own. A browser may be on another machine, and does.
-async fn download(
-    State(app): State<Arc<App>>,
-    parameters: Parameters,
-    headers: HeaderMap,
-    body: Body,
-) -> Result<Json<Value>, Failure> {
-    let Scope::Window(_) = app.require_page(&headers)? else {
-        return Err(Failure::new(403, "Only a window saves here", "use the browser's own download"));
-    };
-    let (name, bytes) =
-        (safe_name(parameters.query("name")), read_body(&headers, body, 2 * limits::DATA_BYTES as usize).await?);
-    let path = app
-        .blocking(move |_| save(&name, &bytes))
-        .await?
-        .map_err(|error| Failure::local("The file cannot be saved", error))?;
-    Ok(Json(json!({"path": path.to_string_lossy()})))
-}
-
-/// Under a name that no other file has.
-fn save(name: &str, bytes: &[u8]) -> io::Result<PathBuf> {
-    let folder = dirs::download_dir()
-        .filter(|folder| folder.is_dir())
-        .or_else(|| Some(dirs::home_dir()?.join("Downloads")))
-        .ok_or(ErrorKind::NotFound)?;
-    fs::create_dir_all(&folder)?;
-    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, "txt"));
-    for number in 1.. {
-        let path = folder.join(if number == 1 { name.to_owned() } else { format!("{stem} ({number}).{extension}") });
-        match File::create_new(&path) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
-            file => return file?.write_all(bytes).map(|()| path),
-        }
-    }
-    Err(ErrorKind::AlreadyExists.into())
 }

@@ -5,6 +5,7 @@ mod api;
 mod assets;
 mod command;
 mod data;
+mod downloads;
 mod files;
 mod guard;
 mod live_api;
@@ -127,6 +128,7 @@ fn router(app: Arc<App>) -> Router {
         .route(wire::CONTROL_PATH, post(command::control))
         .route(SOCKET_PATH, get(page::connect))
         .merge(data::routes())
+        .merge(downloads::routes())
         .merge(files::routes())
         .merge(live_api::routes())
         .merge(live_page::routes())

@@ -62,8 +62,8 @@ async fn greet(app: &Arc<App>, socket: &mut WebSocket) -> Result<Scope, Gone> {
         ToHost::Hello { secret } => {
             // A spare window waits here for its dialog. It has nothing to say before that, but may go.
             tokio::select! {
-            () = app.windows.settled(&secret) => app.scope_of(&secret),
-            _ = receive(socket) => return Err(Gone),
+                () = app.windows.settled(&secret) => app.scope_of(&secret),
+                _ = receive(socket) => return Err(Gone),
             }
         }
         ToHost::Pair { code } => match app.pairing.redeem(&code) {

@@ -51,5 +51,5 @@ pub async fn serve(listener: TcpListener, app: Arc<App>) {
         });
     }
     drop(listener);
-    let _ = tokio::time::timeout(LAST_REPLIES, connections.join_all()).await;
+    let _ = tokio::time::timeout(LAST_REPLIES, async { while connections.join_next().await.is_some() {} }).await;
 }

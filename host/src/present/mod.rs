@@ -1,6 +1,7 @@
 //! Puts dialogs before the person: in windows, through the notification service, or in a browser.
 //!
-//! There is one window program for each session that commands come from. It holds no state worth keeping.
+//! Each session that commands come from has a window program, and a second for safe mode. They hold no state
+//! worth keeping.
 
 pub mod browser;
 mod notify;
@@ -71,6 +72,11 @@ impl Presenter {
     fn program(&mut self, desk: &Desk, safe_mode: bool) -> Result<&Program, String> {
         if let Some(index) = self.programs.iter().position(|program| program.serves(&desk.session, safe_mode)) {
             return Ok(&self.programs[index]);
+        }
+        // Each login is another session, so a host that stays would gather programs without end.
+        let is_idle = |program: &mut Program| self.windows.values().all(|window| window.program != program.id);
+        for idle in self.programs.extract_if(.., is_idle) {
+            std::thread::spawn(move || idle.end());
         }
         self.serial += 1;
         let program =

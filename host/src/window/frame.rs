@@ -91,7 +91,10 @@ impl Frame {
             .with_permission_handler(|_| PermissionResponse::Deny);
         let webview = platform::attach(builder, &setup, on_crash)?;
         webview.load_url(&url)?;
-        platform::get_ready(&window);
+        // That gives the page a size, which a live page that is sized by its window would build on.
+        if !is_live {
+            platform::get_ready(&window);
+        }
         Ok(Self { webview, window, spot, focus, spare: is_spare.then_some(None), through: None, placed: None })
     }
 

@@ -128,8 +128,16 @@ pub(super) fn read(text: &str, source: &Source, frame: &mut Frame) -> Result<u8,
     let (start, has_header) = source.header_row.map_or_else(|| guess_start(&rows), |line| (skipped + 1, line > 0));
     // Under the header may stand a second one, or a row of units.
     let below: Vec<&Row> = rows.iter().filter(|row| row.line > start).take(4).collect();
-    let is_words = |row: &Row| row.cells.iter().all(|cell| !is_value(cell) && (cell.is_empty() || !is_gap(cell)));
-    let is_values = |row: &&Row| row.cells.iter().filter(|cell| is_value(cell)).count() * 2 > row.cells.len().max(2);
+    let is_words = |row: &Row| {
+        // A dash stands for no unit, unless the row has a name and so is one with gaps.
+        let is_unnamed = row.cells.first().is_none_or(|first| first.is_empty() || first == "-");
+        row.cells.iter().all(|cell| !is_value(cell) && (cell.is_empty() || cell == "-" && is_unnamed || !is_gap(cell)))
+    };
+    let is_values = |row: &&Row| {
+        let (values, gaps) =
+            (row.cells.iter().filter(|cell| is_value(cell)), row.cells.iter().filter(|cell| is_gap(cell)));
+        values.count() * 2 > (row.cells.len() - gaps.count()).max(2)
+    };
     let mut second = below
         .split_first()
         .filter(|(first, rest)| has_header && is_words(first) && rest.len() > 1 && rest.iter().all(is_values))

@@ -78,7 +78,7 @@ impl Figure {
             Some(Aggregate::Count) | None => "{}",
         };
         let caption = if self.chart.source.upload.is_given() {
-            fill(phrase, fill(words.rows, grouped(self.frame.rows())))
+            fill(phrase, words.count_of_rows(self.frame.rows()))
         } else {
             String::new()
         };

@@ -49,7 +49,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
         r#"{"day":"2026-01-13","city":"Z\u00fcrich","sales":1234.5,"share":12.5}
            {"sales":-20,"city":"北京","day":"2026-02-01"}
            {"day":"2026-02-14 00:00","city":"Lyon, FR","sales":"3000000","share":0.25}"#.into(),
-        "day,city,sales,share\n,,EUR,percent\n46035,Zürich\0\0,1234.5,12.5\n46054,北京,-20,#DIV/0!\n46067,\"Lyon, FR\",3000000,0.25\nTotal,,3001214.5,\n".into(),
+        "day,city,sales,share\n-,,$,-\n46035,Zürich\0\0,1234.5,12.5\n46054,北京,-20,#DIV/0!\n46067,\"Lyon, FR\",3000000,0.25\nTotal,,3001214.5,\n".into(),
         "When,,Money,\nday,city,sales,share\n20260113,Zürich,1234.5,12.5\n20260201,北京,-20,inf\n20260214,\"Lyon, FR\",3000000,0.25".into(),
         r#"```json
            // saved by hand

@@ -15,6 +15,12 @@ const BLOCK_LINES: usize = 60;
 /// Unchanged lines that stay in view on each side of a fold, and the fewest that are worth folding.
 const CONTEXT: usize = 3;
 const FOLDED: usize = 4;
+/// The heights of a line, a hunk's caption and a file's header, in pixels, as the stylesheet has them.
+const LINE: usize = 20;
+const CAPTION: usize = 27;
+const HEADER: usize = 42;
+/// No window is this tall, so what lies further down has no say in its size.
+const FAR: usize = 3000;
 const WARNING: &str =
     "<svg class=icon viewBox='0 0 24 24' aria-hidden=true><path d='M12 3 2 20.5h20zM12 10v4.5M12 17.4v.1'/></svg>";
 
@@ -22,6 +28,8 @@ struct Page<'context> {
     context: &'context mut Context,
     writer: Writer,
     out: Rendered,
+    /// About how tall the patch's hunks are so far.
+    height: usize,
 }
 
 /// What stands above a file's lines.
@@ -33,6 +41,8 @@ struct Header<'file> {
     from: Option<&'file str>,
     path: &'file str,
     facts: Vec<String>,
+    /// For the panel.
+    attributes: String,
 }
 
 pub(super) fn of_call(file: &FileChange, context: &mut Context) -> Rendered {
@@ -102,7 +112,12 @@ fn figures([added, removed]: [usize; 2]) -> String {
 
 impl<'context> Page<'context> {
     fn new(context: &'context mut Context, reveal: Reveal) -> Self {
-        Self { writer: Writer { words: context.words, reveal, marked: false }, context, out: Rendered::default() }
+        Self {
+            writer: Writer { words: context.words, reveal, marked: false },
+            context,
+            out: Rendered::default(),
+            height: 0,
+        }
     }
 
     fn finish(self, split: Option<bool>) -> Rendered {
@@ -120,18 +135,23 @@ impl<'context> Page<'context> {
     }
 
     /// Opens a file's panel, which the caller closes.
-    fn open(&mut self, Header { tick, tone, action, from, path, facts }: &Header<'_>, counts: [usize; 2]) {
+    fn open(&mut self, Header { tick, tone, action, from, path, facts, attributes }: &Header<'_>, counts: [usize; 2]) {
         let from = from.map(|from| format!("{}<span class=arrow>→</span>", self.crumbs(from))).unwrap_or_default();
         let facts: String = facts.iter().map(|fact| format!("<span>{}</span>", escape(fact))).collect();
         let (crumbs, path, figures) = (self.crumbs(path), escape(path), figures(counts));
         self.out.html += &format!(
-            "<div class='panel file' data-path='{path}'><div class=header>{tick}<span class=badge data-tone={tone}>{action}</span>\
+            "<div class='panel file' data-path='{path}'{attributes}><div class=header>{tick}<span class=badge data-tone={tone}>{action}</span>\
              {from}{crumbs}<span class=size>{facts}{figures}</span></div>"
         );
     }
 
     fn notice(&mut self, text: Option<&str>) {
         self.out.html.extend(text.map(|text| format!("<p class=notice data-tone=muted>{text}</p>")));
+    }
+
+    /// Attributes that let the page put off laying out a part that is far down, and keep about its room.
+    fn put_off(&self, height: usize) -> String {
+        if self.height > FAR { format!(" data-far style='--height:{height}px'") } else { String::new() }
     }
 
     /// `index` is the file's place in a patch that is under review.
@@ -164,7 +184,9 @@ impl<'context> Page<'context> {
             );
             index.map_or_else(String::new, |_| tick)
         };
+        let height = |hunk: &patch::Hunk<'_>| CAPTION + LINE * hunk.lines.len();
         let header = Header {
+            attributes: self.put_off(HEADER + file.hunks.iter().map(height).sum::<usize>()),
             tick: tick((file.hunks.len() < 2).then_some(0), file.path()),
             tone,
             action,
@@ -180,7 +202,8 @@ impl<'context> Page<'context> {
             );
         }
         for (number, hunk) in file.hunks.iter().enumerate() {
-            self.out.html += "<div class=hunk>";
+            self.out.html += &format!("<div class=hunk{}>", self.put_off(height(hunk)));
+            self.height += height(hunk);
             if file.hunks.len() > 1 || !matches!(file.change, Change::Create | Change::Delete) {
                 let tick = if file.hunks.len() > 1 { tick(Some(number), hunk.heading) } else { String::new() };
                 self.out.html += &format!("<label class=caption>{tick}<code>{}</code></label>", escape(hunk.heading));

@@ -136,7 +136,7 @@ impl Grid {
                     let done = Remark::Done(format!(
                         "{}: {}",
                         words.copied,
-                        fill(words.rows, grouped(count.min(limits::PICKED_ROWS)))
+                        words.count_of_rows(count.min(limits::PICKED_ROWS))
                     ));
                     let copied = if let Some(text) = text { copy(&text).await } else { false };
                     self.slot.sheet.remark.try_set(Some(if copied {
@@ -190,7 +190,7 @@ pub fn rows(given: Memo<Rows>) -> AnyView {
     };
     let count = move || {
         let (rows, picked) = (grid.rows.read(), grid.picked().len());
-        let all = fill(words.rows, grouped(rows.matching));
+        let all = words.count_of_rows(rows.matching);
         let all = if rows.matching < rows.total {
             format!("{all} {}", fill(words.of_rows, grouped(rows.total)))
         } else {
