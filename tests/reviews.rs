@@ -161,6 +161,7 @@ fn hunks_far_down_keep_their_room_and_can_be_unticked_and_commented_on() {
         browser.has(".hunk[data-far]") && (heights[99].as_i64().unwrap() - heights[0].as_i64().unwrap()).abs() < 3,
         "{heights}"
     );
+    assert!(browser.has("[data-tall]") && browser.each(".body", "element.clientHeight")[0].as_i64() > Some(500));
     browser.each(".body", "element.scrollTop = element.scrollHeight");
     browser.see("[data-kind=added][data-line='1001']", "new 1000");
     browser.click("[data-unit='0.99']");

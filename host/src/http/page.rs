@@ -27,7 +27,7 @@ use crate::time;
 
 const GREETING: Duration = Duration::from_secs(10);
 /// Colouring the rest of a long text waits this long, so as not to compete with its first paint.
-const FIRST_PAINT: Duration = Duration::from_millis(400);
+const FIRST_PAINT: Duration = Duration::from_secs(1);
 const HISTORY_LINES: usize = 1_000;
 
 static PAGES: AtomicU64 = AtomicU64::new(0);

@@ -28,7 +28,7 @@ struct Page<'context> {
     context: &'context mut Context,
     writer: Writer,
     out: Rendered,
-    /// About how tall the patch's hunks are so far.
+    /// About how tall the lines are so far, without those that are folded away.
     height: usize,
 }
 
@@ -120,7 +120,10 @@ impl<'context> Page<'context> {
         }
     }
 
-    fn finish(self, split: Option<bool>) -> Rendered {
+    fn finish(mut self, split: Option<bool>) -> Rendered {
+        if self.height > FAR {
+            self.out.html += "<div data-tall hidden></div>";
+        }
         Rendered { split, hides_something: self.writer.marked, ..self.out }
     }
 
@@ -203,7 +206,6 @@ impl<'context> Page<'context> {
         }
         for (number, hunk) in file.hunks.iter().enumerate() {
             self.out.html += &format!("<div class=hunk{}>", self.put_off(height(hunk)));
-            self.height += height(hunk);
             if file.hunks.len() > 1 || !matches!(file.change, Change::Create | Change::Delete) {
                 let tick = if file.hunks.len() > 1 { tick(Some(number), hunk.heading) } else { String::new() };
                 self.out.html += &format!("<label class=caption>{tick}<code>{}</code></label>", escape(hunk.heading));
@@ -247,6 +249,7 @@ impl<'context> Page<'context> {
                 rows[fold.clone()].iter().for_each(|row| self.add(&mut block, row, 1));
                 self.flush(&mut block);
                 self.out.html += "</details>";
+                self.height -= fold.len() * LINE;
                 rows[fold.end..end].iter().for_each(|row| self.add(&mut block, row, 1));
             } else {
                 rows[start..end].iter().for_each(|row| self.add(&mut block, row, 1));
@@ -266,6 +269,7 @@ impl<'context> Page<'context> {
 
     fn flush(&mut self, block: &mut Block) {
         let Block { html, lines } = std::mem::take(block);
+        self.height += lines * LINE;
         if lines > 0 {
             self.out.html +=
                 &format!("<div data-block={} data-lines={lines} style='--lines:{lines}'></div>", self.out.blocks.len());
