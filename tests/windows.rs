@@ -139,6 +139,22 @@ fn a_host_that_stays_gathers_no_window_programs_from_past_logins() {
 }
 
 #[test]
+fn the_wheel_scrolls_a_window_that_shares_a_web_process() {
+    let desktop = Desktop::new();
+    desktop.json(&["start", "--linger", "forever"]);
+    for title in ["First", "Second"] {
+        let content = json!([{"kind": "text", "value": "a\n".repeat(60)}, {"kind": "code", "value": "b\n".repeat(80)}]);
+        let (running, window) = desktop.show(&json!({"type": "custom", "title": title, "content": content}));
+        let (x, y) = (window.x + 200, window.y + 300);
+        until("the white of the text", || desktop.brightness(x, y) == 0xff);
+        let wheel = format!("mousemove {} {y} click --repeat 5 --delay 10 5", x + 40);
+        desktop.persist(&wheel, || desktop.brightness(x, y) != 0xff);
+        desktop.json(&["cancel", &running.id()]);
+        until("the window to go", || desktop.windows().is_empty());
+    }
+}
+
+#[test]
 fn the_theme_follows_the_desktop() {
     for (theme, dark) in [("Adwaita", false), ("Adwaita:dark", true)] {
         let mut desktop = Desktop::new();

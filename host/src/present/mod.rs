@@ -1,6 +1,6 @@
 //! Puts dialogs before the person: in windows, through the notification service, or in a browser.
 //!
-//! Each session that commands come from has a window program, and a second for safe mode. They hold no state
+//! Each session that commands come from has a window program for each way of drawing. They hold no state
 //! worth keeping.
 
 pub mod browser;
@@ -17,7 +17,7 @@ use shared::protocol::window::{Opening, Order, Report, Spot, WindowId};
 use shared::screen::Manner;
 
 pub use self::passes::Passes;
-use self::program::{Program, ProgramId};
+use self::program::{Drawing, Program, ProgramId};
 use crate::broker::{Event, WindowNews};
 use crate::desk::Desk;
 use crate::hub::Job;
@@ -70,7 +70,12 @@ impl Presenter {
 
     /// The program for a desk, which is started if need be.
     fn program(&mut self, desk: &Desk, safe_mode: bool) -> Result<&Program, String> {
-        if let Some(index) = self.programs.iter().position(|program| program.serves(&desk.session, safe_mode)) {
+        let drawing = match (safe_mode, desk.acceleration) {
+            (true, _) => Drawing::Safe,
+            (false, true) => Drawing::Accelerated,
+            (false, false) => Drawing::Plain,
+        };
+        if let Some(index) = self.programs.iter().position(|program| program.serves(&desk.session, drawing)) {
             return Ok(&self.programs[index]);
         }
         // Each login is another session, so a host that stays would gather programs without end.
@@ -79,8 +84,7 @@ impl Presenter {
             std::thread::spawn(move || idle.end());
         }
         self.serial += 1;
-        let program =
-            Program::start(ProgramId(self.serial), &desk.session, safe_mode, &self.folder, self.jobs.clone())?;
+        let program = Program::start(ProgramId(self.serial), &desk.session, drawing, &self.folder, self.jobs.clone())?;
         Ok(self.programs.push_mut(program))
     }
 

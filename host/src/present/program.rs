@@ -20,12 +20,21 @@ const PARTING: Duration = Duration::from_millis(300);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ProgramId(pub u64);
 
+/// How a program's windows are drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Drawing {
+    Accelerated,
+    Plain,
+    /// The most cautious way, for a last try.
+    Safe,
+}
+
 pub struct Program {
     pub id: ProgramId,
     /// It has opened its display.
     pub started: bool,
     pub session: Session,
-    safe_mode: bool,
+    drawing: Drawing,
     child: Child,
     /// To a thread that writes them, so that a program that has hung cannot block the host.
     orders: mpsc::Sender<Order>,
@@ -43,7 +52,7 @@ impl Program {
     pub fn start(
         id: ProgramId,
         session: &Session,
-        safe_mode: bool,
+        drawing: Drawing,
         folder: &Path,
         jobs: mpsc::Sender<Job>,
     ) -> Result<Self, String> {
@@ -52,7 +61,12 @@ impl Program {
         }
         let mut command = Command::new(path()?);
         session.apply(&mut command);
-        command.args(safe_mode.then_some(SAFE_MODE_ARGUMENT)).current_dir(folder);
+        command.args((drawing == Drawing::Safe).then_some(SAFE_MODE_ARGUMENT)).current_dir(folder);
+        if drawing != Drawing::Accelerated {
+            // A view that joins a running web process starts before its own setting can be changed, and if
+            // compositing is turned off only then, it ignores the mouse wheel.
+            command.env("WEBKIT_DISABLE_COMPOSITING_MODE", "1");
+        }
         let spawned = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
         let mut child = spawned.map_err(|error| format!("the window program did not start: {error}"))?;
         let (mut input, output) =
@@ -70,11 +84,11 @@ impl Program {
             let reports = lines.filter_map(|line| serde_json::from_slice(&line).ok());
             reports.map(Some).chain([None]).try_for_each(|report| jobs.send(Job::Presenter(News(id, report))).ok())
         });
-        Ok(Self { id, started: false, session: session.clone(), safe_mode, child, orders })
+        Ok(Self { id, started: false, session: session.clone(), drawing, child, orders })
     }
 
-    pub fn serves(&self, session: &Session, safe_mode: bool) -> bool {
-        self.session == *session && self.safe_mode == safe_mode
+    pub fn serves(&self, session: &Session, drawing: Drawing) -> bool {
+        self.session == *session && self.drawing == drawing
     }
 
     pub fn order(&self, order: Order) {
