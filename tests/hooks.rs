@@ -262,3 +262,18 @@ fn with_no_display_it_waits_only_while_an_inbox_is_open() {
     machine.wait_for_exit();
     assert_eq!(output(hook(&machine, "codex", &event(&machine, "codex", "make"))), Value::Null);
 }
+
+#[test]
+fn in_plan_mode_an_ask_rule_still_prompts_and_another_prompts_rule_denies_nothing() {
+    let machine = Machine::new();
+    let browser = Browser::paired(&machine);
+    machine.write("home/rules.toml", "ask = ['Bash(git push *)']");
+    let mut planning = event(&machine, "claude", "git push > log");
+    (planning["permission_mode"], planning["hook_event_name"]) = ("plan".into(), "PreToolUse".into());
+    let other = browser.ask(&machine, &json!({"type": "permission", "tool": "Bash", "input": {"command": "make"}}));
+    let running = hook(&machine, "claude", &planning);
+    until("both prompts", || machine.open_count() == 2);
+    browser.press("always_allow");
+    assert_eq!((&other.answer()["action"], machine.open_count()), (&json!("always_allow"), 1));
+    running.kill();
+}

@@ -180,6 +180,11 @@ impl Settings {
     }
 }
 
+/// toml_edit writes line feeds, whatever it read.
+pub fn with_line_ends_of(original: &str, edited: String) -> String {
+    if original.contains("\r\n") { edited.replace("\r\n", "\n").replace('\n', "\r\n") } else { edited }
+}
+
 /// Reads a TOML file as editors save it. A fault is given in one line.
 pub fn parse_toml(bytes: &[u8]) -> Result<DocumentMut, String> {
     let text = shared::intake::decode(bytes).map_err(|problem| problem.message)?;

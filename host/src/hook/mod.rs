@@ -166,7 +166,12 @@ fn decide(
     };
     // Claude Code writes its plan to a file while it plans, so what plan mode would deny is left to the person.
     if verdict.decider == Some(Decider::Mode) {
-        (verdict.behavior, verdict.decider) = (Behavior::Ask, None);
+        let mut modeless = permission.clone();
+        modeless.mode = Default::default();
+        match gate.verdict(&modeless) {
+            ruled if ruled.behavior == Behavior::Ask && ruled.decider == Some(Decider::Rule) => verdict = ruled,
+            _ => (verdict.behavior, verdict.decider) = (Behavior::Ask, None),
+        }
     }
     let consults = agent == Agent::Claude && matches!(permission.tool.as_str(), "AskUserQuestion" | "ExitPlanMode");
     if every_call

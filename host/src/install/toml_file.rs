@@ -5,7 +5,7 @@ use toml_edit::{Array, Item, Table, TableLike};
 
 use super::Registration;
 use super::registration::Entry;
-use crate::settings::parse_toml;
+use crate::settings::{parse_toml, with_line_ends_of};
 
 /// The tables, lists and strings of a file. Any other value stands as its text.
 pub fn value(text: &str) -> Result<Value, String> {
@@ -41,11 +41,6 @@ fn parent<'table, 'keys>(
         table = table.get_mut(key).and_then(Item::as_table_like_mut).ok_or_else(|| format!("{key} must be a table"))?;
     }
     Ok((table, last))
-}
-
-/// toml_edit writes line feeds, whatever it read.
-fn with_line_ends_of(original: &str, edited: String) -> String {
-    if original.contains("\r\n") { edited.replace("\r\n", "\n").replace('\n', "\r\n") } else { edited }
 }
 
 pub fn add(text: &str, entries: &[Entry]) -> Result<String, String> {

@@ -20,13 +20,16 @@ pub fn log(home: &Home, request: &Request, answer: Option<&Answer>, saved_for: O
     let data = answer.map(|answer| &answer.data).unwrap_or(&Value::Null);
     // What the call is about, and not the text of files: that may be large, and secret.
     let subject = |input: &Value| {
-        ["command", "file_path", "path", "url"].iter().find_map(|key| input[key].as_str()).map(|text| {
-            if permission.tool == "apply_patch" {
-                text.lines().filter(|line| line.starts_with("*** ")).collect::<Vec<_>>().join("\n")
-            } else {
-                text.to_owned()
-            }
-        })
+        if permission.tool == "apply_patch" {
+            let (_, patch) = super::apply_patch::text_of(input.as_object()?)?;
+            return Some(patch.lines().filter(|line| line.starts_with("*** ")).collect::<Vec<_>>().join("\n"));
+        }
+        ["command"]
+            .iter()
+            .chain(&crate::rules::PATH_KEYS)
+            .chain(&["url"])
+            .find_map(|key| input[key].as_str())
+            .map(str::to_owned)
     };
     let mut line = json!({
         "version": 1,

@@ -89,9 +89,10 @@ impl<'home> Gate<'home> {
         None
     }
 
-    /// The answer that the rules now give to a prompt that is waiting.
+    /// The answer to a prompt that is waiting, if the rules now allow its call.
     pub fn reconsider(&self, record: &Record) -> Option<Answer> {
-        answer_of(&record.id, &self.verdict(record.request.permission()?))
+        let verdict = self.verdict(record.request.permission()?);
+        answer_of(&record.id, &verdict).filter(|_| verdict.behavior == Behavior::Allow)
     }
 
     /// The deny rules against what a press would allow: an edit, or a rule that was written since, may hit one.

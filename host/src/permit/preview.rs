@@ -122,6 +122,17 @@ fn present(judge: &Judge<'_>, path: &str, caller: Caller) -> Present {
     }
 }
 
+impl Present {
+    /// What it means to write a whole file here.
+    fn when_written(&self) -> (FileAction, Option<FileCaveat>) {
+        match self {
+            Self::Nothing => (FileAction::Create, None),
+            Self::Text(_) => (FileAction::Overwrite, None),
+            Self::Unknown => (FileAction::Overwrite, Some(FileCaveat::NotRead)),
+        }
+    }
+}
+
 /// A change by `Write`, `Edit` and their kin, and the keys of the input that it shows.
 fn written(judge: &Judge<'_>, path: &str, caller: Caller) -> (FileChange, Vec<&'static str>) {
     let call = judge.call;
@@ -130,8 +141,7 @@ fn written(judge: &Judge<'_>, path: &str, caller: Caller) -> (FileChange, Vec<&'
     let mut change = file(judge, path, if call.tool == "Delete" { FileAction::Delete } else { FileAction::Edit });
     let keys = match (call.tool, first_text(&["content", "contents"])) {
         ("Write", Some((key, content))) => {
-            change.action = if matches!(before, Present::Nothing) { FileAction::Create } else { FileAction::Overwrite };
-            change.caveat = matches!(before, Present::Unknown).then_some(FileCaveat::NotRead);
+            (change.action, change.caveat) = before.when_written();
             change.bytes = Some(content.len() as u64);
             change.lines = diff::lines(if let Present::Text(old) = &before { old } else { "" }, content, Texts::Files);
             vec![key]
@@ -216,8 +226,8 @@ fn patched(judge: &Judge<'_>, patch: apply_patch::FilePatch, caller: Caller) -> 
     let mut change = file(judge, &patch.path, patch.action);
     change.moves_to = patch.moves_to.map(|path| file(judge, &path, patch.action).path);
     // "Add" replaces a file that is there.
-    if patch.action == FileAction::Create && matches!(present(judge, &patch.path, caller), Present::Text(_)) {
-        change.action = FileAction::Overwrite;
+    if patch.action == FileAction::Create {
+        (change.action, change.caveat) = present(judge, &patch.path, caller).when_written();
     }
     for hunk in patch.hunks {
         change.lines.extend((!change.lines.is_empty() || !hunk.caption.is_empty()).then(|| diff::gap(&hunk.caption)));

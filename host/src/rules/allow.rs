@@ -82,7 +82,7 @@ impl Judge<'_> {
             };
             let guarded: Vec<&str> = GUARDED_NAMES.into_iter().filter(is_guarded).collect();
             let covers = |ruling: &Ruling, pattern: &str| {
-                guarded.iter().all(|name| pattern.contains(name)) && self.path_fits(ruling, pattern, path)
+                guarded.iter().all(|name| self.names_in_project(pattern, name)) && self.path_fits(ruling, pattern, path)
             };
             let fits = |ruling: &&Ruling| {
                 ruling.rule.tool == kind
@@ -92,6 +92,13 @@ impl Judge<'_> {
             self.allows().find(fits).map(|ruling| ruling.rule.to_string()).or(accepted.then(String::new))
         };
         target?.forms().into_iter().map(rule_for).collect()
+    }
+
+    /// Whether a pattern spells a name out, other than on its way to the project.
+    fn names_in_project(&self, pattern: &str, name: &str) -> bool {
+        let project = self.places.project().filter(|_| pattern.starts_with("//") || pattern.starts_with('~'));
+        let on_the_way = project.into_iter().flatten().filter(|segment| *segment == name).count();
+        pattern.split('/').filter(|segment| *segment == name).count() > on_the_way
     }
 
     /// The allow rule that covers one simple command.

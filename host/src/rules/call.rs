@@ -50,7 +50,7 @@ pub enum Deed<'request> {
 }
 
 /// The keys that name a tool's file.
-const PATH_KEYS: [&str; 3] = ["file_path", "path", "notebook_path"];
+pub const PATH_KEYS: [&str; 3] = ["file_path", "path", "notebook_path"];
 
 impl<'request> Call<'request> {
     pub fn new(Permission { tool, input, cwd, .. }: &'request Permission) -> Self {

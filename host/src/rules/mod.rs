@@ -3,6 +3,7 @@
 mod allow;
 mod call;
 mod command_rule;
+mod document;
 mod judge;
 mod path;
 mod path_rule;
@@ -13,7 +14,7 @@ mod suggest;
 #[cfg(test)]
 mod tests;
 
-pub use call::{Call, Deed};
+pub use call::{Call, Deed, PATH_KEYS};
 pub use judge::{Judge, Ruling, Verdict, judge};
 pub use path::{Disk, Places};
 pub use suggest::offers;

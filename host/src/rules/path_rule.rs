@@ -96,6 +96,20 @@ fn fits_from(
     rests.iter().any(matches)
 }
 
+/// Whether a shell's glob might find the last name in `pattern`, going by how the names in both begin and end.
+pub fn may_find(glob: &str, pattern: &str) -> bool {
+    fn ends(name: &str) -> (&str, &str) {
+        (name.split(WILDCARDS).next().unwrap_or(name), name.rsplit(['*', '?', ']']).next().unwrap_or(name))
+    }
+    let Some(last) = pattern.rsplit('/').find(|name| !name.trim_matches('*').is_empty()) else { return true };
+    let (start, end) = ends(last);
+    glob.replace(['"', '\'', '\\'], "").split('/').filter(|name| !name.is_empty()).map(ends).any(|(head, tail)| {
+        // A wildcard does not stand for a leading dot.
+        (head.starts_with(start) || start.starts_with(head) && !(head.is_empty() && start.starts_with('.')))
+            && (tail.ends_with(end) || end.ends_with(tail))
+    })
+}
+
 /// The pattern for exactly this path.
 pub fn exactly(path: &Path) -> String {
     let mut pattern = "/".to_owned();

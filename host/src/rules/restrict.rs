@@ -5,6 +5,7 @@ use shared::rule::Behavior;
 use super::call::Deed;
 use super::command_rule::Pattern;
 use super::judge::{Judge, Ruling, domain_fits, redirect_path};
+use super::path_rule;
 use super::shell::{self, Clarity, Script, Word, programs};
 
 /// Whether a restriction applies. What cannot be ruled out asks.
@@ -44,10 +45,15 @@ impl Judge<'_> {
                 by_file(redirect.path.as_deref()).max(by_file(redirect_path(script, redirect)).min(Fit::Maybe))
             });
             let of_operand = |word: &Word| {
-                // A variable may hold any path, and a glob that starts with a dot finds what others hide.
+                // A variable or a list in braces may hold any path, and a glob that starts with a dot finds what others hide.
                 let veiled = word.open
-                    && (word.raw.contains(['$', '`'])
-                        || word.value.rsplit('/').next().is_some_and(|name| name.starts_with('.')));
+                    && (word.raw.contains(['$', '`', '{'])
+                        || word.value.rsplit('/').next().is_some_and(|name| name.starts_with('.'))
+                        || ruling
+                            .rule
+                            .specifier
+                            .as_deref()
+                            .is_some_and(|pattern| path_rule::may_find(&word.raw, pattern)));
                 let adrift = !script.stays_put() && !word.value.starts_with(['/', '~']);
                 let known = if word.value.is_empty() { Fit::No } else { by_file(Some(&word.value)) };
                 known.max(if veiled || adrift { Fit::Maybe } else { Fit::No })

@@ -119,3 +119,24 @@ fn an_mcp_rule_names_a_tool_or_a_whole_server_and_only_a_restriction_may_be_wide
     assert_all(Ask, &["mcp__db2__query", "mcp__fs__read_all", "WebSearch"], allowing);
     assert_all(Deny, &["mcp__db__query"], call(json!({"allow": ["mcp__db"], "deny": ["mcp__*"]})));
 }
+
+#[test]
+fn a_guarded_name_on_the_way_to_the_project_opens_none_inside_it() {
+    for project in ["/srv/me.github.io", "/srv/.git/work"] {
+        let within = |path: &str| {
+            let mut request = write(json!({"allow": [format!("Edit(/{project}/**)")]}))(path);
+            request["cwd"] = project.into();
+            request
+        };
+        assert_all(Allow, &["index.html"], within);
+        assert_all(Ask, &[".git/hooks/pre-commit"], within);
+    }
+}
+
+#[test]
+fn a_glob_that_may_find_a_denied_file_asks() {
+    let rules = json!({"allow": ["Bash(cat *)"], "deny": ["Read(*.pem)", "Read(.env)", "Read(keys/**)"]});
+    let reading = |operand: &str| bash(&rules, &format!("cat {operand}"));
+    assert_all(Ask, &["*.pem", "server.p*", "'server'.pe?", "*", "k*/a.txt", "{.env,a}", "server.pe[m]"], reading);
+    assert_all(Allow, &["*.rs", "src/*.rs", "a?.txt"], reading);
+}
