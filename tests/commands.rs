@@ -139,8 +139,10 @@ fn settings_come_from_flags_then_variables_then_the_file_and_a_slip_is_named() {
 fn the_demo_shows_its_examples_until_one_is_dismissed() {
     let machine = Machine::new();
     let tour = machine.start(&["demo"]);
-    machine.json(&["cancel", &tour.id()]);
-    let answers = tour.answer();
+    machine.json(&["cancel", &machine.open_id()]);
+    let finished = tour.finish();
+    let answers = finished.json();
+    assert!(!finished.stderr.contains("agent-interact wait"), "{}", finished.stderr);
     assert_eq!((answers.as_array().unwrap().len(), &answers[0]["example"]), (1, &json!("confirm")));
     assert!(machine.error(&["demo", "chart-pei"]).to_string().contains("did you mean \\\"chart-pie"));
 }

@@ -101,7 +101,7 @@ fn a_note_goes_with_a_rejection_or_a_cancel_and_never_approves() {
 
 #[test]
 fn a_secret_is_only_in_a_private_file_that_expires_after_the_host_has_gone() {
-    let machine = Machine::new().with("AGENT_INTERACT_SECRET_LIFE", "6");
+    let machine = Machine::new().with("AGENT_INTERACT_SECRET_LIFE", "12");
     let browser = Browser::paired(&machine);
     let fields =
         json!([{"id": "token", "label": "Token", "type": "secret", "required": true}, {"id": "user", "label": "User"}]);
@@ -124,7 +124,10 @@ fn a_secret_is_only_in_a_private_file_that_expires_after_the_host_has_gone() {
     assert_eq!(String::from_utf8_lossy(&holders).trim(), file);
     assert!(!finished.stdout.contains("hunter2") && !finished.stderr.contains("hunter2"));
     drop(browser);
-    machine.json(&["stop"]);
+    for command in ["stop", "start", "stop", "start", "stop"] {
+        machine.json(&[command]);
+    }
+    until("one process to watch the file", || machine.processes("\0sweep\0").len() == 1);
     until("the file to expire", || !machine.path(&file).exists());
     until("every process to end", || machine.processes("agent-interact").is_empty());
 }

@@ -247,3 +247,22 @@ fn a_project_install_stays_in_the_project_and_update_follows_a_moved_program() {
     assert!(machine.read("shop/.claude/skills/agent-interact/tool.js").contains(program));
     assert_eq!(files(&machine.path("user")), BTreeMap::new());
 }
+
+#[test]
+fn the_result_is_spread_over_lines_only_on_a_terminal() {
+    let machine = Machine::new();
+    let piped = machine.run(&["install", "--agent", "claude", "--dry-run"]);
+    let seen = Running::new(machine.on_terminal("install --agent claude --dry-run"), Vec::new()).finish();
+    assert_eq!((piped.stdout.lines().count(), piped.json()), (1, seen.json()));
+    assert!(seen.stdout.lines().count() > 5, "{}", seen.stdout);
+}
+
+#[test]
+fn a_repository_of_dotfiles_does_not_make_the_home_folder_a_project() {
+    let machine = Machine::new();
+    machine.write("user/.git/HEAD", "");
+    machine.write("user/scratch/a", "");
+    let mut install = machine.command(&["install", "--agent", "claude", "--project"]);
+    assert!(install.current_dir(machine.path("user/scratch")).output().unwrap().status.success());
+    assert_eq!(["user/scratch/.mcp.json", "user/.mcp.json"].map(|file| machine.path(file).exists()), [true, false]);
+}

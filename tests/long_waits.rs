@@ -104,12 +104,16 @@ fn the_reminder_gets_the_dialog_as_json_and_its_text_stays_text() {
 fn what_was_typed_returns_when_a_question_that_closed_unanswered_is_asked_again() {
     let machine = Machine::new();
     let browser = Browser::paired(&machine);
-    let running = browser.ask(&machine, &note_form("Again"));
+    let mut keyed = note_form("Again");
+    keyed["key"] = "k".into();
+    let running = browser.ask(&machine, &keyed);
     let id = running.id();
     browser.keys("so far");
     until("the draft", || machine.draft(&id)["note"] == "so far");
     machine.json(&["patch", &id, r#"{"timeout":0.01}"#]);
     assert_eq!(running.answer()["action"], "__timeout");
+    // Its key gives the stored answer, and opens nothing that could take the text.
+    assert_eq!(machine.ask(&keyed).answer()["action"], "__timeout");
     let running = browser.ask(&machine, &note_form("Again"));
     browser.press("submitted");
     assert_eq!(running.answer()["data"]["note"], "so far");

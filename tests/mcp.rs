@@ -124,3 +124,16 @@ fn a_server_keeps_the_host_warm_for_as_long_as_it_runs() {
     mcp.close();
     machine.wait_for_exit();
 }
+
+#[test]
+fn a_server_whose_program_has_been_replaced_still_starts_a_host() {
+    let mut machine = Machine::new();
+    machine.install_alone();
+    let mcp = Mcp::new(&machine, &[]);
+    mcp.request("listTools", json!({}));
+    std::fs::remove_dir_all(machine.path("bin")).unwrap();
+    machine.program = env!("CARGO_BIN_EXE_agent-interact").into();
+    machine.install_alone();
+    let answer = mcp.call("dialog", json!({"type": "wait", "timeout": 0.1}));
+    assert_eq!(answer["action"], "__timeout", "{answer}");
+}

@@ -123,12 +123,7 @@ fn a_signal_reaches_the_command_and_a_killed_run_takes_its_window_along() {
 #[test]
 fn a_command_can_read_the_terminal() {
     let machine = Machine::new();
-    let mut terminal = machine.tool("script");
-    terminal.args([
-        "-qec",
-        &format!("'{}' run -- sh -c 'read name; echo hello $name'", machine.program.display()),
-        "/dev/null",
-    ]);
+    let terminal = machine.on_terminal("run -- sh -c 'read name; echo hello $name'");
     let finished = Running::new(terminal, b"Ada\n".into()).finish();
     assert!(finished.code == Some(0) && finished.stdout.contains("hello Ada"), "{}", finished.stdout);
 }

@@ -35,6 +35,8 @@ fn no_answer_exits_11_and_an_error_1() {
     assert_eq!(machine.run(&["approve", "Drop it?", "--timeout", "0.1"]).code, Some(11));
     assert_eq!(machine.run(&["ask", "Which?", "a", "b", "--no-wait"]).code, Some(11));
     assert_eq!(machine.error(&["approve", "Drop it?", "--severity", "huge"])["details"][0]["path"], "/severity");
+    // With the quotes forgotten, these words are those of a hook, which would exit 0.
+    assert_eq!(machine.error(&["approve", "Install", "hook", "for", "claude"])["error"], "Invalid usage");
     assert_eq!(machine.error(&["ask", "Which?", "a", "a"])["details"][0]["path"], "/options/1/id");
 }
 

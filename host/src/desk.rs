@@ -123,7 +123,12 @@ pub fn project_name(folder: &Path) -> Option<String> {
     Some(project_root(folder).file_name()?.to_string_lossy().into_owned())
 }
 
-/// The top of a folder's repository, or else the folder.
+/// The top of a folder's repository, or else the folder. One of dotfiles in the home folder does not count.
 pub fn project_root(folder: &Path) -> &Path {
-    folder.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(folder)
+    let home = etcetera::home_dir().ok();
+    folder
+        .ancestors()
+        .take_while(|folder| Some(*folder) != home.as_deref())
+        .find(|folder| folder.join(".git").exists())
+        .unwrap_or(folder)
 }

@@ -146,15 +146,7 @@ impl Worker {
                 Ok(Job::Ask(caller, ask, replies)) => match self.recall_for(&ask) {
                     Ok(()) => {
                         self.callers.insert(caller, replies);
-                        let unshelved = match &ask {
-                            Ask::Submit { record, .. } => self
-                                .parts
-                                .journal
-                                .unshelve(record)
-                                .map(|draft| Event::Unshelved(record.id.clone(), Arc::new(draft))),
-                            _ => None,
-                        };
-                        self.step([Event::Ask(caller, ask)].into_iter().chain(unshelved));
+                        self.step_with_shelved(caller, ask);
                     }
                     Err(failure) => drop(replies.send(Reply::Refused(failure))),
                 },
@@ -194,6 +186,21 @@ impl Worker {
             (None, _) => {}
         }
         Ok(())
+    }
+
+    /// A request that opens a new dialog gets what was typed when the same was last asked.
+    fn step_with_shelved(&mut self, caller: CallerId, ask: Ask) {
+        let shelved = match &ask {
+            Ask::Submit { record, .. } if !self.parts.broker.knows(&record.id) => {
+                self.parts.journal.shelved(record).map(|found| (record.id.clone(), found))
+            }
+            _ => None,
+        };
+        let Some((id, (shelf, draft))) = shelved else { return self.step([Event::Ask(caller, ask)]) };
+        self.step([Event::Ask(caller, ask), Event::Unshelved(id.clone(), Arc::new(draft))]);
+        if self.parts.broker.knows(&id) {
+            self.parts.journal.unshelve(&shelf, &id);
+        }
     }
 
     fn step(&mut self, events: impl IntoIterator<Item = Event>) {

@@ -6,7 +6,6 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use serde_json::json;
-use wait_timeout::ChildExt;
 
 use crate::journal::Record;
 use crate::log::note;
@@ -42,10 +41,7 @@ impl Reminder {
                 writeln!(input, "{details}")?;
                 input.rewind()?;
                 let mut child = command.stdin(input).stdout(Stdio::null()).spawn()?;
-                let status = match child.wait_timeout(PATIENCE)? {
-                    Some(status) => status,
-                    None => child.kill().and_then(|()| child.wait())?,
-                };
+                let status = crate::platform::wait_or_kill(&mut child, PATIENCE)?;
                 if status.success() { Ok(()) } else { Err(std::io::Error::other(status.to_string())) }
             };
             if let Err(error) = run() {

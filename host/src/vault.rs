@@ -9,7 +9,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use shared::field::{Entries, Field};
 use shared::reply::SECRETS;
-use shared::screen::{Screen, Sends};
+use shared::screen::{Manner, Screen, Sends};
 
 use crate::home::Home;
 use crate::time::{self, Millis, SECOND};
@@ -30,7 +30,10 @@ impl Vault {
     /// Takes what was typed out of a press, and puts a file in the place of each secret that the button sends.
     pub fn seal(&self, screen: &Screen, button: &str, entries: &mut Entries, life: Millis) -> io::Result<Vec<PathBuf>> {
         let typed = entries.shift_remove(SECRETS).unwrap_or_default();
-        let sends = screen.buttons.iter().any(|own| own.id == button && own.sends != Sends::Nothing);
+        // Whoever refuses may give their reasons, but does not hand over a secret.
+        let pressed =
+            screen.buttons.iter().find(|own| own.id == button && (own.primary || screen.manner != Manner::Consent));
+        let sends = pressed.is_some_and(|own| own.sends != Sends::Nothing);
         let mut files = Vec::new();
         for field in screen.fields().into_iter().filter(|field| matches!(field, Field::Secret(_))) {
             entries.shift_remove(field.id());
@@ -53,7 +56,7 @@ impl Vault {
     }
 
     fn watch(&self) -> io::Result<()> {
-        let mut command = Command::new(std::env::current_exe()?);
+        let mut command = Command::new(platform::own_program()?);
         command.arg(SWEEP_COMMAND).arg(&self.0).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
         platform::detach(&mut command);
         command.spawn().map(|mut child| drop(std::thread::spawn(move || child.wait())))
@@ -66,10 +69,17 @@ impl Vault {
         }
     }
 
-    /// Stays until no file is left.
+    /// Stays until no file is left, unless another process does so already.
     pub fn sweep(&self) {
-        while let Some(next) = self.remove_expired() {
-            std::thread::sleep(Duration::from_millis(next.saturating_sub(time::now()).min(LONGEST_SLEEP)));
+        // Once more after the lock is let go, for a file whose own sweeper found it taken.
+        while self.remove_expired().is_some() {
+            let lock = platform::private_file().write(true).create(true).open(self.0.with_extension("lock"));
+            if lock.as_ref().is_ok_and(|lock| matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock))) {
+                return;
+            }
+            while let Some(next) = self.remove_expired() {
+                std::thread::sleep(Duration::from_millis(next.saturating_sub(time::now()).min(LONGEST_SLEEP)));
+            }
         }
     }
 

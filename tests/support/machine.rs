@@ -105,6 +105,13 @@ impl Machine {
         command
     }
 
+    /// The command with these shell words, on a terminal of its own.
+    pub fn on_terminal(&self, words: &str) -> Command {
+        let mut terminal = self.tool("script");
+        terminal.args(["-qec", &format!("'{}' {words}", self.program.display()), "/dev/null"]);
+        terminal
+    }
+
     pub fn start(&self, arguments: &[&str]) -> Running {
         Running::new(self.command(arguments), Vec::new())
     }

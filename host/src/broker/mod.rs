@@ -1,8 +1,8 @@
 //! The one state machine, with no I/O and no clock: `step` takes an event and returns effects.
 //!
-//! The first outcome of a dialog wins. It is on disk before anyone is woken. Only a press can allow
-//! anything, and a caller that leaves ends only a dialog that is bound to it. All deadlines live here, the host's
-//! exit included.
+//! The first outcome of a dialog wins. It is on disk before anyone is woken. Only a press, or a rule that a
+//! press saved, can allow anything, and a caller that leaves ends only a dialog that is bound to it. All deadlines live
+//! here, the host's exit included.
 
 mod dialog;
 mod event;

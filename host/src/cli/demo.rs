@@ -33,7 +33,7 @@ pub fn tour(client: &Client, only: Option<&str>) -> Result<Value, Failure> {
         };
         note(format_args!("example {} of {}: {name}; Escape ends the tour", index + 1, names.len()));
         let intake = intake::request(text.as_bytes())?;
-        let answer = if *name == "progress" { animate(client, intake)? } else { dialogs::ask(client, intake, None)? };
+        let answer = if *name == "progress" { animate(client, intake)? } else { dialogs::show(client, intake)? };
         let dismissed = answer.action.starts_with("__");
         answers.push(json!({"example": name, "answer": answer}));
         if dismissed {
@@ -45,7 +45,7 @@ pub fn tour(client: &Client, only: Option<&str>) -> Result<Value, Failure> {
 
 /// Moves the progress example along with patches, as an agent would.
 fn animate(client: &Client, intake: intake::Intake) -> Result<Answer, Failure> {
-    let id = dialogs::ask(client, intake, Some(0))?.dialog_id;
+    let id = client.dialog(intake, Some(0), |_| {})?.dialog_id;
     let step = |id: &str, status: &str| json!({"id": id, "status": status});
     let patches = [
         json!({"percent": 55}),

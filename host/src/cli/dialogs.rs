@@ -30,6 +30,12 @@ pub fn ask(client: &Client, intake: Intake, patience: Option<Millis>) -> Result<
     Ok(answer)
 }
 
+/// As `ask`, for a person, who needs no hint on how to resume.
+pub fn show(client: &Client, intake: Intake) -> Result<Answer, Failure> {
+    let mut narrator = Narrator { client, announced: true, link: None };
+    client.dialog(intake, None, |progress| narrator.tell(&progress))
+}
+
 pub fn wait(client: &Client, id: &str, after: Option<u64>, patience: Option<Millis>) -> Result<Value, Failure> {
     let mut narrator = Narrator { client, announced: true, link: None };
     let answer = client.wait(parse_id(id)?, after, patience, |progress| narrator.tell(&progress))?;

@@ -11,7 +11,7 @@ mod live;
 mod rules;
 pub mod shorthands;
 
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
@@ -77,9 +77,9 @@ fn run(command: Command, client: Connect<'_>, output: Output) -> Result<ExitCode
             return Ok(run::run(run::Job { title, message, stall, command }, client(None)));
         }
         Command::Schema { name } => shared::schema::named(name.as_deref())?,
-        Command::Install(options) => install::run(Verb::Install, options)?,
-        Command::Update(options) => install::run(Verb::Update, options)?,
-        Command::Uninstall(options) => install::run(Verb::Uninstall, options)?,
+        Command::Install(options) => return Ok(output.legible(install::run(Verb::Install, options)?)),
+        Command::Update(options) => return Ok(output.legible(install::run(Verb::Update, options)?)),
+        Command::Uninstall(options) => return Ok(output.legible(install::run(Verb::Uninstall, options)?)),
         Command::Doctor { json: true } => json!(doctor::examine(client(None))),
         Command::Doctor { json: false } => return Ok(output.text(doctor::report(&doctor::examine(client(None))))),
         Command::Completions { shell } => {
@@ -99,7 +99,7 @@ fn run(command: Command, client: Connect<'_>, output: Output) -> Result<ExitCode
         Command::Start { json, linger, foreground: false } => host::start(&client(input::port(json)?)?, linger)?,
         Command::Stop { json } => client(input::port(json)?)?.stop().map(|()| json!({"status": "stopped"}))?,
         Command::Status { json } => host::status(&client(input::port(json)?)?)?,
-        Command::Demo { name } => demo::tour(&client(None)?, name.as_deref())?,
+        Command::Demo { name } => return Ok(output.legible(demo::tour(&client(None)?, name.as_deref())?)),
         Command::Window(command) => return live::run(command, &client(None)?, output),
         Command::Rules(command) => rules::run(command)?,
         Command::Hook { agent, timeout } => return Ok(hook::run(agent, timeout, client(None))),
@@ -141,9 +141,8 @@ fn usage(error: &clap::Error) -> ExitCode {
     if command.as_deref() == Some("run") {
         return run::fail(failure);
     }
-    if let Some(agent) =
-        words.iter().skip_while(|word| *word != "hook").find_map(|word| Agent::from_str(word, true).ok())
-    {
+    let agent = words.iter().skip_while(|word| *word != "hook").find_map(|word| Agent::from_str(word, true).ok());
+    if let Some(agent) = agent.filter(|_| matches!(command.as_deref(), None | Some("hook"))) {
         return hook::run(agent, None, Err(failure));
     }
     Output { envelope: words.iter().any(|word| word == "--envelope") }.error(&failure)
@@ -157,6 +156,12 @@ pub struct Output {
 impl Output {
     fn result(self, result: Value) -> ExitCode {
         print(&if self.envelope { json!({"result": result, "error": null}) } else { result })
+    }
+
+    /// For what a person runs: on a terminal, the JSON is spread over lines.
+    fn legible(self, result: Value) -> ExitCode {
+        let spread = std::io::stdout().is_terminal() && !self.envelope;
+        if spread { print_text(&format!("{result:#}\n")) } else { self.result(result) }
     }
 
     fn text(self, text: String) -> ExitCode {

@@ -21,7 +21,7 @@ pub fn spawn(home: &Home, settings: &Settings) -> Result<(), Trouble> {
     check_loopback()?;
 
     let failed = |error: std::io::Error| Trouble::Final(Failure::local("The host cannot be started", error));
-    let mut command = Command::new(std::env::current_exe().map_err(failed)?);
+    let mut command = Command::new(platform::own_program().map_err(failed)?);
     // What a flag may have set. The host reads the rest for itself.
     let name = |value: serde_json::Value| value.as_str().unwrap_or("auto").to_owned();
     command.args(["host", "--port", &settings.port.to_string(), "--ui", &name(json!(settings.ui))]);

@@ -4,6 +4,7 @@ use std::io::{BufRead, BufReader};
 use std::time::{Duration, Instant};
 
 use shared::answer::{Answer, DialogId};
+use shared::dialog::Request;
 use shared::intake::Intake;
 use ureq::http::Method;
 
@@ -35,18 +36,20 @@ impl Client {
         progress: impl FnMut(Progress<'_>),
     ) -> Result<Answer, Failure> {
         let id = secret::dialog_id();
-        permit::fill_cwd(&mut request);
-        desk::fill_source(&mut request);
         self.upload_files(&mut request)?;
-        // A call that the rules decide starts no host.
-        let caller = Caller { reads_files: true, takes_edits: true };
-        if let Some(mut answer) =
-            request.permission().is_some().then(|| Gate::new(&self.home).settle(&id, &mut request, caller)).flatten()
-        {
+        if let Some(mut answer) = self.settle(&id, &mut request) {
             answer.warnings.extend(warnings);
             return Ok(answer);
         }
         self.keep_vigil(Vigil { request: Some((request, warnings)), patience, ..self.vigil(id) }, progress)
+    }
+
+    /// Says where a request comes from, and gives its answer if the rules decide it. That starts no host.
+    pub fn settle(&self, id: &DialogId, request: &mut Request) -> Option<Answer> {
+        permit::fill_cwd(request);
+        desk::fill_source(request);
+        request.permission()?;
+        Gate::new(&self.home).settle(id, request, Caller { reads_files: true, takes_edits: true })
     }
 
     /// Opens a dialog that closes if this process dies.

@@ -1,9 +1,9 @@
 //! Requests, drafts and answers on disk: a versioned JSON file for each, written atomically.
 //!
 //! `open/` and `done/` hold records, `drafts/` what is typed so far, `shelved/` the drafts of dialogs that
-//! closed unanswered, `consoles/` the logs of live windows,
-//! `keys/` the latest dialog of each key, and `damaged/` what could not be read.
-//! Only the host writes; commands read it with no host.
+//! closed unanswered, `consoles/` the logs of live windows, `keys/` the latest dialog of each key, and `damaged/`
+//! what could not be read.
+//! Only the host writes records. Commands read them with no host, and set damaged ones aside too.
 
 mod history;
 mod record;
@@ -102,10 +102,15 @@ impl Journal {
         }
     }
 
-    pub fn unshelve(&self, record: &Record) -> Option<Entries> {
+    /// Such a draft for this dialog, and its file.
+    pub fn shelved(&self, record: &Record) -> Option<(PathBuf, Entries)> {
         let shelf = self.files("shelved").next().map(|_| self.shelf(record))?;
-        let draft = self.read::<Draft<Entries>>(&shelf)?;
-        fs::rename(shelf, self.file("drafts", &record.id)).ok().map(|()| draft.entries)
+        self.read::<Draft<Entries>>(&shelf).map(|draft| (shelf, draft.entries))
+    }
+
+    /// Makes that file the dialog's own draft.
+    pub fn unshelve(&self, shelf: &Path, id: &DialogId) {
+        let _ = fs::rename(shelf, self.file("drafts", id));
     }
 
     /// By what the person sees, since a caller that asks again may well give another timeout or key.

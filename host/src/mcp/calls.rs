@@ -17,9 +17,9 @@ use crate::blobs::{Blobs, picture_type};
 use crate::cli::input;
 use crate::client::{Client, Progress, parse_id};
 use crate::failure::Failure;
-use crate::permit::{self, Caller, Gate};
+use crate::permit;
 use crate::time::{self, Millis};
-use crate::{desk, hook, secret, wire};
+use crate::{hook, secret, wire};
 
 const TOOLS: [&str; 6] = ["dialog", "wait", "patch", "cancel", "window", "approve"];
 const WINDOW_ACTIONS: [&str; 8] = ["show", "write", "wait", "read", "summary", "code", "close", "list"];
@@ -185,11 +185,8 @@ impl Call {
         let mut permission = Permission::new(&tool, input.clone());
         permission.session = Some(SESSION.clone());
         let mut request = Request::from(permission);
-        permit::fill_cwd(&mut request);
         self.sign(&mut request);
-        desk::fill_source(&mut request);
-        let caller = Caller { reads_files: true, takes_edits: true };
-        let answer = match Gate::new(&self.client.home).settle(&secret::dialog_id(), &mut request, caller) {
+        let answer = match self.client.settle(&secret::dialog_id(), &mut request) {
             Some(answer) => Ok(answer),
             None => {
                 self.client.bound_dialog(Intake { request, warnings: Vec::new() }, |progress| self.watch(&progress))

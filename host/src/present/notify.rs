@@ -10,7 +10,6 @@ use std::time::Duration;
 use shared::dialog::Dialog;
 use shared::protocol::window::{NOTIFY_ARGUMENT, Notice};
 use shared::reveal::one_line;
-use wait_timeout::ChildExt;
 
 use super::program;
 use crate::journal::Record;
@@ -39,9 +38,5 @@ pub fn send(record: &Record) -> bool {
     if let (Some(mut input), Ok(json)) = (child.stdin.take(), serde_json::to_vec(&notice)) {
         let _ = input.write_all(&json);
     }
-    if let Ok(Some(status)) = child.wait_timeout(PATIENCE) {
-        return status.success();
-    }
-    let _ = child.kill().and_then(|()| child.wait());
-    false
+    crate::platform::wait_or_kill(&mut child, PATIENCE).is_ok_and(|status| status.success())
 }
