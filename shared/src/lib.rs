@@ -12,6 +12,7 @@ pub mod field;
 pub mod intake;
 pub mod limits;
 pub mod node;
+pub mod order;
 pub mod patch;
 #[cfg(feature = "prepare")]
 pub mod prepare;

@@ -20,7 +20,7 @@ pub(super) struct Choice {
     pub(super) chart_type: ChartType,
     /// None: the rows in their order.
     pub(super) x: Option<usize>,
-    /// None: rows are counted.
+    /// Empty: rows are counted.
     pub(super) y: Vec<usize>,
     pub(super) by: Option<usize>,
     pub(super) notes: Vec<String>,
@@ -93,11 +93,7 @@ impl Frame {
         let number = |wanted: &dyn Fn(&Column) -> bool| {
             first(&|column| spare_number && column.kind.is_number() && wanted(column))
         };
-        let time = || {
-            first(&|column| {
-                column.kind.is_time() || matches!(&column.kind, Kind::Unsure(doubt) if doubt.contains("--date-order"))
-            })
-        };
+        let time = || first(&|column| column.kind.is_time() || matches!(column.kind, Kind::Unsure { dates: true, .. }));
         let text = || {
             first(&|column| column.kind == Kind::default() && !column.text.is_empty())
                 .or_else(|| first(&|column| std::ptr::eq(column, &self.columns[0]) && column.kind.is_text()))
@@ -209,7 +205,7 @@ impl Frame {
             (Some(x), None) if asked == ChartType::Scatter => {
                 self.require(x, "x", "numbers or dates", |kind| !kind.is_text())?
             }
-            (Some(x), None) => self.require(x, "x", "", |kind| !matches!(kind, Kind::Unsure(_)))?,
+            (Some(x), None) => self.require(x, "x", "", |kind| !matches!(kind, Kind::Unsure { .. }))?,
             (None, _) | (_, Some(AxisScale::Category)) => {}
         }
         let chart_type = match along {

@@ -29,18 +29,30 @@ fn width(record: &StringRecord) -> usize {
     record.len() - record.iter().rev().take_while(|cell| cell.trim().is_empty()).count()
 }
 
-/// A record's own line. The reader's is that of any empty lines before it.
-fn line_of(text: &str, record: &StringRecord) -> u64 {
-    let at = record.position().map_or(0, |position| position.byte() as usize);
-    let at = text.len() - text[at..].trim_start_matches(['\r', '\n']).len();
-    let ends = |end: char| text[..at].matches(end).count() as u64;
-    ends('\n').max(ends('\r')) + 1
+/// Finds the lines of records that come in order, and reads the text only once for all of them.
+#[derive(Default)]
+struct LineCounter {
+    at: usize,
+    line_feeds: u64,
+    returns: u64,
+}
+
+impl LineCounter {
+    /// A record's own line. The reader's is that of any empty lines before it.
+    fn line_of(&mut self, text: &str, record: &StringRecord) -> u64 {
+        let at = record.position().map_or(0, |position| position.byte() as usize);
+        let at = text.len() - text[at..].trim_start_matches(['\r', '\n']).len();
+        let passed = &text[std::mem::replace(&mut self.at, at)..at];
+        self.line_feeds += passed.matches('\n').count() as u64;
+        self.returns += passed.matches('\r').count() as u64;
+        self.line_feeds.max(self.returns) + 1
+    }
 }
 
 fn sample(text: &str, separator: u8, skipped: u64) -> Vec<Row> {
-    let (mut rows, mut next_line) = (Vec::new(), 1);
+    let (mut rows, mut next_line, mut lines) = (Vec::new(), 1, LineCounter::default());
     for record in reader(text, separator).into_records().map_while(Result::ok).filter(|record| width(record) > 0) {
-        let line = line_of(text, &record);
+        let line = lines.line_of(text, &record);
         let cells = record.iter().take(width(&record)).map(|cell| cell.trim().to_owned()).collect();
         rows.extend((line > skipped).then_some(Row { line, cells, follows_blank: line > next_line }));
         next_line = line + 1 + record.as_slice().matches('\n').count() as u64;
@@ -165,11 +177,11 @@ pub(super) fn read(text: &str, source: &Source, frame: &mut Frame) -> Result<u8,
         )?;
     }
 
-    let (mut reader, mut record) = (reader(text, separator), StringRecord::new());
+    let (mut reader, mut record, mut lines) = (reader(text, separator), StringRecord::new(), LineCounter::default());
     let (mut header, mut short, mut repeats, mut lone, mut last) = (None::<StringRecord>, 0, 0, Vec::new(), 0);
     while reader.read_record(&mut record).map_err(|error| error.to_string())? {
         let cells = width(&record);
-        if cells == 0 || header.is_none() && line_of(text, &record) < start {
+        if cells == 0 || header.is_none() && lines.line_of(text, &record) < start {
             continue;
         }
         last = record.position().map_or(0, |position| position.byte() as usize);
@@ -193,7 +205,7 @@ pub(super) fn read(text: &str, source: &Source, frame: &mut Frame) -> Result<u8,
                 format!("quote any cell that holds a {:?}, or give --separator or --header-row", char::from(separator));
             return Err(format!(
                 "line {} has {cells} cells for {} columns; {advice}",
-                line_of(text, &record),
+                lines.line_of(text, &record),
                 frame.columns.len()
             ));
         }

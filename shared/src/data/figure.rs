@@ -10,7 +10,7 @@ use super::choice::{Choice, Fault};
 use super::kind::{Kind, Spelling};
 use super::{Column, Frame};
 use crate::limits;
-use crate::node::{Aggregate, AxisScale, Chart, ChartType, DateOrder};
+use crate::node::{Aggregate, AxisScale, Chart, ChartType, DateOrder, Decimal};
 use crate::problem::quote;
 
 const RADAR_SPOKES: usize = 60;
@@ -82,7 +82,11 @@ impl Figure {
             };
             (dataset.label.clone().unwrap_or_else(|| format!("series {}", index + 1)), (0..rows).map(cell).collect())
         });
-        let frame = Frame::of_columns([labels].into_iter().chain(datasets));
+        let mut frame = Frame::of_columns([labels].into_iter().chain(datasets));
+        // Whatever a dataset is called, it holds no dates.
+        for dataset in frame.columns.iter_mut().skip(1).filter(|dataset| dataset.kind.is_time()) {
+            dataset.kind = Kind::Number { decimal: Decimal::Point, unit: "" };
+        }
         let x = (chart.chart_type != ChartType::Histogram).then_some(0);
         if x.is_some() && rows > 0 && chart.is_computed() && frame.columns[0].kind.is_text() {
             let plainly = "must be numbers, or dates such as \"2026-01-31\", for this type or scale".to_owned();

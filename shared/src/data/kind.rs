@@ -25,8 +25,11 @@ pub(super) enum Kind {
         spelling: Spelling,
         zoned: bool,
     },
-    /// It can be read in two ways, as this says.
-    Unsure(String),
+    /// Its numbers or its dates can be read in two ways, as `doubt` says.
+    Unsure {
+        doubt: String,
+        dates: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -84,7 +87,7 @@ impl Kind {
         match self {
             Self::Number { decimal, .. } => number::read(cell, *decimal).map(|(value, _)| value),
             Self::Time { spelling, .. } => spelling.read(cell),
-            Self::Text { .. } | Self::Unsure(_) => None,
+            Self::Text { .. } | Self::Unsure { .. } => None,
         }
     }
 
@@ -98,7 +101,7 @@ impl Kind {
     }
 
     pub(super) fn is_text(&self) -> bool {
-        matches!(self, Self::Text { .. } | Self::Unsure(_))
+        matches!(self, Self::Text { .. } | Self::Unsure { .. })
     }
 
     pub(super) fn is_number(&self) -> bool {
@@ -115,12 +118,12 @@ impl Kind {
 
     /// Why it is not numbers or dates, where it looks as if it should be.
     pub(super) fn doubt(&self) -> Option<&String> {
-        if let Self::Text { nearly: Some(doubt) } | Self::Unsure(doubt) = self { Some(doubt) } else { None }
+        if let Self::Text { nearly: Some(doubt) } | Self::Unsure { doubt, .. } = self { Some(doubt) } else { None }
     }
 
     pub(super) fn name(&self) -> &'static str {
         match self {
-            Self::Text { .. } | Self::Unsure(_) => "text",
+            Self::Text { .. } | Self::Unsure { .. } => "text",
             Self::Number { .. } => "number",
             Self::Time { .. } => "time",
         }
@@ -199,6 +202,28 @@ fn agreed<'found, Way: Copy + PartialEq + 'found>(all: impl Iterator<Item = &'fo
     certain.next().filter(|first| certain.all(|other| other == *first))
 }
 
+/// Whether a name is that of dates, and not of a length of time or a word that only ends alike.
+fn names_dates(name: &str) -> bool {
+    const LOOKALIKES: [&str; 12] = [
+        "update",
+        "candidate",
+        "mandate",
+        "validate",
+        "响应时间",
+        "等待时间",
+        "运行时间",
+        "持续时间",
+        "执行时间",
+        "加载时间",
+        "处理时间",
+        "平均时间",
+    ];
+    let name = name.to_lowercase();
+    let is_so_named =
+        name == "day" || ["date", "日期", "时间"].iter().any(|word| name.starts_with(word) || name.ends_with(word));
+    is_so_named && !LOOKALIKES.iter().any(|word| name.ends_with(word))
+}
+
 /// `separator` is None for JSON.
 pub(super) fn settle(frame: &mut Frame, source: &Source, separator: Option<u8>) {
     let findings: Vec<Finding> = frame.columns.iter().map(|column| examine(column, source)).collect();
@@ -227,17 +252,23 @@ pub(super) fn settle(frame: &mut Frame, source: &Source, separator: Option<u8>) 
                     ));
                     Kind::Number { decimal: Decimal::Point, unit }
                 }
-                (Some(row), None) => Kind::Unsure(format!(
-                    "{} may be thousands or a fraction; give --decimal point or comma (\"decimal\" in JSON)",
-                    about(row)
-                )),
+                (Some(row), None) => Kind::Unsure {
+                    doubt: format!(
+                        "{} may be thousands or a fraction; give --decimal point or comma (\"decimal\" in JSON)",
+                        about(row)
+                    ),
+                    dates: false,
+                },
             },
             Finding::Dates(Readings { ways, disputed }) => {
                 match (disputed.filter(|_| ways.len() > 1), order.filter(|order| ways.contains(order))) {
-                    (Some(row), None) => Kind::Unsure(format!(
-                        "{} may be more than one date; give --date-order dmy, mdy or ymd (\"dateOrder\" in JSON)",
-                        about(row)
-                    )),
+                    (Some(row), None) => Kind::Unsure {
+                        doubt: format!(
+                            "{} may be more than one date; give --date-order dmy, mdy or ymd (\"dateOrder\" in JSON)",
+                            about(row)
+                        ),
+                        dates: true,
+                    },
                     (_, order) => Kind::Time {
                         spelling: Spelling::Written(order.unwrap_or(ways[0])),
                         zoned: column.cells().take(50).any(date::has_zone),
@@ -245,10 +276,8 @@ pub(super) fn settle(frame: &mut Frame, source: &Source, separator: Option<u8>) 
                 }
             }
         };
-        let name = column.name.to_lowercase();
         if let Kind::Number { decimal, .. } = column.kind
-            && (name == "day"
-                || ["date", "日期", "时间"].iter().any(|word| name.starts_with(word) || name.ends_with(word)))
+            && names_dates(&column.name)
         {
             let fits = |spelling: &Spelling| column.cells().all(|cell| is_gap(cell) || spelling.read(cell).is_some());
             if let Some(spelling) = [Spelling::Compact, Spelling::Serial(decimal)].into_iter().find(fits) {

@@ -79,7 +79,7 @@ impl Column {
     /// A cell as a caller gets it: a number, a time in ISO 8601, null for a gap, or its text.
     fn typed(&self, row: usize) -> Value {
         match (&self.kind, self.value(row)) {
-            (Kind::Text { .. } | Kind::Unsure(_), _) => self.cell(row).into(),
+            (Kind::Text { .. } | Kind::Unsure { .. }, _) => self.cell(row).into(),
             (kind, value) => kind.write(value),
         }
     }

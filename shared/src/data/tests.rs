@@ -195,3 +195,19 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn numbers_stay_numbers_under_a_name_that_only_looks_like_a_dates() {
+    let read = frame("Update,响应时间,OrderDate\n46035,46035,46035\n46036,46036,46036\n", json!({})).unwrap();
+    assert_eq!(read.describe()["sample"][0], json!({"Update": 46035, "响应时间": 46035, "OrderDate": "2026-01-13"}));
+    let datasets = json!([{"label": "Date", "data": [30000, 45000]}]);
+    let node = json!({"kind": "chart", "chartType": "scatter", "data": {"labels": ["1", "2"], "datasets": datasets}});
+    let inline = Data::of(&serde_json::from_value(node).unwrap(), |_| unreachable!()).unwrap().unwrap();
+    assert!(plot(&inline, Value::Null).to_string().contains("45000"));
+}
+
+#[test]
+fn a_header_far_down_is_found() {
+    let text = "skipped\n".repeat(100_000) + "a,b\n1,2\n";
+    assert_eq!(frame(text, json!({"headerRow": 100_001})).unwrap().describe()["sample"], json!([{"a": 1, "b": 2}]));
+}

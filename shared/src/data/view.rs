@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::{Column, Frame};
 use crate::node::{DateOrder, Decimal, Rows};
+use crate::order::{self, natural};
 use crate::reveal::one_line;
 
 /// A longer cell is cut on screen. It is whole when it is copied or saved.
@@ -34,22 +35,6 @@ fn contains(cell: &str, lower: &str) -> bool {
     } else {
         cell.to_lowercase().contains(lower)
     }
-}
-
-/// Without regard to case, and with digits by value, so that `v9` comes before `v10`.
-fn natural(mut one: &str, mut other: &str) -> Ordering {
-    let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
-    while let (Some(first), Some(second)) = (one.chars().next(), other.chars().next()) {
-        let (order, lengths) = match (digits(one), digits(other)) {
-            (0, _) | (_, 0) => (first.to_lowercase().cmp(second.to_lowercase()), (first.len_utf8(), second.len_utf8())),
-            (a, b) => (a.cmp(&b).then_with(|| one[..a].cmp(&other[..b])), (a, b)),
-        };
-        if order.is_ne() {
-            return order;
-        }
-        (one, other) = (&one[lengths.0..], &other[lengths.1..]);
-    }
-    one.len().cmp(&other.len())
 }
 
 /// Text that a spreadsheet would run as a formula gets an apostrophe. A number, negative ones too, is left as it is.
@@ -103,10 +88,8 @@ impl Frame {
             let turned = |order: Ordering| if descending { order.reverse() } else { order };
             // Gaps stay last either way.
             if column.kind.is_text() {
-                let cell = |row: &u32| column.cell(*row as usize);
-                rows.sort_by(|a, b| {
-                    cell(a).is_empty().cmp(&cell(b).is_empty()).then_with(|| turned(natural(cell(a), cell(b))))
-                });
+                let cells: Vec<&str> = rows.iter().map(|row| column.cell(*row as usize)).collect();
+                rows = order::sorted(&cells, descending).into_iter().map(|place| rows[place]).collect();
             } else {
                 let values: Vec<f64> = (0..self.rows()).map(|row| column.value(row)).collect();
                 let value = |row: &u32| values[*row as usize];

@@ -8,8 +8,7 @@ use crate::limits;
 /// Gives such data its labels. Each point gets one of its own, and is a gap in every other dataset.
 pub(super) fn spread(chart: &mut Value) {
     let is_histogram = chart["chartType"] == "histogram";
-    let Some(data) = chart.get_mut("data").filter(|data| data["datasets"].is_array() && data["labels"].is_null())
-    else {
+    let Some(data) = chart.get_mut("data").filter(|data| data["datasets"].is_array()) else {
         return;
     };
     let sets: Vec<Vec<Value>> = data["datasets"]
@@ -19,7 +18,7 @@ pub(super) fn spread(chart: &mut Value) {
         .map(|set| set["data"].as_array().cloned().unwrap_or_default())
         .collect();
     let total: usize = sets.iter().map(Vec::len).sum();
-    if is_histogram {
+    if is_histogram && data["labels"].is_null() {
         data["labels"] = Value::Array(Vec::new());
     }
     if total == 0 || sets.iter().flatten().any(|point| point["x"].is_null()) {

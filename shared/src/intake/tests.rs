@@ -285,3 +285,18 @@ proptest! {
         prop_assert!(request(text.as_bytes()).is_err());
     }
 }
+
+#[test]
+fn a_chart_of_points_is_patched_with_points() {
+    let points = |x: u32| json!({"datasets": [{"data": [{"x": x, "y": 4}]}]});
+    let chart = |x: u32| json!({"type": "chart", "chartType": "scatter", "data": points(x)}).to_string();
+    let first = request(chart(1).as_bytes()).unwrap().request;
+    let patched = patch(&first, json!({"data": points(3)}).to_string().as_bytes()).ok().unwrap();
+    assert_eq!(patched.request.to_value(), normal(chart(3)));
+}
+
+#[test]
+fn a_dates_default_lies_within_its_bounds() {
+    let date = json!([{"kind": "date", "id": "d", "label": "D", "min": "2026-02-01", "default": "2026-01-01"}]);
+    assert_refused(custom(date), "/content/0/default", "between min and max");
+}

@@ -177,6 +177,11 @@ impl DateInput {
         }
         if self.min.as_ref().zip(self.max.as_ref()).is_some_and(|(min, max)| min > max) {
             check.refuse(&at.key("max"), "is before min");
+        } else if let Some(default) = self.default.as_ref().filter(|default| is_date(default))
+            && (self.min.as_ref().is_some_and(|min| default < min)
+                || self.max.as_ref().is_some_and(|max| default > max))
+        {
+            check.refuse(&at.key("default"), "must lie between min and max");
         }
     }
 }

@@ -89,7 +89,7 @@ impl Colourer {
     }
 }
 
-/// Spans for the start of `code`, as far as the budget goes. None for a language that is not known.
+/// Spans for the start of `code`, as far as the budget goes. Empty for a language that is not known.
 pub(super) fn spans(code: &str, language: &str, budget: &mut Budget) -> Vec<Span> {
     let mut spans = Vec::new();
     if let Some(mut colourer) = Colourer::new(language, budget) {

@@ -14,10 +14,24 @@ struct Screen {
     runs: Vec<(String, Option<u16>, bool)>,
     colour: Option<u16>,
     bold: bool,
+    /// A carriage return has come, so what is printed next takes the place of the line.
+    returned: bool,
+}
+
+impl Screen {
+    fn clear_line(&mut self) {
+        while self.runs.pop_if(|(text, ..)| !text.contains('\n')).is_some() {}
+        if let Some((text, ..)) = self.runs.last_mut() {
+            text.truncate(text.rfind('\n').map_or(0, |end| end + 1));
+        }
+    }
 }
 
 impl Perform for Screen {
     fn print(&mut self, letter: char) {
+        if std::mem::take(&mut self.returned) && letter != '\n' {
+            self.clear_line();
+        }
         match self.runs.last_mut() {
             Some((text, colour, bold)) if (*colour, *bold) == (self.colour, self.bold) => text.push(letter),
             _ => self.runs.push((letter.into(), self.colour, self.bold)),
@@ -25,6 +39,7 @@ impl Perform for Screen {
     }
 
     fn execute(&mut self, byte: u8) {
+        self.returned |= byte == b'\r';
         if matches!(byte, b'\n' | b'\t') {
             self.print(byte.into());
         }

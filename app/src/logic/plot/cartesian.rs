@@ -44,7 +44,8 @@ pub(super) fn plot(scene: &Scene<'_>) -> Plot {
         (false, true) => Scale::new(least.min(0.0), most.max(0.0), 4),
         (false, false) => Scale::new(least, most, 4),
     };
-    let (grid, mut shapes) = Grid::new(scene, scale);
+    let is_whole = reaches.iter().flat_map(|(_, own)| own).all(|(_, _, to)| to.fract() == 0.0);
+    let (grid, mut shapes) = Grid::new(scene, if is_whole { scale.whole() } else { scale });
 
     if let Some(hover) = scene.hover.filter(|hover| hover.point < scene.count() && hover.dataset.is_none()) {
         let (along, half, (low, high)) =

@@ -35,6 +35,15 @@ impl Scale {
         Self { low, high, step, log: false, ticks: ticks.collect() }
     }
 
+    /// For counts and other whole values, which have no use for a tick at a half.
+    pub fn whole(mut self) -> Self {
+        if self.step < 1.0 && !self.log {
+            (self.low, self.high, self.step) = (self.low.floor(), self.high.ceil(), 1.0);
+            self.ticks = (0..=(self.high - self.low) as u32).map(|index| self.low + f64::from(index)).collect();
+        }
+        self
+    }
+
     /// A log axis between powers of ten. Both values must be above 0.
     pub fn log(least: f64, most: f64) -> Self {
         let [first, last] = [least.log10().floor(), most.log10().ceil()].map(|power| power.clamp(-300.0, 308.0) as i32);

@@ -43,6 +43,14 @@ fn ticks_are_round_and_short() {
 }
 
 #[test]
+fn whole_values_get_whole_ticks() {
+    let has_half = |data: &[Option<f64>]| {
+        plot("bar", data, &[]).shapes.iter().any(|shape| matches!(shape, Shape::Text { text, .. } if text == "0.5"))
+    };
+    assert_eq!([has_half(&[Some(1.0), Some(2.0)]), has_half(&[Some(1.5), Some(2.0)])], [false, true]);
+}
+
+#[test]
 fn a_gap_breaks_a_line() {
     let shapes = plot("line", &[Some(1.0), Some(2.0), None, Some(3.0), Some(1.0), Some(2.0)], &[]).shapes;
     let lengths = shapes.iter().filter_map(|shape| match shape {
