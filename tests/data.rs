@@ -187,3 +187,21 @@ fn a_file_that_cannot_be_shown_opens_nothing_and_says_what_to_do() {
     );
     assert!(machine.json(&["table", "dates.csv", "--no-wait"])["warnings"].to_string().contains("--date-order"));
 }
+
+#[test]
+fn picked_rows_sort_by_value_and_are_forgotten_when_a_patch_replaces_them() {
+    let machine = Machine::new();
+    let browser = Browser::paired(&machine);
+    let table = |rows: Value| json!([{"kind": "table", "selectable": true, "columns": ["Size"], "rows": rows}]);
+    let running = browser.ask(&machine, &json!({"type": "custom", "content": table(json!([["1.5 GB"], ["900 MB"]]))}));
+    let id = running.id();
+    browser.click(".rows th:last-child button");
+    browser.see(".rows tbody tr:first-child", "900 MB");
+    browser.click("[data-row='2'] td");
+    browser.see(".count", "1 selected");
+    machine.json(&["patch", &id, &json!({"content": table(json!([["3 kB"], ["2 kB"]]))}).to_string()]);
+    browser.see(".rows tbody", "3 kB");
+    browser.ready(&id);
+    browser.press("ok");
+    assert_eq!(running.answer()["selection"], Value::Null);
+}

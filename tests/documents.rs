@@ -55,7 +55,7 @@ fn a_patch_shows_its_files_marks_and_colours_in_either_layout() {
     browser.ask(&machine, &custom(json!([{"kind": "diff", "patch": patch}])));
     assert_eq!(
         browser.texts(".file .badge, .crumbs .name"),
-        json!(["Edit", "cart.rs", "Rename", "basket.md", "cart.md", "Edit", "logo.png", "Edit", "w.txt"])
+        json!(["Changes", "cart.rs", "Renamed", "basket.md", "cart.md", "Changes", "logo.png", "Changes", "w.txt"])
     );
     assert_eq!(
         browser.texts("[data-line='42'] .changed, [data-line='41'] .changed, [data-line='12'] .token-function"),

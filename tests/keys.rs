@@ -88,3 +88,33 @@ fn escape_asks_first_if_something_was_typed() {
     browser.keys(&format!("{}{}", key::ESCAPE, key::ENTER));
     assert_eq!(running.answer()["reason"], "user");
 }
+
+#[test]
+fn a_yes_to_discarding_and_a_word_with_no_box_open_approve_nothing() {
+    let machine = Machine::new();
+    let browser = Browser::paired(&machine);
+    let content =
+        json!([{"kind": "input", "id": "why", "label": "Why"}, {"kind": "secret", "id": "key", "label": "Key"}]);
+    let running = browser.ask(&machine, &json!({"type": "approval", "content": content}));
+    let id = running.id();
+    browser.fill("key", "hunter2");
+    browser.fill("why", "too risky");
+    browser.keys(key::ESCAPE);
+    browser.see(".question", "Discard");
+    browser.keys("y");
+    browser.keys(key::CONTROL_ENTER);
+    browser.ready(&id);
+    browser.keys(key::ESCAPE);
+    browser.press("rejected");
+    let answer = running.answer();
+    assert_eq!([&answer["action"], &answer["fields"]], [&json!("rejected"), &json!({"why": "too risky", "key": null})]);
+
+    let prompt = json!({"type": "permission", "tool": "Bash", "input": {"command": "make"}, "session": "s"});
+    for (request, word) in [(&json!({"type": "approval"}), "why"), (&prompt, "wait"), (&prompt, "actually")] {
+        let running = browser.ask(&machine, request);
+        browser.keys(word);
+        browser.ready(&running.id());
+        browser.keys(key::ESCAPE);
+        assert_eq!(running.answer()["action"], "__cancelled", "{word}");
+    }
+}

@@ -89,3 +89,27 @@ fn markup_stays_text_everywhere_and_nothing_overflows() {
     browser.press("ok");
     assert_eq!(running.answer()["data"][&text], text);
 }
+
+#[test]
+fn an_approval_marks_what_hides_in_any_kind_of_node() {
+    let machine = Machine::new();
+    let browser = Browser::paired(&machine);
+    let text = "invoice\u{202e}fdp.exe";
+    let nodes = [
+        json!({"kind": "heading", "value": text}),
+        json!({"kind": "badge", "value": text}),
+        json!({"kind": "table", "columns": ["File"], "rows": [[text]]}),
+        json!({"kind": "section", "title": text, "children": [{"kind": "divider"}]}),
+        json!({"kind": "checkbox", "id": "a", "label": text}),
+        json!({"kind": "radio", "id": "a", "label": "A", "options": [text, "b"]}),
+        json!({"kind": "select", "id": "a", "label": "A", "options": [text, "b"]}),
+        json!({"kind": "diff", "patch": format!("--- a/a\n+++ b/a\n@@ -1 +1 @@ {text}\n-a\n+b\n")}),
+    ];
+    for node in nodes {
+        let running = browser.ask(&machine, &json!({"type": "approval", "content": [node]}));
+        let shown = browser.each(".content", "element.textContent").to_string();
+        assert!(shown.contains("U+202E") && !shown.contains('\u{202e}'), "{node}: {shown}");
+        browser.see(".alert", "invisible characters");
+        machine.json(&["cancel", &running.id()]);
+    }
+}

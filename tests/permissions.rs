@@ -115,7 +115,7 @@ fn each_tool_has_its_own_preview() {
             "apply_patch",
             json!({"command": patch}),
             ".file .badge, .crumbs .name, .line code",
-            json!(["Edit", "a", "b", "fn a", "x", "y", "Delete", "c"]),
+            json!(["Changes", "a", "b", "fn a", "x", "y", "Delete", "c"]),
         ),
         ("mcp__db__query", json!({"sql": "SELECT <b>1</b>"}), ".evidence > *", json!(["sql", "SELECT <b>1</b>"])),
     ];
@@ -291,4 +291,30 @@ fn rules_in_the_first_format_open_whole() {
     let found = ["git status", "git push", "rm x", "cargo build", "make"]
         .map(|command| behavior(&machine, &in_project(command)));
     assert_eq!(found, ["allow", "ask", "deny", "allow", "allow"]);
+}
+
+#[test]
+fn the_audit_log_names_the_files_of_a_notebook_and_a_patch() {
+    let machine = Machine::new();
+    let patch = "*** Begin Patch\n*** Add File: a\n+secret\n*** End Patch";
+    for (tool, input) in
+        [("NotebookEdit", json!({"notebook_path": "n.ipynb"})), ("apply_patch", json!({"input": patch}))]
+    {
+        machine
+            .ask(&json!({"type": "permission", "tool": tool, "input": input, "rules": {"allow": ["Edit"]}}))
+            .answer();
+    }
+    let subject = |line: &str| serde_json::from_str::<Value>(line).unwrap()["subject"].clone();
+    let subjects: Vec<Value> = machine.read("home/audit.jsonl").lines().map(subject).collect();
+    assert_eq!(subjects, ["n.ipynb", &patch.replace("+secret\n", "")]);
+}
+
+#[test]
+fn a_patch_that_adds_a_file_over_a_binary_one_says_so() {
+    let machine = Machine::new();
+    let browser = Browser::paired(&machine);
+    machine.write("shop/logo.png", b"\x89PNG\0");
+    let input = json!({"command": "*** Begin Patch\n*** Add File: logo.png\n+x\n*** End Patch"});
+    let _running = browser.ask(&machine, &json!({"type": "permission", "tool": "apply_patch", "input": input}));
+    assert_eq!(browser.texts(".file .badge"), json!(["Overwrite"]));
 }

@@ -150,25 +150,33 @@ fn what_cannot_be_reviewed_gets_a_clear_error() {
 }
 
 #[test]
-fn hunks_far_down_keep_their_room_and_can_be_unticked_and_commented_on() {
+fn files_and_hunks_far_down_keep_their_room_and_can_be_unticked_and_commented_on() {
     let hunk = |at: usize| format!("@@ -{at},2 +{at},2 @@\n same\n-old {at}\n+new {at}\n");
-    let patch = format!("--- a/a.txt\n+++ b/a.txt\n{}", (1..=100).map(|at| hunk(at * 10)).collect::<String>());
+    let hunks: String = (1..=100).map(|at| hunk(at * 10)).collect();
+    let patch: String = ["a", "b", "c"].map(|name| format!("--- a/{name}.txt\n+++ b/{name}.txt\n{hunks}")).concat();
     let machine = Machine::new();
     let browser = Browser::paired(&machine);
     let running = browser.ask(&machine, &json!({"type": "review", "patch": patch}));
-    let heights = browser.each(".hunk", "element.offsetHeight");
-    assert!(
-        browser.has(".hunk[data-far]") && (heights[99].as_i64().unwrap() - heights[0].as_i64().unwrap()).abs() < 3,
-        "{heights}"
-    );
+    let height = || browser.each(".body", "element.scrollHeight")[0].as_i64().unwrap();
+    let go_to = |share: f64| browser.each(".body", &format!("element.scrollTop = element.scrollHeight * {share}"));
+    let first_height = height();
+    assert!(!browser.has("[data-unit='0.99'], [data-path='c.txt']") && first_height > 300 * 80);
     assert!(browser.has("[data-tall]") && browser.each(".body", "element.clientHeight")[0].as_i64() > Some(500));
-    browser.each(".body", "element.scrollTop = element.scrollHeight");
-    browser.see("[data-kind=added][data-line='1001']", "new 1000");
-    browser.click("[data-unit='0.99']");
-    browser.hover("[data-kind=added][data-line='1001']", 0.0, 0.0);
+
+    // A file's box counts for the hunks that are not drawn yet.
+    browser.click("[data-path='a.txt'] > .header .accept");
+    go_to(0.32);
+    until("a far hunk to be unticked", || browser.has("[data-off] > .caption > [data-unit='0.99']:not(:checked)"));
+    go_to(1.0);
+    let last = "[data-path='c.txt'] [data-kind=added][data-line='1001']";
+    browser.see(last, "new 1000");
+    assert!((height() - first_height).abs() < first_height / 200, "{first_height} became {}", height());
+    browser.click("[data-unit='2.99']");
+    browser.hover(last, 0.0, 0.0);
     comment(&browser, "last");
     browser.press("changes_requested");
     let review = &running.finish().json()["review"];
-    assert_eq!(review["comments"][0]["quote"], "new 1000");
-    assert_eq!(review["leftOut"][0]["hunk"], "@@ -1000,2 +1000,2 @@");
+    assert_eq!([&review["comments"][0]["file"], &review["comments"][0]["quote"]], ["c.txt", "new 1000"]);
+    let left_out = review["leftOut"].as_array().unwrap();
+    assert_eq!((left_out.len(), &left_out[100]["hunk"]), (101, &json!("@@ -1000,2 +1000,2 @@")));
 }

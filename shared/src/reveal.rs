@@ -1,5 +1,9 @@
 //! Makes visible what a text could hide from the person who approves it.
 
+use std::borrow::Cow;
+
+use crate::words::{Words, fill};
+
 /// A run of blanks this long can push the rest of a line out of sight.
 const MANY_BLANKS: usize = 24;
 const MANY_LINE_BREAKS: usize = 4;
@@ -11,6 +15,18 @@ pub enum Piece<'text> {
     Hidden(char),
     Blanks(usize),
     LineBreaks(usize),
+}
+
+impl<'text> Piece<'text> {
+    /// What is written for it, whether that is a mark, and what follows the mark.
+    pub fn written(self, words: &Words) -> (Cow<'text, str>, bool, &'static str) {
+        match self {
+            Self::Plain(plain) => (plain.into(), false, ""),
+            Self::Hidden(letter) => (escape(letter).into(), true, ""),
+            Self::Blanks(count) => (fill(words.blanks, count).into(), true, ""),
+            Self::LineBreaks(count) => (fill(words.line_breaks, count).into(), true, "\n"),
+        }
+    }
 }
 
 /// Splits `text` into what can be shown as it is and what must be marked. Nothing is dropped.
@@ -42,6 +58,12 @@ pub fn reveal(text: &str) -> Vec<Piece<'_>> {
         pieces.push(Piece::Plain(&text[plain_from..]));
     }
     pieces
+}
+
+/// `text` with its marks in brackets, for where they cannot be elements.
+pub fn bracketed(text: &str, words: &Words) -> String {
+    let pieces = reveal(text).into_iter().map(|piece| piece.written(words));
+    pieces.map(|(text, marked, after)| if marked { format!("⟦{text}⟧{after}").into() } else { text }).collect()
 }
 
 /// Whether `reveal` would mark anything.

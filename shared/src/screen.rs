@@ -7,6 +7,7 @@ use serde_json::Value;
 use crate::answer::CANCELLED;
 use crate::field::{Entries, Field};
 use crate::node::{Level, Node};
+use crate::reply::POINTING;
 use crate::words::Language;
 
 /// Widths in CSS pixels.
@@ -173,8 +174,22 @@ impl Screen {
         button.when_typed.as_ref().filter(changed).map_or(Some(&button.label), |reaction| reaction.label.as_deref())
     }
 
-    /// Drops a pick whose option reads differently in `next`: it is no longer what the person chose.
+    /// The tables whose rows can be picked, as they are asked for or as the page gets them.
+    fn pickable(&self) -> Vec<&Node> {
+        let has_picks = |node: &&Node| match node {
+            Node::Table(table) => table.selectable || table.source.upload.is_given(),
+            other => matches!(other, Node::Rows(_)),
+        };
+        self.all_nodes().into_iter().filter(has_picks).collect()
+    }
+
+    /// Drops a pick whose option or row reads differently in `next`: it is no longer what the person chose.
     pub fn forget_stale_picks(&self, next: &Self, entries: &mut Entries) {
+        // The page has only the first of many rows, and cannot tell whether the others are the same.
+        let is_partial = |node: &&Node| matches!(node, Node::Rows(own) if own.rows.len() < own.total);
+        if self.pickable() != next.pickable() || self.pickable().iter().any(is_partial) {
+            entries.shift_remove(POINTING);
+        }
         let offered = next.fields();
         for field in self.fields() {
             let (Field::Choices(before), Some(Value::Array(picked))) = (field, entries.get_mut(field.id())) else {
@@ -186,11 +201,11 @@ impl Screen {
         }
     }
 
-    /// Whether both offer the same options and buttons, so that an answer to one fits the other.
+    /// Whether both offer the same options, rows and buttons, so that an answer to one fits the other.
     pub fn offers_the_same(&self, other: &Self) -> bool {
         fn options(screen: &Screen) -> Vec<Field<'_>> {
             screen.fields().into_iter().filter(|field| !field.options().is_empty()).collect()
         }
-        self.buttons == other.buttons && options(self) == options(other)
+        self.buttons == other.buttons && options(self) == options(other) && self.pickable() == other.pickable()
     }
 }

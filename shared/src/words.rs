@@ -163,8 +163,9 @@ words! {
     no_changes: "No changes", "没有修改";
     no_line_end: "No line end at the end of the file", "文件末尾没有换行";
     binary_file: "Binary file", "二进制文件";
-    file_rename: "Rename", "重命名";
-    file_copy: "Copy", "复制";
+    no_lines: "No lines change", "内容没有变化";
+    file_rename: "Renamed", "重命名";
+    file_copy: "Copied", "复制";
     load_image: "Load the image from {}", "从 {} 加载图片";
     source: "Source", "源文本";
     task_done: "Done", "已完成";
@@ -263,7 +264,7 @@ words! {
     covered: "Allowed by {}", "已由 {} 允许";
     not_covered: "No rule", "无规则";
     file_read: "Read", "读取";
-    file_edit: "Edit", "修改";
+    file_edit: "Changes", "修改";
     file_create: "New file", "新建";
     file_overwrite: "Overwrite", "覆盖";
     file_delete: "Delete", "删除";

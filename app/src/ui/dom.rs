@@ -29,11 +29,6 @@ pub fn is_composing(event: &web_sys::KeyboardEvent) -> bool {
     event.is_composing() || event.key_code() == 229
 }
 
-/// By the engine, which spares the bundle Unicode's tables.
-pub fn lower_case(text: &str) -> String {
-    js_sys::JsString::from(text).to_lower_case().into()
-}
-
 pub fn all(within: &Element, selector: &str) -> Vec<HtmlElement> {
     let Ok(found) = within.query_selector_all(selector) else { return Vec::new() };
     (0..found.length()).filter_map(|index| found.get(index)?.dyn_into().ok()).collect()
@@ -71,7 +66,15 @@ where
 
 /// An effect that may give up early, with `?`.
 pub fn effect<T>(run: impl Fn() -> Option<T> + 'static) {
-    Effect::new(move || drop(run()));
+    let run: Box<dyn Fn()> = Box::new(move || drop(run()));
+    Effect::new(run);
+}
+
+/// A part of a view that is made again whenever what it reads has changed. All such parts share one type, and so one
+/// copy of the code that keeps them up, which is over 2 kB.
+pub fn live<V: IntoView + 'static>(part: impl Fn() -> V + Send + 'static) -> AnyView {
+    let part: Box<dyn Fn() -> AnyView + Send> = Box::new(move || part().into_any());
+    part.into_any()
 }
 
 pub fn every(period: Duration, action: impl Fn() + 'static) {

@@ -1,12 +1,10 @@
 //! Every example on one page, with no host: the place to work on the look, under `trunk serve`.
 
 use leptos::prelude::*;
-use shared::answer::{Answer, DialogId, Reason};
-use shared::dialog::Source;
+use shared::answer::{Answer, Reason};
 use shared::examples::EXAMPLES;
-use shared::field::Entries;
 use shared::protocol::Theme;
-use shared::protocol::page::{Asker, Status, ToHost, Verdict, View};
+use shared::protocol::page::{ToHost, Verdict, View};
 use shared::{intake, prepare};
 
 use super::frame::{self, Setting};
@@ -36,7 +34,7 @@ fn example(name: &'static str, json: &str) -> AnyView {
         Ok(intake) => intake.request,
         Err(refusal) => return view! { <article><h2>{name}</h2><pre>{refusal.to_string()}</pre></article> }.into_any(),
     };
-    let (id, language) = (DialogId::new(0, 0), request.language().unwrap_or_default());
+    let language = request.language().unwrap_or_default();
     let mut screen = request.screen(language);
     prepare::screen(&mut screen, prepare::Effort::Thorough, &prepare::inline_data);
 
@@ -56,20 +54,8 @@ fn example(name: &'static str, json: &str) -> AnyView {
         sheet.hear(Verdict::Taken);
         true
     });
-    let asker = Asker::Known(Source { agent: Some("Agent".to_owned()), project: Some("shop".to_owned()) });
     let style = format!("--width: {}px", screen.width);
-    let view = View {
-        id,
-        screen,
-        revision: 0,
-        draft: Entries::new(),
-        asker,
-        theme: Theme::Auto,
-        created_at: 0,
-        remaining_ms: None,
-        status: Status::default(),
-    };
-    let sheet = Sheet::new(view, Outlet { send, connected: true.into() });
+    let sheet = Sheet::new(View::unasked(screen), Outlet { send, connected: true.into() });
     own.set_value(Some(sheet));
     let frame = frame::frame(sheet, Setting { shown: true.into(), alone: false, on_height: None, epilogue: None });
     view! { <article id=name style=style><h2>{name}</h2><div class="card">{frame}</div><pre>{printed}</pre></article> }

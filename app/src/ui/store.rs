@@ -35,6 +35,7 @@ pub struct Store {
     owners: StoredValue<Vec<(DialogId, Owner)>>,
     socket: StoredValue<Option<Socket>, LocalStorage>,
     greeting: StoredValue<Option<ToHost>>,
+    was_lost: StoredValue<bool>,
     /// Hears every message, before the store acts on it.
     listener: StoredValue<Option<Listener>, LocalStorage>,
 }
@@ -48,6 +49,7 @@ impl Store {
             owners: StoredValue::default(),
             socket: StoredValue::new_local(None),
             greeting: StoredValue::new(None),
+            was_lost: StoredValue::new(false),
             listener: StoredValue::new_local(None),
         }
     }
@@ -81,6 +83,7 @@ impl Store {
             Connection::Lost => {}
             Connection::Connecting | Connection::Connected => self.connection.set(Connection::Lost),
         }
+        self.was_lost.set_value(true);
         let retry = move || {
             spawn_local(async move {
                 match self.greeting.get_value().filter(|_| self.connection.get_untracked() == Connection::Lost) {
@@ -95,7 +98,10 @@ impl Store {
 
     fn receive(self, message: Option<ToPage>) {
         let Some(message) = message else {
-            // The host is of another version now, and serves the page that fits it.
+            // A host that has come back may be of another version, and serves the page that fits it.
+            if !self.was_lost.get_value() {
+                return super::fail("a message from the host cannot be read");
+            }
             return set_timeout(|| drop(location().reload()), Duration::from_secs(2));
         };
         self.listener.with_value(|listener| listener.iter().for_each(|listener| listener(&message)));

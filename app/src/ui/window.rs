@@ -8,7 +8,8 @@ use wasm_bindgen::JsCast;
 
 use super::frame::{self, Setting};
 use super::look::Look;
-use super::store::Store;
+use super::sheet::Sheet;
+use super::store::{Connection, Store};
 use super::{dom, look};
 
 /// Tells the window program, if this page is in a window.
@@ -48,15 +49,18 @@ pub fn page() -> AnyView {
         }
     });
 
-    // It keeps its dialog to the last, so that the window does not blank before it closes.
+    // What comes before the host's welcome is a rehearsal. The real dialog is kept to the last, so that the window
+    // does not blank before it closes.
     let sheet = Memo::new_with_compare(
-        move |before: Option<&Option<_>>| {
-            store.sheets.with(|sheets| sheets.first().copied()).or(before.copied().flatten())
+        move |before: Option<&Option<(Sheet, bool)>>| {
+            let is_real = store.connection.get_untracked() == Connection::Connected;
+            let first = store.sheets.with(|sheets| sheets.first().map(|sheet| (*sheet, is_real)));
+            before.copied().flatten().filter(|(_, was_real)| *was_real).or(first)
         },
-        |before, now| before.is_none_or(Option::is_none) && now.is_some_and(Option::is_some),
+        |before, _| !matches!(before, Some(Some((_, true)))),
     );
     let dialog = move || {
-        let sheet = sheet.get()?;
+        let (sheet, is_real) = sheet.get()?;
         let last = StoredValue::new(None);
         let on_height = Callback::new(move |height: u32| {
             let screen = sheet.screen.get_untracked();
@@ -68,7 +72,7 @@ pub fn page() -> AnyView {
                 height,
                 background,
             });
-            if last.with_value(|last| *last != fit) {
+            if is_real && last.with_value(|last| *last != fit) {
                 fit.iter().for_each(wish);
                 last.set_value(fit);
             }

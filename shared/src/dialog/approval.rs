@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Kind, label_or};
 use crate::node::{Node, Pair, Pairs};
-use crate::screen::{Button, Emblem, Manner, Screen, Severity, Variant};
+use crate::screen::{Button, Emblem, Manner, Screen, Sends, Severity, Variant};
 use crate::words::Words;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -66,7 +66,7 @@ impl Kind for Approval {
             title: words.title_approval.to_owned(),
             emblem: Some(Emblem::Risk(self.severity)),
             nodes: evidence(&self.details).into_iter().collect(),
-            buttons: vec![Button { letter: Some('n'), ..reject }, approve],
+            buttons: vec![Button { letter: Some('n'), sends: Sends::Anything, ..reject }, approve],
             ..Screen::default()
         }
     }

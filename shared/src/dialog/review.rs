@@ -117,12 +117,12 @@ impl Kind for Review {
         }
         let accepted = whole.map(|whole| patch::accepted(&whole, &unticked));
         let (patch, left_out) = accepted.map_or((None, Vec::new()), |(patch, left_out)| (Some(patch), left_out));
+        let has_unticked = left_out.iter().any(|part| part.reason == patch::UNTICKED);
         // With every part unticked, nothing has been approved.
-        if !left_out.is_empty() && left_out.iter().all(|part| part.reason == "unticked") && patch.as_deref() == Some("")
-        {
+        if has_unticked && patch.as_deref() == Some("") {
             CHANGES_REQUESTED.clone_into(&mut answer.action);
         }
-        if answer.action != CHANGES_REQUESTED && left_out.iter().any(|part| part.reason == "unticked") {
+        if has_unticked && answer.action != CHANGES_REQUESTED {
             let partly = "The person accepted only a part: review.patch holds it, and review.leftOut lists the rest.";
             answer.hint = Some([partly].into_iter().chain(answer.hint.as_deref()).collect::<Vec<_>>().join(" "));
         }

@@ -94,3 +94,9 @@ fn the_language_comes_from_the_title_or_else_the_labels() {
     );
     assert_eq!(request(json!({"type": "wait"})).language(), None);
 }
+
+#[test]
+fn approving_with_every_hunk_unticked_asks_for_changes() {
+    let review = request(json!({"type": "review", "patch": "Only in a: x\n--- a/f\n+++ b/f\n@@ -1 +1 @@\n-a\n+b\n"}));
+    assert_eq!(outcome(&review, "approved", json!({"__unticked": ["0.0"]})).0, "changes_requested");
+}

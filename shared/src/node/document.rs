@@ -91,7 +91,7 @@ impl Diff {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rendered {
     pub html: String,
-    /// What goes in each `data-block` of the HTML, once that comes near the screen.
+    /// What fills each `data-block` of the HTML, or replaces each `data-part`, once that comes near the screen.
     pub blocks: Vec<String>,
     /// For a diff, whether it opens side by side.
     pub split: Option<bool>,

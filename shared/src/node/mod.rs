@@ -179,10 +179,19 @@ impl Node {
             }
             Self::Command(Command { text: value, .. })
             | Self::Text(Text { value })
+            | Self::Heading(Heading { value, .. })
+            | Self::Badge(Badge { value, .. })
+            | Self::Progress(ProgressBar { label: Some(value), .. })
+            | Self::Section(Section { title: Some(value), .. })
             | Self::Alert(Alert { value, .. })
             | Self::Code(Code { value, .. }) => hides_something(value),
+            Self::Table(table) => table.rows.iter().flatten().chain(&table.columns).any(|cell| hides_something(cell)),
+            Self::Steps(steps) => steps.steps.iter().any(|step| hides_something(&step.label)),
             Self::Rendered(rendered) => rendered.hides_something,
-            _ => false,
+            _ => self.field().is_some_and(|field| {
+                let options = field.options().iter().flat_map(|own| [Some(&*own.label), own.description.as_deref()]);
+                options.chain([Some(field.caption().label), field.caption().help]).flatten().any(hides_something)
+            }),
         }
     }
 

@@ -5,6 +5,9 @@ use std::collections::HashSet;
 use super::{Binary, Change, File, Patch};
 use crate::reply::LeftOut;
 
+/// The reason for leaving out what the person did not want.
+pub const UNTICKED: &str = "unticked";
+
 /// Names what can be unticked: a hunk, or as hunk 0, a change that has none.
 pub fn unit(file: usize, hunk: usize) -> String {
     format!("{file}.{hunk}")
@@ -29,7 +32,7 @@ pub fn accepted(patch: &Patch<'_>, unticked: &HashSet<&str>) -> (String, Vec<Lef
             && !file.header.iter().any(|line| line.starts_with("index e69de29") || line.starts_with("index 473a0f4"));
         let unusable = file.binary == Some(Binary::Mentioned) || deletes_unseen;
         unwanted
-            .then_some("unticked")
+            .then_some(UNTICKED)
             .or(unusable.then_some("accepted, but the patch lacks its content; use `git diff --binary`"))
     };
     let mut faults: Vec<Option<&str>> = patch.files.iter().enumerate().map(fault).collect();
@@ -65,7 +68,7 @@ pub fn accepted(patch: &Patch<'_>, unticked: &HashSet<&str>) -> (String, Vec<Lef
         let mut shift = 0_isize;
         for (number, hunk) in file.hunks.iter().enumerate() {
             let ((old, new), (old_start, new_start)) = (hunk.counts(), hunk.starts.unwrap_or_default());
-            if let Some(reason) = (!is_ticked(index, number)).then_some("unticked").or(faults[index]) {
+            if let Some(reason) = (!is_ticked(index, number)).then_some(UNTICKED).or(faults[index]) {
                 leave(Some(hunk.heading), reason);
                 shift += old as isize - new as isize;
                 continue;

@@ -5,7 +5,7 @@ mod read;
 #[cfg(test)]
 mod tests;
 
-pub use accept::{accepted, unit};
+pub use accept::{UNTICKED, accepted, unit};
 pub use read::{looks_like_patch, read};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -57,7 +57,7 @@ pub fn read(text: &str) -> Result<Patch<'_>, String> {
 
 struct Reader<'lines, 'text> {
     lines: &'lines [&'text str],
-    /// Then only git's own header starts a change, whatever a commit's message says.
+    /// Then `Binary files … differ` belongs to the header before it, and starts no change of its own.
     from_git: bool,
     at: usize,
     patch: Patch<'text>,

@@ -1,7 +1,10 @@
 //! Changed files as HTML, for a `diff` node, a review and a permission prompt alike.
 //!
-//! The lines go in blocks, which the page draws as they come near the screen. A line's numbers and its sign are
-//! attributes that the stylesheet shows, so that a selection holds only code.
+//! The lines go in blocks, and the files and hunks that are far down in parts. The page draws both as they come near
+//! the screen. A line's numbers and its sign are attributes that the stylesheet shows, so that a selection holds only
+//! code.
+
+use std::ops::Range;
 
 use super::Context;
 use super::diff::{self, Texts};
@@ -15,10 +18,11 @@ const BLOCK_LINES: usize = 60;
 /// Unchanged lines that stay in view on each side of a fold, and the fewest that are worth folding.
 const CONTEXT: usize = 3;
 const FOLDED: usize = 4;
-/// The heights of a line, a hunk's caption and a file's header, in pixels, as the stylesheet has them.
+/// The heights of a line, a hunk's caption, a file's header and the gap between files, as the stylesheet has them.
 const LINE: usize = 20;
 const CAPTION: usize = 27;
 const HEADER: usize = 42;
+const GAP: usize = 12;
 /// No window is this tall, so what lies further down has no say in its size.
 const FAR: usize = 3000;
 const WARNING: &str =
@@ -28,7 +32,7 @@ struct Page<'context> {
     context: &'context mut Context,
     writer: Writer,
     out: Rendered,
-    /// About how tall the lines are so far, without those that are folded away.
+    /// About how tall it is so far, without the lines that are folded away.
     height: usize,
 }
 
@@ -82,9 +86,9 @@ pub(super) fn of_diff(node: &Diff, reviewed: bool, context: &mut Context) -> Ren
         if !asides.trim().is_empty() {
             page.out.html += &format!("<pre class=preamble tabindex=0>{}</pre>", page.writer.text(asides.trim()));
         }
-        for (index, file) in patch.files.iter().enumerate() {
+        page.in_parts(&patch.files, GAP, |page, index, file| {
             page.file(file, reviewed.then_some(index), node.language.as_deref());
-        }
+        });
     } else {
         let [old, new, path] = [&node.old, &node.new, &node.path].map(|text| text.as_deref().unwrap_or_default());
         let lines = diff::lines(old, new, Texts::FilesInFull);
@@ -146,6 +150,7 @@ impl<'context> Page<'context> {
             "<div class='panel file' data-path='{path}'{attributes}><div class=header>{tick}<span class=badge data-tone={tone}>{action}</span>\
              {from}{crumbs}<span class=size>{facts}{figures}</span></div>"
         );
+        self.height += HEADER;
     }
 
     fn notice(&mut self, text: Option<&str>) {
@@ -155,6 +160,22 @@ impl<'context> Page<'context> {
     /// Attributes that let the page put off laying out a part that is far down, and keep about its room.
     fn put_off(&self, height: usize) -> String {
         if self.height > FAR { format!(" data-far style='--height:{height}px'") } else { String::new() }
+    }
+
+    /// Writes each item, with a gap after it. Those that are far down go in parts, of which only the room is kept.
+    fn in_parts<T>(&mut self, items: &[T], gap: usize, write: impl Fn(&mut Self, usize, &T)) {
+        let mut part = None;
+        for (index, item) in items.iter().enumerate() {
+            part = part.or((self.height > FAR).then_some((self.out.html.len(), self.height)));
+            write(self, index, item);
+            let is_whole = |(_, top): &mut (usize, usize)| self.height - *top > FAR || index + 1 == items.len();
+            if let Some((start, top)) = part.take_if(is_whole) {
+                let (html, number) = (self.out.html.split_off(start), self.out.blocks.len());
+                self.out.html += &format!("<div data-part={number} style='height:{}px'></div>", self.height - top);
+                self.out.blocks.push(html);
+            }
+            self.height += gap;
+        }
     }
 
     /// `index` is the file's place in a patch that is under review.
@@ -176,21 +197,17 @@ impl<'context> Page<'context> {
             hunk.lines.iter().enumerate().filter(has_end).map(|(_, line)| *line)
         });
         let crlf = diff::is_all_crlf(ended);
-        let tick = |hunk: Option<usize>, name: &str| {
-            let unit = index
-                .zip(hunk)
-                .map(|(index, hunk)| format!(" data-unit={}", patch::unit(index, hunk)))
-                .unwrap_or_default();
-            let tick = format!(
-                "<input type=checkbox class=accept checked{unit} aria-label='{}'>",
-                escape(&fill(words.accept_part, name))
-            );
-            index.map_or_else(String::new, |_| tick)
+        let tick = |hunks: Range<usize>, name: &str| {
+            let Some(index) = index else { return String::new() };
+            let units = hunks.map(|hunk| patch::unit(index, hunk)).collect::<Vec<_>>().join(" ");
+            let label = escape(&fill(words.accept_part, name));
+            format!("<input type=checkbox class=accept checked data-unit='{units}' aria-label='{label}'>")
         };
         let height = |hunk: &patch::Hunk<'_>| CAPTION + LINE * hunk.lines.len();
+        let room = self.put_off(HEADER + file.hunks.iter().map(height).sum::<usize>());
         let header = Header {
-            attributes: self.put_off(HEADER + file.hunks.iter().map(height).sum::<usize>()),
-            tick: tick((file.hunks.len() < 2).then_some(0), file.path()),
+            attributes: index.iter().map(|index| format!(" data-panel={index}")).chain([room]).collect(),
+            tick: tick(0..file.hunks.len().max(1), file.path()),
             tone,
             action,
             from: matches!(file.change, Change::Rename | Change::Copy).then_some(&file.old_path),
@@ -199,20 +216,23 @@ impl<'context> Page<'context> {
         };
         self.open(&header, signs(file.hunks.iter()));
         if file.hunks.is_empty() && (file.binary.is_some() || index.is_some()) {
-            let text = if file.binary.is_some() { words.binary_file } else { action };
+            let text = if file.binary.is_some() { words.binary_file } else { words.no_lines };
             self.out.html += &format!(
                 "<div class=diff><div class=line data-kind=remark data-line=0><code>{text}</code></div></div>"
             );
+            self.height += LINE;
         }
-        for (number, hunk) in file.hunks.iter().enumerate() {
-            self.out.html += &format!("<div class=hunk{}>", self.put_off(height(hunk)));
+        self.in_parts(&file.hunks, 0, |page, number, hunk| {
+            page.out.html += &format!("<div class=hunk{}>", page.put_off(height(hunk)));
             if file.hunks.len() > 1 || !matches!(file.change, Change::Create | Change::Delete) {
-                let tick = if file.hunks.len() > 1 { tick(Some(number), hunk.heading) } else { String::new() };
-                self.out.html += &format!("<label class=caption>{tick}<code>{}</code></label>", escape(hunk.heading));
+                let tick = if file.hunks.len() > 1 { tick(number..number + 1, hunk.heading) } else { String::new() };
+                let heading = page.writer.text(hunk.heading);
+                page.out.html += &format!("<label class=caption>{tick}<code>{heading}</code></label>");
+                page.height += CAPTION;
             }
-            self.lines(&diff::of_hunk(hunk, crlf), language.unwrap_or(file.path()));
-            self.out.html += "</div>";
-        }
+            page.lines(&diff::of_hunk(hunk, crlf), language.unwrap_or(file.path()));
+            page.out.html += "</div>";
+        });
         self.out.html += "</div>";
     }
 

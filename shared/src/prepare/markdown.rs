@@ -105,7 +105,8 @@ impl Page<'_> {
             {
                 let host = dest_url
                     .split(['/', '\\', '?', '#'])
-                    .nth(2)
+                    .filter(|piece| !piece.is_empty())
+                    .nth(1)
                     .and_then(|host| host.rsplit('@').next())
                     .unwrap_or_default();
                 self.closers.push("</span></button>");

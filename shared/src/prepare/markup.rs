@@ -1,8 +1,8 @@
 //! Writes HTML. A caller's text gets in only through `escape`.
 
 use crate::node::Span;
-use crate::reveal::{self, Piece};
-use crate::words::{Words, fill};
+use crate::reveal;
+use crate::words::Words;
 
 /// Text that is safe in an element, and in an attribute under either kind of quote.
 pub(super) fn escape(text: &str) -> String {
@@ -54,17 +54,9 @@ impl Writer {
     fn revealed(&mut self, text: &str) -> String {
         let mut html = String::new();
         for piece in reveal::reveal(text) {
-            let (mark, after) = match piece {
-                Piece::Plain(plain) => {
-                    html += &escape(plain);
-                    continue;
-                }
-                Piece::Hidden(letter) => (reveal::escape(letter), ""),
-                Piece::Blanks(count) => (fill(self.words.blanks, count), ""),
-                Piece::LineBreaks(count) => (fill(self.words.line_breaks, count), "\n"),
-            };
-            self.marked = true;
-            html += &format!("<mark class=hidden-mark>{mark}</mark>{after}");
+            let (text, marked, after) = piece.written(self.words);
+            self.marked |= marked;
+            html += &if marked { format!("<mark class=hidden-mark>{text}</mark>{after}") } else { escape(&text) };
         }
         html
     }

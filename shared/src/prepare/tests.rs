@@ -32,6 +32,18 @@ fn only_web_and_mail_links_work() {
 }
 
 #[test]
+fn a_remote_image_names_the_host_that_a_browser_would_ask() {
+    for url in ["https://a.test/x.png", "https:///a.test/x.png", "https://b.test@a.test/x.png"] {
+        assert!(markdown(&format!("![x]({url})")).contains("from a.test<"), "{url}");
+    }
+}
+
+#[test]
+fn a_log_keeps_only_the_last_drawing_of_a_line() {
+    assert_eq!(log::plain("one\r\n10%\r\u{1b}[32m50%\r100%\r\nend\r"), "one\n100%\nend");
+}
+
+#[test]
 fn every_text_knows_its_line() {
     let html = markdown(
         "# One\r\n\r\n- three\r\n  four\r\n\r\n```\r\nseven\r\neight\r\n```\r\n\r\n| h |\r\n|---|\r\n| thirteen |",

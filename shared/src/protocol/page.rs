@@ -136,6 +136,23 @@ pub struct View {
     pub status: Status,
 }
 
+impl View {
+    /// Of a screen that nobody has asked for, such as an example.
+    pub fn unasked(screen: Screen) -> Self {
+        Self {
+            id: DialogId::new(0, 0),
+            screen,
+            revision: 0,
+            draft: Entries::new(),
+            asker: Asker::Known(Source { agent: Some("Agent".to_owned()), project: Some("shop".to_owned()) }),
+            theme: Theme::Auto,
+            created_at: 0,
+            remaining_ms: None,
+            status: Status::default(),
+        }
+    }
+}
+
 /// What can change around a dialog while its content stays.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Status {

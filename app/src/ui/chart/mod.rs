@@ -72,7 +72,7 @@ pub fn chart(given: Memo<Box<Chart>>) -> AnyView {
     view! {
         <figure class="chart">
             <div class="chart-bar">
-                <div class="legend">{move || legend(state)}</div>
+                <div class="legend">{dom::live(move || legend(state))}</div>
                 <button class="quiet switch" on:click=move |_| as_table.update(|shown| *shown = !*shown)>{switch}</button>
                 {brush.slot.save_button("PNG", move || _ = canvas.get_untracked().and_then(|canvas| picture::save(state, brush.slot, &canvas)))}
                 {brush.slot.save_button("CSV", move || brush.save_csv())}
@@ -90,7 +90,7 @@ pub fn chart(given: Memo<Box<Chart>>) -> AnyView {
                     on:pointerleave=move |event| state.pointer.update(|pointer| *pointer = pointer.filter(|_| event.pointer_type() == "touch"))
                 />
                 {overlay}
-                {move || state.pointer.get().filter(|_| !as_table.get()).map(|(hover, at)| tooltip(state, hover, at))}
+                {dom::live(move || state.pointer.get().filter(|_| !as_table.get()).map(|(hover, at)| tooltip(state, hover, at)))}
             </div>
             {brush.tools()}
         </figure>
@@ -170,11 +170,7 @@ fn entries(state: State) -> Vec<(String, usize, usize)> {
 
 fn legend(state: State) -> impl IntoView {
     let entry = |(index, (name, dataset, point)): (usize, (String, usize, usize))| {
-        let toggle = move |hidden: &mut Vec<usize>| {
-            if hidden.extract_if(.., |own| *own == index).count() == 0 {
-                hidden.push(index);
-            }
-        };
+        let toggle = move |hidden: &mut Vec<usize>| crate::logic::toggle(hidden, index);
         view! {
             <button class="quiet" title=name.clone() aria-pressed=move || (!state.hidden.read().contains(&index)).to_string() on:click=move |_| state.hidden.update(toggle)>
                 {swatch(state, dataset, point)}

@@ -1,4 +1,4 @@
-//! HTML that the host has rendered: Markdown and diffs. A long diff's blocks are drawn as they come near the screen.
+//! HTML that the host has rendered: Markdown and diffs. A long diff is drawn as it comes near the screen.
 
 mod review;
 
@@ -16,6 +16,8 @@ use super::{dom, node};
 
 /// Lines that are drawn straight away, since a window that is still hidden observes nothing.
 const FIRST_LINES: usize = 70;
+/// What keeps the room of lines, files or hunks until they are drawn.
+const UNDRAWN: &str = "[data-block]:empty, [data-part]";
 
 #[derive(Clone, Copy)]
 struct Document {
@@ -24,6 +26,9 @@ struct Document {
     split: RwSignal<bool>,
     /// Fires when lines have been drawn.
     drawn: Trigger,
+    /// Fires when files or hunks have come.
+    grown: Trigger,
+    observer: StoredValue<Option<IntersectionObserver>, LocalStorage>,
 }
 
 fn number(element: &Element, attribute: &str) -> Option<usize> {
@@ -43,18 +48,27 @@ impl Document {
         Some(())
     }
 
-    /// Draws a block unless it has been. Returns how many lines it has.
-    fn reveal(self, block: &Element) -> usize {
-        if block.first_child().is_none() {
-            self.draw(block).inspect(|()| self.drawn.notify());
+    /// Draws a block or a part. Gives nothing for any other element, or if it has been drawn.
+    fn reveal(self, room: &Element) -> Option<()> {
+        if dom::is(room, "[data-block]:empty") {
+            return self.draw(room).inspect(|()| self.drawn.notify());
         }
-        number(block, "data-lines").unwrap_or(0)
+        let (part, parent) = (number(room, "data-part")?, room.parent_element()?);
+        room.set_outer_html(self.rendered.try_get_untracked()?.blocks.get(part)?);
+        self.watch(&parent);
+        Some(())
+    }
+
+    fn watch(self, within: &Element) {
+        let observer = self.observer.get_value();
+        dom::all(within, UNDRAWN).iter().for_each(|room| observer.iter().for_each(|observer| observer.observe(room)));
+        self.grown.notify();
+        self.drawn.notify();
     }
 
     fn lay_out(self) -> Option<()> {
         let root = self.root.get_untracked()?;
         root.set_inner_html(&self.rendered.read_untracked().html);
-        self.drawn.notify();
         let near =
             Closure::<dyn Fn(Vec<IntersectionObserverEntry>)>::new(move |entries: Vec<IntersectionObserverEntry>| {
                 for entry in entries.iter().filter(|entry| entry.is_intersecting()) {
@@ -65,14 +79,15 @@ impl Document {
         options.set_root(dom::closest(&root, ".body").as_ref());
         options.set_root_margin("900px 0px");
         let observer = IntersectionObserver::new_with_options(near.into_js_value().unchecked_ref(), &options).ok()?;
+        self.observer.set_value(Some(observer.clone()));
         let mut lines = 0;
-        for block in dom::all(&root, "[data-block]") {
-            if lines < FIRST_LINES && dom::closest(&block, "details").is_none() {
-                lines += self.reveal(&block);
-            } else {
-                observer.observe(&block);
+        for block in dom::all(&root, "[data-block]:not(details *)") {
+            if lines < FIRST_LINES {
+                self.draw(&block);
+                lines += number(&block, "data-lines")?;
             }
         }
+        self.watch(&root);
         let observer = SendWrapper::new(observer);
         on_cleanup(move || observer.disconnect());
         Some(())
@@ -113,6 +128,8 @@ pub fn document(rendered: Memo<Arc<Rendered>>) -> AnyView {
         root: NodeRef::new(),
         split: RwSignal::new(first.split == Some(true)),
         drawn: Trigger::new(),
+        grown: Trigger::new(),
+        observer: StoredValue::new_local(None),
     };
     let outline = Memo::new(move |_| Some(rendered.read().html.clone()));
     // Before the frame's own effects, which measure it.

@@ -7,7 +7,7 @@ use shared::reply::{self, COMMENTS, UNTICKED};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, HtmlInputElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 
-use super::{Document, number};
+use super::{Document, UNDRAWN, number};
 use crate::ui::dom;
 use crate::ui::frame::Controls;
 use crate::ui::icon::{self, icon};
@@ -32,6 +32,11 @@ fn line_of(node: web_sys::Node) -> Option<Element> {
 
 fn is_removed(line: &Element) -> bool {
     dom::is(line, "[data-kind=removed]")
+}
+
+/// The hunks that a box stands for. A file's own stands for all of its hunks.
+fn units(tick: &Element) -> Vec<Value> {
+    tick.get_attribute("data-unit").unwrap_or_default().split(' ').map(Value::from).collect()
 }
 
 impl Review {
@@ -75,10 +80,7 @@ impl Review {
 
     /// Moves the cursor to the next line or the one before, drawing them if need be.
     fn step(self, forward: bool) -> Option<()> {
-        let mut stops = dom::all(
-            &self.root()?,
-            "[data-line]:not(.twin, details:not([open]) *), [data-block]:empty:not(details:not([open]) *)",
-        );
+        let mut stops = dom::all(&self.root()?, &format!(":is({LINE}, {UNDRAWN}):not(.twin, details:not([open]) *)"));
         if !forward {
             stops.reverse();
         }
@@ -90,7 +92,7 @@ impl Review {
                 || number(stop, "data-line") != from.as_ref().and_then(|from| number(from, "data-line"))
         };
         let next = stops.iter().skip(at.map_or(0, |at| at + 1)).find(is_other)?;
-        if self.document.reveal(next) > 0 {
+        if self.document.reveal(next).is_some() {
             return self.step(forward);
         }
         let options = ScrollIntoViewOptions::new();
@@ -118,11 +120,10 @@ impl Review {
             lines.iter().filter(|line| is_removed(line) == old).filter_map(|line| number(line, "data-line")).collect();
         let (line, end) = (*numbers.first()?, *numbers.last()?);
         let file = dom::closest(lines.first()?, ".file");
-        let files = dom::all(&self.root()?, ".file");
         let id = format!("c{}", js_sys::Date::now() as u64);
         let comment = json!({
             "id": id,
-            "panel": file.as_ref().and_then(|file| files.iter().position(|own| **own == *file)),
+            "panel": file.as_ref().and_then(|file| number(file, "data-panel")),
             "file": file.as_ref().and_then(|file| file.get_attribute("data-path")),
             "side": file.map(|_| if old { "old" } else { "new" }),
             "line": line,
@@ -141,11 +142,11 @@ impl Review {
         let id = comment["id"].as_str().filter(|id| id.bytes().all(|byte| byte.is_ascii_alphanumeric()))?;
         let own = format!("[data-comment={id}]");
         if dom::find(&root, &own).is_none() {
-            let panel = comment["panel"].as_u64().and_then(|at| dom::all(&root, ".file").into_iter().nth(at as usize));
+            let panel = comment["panel"].as_u64().map(|at| format!("[data-panel='{at}'] ")).unwrap_or_default();
             let side =
                 if comment["side"] == "old" { "[data-kind=removed]" } else { ":not([data-kind=removed], .twin)" };
             let last = comment["endLine"].as_u64().or(comment["line"].as_u64())?;
-            let line = dom::find(panel.as_deref().unwrap_or(&root), &format!("[data-line='{last}']{side}"))?;
+            let line = dom::find(&root, &format!("{panel}[data-line='{last}']{side}"))?;
             let block = dom::closest(&line, ".line, p, li, pre, table, h2, h3, h4, h5, h6")?;
             let html = format!(
                 "<div class=comment data-comment={id}><q></q><button class=quiet>{}</button>\
@@ -180,15 +181,8 @@ impl Review {
         Some(())
     }
 
-    /// A file's own box stands for all its hunks.
     fn tick(self, tick: &HtmlInputElement) -> Option<()> {
-        let boxes = if dom::is(tick, "[data-unit]") {
-            vec![tick.clone().into()]
-        } else {
-            dom::all(&dom::closest(tick, ".file")?, "[data-unit]")
-        };
-        let units: Vec<Value> =
-            boxes.iter().filter_map(|own| own.get_attribute("data-unit")).map(Value::from).collect();
+        let units = units(tick);
         let others = self.list(UNTICKED).into_iter().filter(|unit| !units.contains(unit));
         self.sheet.enter(UNTICKED, others.chain(units.iter().filter(|_| !tick.checked()).cloned()).collect());
         Some(())
@@ -196,17 +190,9 @@ impl Review {
 
     fn show_ticks(self) -> Option<()> {
         let (root, unticked) = (self.root()?, self.list(UNTICKED));
-        let is_unticked = |own: &web_sys::HtmlElement| {
-            own.get_attribute("data-unit").is_some_and(|unit| unticked.iter().any(|own| *own == unit))
-        };
         for own in dom::all(&root, ".accept") {
-            let parts = if dom::is(&own, "[data-unit]") {
-                vec![own.clone()]
-            } else {
-                dom::all(&dom::closest(&own, ".file")?, "[data-unit]")
-            };
-            let (off, tick) =
-                (parts.iter().filter(|part| is_unticked(part)).count(), own.unchecked_ref::<HtmlInputElement>());
+            let (parts, tick) = (units(&own), own.unchecked_ref::<HtmlInputElement>());
+            let off = parts.iter().filter(|unit| unticked.contains(unit)).count();
             tick.set_checked(off == 0);
             tick.set_indeterminate(off > 0 && off < parts.len());
             tick.set_disabled(self.sheet.is_past());
@@ -272,7 +258,7 @@ pub(super) fn review(document: Document) -> AnyView {
     let unticked = Memo::new(move |_| Value::from(reply::items(&sheet.entries.read(), UNTICKED)));
     dom::effect(move || {
         unticked.with(|_| ());
-        document.root.track();
+        document.grown.track();
         review.show_ticks()
     });
     dom::effect(move || {

@@ -12,6 +12,7 @@ use shared::protocol::window::UNCOVERED_EVENT;
 use shared::screen::Button;
 
 use crate::logic::guard::Guard;
+use crate::logic::toggle;
 use crate::ui::dom;
 use crate::ui::sheet::Sheet;
 
@@ -131,7 +132,8 @@ impl Controls {
 
     pub fn press(self, button: &Button) {
         let offered = || self.sheet.screen.read().label_of(button, &self.sheet.entries.read()).is_some();
-        if !untrack(|| self.sheet.is_ready() && offered()) {
+        // Whoever answers "Discard?" with a Y does not approve.
+        if !untrack(|| self.sheet.is_ready() && offered() && self.check.get() != Some(Check::Discard)) {
             return;
         }
         if button.cancels() {
@@ -211,9 +213,7 @@ impl Controls {
         };
         let shown = self.sheet.entries.with_untracked(|entries| Field::Choices(choices).shown(entries));
         let mut picked = shown.as_array().filter(|_| choices.multiple).cloned().unwrap_or_default();
-        if picked.extract_if(.., |id| *id == option.id).count() == 0 {
-            picked.push(option.id.clone().into());
-        }
+        toggle(&mut picked, option.id.clone().into());
         self.sheet.enter(&choices.id, picked.into());
         self.focus_option(index);
     }

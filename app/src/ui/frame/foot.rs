@@ -8,6 +8,7 @@ use shared::words::fill;
 
 use super::controls::{BACK, Check, Controls, DISCARD};
 use super::note;
+use crate::ui::dom;
 use crate::ui::icon::{self, icon};
 use crate::ui::node::wording;
 use crate::ui::sheet::Remark;
@@ -73,7 +74,7 @@ pub fn foot(controls: Controls) -> AnyView {
         let question = question.map(|(tone, text)| view! { <p class="notice question" role="alert" data-tone=tone>{icon(icon::WARNING)}{text}</p> });
         (question, (!buttons.is_empty()).then(|| view! { <div class="buttons">{buttons}</div> }))
     };
-    view! { {move || notices(controls)} {row} }.into_any()
+    view! { {dom::live(move || notices(controls))} {row} }.into_any()
 }
 
 fn has_textarea(screen: &shared::screen::Screen) -> bool {
@@ -141,7 +142,7 @@ fn edit_button(controls: Controls) -> AnyView {
     };
     view! {
         <button class="button edit" data-variant="ghost" on:click=toggle>
-            {move || if controls.is_editing() { words.undo_edits.into_any() } else { view! { {words.edit}<kbd aria-hidden="true">"E"</kbd> }.into_any() }}
+            {dom::live(move || if controls.is_editing() { words.undo_edits.into_any() } else { view! { {words.edit}<kbd aria-hidden="true">"E"</kbd> }.into_any() })}
         </button>
     }
     .into_any()

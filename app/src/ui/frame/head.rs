@@ -57,10 +57,10 @@ pub fn head(sheet: Sheet, title_id: String) -> impl IntoView {
             <div class="byline">
                 <span class="asker">{sheet.asker.with_value(|asker| Some(asker_line(asker, words)).filter(|line| !line.is_empty()))}</span>
                 {queued}
-                {move || timed.get().then(|| countdown(sheet))}
+                {dom::live(move || timed.get().then(|| countdown(sheet)))}
             </div>
             <div class="headline">
-                {move || sheet.screen.with(|screen| screen.emblem).map(|own| emblem(own, words))}
+                {dom::live(move || sheet.screen.with(|screen| screen.emblem).map(|own| emblem(own, words)))}
                 <h1 id=title_id>{title}</h1>
                 {close}
             </div>
@@ -94,7 +94,7 @@ fn countdown(sheet: Sheet) -> impl IntoView {
     view! {
         <span class="countdown" role="timer" data-urgent=move || { left.get() <= 10 }>
             {icon(icon::CLOCK)}
-            {move || fill(sheet.words().closes_in, clock(left.get()))}
+            {dom::live(move || fill(sheet.words().closes_in, clock(left.get())))}
         </span>
     }
 }

@@ -2,7 +2,7 @@
 
 use leptos::ev;
 use leptos::prelude::*;
-use shared::dialog::permission::DENY;
+use shared::dialog::permission::{ALWAYS_ALLOW, DENY};
 use shared::field::Field;
 use shared::node::Choices;
 use shared::screen::Manner;
@@ -84,10 +84,12 @@ fn handle(controls: Controls, event: &KeyboardEvent, target: &Element, counts: b
     }
     let letter = key.to_lowercase().parse::<char>().ok();
     if let Some(button) = screen.buttons.iter().find(|button| letter.is_some() && button.letter == letter) {
-        return act(&|| if screen.reviews { controls.press_if_alone(button.clone()) } else { controls.press(button) });
+        let waits = screen.reviews || button.id == ALWAYS_ALLOW;
+        return act(&|| if waits { controls.press_if_alone(button.clone()) } else { controls.press(button) });
     }
-    // Someone who writes a comment with no box open must not approve on reaching a `y`.
-    if screen.reviews && letter.is_some_and(|letter| !"jk ".contains(letter)) {
+    // Someone who starts writing with no box open must not approve on reaching a `y`.
+    let moving = if screen.reviews { "jk " } else { " " };
+    if screen.manner == Manner::Consent && letter.is_some_and(|letter| !moving.contains(letter)) {
         controls.with_guard(Guard::disarm);
     }
     let choices = screen

@@ -9,6 +9,7 @@ use shared::words::{Words, fill};
 
 use super::alerts;
 use super::state::{Inbox, PAGE_OF_HISTORY, address};
+use crate::ui::dom;
 use crate::ui::frame::asker_line;
 use crate::ui::icon::{self, icon};
 use crate::ui::sheet::Sheet;
@@ -39,7 +40,7 @@ pub fn side(inbox: Inbox, words: &'static Words) -> impl IntoView {
         let none = move || if inbox.search.read().is_empty() { when_empty } else { words.nothing_found };
         view! {
             <ul class=name><For each=move || items.get() key=Item::clone children=move |own| item(inbox, own) /></ul>
-            {move || items.read().is_empty().then(|| view! { <p class="none">{none}</p> })}
+            {dom::live(move || items.read().is_empty().then(|| view! { <p class="none">{none}</p> }))}
         }
     };
     let count = move || {

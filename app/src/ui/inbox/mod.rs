@@ -16,6 +16,7 @@ use super::frame::{self, Setting};
 use super::icon::{self, icon};
 use super::sheet::{Phase, Sheet};
 use super::store::Connection;
+use crate::ui::dom;
 
 /// What the stage holds.
 #[derive(Clone, PartialEq)]
@@ -108,7 +109,7 @@ fn show(inbox: Inbox, stage: Stage) -> AnyView {
                 (_, true) => (words.nothing_waits, words.nothing_waits_hint),
                 (_, false) => (words.pick_one, ""),
             };
-            view! { <div class="blank">{icon(icon::TRAY)}<h2>{move || text().0}</h2><p>{move || text().1}</p></div> }
+            view! { <div class="blank">{icon(icon::TRAY)}<h2>{dom::live(move || text().0)}</h2><p>{dom::live(move || text().1)}</p></div> }
                 .into_any()
         }
     }

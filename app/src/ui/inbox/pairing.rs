@@ -65,7 +65,7 @@ pub fn form(store: Store, tried: RwSignal<bool>, words: &'static Words) -> AnyVi
                 <div class="field">
                     <label for="code">{words.pair_code}</label>
                     <input class="control" id="code" autocomplete="off" spellcheck="false" placeholder="XXXX-XXXX-XXXX" aria-describedby="code-fault" bind:value=code />
-                    <p class="fault" id="code-fault" role="alert">{move || tried.get().then_some(words.pair_failed)}</p>
+                    <p class="fault" id="code-fault" role="alert">{dom::live(move || tried.get().then_some(words.pair_failed))}</p>
                 </div>
                 <button class="button" data-variant="default">{words.pair}</button>
             </form>

@@ -6,6 +6,7 @@ use shared::rule::{Behavior, SavedRule};
 use shared::words::Words;
 
 use super::state::Inbox;
+use crate::ui::dom;
 use crate::ui::icon::{self, icon};
 use crate::ui::node::{life_name, revealed};
 
@@ -43,7 +44,7 @@ pub fn page(inbox: Inbox, words: &'static Words) -> AnyView {
             <h2>{words.rules}</h2>
             {trouble}
             <ul><For each=move || inbox.rules.get().0 key=|rule| rule.id.clone() children=row /></ul>
-            {move || inbox.rules.read().0.is_empty().then(|| view! { <p class="muted">{words.no_rules}</p> })}
+            {dom::live(move || inbox.rules.read().0.is_empty().then(|| view! { <p class="muted">{words.no_rules}</p> }))}
         </section>
     }
     .into_any()

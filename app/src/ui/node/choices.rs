@@ -5,6 +5,7 @@ use shared::node::{Choice, Choices, Node};
 
 use super::input::Binding;
 use super::options::recommendation;
+use crate::ui::dom;
 use crate::ui::frame::Controls;
 use crate::ui::icon::{self, icon};
 
@@ -50,9 +51,9 @@ pub fn choices(node: Memo<Node>, choices: Memo<Choices>) -> AnyView {
                 aria-invalid=move || binding.invalid()
                 aria-describedby=binding.fault_id()
             >
-                {move || choices.get().options.into_iter().enumerate().map(option).collect_view()}
+                {dom::live(move || choices.get().options.into_iter().enumerate().map(option).collect_view())}
             </div>
-            {move || (multiple() && !past).then(|| view! { <p class="hint">{words.choose_any}</p> })}
+            {dom::live(move || (multiple() && !past).then(|| view! { <p class="hint">{words.choose_any}</p> }))}
             {binding.fault()}
         </div>
     }

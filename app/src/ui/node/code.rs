@@ -2,12 +2,12 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use shared::node::{Code, Span};
+use shared::node::Code;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Clipboard, HtmlDocument, HtmlTextAreaElement};
 
-use super::{wording, words};
+use super::{colouring, words};
 use crate::ui::dom;
 use crate::ui::icon::{self, icon};
 
@@ -25,18 +25,12 @@ pub fn code(code: Memo<Code>) -> AnyView {
         Some(true) => (icon(icon::CHECK), words.copied),
         Some(false) => (icon(icon::CROSS), words.copy_failed),
     };
-    let worded = wording();
-    let pieces = move || {
-        let code = code.read();
-        Span::cut(&code.value, &code.spans)
-            .into_iter()
-            .map(|(text, token)| view! { <span class=token.class()>{worded(text)}</span> })
-            .collect_view()
-    };
+    let coloured = colouring();
+    let pieces = move || code.with(|code| coloured(&code.value, &code.spans));
     view! {
         <figure class="code">
             <figcaption>
-                <span>{move || code.read().language.clone()}</span>
+                <span>{dom::live(move || code.read().language.clone())}</span>
                 <button class="quiet" aria-live="polite" on:click=copy>{label}</button>
             </figcaption>
             <pre tabindex="0"><code>{pieces}</code></pre>

@@ -8,7 +8,7 @@ use shared::node::{
 };
 use shared::protocol::page::BLOBS_PATH;
 use shared::reveal::{self, Piece};
-use shared::words::{Words, clock, fill};
+use shared::words::{Words, clock};
 
 use super::{wording, words};
 use crate::ui::dom;
@@ -19,16 +19,17 @@ const MARKS: usize = 2_000;
 
 pub fn text(text: Memo<Text>) -> AnyView {
     let worded = wording();
-    view! { <p class="text">{move || worded(&text.read().value)}</p> }.into_any()
+    view! { <p class="text">{dom::live(move || worded(&text.read().value))}</p> }.into_any()
 }
 
 /// The dialog's own title is the `h1`, so each level is one lower.
 pub fn heading(heading: Memo<Heading>) -> AnyView {
-    (move || match heading.get() {
-        Heading { value, level: ..=1 } => view! { <h2 class="heading">{value}</h2> }.into_any(),
-        Heading { value, level: 2 } => view! { <h3 class="heading">{value}</h3> }.into_any(),
-        Heading { value, level: 3 } => view! { <h4 class="heading">{value}</h4> }.into_any(),
-        Heading { value, level: 4.. } => view! { <h5 class="heading">{value}</h5> }.into_any(),
+    let worded = wording();
+    (move || match heading.with(|own| (own.level, worded(&own.value))) {
+        (..=1, text) => view! { <h2 class="heading">{text}</h2> }.into_any(),
+        (2, text) => view! { <h3 class="heading">{text}</h3> }.into_any(),
+        (3, text) => view! { <h4 class="heading">{text}</h4> }.into_any(),
+        (4.., text) => view! { <h5 class="heading">{text}</h5> }.into_any(),
     })
     .into_any()
 }
@@ -53,7 +54,8 @@ pub fn badge(badge: Memo<Badge>) -> AnyView {
         BadgeVariant::Warning => "warning",
         BadgeVariant::Error => "error",
     };
-    view! { <span class="badge" data-tone=tone>{move || badge.get().value}</span> }.into_any()
+    let worded = wording();
+    view! { <span class="badge" data-tone=tone>{dom::live(move || worded(&badge.read().value))}</span> }.into_any()
 }
 
 pub fn image(image: Memo<Image>) -> AnyView {
@@ -81,33 +83,27 @@ pub fn image(image: Memo<Image>) -> AnyView {
 pub fn pairs(pairs: Memo<Pairs>, class: &'static str) -> AnyView {
     let worded = wording();
     let row = move |pair: &Pair| view! { <dt>{worded(&pair.key)}</dt><dd>{worded(&pair.value)}</dd> };
-    view! { <dl class=class>{move || pairs.read().items.iter().map(row).collect_view()}</dl> }.into_any()
+    view! { <dl class=class>{dom::live(move || pairs.read().items.iter().map(row).collect_view())}</dl> }.into_any()
 }
 
 /// `text`, with a visible mark for all that could hide in it.
 pub fn revealed(text: &str, words: &Words) -> AnyView {
-    let written = |piece: Piece<'_>| match piece {
-        Piece::Plain(plain) => (plain.to_owned(), false, ""),
-        Piece::Hidden(letter) => (reveal::escape(letter), true, ""),
-        Piece::Blanks(count) => (fill(words.blanks, count), true, ""),
-        Piece::LineBreaks(count) => (fill(words.line_breaks, count), true, "\n"),
-    };
-    let pieces = reveal::reveal(text).into_iter().map(written);
+    let pieces = reveal::reveal(text);
     if pieces.len() > MARKS {
-        return pieces
-            .map(|(text, marked, after)| if marked { format!("⟦{text}⟧{after}") } else { text })
-            .collect::<String>()
-            .into_any();
+        return reveal::bracketed(text, words).into_any();
     }
-    let view = |(text, marked, after): (String, bool, &'static str)| match marked {
-        true => (view! { <mark class="hidden-mark">{text}</mark> }, (!after.is_empty()).then_some(after)).into_any(),
-        false => text.into_any(),
+    let view = |piece: Piece<'_>| match piece.written(words) {
+        (text, true, after) => {
+            (view! { <mark class="hidden-mark">{text.into_owned()}</mark> }, (!after.is_empty()).then_some(after))
+                .into_any()
+        }
+        (text, false, _) => text.into_owned().into_any(),
     };
-    pieces.map(view).collect_view().into_any()
+    pieces.into_iter().map(view).collect_view().into_any()
 }
 
 pub fn progress(bar: Memo<ProgressBar>) -> AnyView {
-    let words = words();
+    let (words, worded) = (words(), wording());
     let percent = move || bar.read().percent.map(|percent| percent.0);
     let (since, now) = (Memo::new(move |_| bar.read().since), RwSignal::new(js_sys::Date::now()));
     dom::effect(move || {
@@ -117,19 +113,19 @@ pub fn progress(bar: Memo<ProgressBar>) -> AnyView {
         move || bar.get().label.or(since.get().map(|since| clock((now.get() as u64).saturating_sub(since) / 1000)));
     view! {
         <div class="progress">
-            {move || label().map(|label| view! { <span class="label">{label}</span> })}
+            {dom::live(move || label().map(|label| view! { <span class="label">{worded(&label)}</span> }))}
             <div class="track" role="progressbar" aria-label=move || bar.get().label.unwrap_or_else(|| words.title_progress.to_owned()) aria-valuenow=percent>
                 <div class="fill" style=move || percent().map(|percent| format!("width: {percent}%")).unwrap_or_default()></div>
             </div>
             // Rounded down, so that it says 100 only when the work is done.
-            {move || percent().map(|percent| view! { <span class="figure">{format!("{}%", (percent * 10.0 + 1e-6).floor() / 10.0)}</span> })}
+            {dom::live(move || percent().map(|percent| view! { <span class="figure">{format!("{}%", (percent * 10.0 + 1e-6).floor() / 10.0)}</span> }))}
         </div>
     }
     .into_any()
 }
 
 pub fn steps(steps: Memo<Steps>) -> AnyView {
-    let words = words();
+    let (words, worded) = (words(), wording());
     let row = move |step: shared::node::Step| {
         let (status, tone, path, word) = match step.status {
             StepStatus::Pending => ("pending", "muted", icon::CIRCLE, words.step_pending),
@@ -138,10 +134,11 @@ pub fn steps(steps: Memo<Steps>) -> AnyView {
             StepStatus::Failed => ("failed", "error", icon::ERROR, words.step_failed),
         };
         view! {
-            <li data-status=status data-tone=tone>{icon(path)}<span class="label">{step.label}</span><span class="state">{word}</span></li>
+            <li data-status=status data-tone=tone>{icon(path)}<span class="label">{worded(&step.label)}</span><span class="state">{word}</span></li>
         }
     };
-    view! { <ol class="steps">{move || steps.get().steps.into_iter().map(row).collect_view()}</ol> }.into_any()
+    view! { <ol class="steps">{dom::live(move || steps.get().steps.into_iter().map(row).collect_view())}</ol> }
+        .into_any()
 }
 
 /// With `noopener` the tab gets a process of its own, so an endless loop in it freezes no dialog.

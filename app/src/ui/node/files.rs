@@ -12,6 +12,7 @@ use shared::words::fill;
 use web_sys::{Element, File, FileList, HtmlInputElement};
 
 use super::input::Binding;
+use crate::ui::dom;
 use crate::ui::icon::{self, icon};
 use crate::ui::link;
 use crate::ui::sheet::{Remark, Sheet};
@@ -97,7 +98,7 @@ pub fn tray(
     };
     view! {
         <ul class="files" data-files=key.get_value()>
-            {move || files.get().as_array().cloned().unwrap_or_default().into_iter().map(chip).collect_view()}
+            {dom::live(move || files.get().as_array().cloned().unwrap_or_default().into_iter().map(chip).collect_view())}
             <li class="chooser" hidden=sheet.is_past()>
                 <label>{icon(icon::CLIP)}{label}<input class="for-readers" type="file" id=id name=key.get_value() accept=accept multiple=multiple on:change=choose /></label>
             </li>

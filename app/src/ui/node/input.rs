@@ -6,6 +6,7 @@ use serde_json::Value;
 use shared::field::{Entries, Field};
 use shared::node::Node;
 
+use super::wording;
 use crate::ui::dom;
 use crate::ui::frame::Controls;
 use crate::ui::icon::{self, icon};
@@ -90,13 +91,14 @@ impl Binding {
     }
 
     pub fn fault(self) -> AnyView {
+        let worded = wording();
         let help = move || {
             let built_in =
                 |field: Field<'_>| matches!(field, Field::Secret(_)).then_some(self.sheet.words().secret_hint);
-            self.about(|field| field.caption().help.or(built_in(field)).map(str::to_owned))
+            self.about(|field| field.caption().help.or(built_in(field)).map(worded))
         };
         view! {
-            <div class="below" id=self.fault_id()><p class="hint">{help}</p><p class="fault" role="alert">{move || self.fault.get()}</p></div>
+            <div class="below" id=self.fault_id()><p class="hint">{help}</p><p class="fault" role="alert">{dom::live(move || self.fault.get())}</p></div>
         }
         .into_any()
     }
@@ -120,7 +122,9 @@ impl Binding {
             self.is_required()
                 .then(|| view! { <span class="needed" title=self.sheet.words().required aria-hidden="true">"*"</span> })
         };
-        view! { <span>{move || self.about(|field| field.caption().label.to_owned())}{mark}</span> }.into_any()
+        let worded = wording();
+        view! { <span>{dom::live(move || worded(&self.about(|field| field.caption().label.to_owned())))}{mark}</span> }
+            .into_any()
     }
 
     pub fn labelled(self, control: AnyView) -> AnyView {
@@ -192,7 +196,7 @@ pub fn text(node: Memo<Node>, multiline: bool) -> AnyView {
 pub fn slider(node: Memo<Node>) -> AnyView {
     let binding = Binding::new(node);
     binding.labelled(
-        view! { <div class="slider">{binding.line()}<span class="figure">{move || binding.text()}</span></div> }
+        view! { <div class="slider">{binding.line()}<span class="figure">{dom::live(move || binding.text())}</span></div> }
             .into_any(),
     )
 }

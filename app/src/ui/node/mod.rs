@@ -18,7 +18,8 @@ use std::collections::HashMap;
 use std::mem::{Discriminant, discriminant};
 
 use leptos::prelude::*;
-use shared::node::{Gap, Node};
+use shared::node::{Gap, Node, Span};
+use shared::reveal::{bracketed, hides_something};
 use shared::screen::Manner;
 use shared::words::Words;
 
@@ -28,6 +29,7 @@ pub use table::table;
 
 use super::frame::Controls;
 use super::{chart, document};
+use crate::ui::dom;
 
 /// What stays the same about a node from one patch to the next: a field's id, or else its turn among its kind.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -37,11 +39,34 @@ pub fn words() -> &'static Words {
     expect_context::<Controls>().sheet.words()
 }
 
-/// Makes views of a caller's text. Where that is to be approved, nothing in it stays hidden.
+/// The words for marks, if the text is to be approved and nothing in it may stay hidden.
+fn marking() -> Option<&'static Words> {
+    (expect_context::<Controls>().sheet.screen.read_untracked().manner == Manner::Consent).then(words)
+}
+
+/// Makes views of a caller's text, with any marks that it needs.
 pub fn wording() -> impl Fn(&str) -> AnyView + Copy + Send + Sync {
-    let sheet = expect_context::<Controls>().sheet;
-    let (words, exact) = (sheet.words(), sheet.screen.read_untracked().manner == Manner::Consent);
-    move |text| if exact { revealed(text, words) } else { text.to_owned().into_any() }
+    let marking = marking();
+    move |text| marking.map_or_else(|| text.to_owned().into_any(), |words| revealed(text, words))
+}
+
+/// As `wording`, for a place that takes no elements.
+fn plain_wording() -> impl Fn(&str) -> String + Copy + Send + Sync {
+    let marking = marking();
+    move |text| marking.map_or_else(|| text.to_owned(), |words| bracketed(text, words))
+}
+
+/// As `wording`, for code with its colours.
+fn colouring() -> impl Fn(&str, &[Span]) -> AnyView + Copy + Send + Sync {
+    let (marks, worded) = (marking().is_some(), wording());
+    move |text, spans| {
+        // A run of blanks may cross two colours, and must still be marked as one.
+        let pieces = Span::cut(text, if marks && hides_something(text) { &[] } else { spans }).into_iter();
+        pieces
+            .map(|(piece, token)| view! { <span class=token.class()>{worded(piece)}</span> })
+            .collect_view()
+            .into_any()
+    }
 }
 
 pub fn list(nodes: Signal<Vec<Node>>) -> AnyView {
@@ -134,10 +159,11 @@ fn layout(node: Memo<Node>, class: &'static str) -> AnyView {
     let columns = move || {
         if let Node::Grid(grid) = &*node.read() { format!("--columns: {}", grid.columns) } else { String::new() }
     };
+    let worded = wording();
     let title = move || if let Node::Section(section) = &*node.read() { section.title.clone() } else { None };
     view! {
         <div class=class data-gap=gap style=columns>
-            {move || title().map(|title| view! { <h2 class="title">{title}</h2> })}
+            {dom::live(move || title().map(|title| view! { <h2 class="title">{worded(&title)}</h2> }))}
             {list(children.into())}
         </div>
     }

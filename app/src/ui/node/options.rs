@@ -6,6 +6,7 @@ use shared::node::{Choice, Node};
 use shared::words::Words;
 
 use super::input::Binding;
+use super::{plain_wording, wording};
 use crate::ui::dom;
 use crate::ui::icon::{self, icon};
 
@@ -20,11 +21,12 @@ pub fn recommendation(recommended: bool, words: &'static Words) -> Option<AnyVie
 
 pub fn menu(node: Memo<Node>) -> AnyView {
     let binding = Binding::new(node);
+    let plainly = plain_wording();
     let options = move || {
         let none = (String::new(), binding.placeholder().unwrap_or_else(|| binding.sheet.words().select.to_owned()));
         let option = |(id, label): (String, String)| {
             let (own, unusable) = (id.clone(), binding.is_required() && id.is_empty());
-            view! { <option value=id disabled=unusable prop:selected=move || binding.text() == own>{label}</option> }
+            view! { <option value=id disabled=unusable prop:selected=move || binding.text() == own>{plainly(&label)}</option> }
         };
         let options =
             binding.about(|field| field.options().to_vec()).into_iter().map(|option| (option.id, option.label));
@@ -50,9 +52,7 @@ pub fn list(node: Memo<Node>) -> AnyView {
     // Picking again what is picked takes it back, so that an optional field can be emptied.
     let toggle = move |id: String| {
         let mut ids = binding.value.get_untracked().as_array().cloned().unwrap_or_default();
-        if ids.extract_if(.., |own| *own == id).count() == 0 {
-            ids.push(id.clone().into());
-        }
+        crate::logic::toggle(&mut ids, id.clone().into());
         let undoes = untrack(|| is_picked(&id) && !binding.is_required());
         binding.enter(if multiple {
             Value::from(ids)
@@ -63,27 +63,24 @@ pub fn list(node: Memo<Node>) -> AnyView {
         });
     };
     let matches = move || {
-        let (wanted, mut room) = (dom::lower_case(&search.read()), MATCHES);
+        let (wanted, mut room) = (search.read().to_lowercase(), MATCHES);
         let fits = |option: &&Choice| {
-            let text = dom::lower_case(&format!(
-                "{} {} {}",
-                option.label,
-                option.id,
-                option.description.as_deref().unwrap_or_default()
-            ));
+            let text = format!("{} {} {}", option.label, option.id, option.description.as_deref().unwrap_or_default())
+                .to_lowercase();
             let fits = wanted.split_whitespace().all(|word| text.contains(word));
             room = room.saturating_sub(usize::from(fits));
             fits && (room > 0 || untrack(|| is_picked(&option.id)))
         };
         binding.about(|field| field.options().iter().filter(fits).cloned().collect::<Vec<_>>())
     };
+    let worded = wording();
     let option = move |Choice { id, label, description, recommended }: Choice| {
         let (own, clicked) = (id.clone(), id.clone());
         view! {
             <label class="option">
                 <input type=if multiple { "checkbox" } else { "radio" } name=binding.element_id.get_value() value=id disabled=binding.sheet.is_past()
                     prop:checked=move || is_picked(&own) on:click=move |_| toggle(clicked.clone()) />
-                <span>{label}{recommendation(recommended, words)}<small>{description}</small></span>
+                <span>{worded(&label)}{recommendation(recommended, words)}<small>{description.as_deref().map(worded)}</small></span>
             </label>
         }
     };
@@ -125,7 +122,7 @@ pub fn list(node: Memo<Node>) -> AnyView {
         <div class="field" role=if multiple { "group" } else { "radiogroup" } data-field=binding.field_id.get_value()
             aria-labelledby=binding.element_id.get_value() aria-describedby=binding.fault_id() data-invalid=move || binding.invalid()>
             <span class="caption" id=binding.element_id.get_value()>{binding.caption()}</span>
-            <div class="options" data-long=is_long>{finder}<div data-empty=words.nothing_found>{move || matches().into_iter().map(option).collect_view()}</div></div>
+            <div class="options" data-long=is_long>{finder}<div data-empty=words.nothing_found>{dom::live(move || matches().into_iter().map(option).collect_view())}</div></div>
             {binding.fault()}
         </div>
     }

@@ -1,21 +1,16 @@
 //! What a tool call would do: its command, or its address.
 
 use leptos::prelude::*;
-use shared::node::{Address, Command, CommandPart, Span};
-use shared::reveal::hides_something;
+use shared::node::{Address, Command, CommandPart};
+
 use shared::words::fill;
 
-use super::{revealed, words};
+use super::{colouring, revealed, words};
 use crate::ui::icon::{self, icon};
 
 pub fn command(Command { text, spans, parts }: Command) -> AnyView {
     let words = words();
-    // A run of blanks may cross two colours, and must still be marked as one.
-    let coloured = Span::cut(&text, if hides_something(&text) { &[] } else { &spans });
-    let coloured = coloured
-        .into_iter()
-        .map(|(piece, token)| view! { <span class=token.class()>{revealed(piece, words)}</span> })
-        .collect_view();
+    let coloured = colouring()(&text, &spans);
     let part = |CommandPart { text, rule }: CommandPart| {
         let (tone, path, state) = match rule {
             Some(rule) => ("success", icon::SUCCESS, fill(words.covered, rule)),

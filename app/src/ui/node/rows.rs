@@ -70,9 +70,7 @@ impl Grid {
         let (mut picked, anchor) = (untrack(|| self.picked()), self.anchor.get_value());
         self.anchor.set_value(place);
         if !extends {
-            if picked.extract_if(.., |own| *own == number).count() == 0 {
-                picked.push(number.into());
-            }
+            crate::logic::toggle(&mut picked, number.into());
             return self.slot.point("rows", picked.into());
         }
         let want = json!({"want": "numbers", "from": anchor.min(place), "count": anchor.abs_diff(place) + 1});
@@ -92,7 +90,7 @@ impl Grid {
         };
         view! {
             <th scope="col" data-numeric=numeric aria-sort=move || state().0>
-                <button on:click=move |_| self.slot.point("sort", untrack(state).2)><span>{name}</span>{move || icon(state().1)}</button>
+                <button on:click=move |_| self.slot.point("sort", untrack(state).2)><span>{name}</span>{dom::live(move || icon(state().1))}</button>
             </th>
         }
     }
@@ -217,14 +215,14 @@ pub fn rows(given: Memo<Rows>) -> AnyView {
                 <input class="control filter" type="text" node_ref=filter autocomplete="off" aria-label=words.filter placeholder=words.filter
                     on:input=move |event| slot.point("filter", event_target_value(&event).into()) />
                 <span class="count" role="status">{count}</span>
-                {move || (!grid.picked().is_empty()).then(|| tool(None, words.clear, None, Box::new(move || slot.point("rows", json!([])))))}
+                {dom::live(move || (!grid.picked().is_empty()).then(|| tool(None, words.clear, None, Box::new(move || slot.point("rows", json!([]))))))}
                 {tool(Some(icon::COPY), words.copy, None, Box::new(move || grid.copy()))}
                 {slot.save_button("CSV", move || slot.save_csv(slot.pointing.get_untracked()))}
             </div>
             <div class="table" node_ref=holder role="group" aria-label=words.show_table tabindex="0" style=widths on:scroll=scrolled>
                 <table>
-                    <thead><tr><td></td>{move || given.get().columns.into_iter().enumerate().map(|(index, column)| grid.heading(index, column)).collect_view()}</tr></thead>
-                    <tbody data-empty=words.nothing_found>{move || (0..IN_VIEW).filter_map(|below| grid.row(grid.first.get() + below)).collect_view()}</tbody>
+                    <thead><tr><td></td>{dom::live(move || given.get().columns.into_iter().enumerate().map(|(index, column)| grid.heading(index, column)).collect_view())}</tr></thead>
+                    <tbody data-empty=words.nothing_found>{dom::live(move || (0..IN_VIEW).filter_map(|below| grid.row(grid.first.get() + below)).collect_view())}</tbody>
                 </table>
                 <div style=move || format!("height: {}px", (beyond() * ROW).min(TALLEST))></div>
             </div>

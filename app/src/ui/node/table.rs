@@ -2,9 +2,10 @@
 
 use leptos::prelude::*;
 use shared::node::Table;
+use shared::order;
 
-use super::words;
-use crate::logic::order;
+use super::{wording, words};
+use crate::ui::dom;
 use crate::ui::icon::{self, icon};
 
 /// A cell with more characters than this may break anywhere, and is given room to.
@@ -21,7 +22,7 @@ fn column(table: &Table, index: usize) -> Vec<&str> {
 }
 
 pub fn table(table: Memo<Table>) -> AnyView {
-    let (words, sort) = (words(), RwSignal::new(None::<Sort>));
+    let (words, worded, sort) = (words(), wording(), RwSignal::new(None::<Sort>));
     let numeric = Memo::new(move |_| {
         let table = table.read();
         (0..table.columns.len()).map(|index| order::is_numeric(column(&table, index).into_iter())).collect::<Vec<_>>()
@@ -30,7 +31,7 @@ pub fn table(table: Memo<Table>) -> AnyView {
 
     let heading = move |(index, name): (usize, String)| {
         if !table.read().sortable {
-            return view! { <th scope="col" data-numeric=is_numeric(index)>{name}</th> }.into_any();
+            return view! { <th scope="col" data-numeric=is_numeric(index)>{worded(&name)}</th> }.into_any();
         }
         let state = move || match sort.get().filter(|sort| sort.column == index) {
             None => ("none", icon::SORT, Some(Sort { column: index, descending: false })),
@@ -41,7 +42,7 @@ pub fn table(table: Memo<Table>) -> AnyView {
         };
         view! {
             <th scope="col" data-numeric=is_numeric(index) aria-sort=move || state().0>
-                <button on:click=move |_| sort.set(untrack(state).2)><span>{name}</span>{move || icon(state().1)}</button>
+                <button on:click=move |_| sort.set(untrack(state).2)><span>{worded(&name)}</span>{dom::live(move || icon(state().1))}</button>
             </th>
         }
         .into_any()
@@ -58,7 +59,7 @@ pub fn table(table: Memo<Table>) -> AnyView {
         let cell = |row: usize, index: usize| {
             let text = table.rows[row].get(index).cloned().unwrap_or_default();
             let long = text.chars().nth(LONG_CELL).is_some();
-            view! { <td data-numeric=is_numeric(index) data-long=long>{text}</td> }
+            view! { <td data-numeric=is_numeric(index) data-long=long>{worded(&text)}</td> }
         };
         let cells = |row: usize| (0..table.columns.len()).map(|index| cell(row, index)).collect_view();
         order.into_iter().map(|row| view! { <tr>{cells(row)}</tr> }).collect_view().into_any()
@@ -66,7 +67,7 @@ pub fn table(table: Memo<Table>) -> AnyView {
     view! {
         <div class="table" role="group" aria-label=words.show_table tabindex="0">
             <table>
-                <thead><tr>{move || table.read().columns.clone().into_iter().enumerate().map(heading).collect_view()}</tr></thead>
+                <thead><tr>{dom::live(move || table.read().columns.clone().into_iter().enumerate().map(heading).collect_view())}</tr></thead>
                 <tbody>{rows}</tbody>
             </table>
         </div>
