@@ -8,5 +8,6 @@ module.exports = [
     languageOptions: { sourceType: "script", globals: { ...globals.browser, nimble: "readonly" } },
   },
   { files: ["app/live/shell.js"], languageOptions: { sourceType: "module" } },
+  { files: ["app/start.js"], languageOptions: { globals: globals.browser } },
   { files: ["**/*.cjs", "host/skill/*.js"], languageOptions: { globals: globals.node } },
 ];

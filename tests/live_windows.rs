@@ -81,8 +81,8 @@ fn a_page_that_is_sized_by_its_window_neither_grows_for_ever_nor_collapses() {
     for style in ["height: 100vh", "height: 150vh", "position: fixed; inset: 0"] {
         let script = "<script>setTimeout(() => nimble.sendMessage(true, innerHeight), 1500)</script>";
         let height = desktop.live(&format!("<div style='{style}'></div>{script}"), "Tall").event();
-        // It may take a step or two before the chase is noticed. One that goes on ends above 900.
-        assert!((240..700).contains(&height.as_u64().unwrap()), "{style}: {height}");
+        // It takes one step before the chase is noticed.
+        assert!((240..400).contains(&height.as_u64().unwrap()), "{style}: {height}");
     }
 }
 

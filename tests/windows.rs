@@ -24,6 +24,23 @@ fn a_lingering_host_keeps_a_hidden_window_that_holds_nothing_of_the_last_dialog(
 }
 
 #[test]
+fn a_spare_window_shows_nothing_of_what_it_rehearsed() {
+    let desktop = Desktop::new();
+    desktop.json(&["start", "--linger", "forever"]);
+    // Its rehearsal is over once its web process rests.
+    let engine = wait_for("a web process", || desktop.processes("WebKitWebProcess").pop());
+    let work = || std::fs::read_to_string(format!("/proc/{engine}/schedstat")).unwrap();
+    until("the spare to rest", || {
+        let before = work();
+        within(std::time::Duration::from_millis(500), || (work() != before).then_some(())).is_none()
+    });
+    assert!(desktop.windows().is_empty());
+    let (running, window) = desktop.show(&note_form("Real"));
+    assert_eq!((window.width, desktop.windows().len()), (480, 1));
+    assert_eq!(desktop.answer_with("key Return", running)["data"], json!({"note": ""}));
+}
+
+#[test]
 fn a_confirm_shows_on_top_is_answered_by_keys_and_leaves_nothing_running() {
     let mut desktop = Desktop::new();
     // A proxy that takes connections and never answers.

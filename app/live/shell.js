@@ -216,6 +216,8 @@ document.body.toggleAttribute("data-native", !!native);
 addEventListener("message", (event) => frame && event.source === frame.contentWindow && fromPage(event.data));
 addEventListener("focus", () => setTimeout(focusPage));
 addEventListener("keydown", (event) => event.key === "Escape" && pose.fullscreen && setFullscreen(false));
+// A window is said to be shown before its view has its size, so the page follows the window only from then on.
+addEventListener("resize", () => document.body.setAttribute("data-resized", ""));
 addEventListener("agent-interact-shown", () => {
   if (document.body.hasAttribute("data-shown")) return;
   document.body.setAttribute("data-shown", "");

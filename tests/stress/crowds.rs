@@ -77,7 +77,8 @@ pub fn slow_clients() -> String {
     let head = "POST /api/dialog HTTP/1.1\r\nHost: 127.0.0.1\r\n";
     let upgrade = "GET /api/page HTTP/1.1\r\nHost: 127.0.0.1\r\nConnection: upgrade\r\nUpgrade: websocket\r\n\
         Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n";
-    let unread = "GET /app.wasm HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n";
+    // More than the sockets' buffers hold, so that the host is left waiting to write.
+    let unread = &"GET /app.wasm HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n".repeat(20);
     let starts = ["", head, &format!("{head}Content-Length: 99\r\n\r\n{{"), upgrade, unread];
     let connect = |start: &str| {
         let mut stream = TcpStream::connect(api.origin.trim_start_matches("http://")).unwrap();

@@ -7,6 +7,8 @@ use axum::extract::State;
 use axum::http::{HeaderMap, header};
 use axum::response::{Html, IntoResponse};
 use axum::routing::get;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use sha2::{Digest, Sha256};
 
 use super::{App, guard};
 use crate::broker::Ask;
@@ -18,17 +20,14 @@ const LOADING: Millis = 5 * SECOND;
 const PAGE: &str = concat!(
     "<!doctype html><html><head><meta charset=\"utf-8\">",
     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"><title>agent-interact</title>",
-    "<link rel=\"icon\" href=\"/icon.svg\"><script type=\"module\" src=\"/app.js\"></script><style>",
+    "<link rel=\"icon\" href=\"/icon.svg\"><script type=\"module\">",
+    include_str!("../../../app/start.js"),
+    "</script><style>",
     include_str!(concat!(env!("OUT_DIR"), "/app.css")),
     "</style></head><body></body></html>",
 );
-const SCRIPT: &str = concat!(
-    include_str!(concat!(env!("OUT_DIR"), "/app.js")),
-    "\n__wbg_init({ module_or_path: '/app.wasm' });\n",
-    // The first layout finds the fonts and indexes the styles, so one is done while the bundle is on its way.
-    "document.body.innerHTML = '<div class=headline><h1>A</h1></div>a<button class=button>a<kbd>1</kbd></button>';\n",
-    "void document.body.offsetHeight;\ndocument.body.replaceChildren();\n",
-);
+const START: &str = include_str!("../../../app/start.js");
+const SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/app.js"));
 const WASM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/app_bg.wasm"));
 const ICON: &str = include_str!("../../../app/icon.svg");
 
@@ -52,9 +51,11 @@ async fn inbox(State(app): State<Arc<App>>, headers: HeaderMap) -> impl IntoResp
 async fn page(headers: HeaderMap) -> impl IntoResponse {
     // Older WebKit does not count a WebSocket as 'self'. Plotters measures text with an inline style.
     let host = guard::loopback_name(&headers, header::HOST.as_str()).unwrap_or_default();
+    // A browser hashes the script as it has parsed it, with no carriage returns.
+    let start = BASE64_STANDARD.encode(Sha256::digest(START.replace('\r', "")));
     let policy = format!(
-        "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'unsafe-inline'; img-src 'self' https: data:; \
-         connect-src 'self' ws://{host}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+        "default-src 'none'; script-src 'self' 'sha256-{start}' 'wasm-unsafe-eval'; style-src 'unsafe-inline'; \
+         img-src 'self' https: data:; connect-src 'self' ws://{host}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     );
     ([(header::CONTENT_SECURITY_POLICY, policy), (header::REFERRER_POLICY, "no-referrer".to_owned())], Html(PAGE))
 }

@@ -12,7 +12,7 @@ use serde::Deserialize;
 use shared::data::{Data, Fault, Frame, Pointing, Query};
 use shared::field::Entries;
 use shared::limits;
-use shared::node::Node;
+use shared::node::{Node, Source};
 use shared::prepare::slots;
 use shared::protocol::page::DATA_PATH;
 use shared::reply::{POINTING, SELECTED};
@@ -21,9 +21,21 @@ use shared::screen::Screen;
 use super::{App, read_body};
 use crate::failure::Failure;
 
-/// What has been worked out from files, each with its node. The lock is held meanwhile, so no file is read twice.
+/// What has been worked out from one file, each with its node. Its lock is held meanwhile, so it is read only once.
+type File = Arc<Mutex<Vec<(Node, Arc<Data>)>>>;
+
 #[derive(Default)]
-pub struct Loaded(Mutex<Vec<(Node, Arc<Data>)>>);
+pub struct Loaded(Mutex<Vec<(Source, File)>>);
+
+impl Loaded {
+    fn file(&self, source: &Source) -> File {
+        let mut files = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        match files.iter().find(|(own, _)| own == source) {
+            Some((_, file)) => Arc::clone(file),
+            None => Arc::clone(&files.push_mut((source.clone(), File::default())).1),
+        }
+    }
+}
 
 pub fn routes() -> Router<Arc<App>> {
     Router::new().route(DATA_PATH, post(query))
@@ -33,11 +45,12 @@ impl App {
     /// None for a node that is no table or chart.
     pub(super) fn data(&self, node: &Node) -> Option<Result<Arc<Data>, Fault>> {
         let Some(source) = node.source() else { return Some(Data::of(node, |_| Err(String::new()))?.map(Arc::new)) };
-        let mut loaded = self.loaded.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let file = self.loaded.file(source);
+        let mut loaded = file.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, data)) = loaded.iter().find(|(own, _)| own == node) {
             return Some(Ok(Arc::clone(data)));
         }
-        let known = loaded.iter().find(|(own, _)| own.source() == Some(source)).map(|(_, data)| data.frame());
+        let known = loaded.first().map(|(_, data)| data.frame());
         let read = |_: &_| {
             let path = self.blobs.path(source.upload.blob.as_deref().unwrap_or_default())?;
             Frame::read(fs::read(path).map_err(|error| error.to_string())?, source).map(Arc::new)
@@ -58,13 +71,18 @@ impl App {
     /// `coming` is a screen that is not on the board yet.
     pub(super) fn forget_unshown(&self, coming: Option<Screen>) {
         self.screens.forget_unshown();
-        // A new dialog does not wait while another's file is being read.
-        let loaded = if coming.is_some() { self.loaded.0.try_lock().ok() } else { self.loaded.0.lock().ok() };
-        if let Some(mut loaded) = loaded.filter(|loaded| !loaded.is_empty()) {
-            let board = self.hub.board.borrow().clone();
-            let open = board.cards.iter().filter(|card| card.record.end.is_none());
-            let screens: Vec<Screen> = open.map(|card| card.record.screen()).chain(coming).collect();
-            loaded.retain(|(node, _)| screens.iter().any(|screen| slots(screen).contains(&node)));
+        let mut files = self.loaded.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if files.is_empty() {
+            return;
+        }
+        let board = self.hub.board.borrow().clone();
+        let open = board.cards.iter().filter(|card| card.record.end.is_none());
+        let screens: Vec<Screen> = open.map(|card| card.record.screen()).chain(coming).collect();
+        let shown: Vec<&Node> = screens.iter().flat_map(slots).collect();
+        files.retain(|(source, _)| shown.iter().any(|node| node.source() == Some(source)));
+        // Nothing waits here for a file that is being read.
+        for mut loaded in files.iter().filter_map(|(_, file)| file.try_lock().ok()) {
+            loaded.retain(|(node, _)| shown.contains(&node));
         }
     }
 

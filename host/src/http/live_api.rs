@@ -27,7 +27,7 @@ const OPENING: Duration = Duration::from_secs(8);
 
 pub fn routes() -> Router<Arc<App>> {
     Router::new()
-        .route("/api/window", post(show).get(list))
+        .route("/api/window", post(show))
         .route("/api/windows", get(list))
         .route("/api/window/{id}", axum::routing::delete(close))
         .route("/api/window/{id}/write", post(write))

@@ -4,7 +4,6 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
 
 use axum::Router;
 use axum::extract::State;
@@ -19,14 +18,13 @@ use shared::limits;
 use shared::reveal::one_line;
 
 use super::api::Parameters;
+use super::socket::{greeting, receive};
 use super::{App, guard};
 use crate::broker::Ask;
 use crate::failure::Failure;
 use crate::journal::Record;
 use crate::live::{self, Author, Console, Entry, Viewer, document};
 use crate::secret;
-
-const GREETING: Duration = Duration::from_secs(10);
 
 static VIEWERS: AtomicU64 = AtomicU64::new(0);
 
@@ -94,9 +92,7 @@ async fn connect(
 ) -> Result<Response, Failure> {
     let id = live::parse_id(parameters.segment("id"))?;
     Ok(upgrade.max_message_size(8 * limits::MESSAGE_BYTES).on_upgrade(move |mut socket| async move {
-        let Ok(Some(FromShell::Hello { secret, movable, resumes })) =
-            tokio::time::timeout(GREETING, receive(&mut socket)).await
-        else {
+        let Some(FromShell::Hello { secret, movable, resumes }) = greeting(&mut socket).await else {
             return;
         };
         let record = app.open_window(&id).filter(|record| secret::matches(&secret, &live::shell_secret(record)));
@@ -115,16 +111,6 @@ async fn connect(
             send(&mut socket, json!({"kind": kind})).await;
         }
     }))
-}
-
-async fn receive(socket: &mut WebSocket) -> Option<FromShell> {
-    loop {
-        match socket.recv().await?.ok()? {
-            Message::Text(text) => return serde_json::from_str(&text).ok(),
-            Message::Ping(_) | Message::Pong(_) => {}
-            Message::Binary(_) | Message::Close(_) => return None,
-        }
-    }
 }
 
 async fn send(socket: &mut WebSocket, message: Value) -> Option<()> {

@@ -13,8 +13,10 @@ mod live_page;
 mod openapi;
 mod page;
 mod press;
+mod rehearsal;
 mod screens;
 mod server;
+mod socket;
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex, PoisonError};

@@ -18,14 +18,14 @@ use shared::reply::SECRETS;
 use shared::screen::Screen;
 use tokio::task::JoinSet;
 
-use super::App;
 use super::guard::Scope;
+use super::socket::{greeting, receive};
+use super::{App, rehearsal};
 use crate::broker::{Ask, Board, Card, Event, PageId, Reply};
 use crate::journal::Record;
 use crate::rules::store::{Saved, Store};
 use crate::time;
 
-const GREETING: Duration = Duration::from_secs(10);
 /// Colouring the rest of a long text waits this long, so as not to compete with its first paint.
 const FIRST_PAINT: Duration = Duration::from_secs(1);
 const HISTORY_LINES: usize = 1_000;
@@ -58,12 +58,19 @@ pub async fn connect(State(app): State<Arc<App>>, upgrade: WebSocketUpgrade) -> 
 }
 
 async fn greet(app: &Arc<App>, socket: &mut WebSocket) -> Result<Scope, Gone> {
-    let scope = match tokio::time::timeout(GREETING, receive(socket)).await.map_err(|_| Gone)?? {
+    let scope = match greeting(socket).await.ok_or(Gone)? {
         ToHost::Hello { secret } => {
+            for view in
+                app.windows.is_spare(&secret).then(|| rehearsal::views(app.settings.theme)).into_iter().flatten()
+            {
+                let id = view.id.clone();
+                send(socket, &ToPage::Show(view.into())).await?;
+                send(socket, &ToPage::Closed { id }).await?;
+            }
             // A spare window waits here for its dialog. It has nothing to say before that, but may go.
             tokio::select! {
                 () = app.windows.settled(&secret) => app.scope_of(&secret),
-                _ = receive(socket) => return Err(Gone),
+                _ = receive::<ToHost>(socket) => return Err(Gone),
             }
         }
         ToHost::Pair { code } => match app.pairing.redeem(&code) {
@@ -75,16 +82,6 @@ async fn greet(app: &Arc<App>, socket: &mut WebSocket) -> Result<Scope, Gone> {
     match scope {
         Some(scope) => Ok(scope),
         None => send(socket, &ToPage::Unpaired).await.and(Err(Gone)),
-    }
-}
-
-async fn receive(socket: &mut WebSocket) -> Result<ToHost, Gone> {
-    loop {
-        match socket.recv().await {
-            Some(Ok(Message::Text(text))) => return serde_json::from_str(&text).map_err(|_| Gone),
-            Some(Ok(Message::Ping(_) | Message::Pong(_))) => {}
-            Some(Ok(Message::Binary(_) | Message::Close(_)) | Err(_)) | None => return Err(Gone),
-        }
     }
 }
 
@@ -121,7 +118,7 @@ impl Page {
             // In this order, so that no screen goes out with a draft that the board has already replaced.
             tokio::select! {
                 biased;
-                message = receive(&mut self.socket) => self.handle(message?).await?,
+                message = receive(&mut self.socket) => self.handle(message.ok_or(Gone)?).await?,
                 changed = boards.changed() => {
                     changed.map_err(|_| Gone)?;
                     let board = boards.borrow_and_update().clone();

@@ -4,6 +4,7 @@
 //! worth keeping.
 
 pub mod browser;
+mod drawing;
 mod notify;
 mod passes;
 pub mod program;
@@ -16,8 +17,9 @@ use shared::answer::DialogId;
 use shared::protocol::window::{Opening, Order, Report, Spot, WindowId};
 use shared::screen::Manner;
 
+use self::drawing::Drawing;
 pub use self::passes::Passes;
-use self::program::{Drawing, Program, ProgramId};
+use self::program::{Program, ProgramId};
 use crate::broker::{Event, WindowNews};
 use crate::desk::Desk;
 use crate::hub::Job;
@@ -69,12 +71,7 @@ impl Presenter {
     }
 
     /// The program for a desk, which is started if need be.
-    fn program(&mut self, desk: &Desk, safe_mode: bool) -> Result<&Program, String> {
-        let drawing = match (safe_mode, desk.acceleration) {
-            (true, _) => Drawing::Safe,
-            (false, true) => Drawing::Accelerated,
-            (false, false) => Drawing::Plain,
-        };
+    fn program(&mut self, desk: &Desk, drawing: Drawing) -> Result<&Program, String> {
         if let Some(index) = self.programs.iter().position(|program| program.serves(&desk.session, drawing)) {
             return Ok(&self.programs[index]);
         }
@@ -88,28 +85,30 @@ impl Presenter {
         Ok(self.programs.push_mut(program))
     }
 
-    /// Opens a window for a dialog, or with none, a spare.
-    fn order(&mut self, desk: &Desk, shown: Option<(&Record, Spot)>, failures: u32) -> Result<(), String> {
-        // A first retry has a web process of its own, and a second the most cautious way of drawing.
-        let (safe_mode, live) = (failures > 1, shown.map(|(record, _)| record).filter(|record| !record.is_dialog()));
-        let program = self.program(desk, safe_mode)?.id;
+    /// Opens a window for a dialog, or with none, a spare. Returns whether its program has its display already.
+    fn order(&mut self, desk: &Desk, shown: Option<(&Record, Spot)>, failures: u32) -> Result<bool, String> {
+        let (drawing, live) =
+            (Drawing::of(desk, failures), shown.map(|(record, _)| record).filter(|record| !record.is_dialog()));
+        self.serial += 1;
+        let (window, origin, passes) = (WindowId(self.serial), self.origin.clone(), self.passes());
+        let program = self.program(desk, drawing)?;
         let dialog = shown.map(|(record, _)| record.id.clone());
         let (path, secret) =
-            live.map_or_else(|| self.passes.issue(dialog.as_ref()), |record| (live::shell_path(record), String::new()));
-        self.serial += 1;
-        let (window, url) = (WindowId(self.serial), format!("{}{path}", self.origin));
-        self.windows.insert(window, Window { program, dialog, secret, desk: desk.clone() });
-        self.program(desk, safe_mode)?.order(Order::Open(Opening {
+            live.map_or_else(|| passes.issue(dialog.as_ref()), |record| (live::shell_path(record), String::new()));
+        program.order(Order::Open(Opening {
             window,
-            url,
+            url: origin + &path,
             title: live.map(|record| format!("{}: {}", record.language.words().by_agent, record.title())),
             spot: shown.map(|(_, spot)| spot),
             focus: shown.is_some_and(|(record, _)| takes_focus(record)),
+            // A retry has a web process of its own.
             shares_process: failures == 0 && live.is_none(),
             theme: desk.theme,
-            accelerated: desk.acceleration && !safe_mode,
+            accelerated: drawing == Drawing::Accelerated,
         }));
-        Ok(())
+        let (program, started) = (program.id, program.started);
+        self.windows.insert(window, Window { program, dialog, secret, desk: desk.clone() });
+        Ok(started)
     }
 
     /// The hidden window that is loaded and waiting, if it suits this desk.
@@ -134,16 +133,18 @@ impl Presenter {
             window.dialog = Some(record.id.clone());
             (*id, window.secret.clone())
         });
-        let ordered = match spare {
+        let started = match spare {
             Some((window, secret)) => {
                 self.passes.grant(&secret, Some(&record.id));
-                self.program(&record.desk, false)
-                    .map(|program| program.order(Order::Assign(window, spot, takes_focus(record))))
+                self.program(&record.desk, Drawing::of(&record.desk, 0)).map(|program| {
+                    program.order(Order::Assign(window, spot, takes_focus(record)));
+                    program.started
+                })
             }
             None => self.order(&record.desk, Some((record, spot)), failures),
         };
-        match ordered.and_then(|()| self.program(&record.desk, failures > 1)) {
-            Ok(program) => program.started.then_some(WindowNews::Started),
+        match started {
+            Ok(started) => started.then_some(WindowNews::Started),
             Err(cause) => Some(WindowNews::Impossible(cause)),
         }
     }

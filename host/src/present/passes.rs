@@ -32,6 +32,10 @@ impl Passes {
         self.0.borrow().get(&secret::digest(secret)).cloned().flatten()
     }
 
+    pub fn is_spare(&self, secret: &str) -> bool {
+        self.0.borrow().get(&secret::digest(secret)) == Some(&None)
+    }
+
     /// Returns once a spare window has its dialog, or has gone. For any other secret, at once.
     pub async fn settled(&self, secret: &str) {
         let digest = secret::digest(secret);

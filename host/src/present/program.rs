@@ -6,28 +6,20 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use shared::protocol::window::{Order, SAFE_MODE_ARGUMENT};
-use wait_timeout::ChildExt;
+use shared::protocol::window::Order;
 
 use super::News;
+use super::drawing::Drawing;
 use crate::broker::WindowNews;
 use crate::desk::Session;
 use crate::hub::Job;
+use crate::platform;
 
 /// It exits as its stdin closes. One that has hung is killed after this long.
 const PARTING: Duration = Duration::from_millis(300);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ProgramId(pub u64);
-
-/// How a program's windows are drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Drawing {
-    Accelerated,
-    Plain,
-    /// The most cautious way, for a last try.
-    Safe,
-}
 
 pub struct Program {
     pub id: ProgramId,
@@ -43,7 +35,7 @@ pub struct Program {
 /// The window program, which is installed beside this one.
 pub fn path() -> Result<PathBuf, String> {
     let own =
-        std::env::current_exe().and_then(|own| own.canonicalize().or(Ok(own))).map_err(|error| error.to_string())?;
+        platform::own_program().and_then(|own| own.canonicalize().or(Ok(own))).map_err(|error| error.to_string())?;
     let path = own.with_file_name(format!("agent-interact-window{}", std::env::consts::EXE_SUFFIX));
     if path.is_file() { Ok(path) } else { Err(format!("{} is not installed", path.display())) }
 }
@@ -61,12 +53,8 @@ impl Program {
         }
         let mut command = Command::new(path()?);
         session.apply(&mut command);
-        command.args((drawing == Drawing::Safe).then_some(SAFE_MODE_ARGUMENT)).current_dir(folder);
-        if drawing != Drawing::Accelerated {
-            // A view that joins a running web process starts before its own setting can be changed, and if
-            // compositing is turned off only then, it ignores the mouse wheel.
-            command.env("WEBKIT_DISABLE_COMPOSITING_MODE", "1");
-        }
+        command.current_dir(folder);
+        command.args(drawing.argument()).envs(drawing.variables());
         let spawned = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
         let mut child = spawned.map_err(|error| format!("the window program did not start: {error}"))?;
         let (mut input, output) =
@@ -99,11 +87,7 @@ impl Program {
     /// Ends it, and says what that means for the windows that it had.
     pub fn end(mut self) -> WindowNews {
         drop(self.orders);
-        let status = match self.child.wait_timeout(PARTING) {
-            Ok(Some(status)) => Ok(status),
-            Ok(None) | Err(_) => self.child.kill().and_then(|()| self.child.wait()),
-        };
-        match status {
+        match platform::wait_or_kill(&mut self.child, PARTING) {
             // Typically the system's webview library is missing, and no retry will bring it.
             Ok(status) if !self.started && status.code().is_some() => {
                 WindowNews::Impossible(format!("the window program cannot run here ({status}); see host.log"))

@@ -18,8 +18,10 @@ pub struct Frame {
     pub window: Window,
     pub spot: Spot,
     pub focus: bool,
-    /// While it is a spare: the size that its page has asked for, should that overtake the order.
-    pub spare: Option<Option<Wish>>,
+    /// It waits for a dialog.
+    pub is_spare: bool,
+    /// The size that a spare's page has asked for, should that overtake the order.
+    pub early: Option<Wish>,
     /// A live window's holes for clicks, and the solid parts in them.
     pub through: Option<[Vec<[i32; 4]>; 2]>,
     /// Where it was first put, and every size that it was given lately. None while it is hidden.
@@ -95,7 +97,7 @@ impl Frame {
         if !is_live {
             platform::get_ready(&window);
         }
-        Ok(Self { webview, window, spot, focus, spare: is_spare.then_some(None), through: None, placed: None })
+        Ok(Self { webview, window, spot, focus, is_spare, early: None, through: None, placed: None })
     }
 
     pub fn is(&self, id: WindowId) -> bool {

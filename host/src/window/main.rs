@@ -14,7 +14,7 @@ use std::io::{BufRead, Write};
 use std::process::ExitCode;
 
 use shared::protocol::window::{
-    Findings, NOTIFY_ARGUMENT, Order, PROBE_ARGUMENT, Report, SAFE_MODE_ARGUMENT, Spot, UNCOVERED_EVENT, WindowId, Wish,
+    Findings, NOTIFY_ARGUMENT, Order, PLAIN_ARGUMENT, PROBE_ARGUMENT, Report, Spot, UNCOVERED_EVENT, WindowId, Wish,
 };
 use tao::event::{Event, WindowEvent};
 use tao::event_loop::{ControlFlow, EventLoopBuilder, EventLoopProxy, EventLoopWindowTarget};
@@ -40,7 +40,7 @@ fn main() -> ExitCode {
         return notify::main();
     }
     if argument.as_ref().is_some_and(|argument| argument == PROBE_ARGUMENT) {
-        let (display, notifications) = (platform::start(false), platform::notification_service());
+        let (display, notifications) = (platform::start(), platform::notification_service());
         report(&Findings {
             display,
             webview: wry::webview_version().map_err(|error| error.to_string()),
@@ -48,7 +48,10 @@ fn main() -> ExitCode {
         });
         return ExitCode::SUCCESS;
     }
-    if let Err(cause) = platform::start(argument.is_some_and(|argument| argument == SAFE_MODE_ARGUMENT)) {
+    if argument.is_some_and(|argument| argument == PLAIN_ARGUMENT) {
+        platform::forgo_gpu();
+    }
+    if let Err(cause) = platform::start() {
         report(&Report::NoDisplay(cause));
         return ExitCode::FAILURE;
     }
@@ -117,15 +120,13 @@ impl Desktop {
                 let Some(frame) = self.frames.get_mut(&id) else {
                     return report(&Report::Failed(id, "its window was lost".to_owned()));
                 };
-                (frame.spot, frame.focus) = (spot, focus);
-                if let Some(early) = frame.spare.take().flatten() {
+                (frame.spot, frame.focus, frame.is_spare) = (spot, focus, false);
+                if let Some(early) = frame.early.take() {
                     self.handle(Message::Wish(id, early), target);
                 }
             }
-            Message::Wish(id, wish @ Wish::Fit { .. })
-                if self.frames.get(&id).is_some_and(|frame| frame.spare.is_some()) =>
-            {
-                self.frames.entry(id).and_modify(|frame| frame.spare = Some(Some(wish)));
+            Message::Wish(id, wish @ Wish::Fit { .. }) if self.frames.get(&id).is_some_and(|frame| frame.is_spare) => {
+                self.frames.entry(id).and_modify(|frame| frame.early = Some(wish));
             }
             Message::Order(Order::Close(id)) => drop(self.close(id)),
             Message::Wish(id, Wish::Fit { title, width, height, background }) => {

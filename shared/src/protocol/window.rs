@@ -8,8 +8,8 @@ use super::Theme;
 pub const NOTIFY_ARGUMENT: &str = "notify";
 /// The window program's argument for printing one `Findings`, and opening nothing.
 pub const PROBE_ARGUMENT: &str = "probe";
-/// The window program's argument for its most cautious way of drawing.
-pub const SAFE_MODE_ARGUMENT: &str = "safe-mode";
+/// The window program's argument when none of its windows will use the GPU.
+pub const PLAIN_ARGUMENT: &str = "plain";
 /// The event that a page gets when its window comes on screen.
 pub const SHOWN_EVENT: &str = "agent-interact-shown";
 /// The event that a page gets when another window closes, which may have lain over its own.

@@ -10,7 +10,8 @@ use tao::event_loop::EventLoop;
 use tao::platform::unix::WindowExtUnix;
 use tao::window::Window;
 use webkit2gtk::{
-    HardwareAccelerationPolicy, NetworkProxyMode, NetworkProxySettings, SettingsExt, WebViewExt, WebsiteDataManagerExt,
+    CacheModel, HardwareAccelerationPolicy, NetworkProxyMode, NetworkProxySettings, SettingsExt, WebContextExt,
+    WebViewExt, WebsiteDataManagerExt,
 };
 use wry::{WebView, WebViewBuilder, WebViewBuilderExtUnix, WebViewExtUnix};
 
@@ -20,14 +21,39 @@ use crate::geometry::Area;
 /// How much longer a page gets, once WebKit has found that it ignores input.
 const HUNG: std::time::Duration = std::time::Duration::from_secs(5);
 
-/// Opens the display. tao would panic without one.
-#[expect(unsafe_code, reason = "WebKit takes this option only from the environment")]
-pub fn start(safe_mode: bool) -> Result<(), String> {
-    if safe_mode {
-        // It cures blank windows on some drivers and crashes others, so it is only for a last try.
-        // SAFETY: no other thread has started.
-        unsafe { std::env::set_var("WEBKIT_DISABLE_DMABUF_RENDERER", "1") };
+/// Keeps this process from loading Mesa and LLVM, as WebKit would only to look at the GPU. It must come first.
+///
+/// libglvnd reads its list of drivers once, and is given an empty one. The web process cannot start without them, so
+/// the list is then put back. `WEBKIT_WEB_RENDER_DEVICE_FILE` would skip that look too, but with it WebKit never reads
+/// the desktop's theme and fonts.
+#[expect(unsafe_code, reason = "libglvnd takes the list only from the environment")]
+pub fn forgo_gpu() {
+    const DRIVERS: &str = "__EGL_VENDOR_LIBRARY_FILENAMES";
+    const EGL_EXTENSIONS: i32 = 0x3055;
+    type QueryString = unsafe extern "C" fn(*mut libc::c_void, i32) -> *const libc::c_char;
+    // SAFETY: it only returns a constant.
+    if unsafe { webkit2gtk::ffi::webkit_get_minor_version() } > 50 {
+        // Later versions are reported to crash when they find no way to share a GPU's buffers.
+        return;
     }
+    let own = std::env::var_os(DRIVERS);
+    // SAFETY: no other thread has started. The function has that signature, and takes a null display for this query.
+    unsafe {
+        std::env::set_var(DRIVERS, "/dev/null");
+        let egl = libc::dlopen(c"libEGL.so.1".as_ptr(), libc::RTLD_LAZY);
+        let query = if egl.is_null() { egl } else { libc::dlsym(egl, c"eglQueryString".as_ptr()) };
+        if let Some(query) = std::mem::transmute::<*mut libc::c_void, Option<QueryString>>(query) {
+            query(std::ptr::null_mut(), EGL_EXTENSIONS);
+        }
+        match own {
+            Some(own) => std::env::set_var(DRIVERS, own),
+            None => std::env::remove_var(DRIVERS),
+        }
+    }
+}
+
+/// Opens the display. tao would panic without one.
+pub fn start() -> Result<(), String> {
     // Wayland lets no window be topmost or choose its place. The user's own GDK_BACKEND still wins.
     if std::env::var_os("GDK_BACKEND").is_none() {
         gdk::set_allowed_backends("x11,wayland");
@@ -80,6 +106,8 @@ pub fn attach(
     if let Some(settings) = WebViewExt::settings(&view).filter(|_| !setup.accelerated) {
         settings.set_hardware_acceleration_policy(HardwareAccelerationPolicy::Never);
     }
+    // No page is ever gone back to, so a cache would only hold a second copy of the bundle.
+    view.context().inspect(|context| context.set_cache_model(CacheModel::DocumentViewer));
     if let Some(manager) = view.website_data_manager() {
         // By default WebKitGTK sends even loopback requests to `http_proxy`. Only remote images need a proxy.
         let variables = ["https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"];

@@ -10,7 +10,9 @@ use crate::geometry::Area;
 /// tao knows no work area, so this much is left for a menu bar above and a dock or taskbar below.
 const BARS: (f64, f64) = (32.0, 72.0);
 
-pub fn start(_safe_mode: bool) -> Result<(), String> {
+pub fn forgo_gpu() {}
+
+pub fn start() -> Result<(), String> {
     wry::webview_version().map(drop).map_err(|error| format!("the system has no webview: {error}"))
 }
 
