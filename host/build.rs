@@ -1,4 +1,5 @@
-//! Builds the app to WebAssembly and leaves the bundle in `OUT_DIR`, for the host to embed.
+//! Builds the app to WebAssembly and leaves the bundle in `OUT_DIR`, for the host to embed. The window program
+//! embeds the null EGL driver from there too.
 //!
 //! Trunk is not used here: it would wait for ever on the lock that the outer cargo holds.
 
@@ -24,6 +25,9 @@ fn main() -> Result<()> {
     println!("cargo::rerun-if-env-changed={PREBUILT}");
 
     join_styles(&root.join("app/style"), &out.join("app.css"))?;
+    if env::var("CARGO_CFG_TARGET_OS")? == "linux" && env::var_os("CARGO_FEATURE_WINDOW").is_some() {
+        compile_null_driver(&root.join("null-egl/src/lib.rs"), &out.join("null-egl.so"))?;
+    }
     if let Ok(folder) = path_from(PREBUILT) {
         for name in ["app.js", "app_bg.wasm"] {
             let file = folder.join(name);
@@ -59,6 +63,17 @@ fn join_styles(folder: &Path, joined: &Path) -> Result<()> {
         }
     }
     Ok(fs::write(joined, css)?)
+}
+
+/// By rustc alone, since cargo has no stable way to hand one crate's library file to another.
+fn compile_null_driver(source: &Path, library: &Path) -> Result<()> {
+    println!("cargo::rerun-if-changed={}", source.display());
+    let mut command = Command::new(path_from("RUSTC")?);
+    command.args(["--edition=2024", "--crate-type=cdylib", "--crate-name=null_egl", "--target", &env::var("TARGET")?]);
+    command.args(["-Copt-level=s", "-Clto", "-Cpanic=abort", "-Cstrip=symbols", "-o"]).arg(library).arg(source);
+    command.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
+    ensure!(command.status().context("starting rustc")?.success(), "the null EGL driver did not compile");
+    Ok(())
 }
 
 fn compile(root: &Path, out: &Path) -> Result<PathBuf> {

@@ -112,3 +112,19 @@ fn a_click_passes_through_a_marked_element_to_the_window_behind_and_nowhere_else
     assert!(behind.event().as_u64() > Some(200));
     assert_eq!(front.unread(), [] as [Value; 0]);
 }
+
+#[test]
+fn a_dialog_loads_no_graphics_driver_and_a_live_window_beside_it_has_webgl() {
+    let desktop = Desktop::new();
+    let (_running, _) = desktop.show(&example("chart-line"));
+    // Later versions of WebKit are left with the system's drivers.
+    let is_spared =
+        desktop.tool("pkg-config").args(["--max-version=2.50.99", "webkit2gtk-4.1"]).status().unwrap().success();
+    let processes = [desktop.processes("WebKitWebProcess"), desktop.processes("agent-interact-window")].concat();
+    assert_eq!(processes.len(), 2);
+    for maps in processes.iter().map(|pid| std::fs::read_to_string(format!("/proc/{pid}/maps")).unwrap()) {
+        assert_eq!(maps.contains("null-egl") && !maps.contains("libLLVM"), is_spared);
+    }
+    let live = desktop.live(OBEY, "GL");
+    assert_eq!(ask(&live, "!!document.createElement('canvas').getContext('webgl')"), true);
+}

@@ -9,7 +9,7 @@ use crate::support::*;
 use crate::{Report, median};
 
 /// After one more, which only fills the caches.
-const RUNS: usize = 7;
+const RUNS: usize = 21;
 
 fn confirm(screen: &Screen) -> Command {
     let request = json!({"type": "confirm", "title": "Which?", "message": MARK, "options": ["One", "Two"]});
@@ -101,7 +101,8 @@ pub fn warm(report: &mut Report) {
             })
             .sum::<f64>()
     };
-    std::thread::sleep(Duration::from_secs(12));
+    // WebKit collects the garbage of closed pages in a few bursts, for most of a minute.
+    std::thread::sleep(Duration::from_secs(60));
     let before = busy();
     std::thread::sleep(Duration::from_secs(10));
     report.goal(

@@ -18,6 +18,8 @@ const LATE_COMPILING: [Variable; 3] = [
 const NO_COMPOSITING: Variable = ("WEBKIT_DISABLE_COMPOSITING_MODE", "1");
 /// Otherwise the first GTK program on an X display loads Mesa and LLVM, only to choose a visual.
 const NO_GL: Variable = ("GDK_GL", "disable");
+/// WebKit would read the system's memory figures every few seconds, for as long as a spare window waits.
+const NO_POLLING: Variable = ("WEBKIT_DISABLE_MEMORY_PRESSURE_MONITOR", "1");
 /// It cures blank windows on some drivers, and crashes some versions of WebKit.
 const NO_DMABUF: Variable = ("WEBKIT_DISABLE_DMABUF_RENDERER", "1");
 
@@ -45,8 +47,8 @@ impl Drawing {
 
     pub fn variables(self) -> Vec<Variable> {
         match self {
-            Self::Accelerated => LATE_COMPILING.into(),
-            Self::Plain => [&LATE_COMPILING[..], &[NO_COMPOSITING, NO_GL]].concat(),
+            Self::Accelerated => [&LATE_COMPILING[..], &[NO_POLLING]].concat(),
+            Self::Plain => [&LATE_COMPILING[..], &[NO_POLLING, NO_COMPOSITING, NO_GL]].concat(),
             Self::Safe => vec![NO_COMPOSITING, NO_DMABUF],
         }
     }

@@ -111,7 +111,11 @@ impl Desktop {
                         drop(messages.send_event(Message::Overdue(id)));
                     });
                 }
-                match Frame::open(opening, target, &mut self.engine, sibling, send) {
+                // A live window's page may want WebGL, and a retry is to leave out whatever may have gone wrong.
+                let is_usual = opening.shares_process;
+                match platform::with_null_driver(is_usual, || {
+                    Frame::open(opening, target, &mut self.engine, sibling, send)
+                }) {
                     Ok(frame) => drop(self.frames.insert(id, frame)),
                     Err(error) => report(&Report::Failed(id, format!("its window did not open: {error}"))),
                 }

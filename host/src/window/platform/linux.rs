@@ -21,37 +21,6 @@ use crate::geometry::Area;
 /// How much longer a page gets, once WebKit has found that it ignores input.
 const HUNG: std::time::Duration = std::time::Duration::from_secs(5);
 
-/// Keeps this process from loading Mesa and LLVM, as WebKit would only to look at the GPU. It must come first.
-///
-/// libglvnd reads its list of drivers once, and is given an empty one. The web process cannot start without them, so
-/// the list is then put back. `WEBKIT_WEB_RENDER_DEVICE_FILE` would skip that look too, but with it WebKit never reads
-/// the desktop's theme and fonts.
-#[expect(unsafe_code, reason = "libglvnd takes the list only from the environment")]
-pub fn forgo_gpu() {
-    const DRIVERS: &str = "__EGL_VENDOR_LIBRARY_FILENAMES";
-    const EGL_EXTENSIONS: i32 = 0x3055;
-    type QueryString = unsafe extern "C" fn(*mut libc::c_void, i32) -> *const libc::c_char;
-    // SAFETY: it only returns a constant.
-    if unsafe { webkit2gtk::ffi::webkit_get_minor_version() } > 50 {
-        // Later versions are reported to crash when they find no way to share a GPU's buffers.
-        return;
-    }
-    let own = std::env::var_os(DRIVERS);
-    // SAFETY: no other thread has started. The function has that signature, and takes a null display for this query.
-    unsafe {
-        std::env::set_var(DRIVERS, "/dev/null");
-        let egl = libc::dlopen(c"libEGL.so.1".as_ptr(), libc::RTLD_LAZY);
-        let query = if egl.is_null() { egl } else { libc::dlsym(egl, c"eglQueryString".as_ptr()) };
-        if let Some(query) = std::mem::transmute::<*mut libc::c_void, Option<QueryString>>(query) {
-            query(std::ptr::null_mut(), EGL_EXTENSIONS);
-        }
-        match own {
-            Some(own) => std::env::set_var(DRIVERS, own),
-            None => std::env::remove_var(DRIVERS),
-        }
-    }
-}
-
 /// Opens the display. tao would panic without one.
 pub fn start() -> Result<(), String> {
     // Wayland lets no window be topmost or choose its place. The user's own GDK_BACKEND still wins.

@@ -4,6 +4,8 @@
 mod linux;
 #[cfg(target_os = "macos")]
 mod macos;
+#[cfg(target_os = "linux")]
+mod null_driver;
 #[cfg(not(target_os = "linux"))]
 mod portable;
 #[cfg(windows)]
@@ -13,6 +15,8 @@ mod windows;
 pub use linux::*;
 #[cfg(target_os = "macos")]
 pub use macos::*;
+#[cfg(target_os = "linux")]
+pub use null_driver::*;
 #[cfg(not(target_os = "linux"))]
 pub use portable::*;
 #[cfg(windows)]

@@ -12,6 +12,10 @@ const BARS: (f64, f64) = (32.0, 72.0);
 
 pub fn forgo_gpu() {}
 
+pub fn with_null_driver<T>(_is_wanted: bool, open: impl FnOnce() -> T) -> T {
+    open()
+}
+
 pub fn start() -> Result<(), String> {
     wry::webview_version().map(drop).map_err(|error| format!("the system has no webview: {error}"))
 }
