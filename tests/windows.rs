@@ -172,6 +172,14 @@ fn the_wheel_scrolls_a_window_that_shares_a_web_process() {
 }
 
 #[test]
+fn a_fields_fault_shows_and_the_window_grows_for_it() {
+    let desktop = Desktop::new();
+    let (_running, window) = desktop.show(&json!({"type": "confirm", "title": "Pick", "options": ["a", "b"]}));
+    desktop.focus(&window);
+    desktop.persist("key Return", || desktop.window("Pick").height > window.height + 10);
+}
+
+#[test]
 fn the_theme_follows_the_desktop() {
     for (theme, dark) in [("Adwaita", false), ("Adwaita:dark", true)] {
         let mut desktop = Desktop::new();
@@ -179,6 +187,19 @@ fn the_theme_follows_the_desktop() {
         let (_running, window) = desktop.show(&example("wait"));
         let expected = if dark { 0x1b } else { 0xff };
         until(theme, || desktop.brightness(window.x + 8, window.y + 40) == expected);
+    }
+}
+
+#[test]
+fn one_dialogs_theme_does_not_pass_to_the_next() {
+    let desktop = Desktop::new();
+    desktop.json(&["start", "--linger", "forever"]);
+    for (theme, expected) in [("dark", 0x1b), ("auto", 0xff)] {
+        let request = json!({"type": "wait", "title": theme}).to_string();
+        let running = desktop.start(&["dialog", &request, "--theme", theme]);
+        let window = desktop.window(theme);
+        until(theme, || desktop.brightness(window.x + 8, window.y + 40) == expected);
+        desktop.json(&["cancel", &running.id()]);
     }
 }
 

@@ -1,7 +1,7 @@
 //! Puts dialogs before the person: in windows, through the notification service, or in a browser.
 //!
-//! Each session that commands come from has a window program for each way of drawing. They hold no state
-//! worth keeping.
+//! Each session that commands come from has a window program for each theme and way of drawing. They hold
+//! no state worth keeping.
 
 pub mod browser;
 mod drawing;
@@ -72,7 +72,7 @@ impl Presenter {
 
     /// The program for a desk, which is started if need be.
     fn program(&mut self, desk: &Desk, drawing: Drawing) -> Result<&Program, String> {
-        if let Some(index) = self.programs.iter().position(|program| program.serves(&desk.session, drawing)) {
+        if let Some(index) = self.programs.iter().position(|program| program.serves(desk, drawing)) {
             return Ok(&self.programs[index]);
         }
         // Each login is another session, so a host that stays would gather programs without end.
@@ -81,7 +81,7 @@ impl Presenter {
             std::thread::spawn(move || idle.end());
         }
         self.serial += 1;
-        let program = Program::start(ProgramId(self.serial), &desk.session, drawing, &self.folder, self.jobs.clone())?;
+        let program = Program::start(ProgramId(self.serial), desk, drawing, &self.folder, self.jobs.clone())?;
         Ok(self.programs.push_mut(program))
     }
 

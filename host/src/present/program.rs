@@ -6,12 +6,13 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
 
+use shared::protocol::Theme;
 use shared::protocol::window::Order;
 
 use super::News;
 use super::drawing::Drawing;
 use crate::broker::WindowNews;
-use crate::desk::Session;
+use crate::desk::{Desk, Session};
 use crate::hub::Job;
 use crate::platform;
 
@@ -27,6 +28,8 @@ pub struct Program {
     pub started: bool,
     pub session: Session,
     drawing: Drawing,
+    /// GTK has one for the whole process, which a window that names its own would change for the others.
+    theme: Theme,
     child: Child,
     /// To a thread that writes them, so that a program that has hung cannot block the host.
     orders: mpsc::Sender<Order>,
@@ -43,11 +46,12 @@ pub fn path() -> Result<PathBuf, String> {
 impl Program {
     pub fn start(
         id: ProgramId,
-        session: &Session,
+        desk: &Desk,
         drawing: Drawing,
         folder: &Path,
         jobs: mpsc::Sender<Job>,
     ) -> Result<Self, String> {
+        let session = &desk.session;
         if !session.has_display() {
             return Err("there is no display".to_owned());
         }
@@ -72,11 +76,11 @@ impl Program {
             let reports = lines.filter_map(|line| serde_json::from_slice(&line).ok());
             reports.map(Some).chain([None]).try_for_each(|report| jobs.send(Job::Presenter(News(id, report))).ok())
         });
-        Ok(Self { id, started: false, session: session.clone(), drawing, child, orders })
+        Ok(Self { id, started: false, session: session.clone(), drawing, theme: desk.theme, child, orders })
     }
 
-    pub fn serves(&self, session: &Session, drawing: Drawing) -> bool {
-        self.session == *session && self.drawing == drawing
+    pub fn serves(&self, desk: &Desk, drawing: Drawing) -> bool {
+        (&self.session, self.theme, self.drawing) == (&desk.session, desk.theme, drawing)
     }
 
     pub fn order(&self, order: Order) {
