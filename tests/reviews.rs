@@ -167,7 +167,7 @@ fn files_and_hunks_far_down_keep_their_room_and_can_be_unticked_and_commented_on
     browser.click("[data-path='a.txt'] > .header .accept");
     go_to(0.32);
     until("a far hunk to be unticked", || browser.has("[data-off] > .caption > [data-unit='0.99']:not(:checked)"));
-    go_to(1.0);
+    browser.keys(key::END);
     let last = "[data-path='c.txt'] [data-kind=added][data-line='1001']";
     browser.see(last, "new 1000");
     assert!((height() - first_height).abs() < first_height / 200, "{first_height} became {}", height());

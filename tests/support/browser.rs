@@ -16,6 +16,7 @@ pub mod key {
     pub const ENTER: &str = "\u{e007}";
     pub const TAB: &str = "\u{e004}";
     pub const ESCAPE: &str = "\u{e00c}";
+    pub const END: &str = "\u{e010}";
     pub const DOWN: &str = "\u{e015}";
     pub const UP: &str = "\u{e013}";
     pub const CONTROL: char = '\u{e009}';

@@ -16,6 +16,8 @@ use super::{dom, node};
 
 /// Lines that are drawn straight away, since a window that is still hidden observes nothing.
 const FIRST_LINES: usize = 70;
+/// Within so many pixels of the screen, things are drawn.
+const NEAR: u32 = 900;
 /// What keeps the room of lines, files or hunks until they are drawn.
 const UNDRAWN: &str = "[data-block]:empty, [data-part]";
 
@@ -77,7 +79,7 @@ impl Document {
             });
         let options = IntersectionObserverInit::new();
         options.set_root(dom::closest(&root, ".body").as_ref());
-        options.set_root_margin("900px 0px");
+        options.set_root_margin(&format!("{NEAR}px 0px"));
         let observer = IntersectionObserver::new_with_options(near.into_js_value().unchecked_ref(), &options).ok()?;
         self.observer.set_value(Some(observer.clone()));
         let mut lines = 0;

@@ -7,7 +7,7 @@ use shared::reply::{self, COMMENTS, UNTICKED};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, HtmlInputElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 
-use super::{Document, UNDRAWN, number};
+use super::{Document, NEAR, UNDRAWN, number};
 use crate::ui::dom;
 use crate::ui::frame::Controls;
 use crate::ui::icon::{self, icon};
@@ -41,7 +41,7 @@ fn units(tick: &Element) -> Vec<Value> {
 
 impl Review {
     fn root(self) -> Option<Element> {
-        self.document.root.get_untracked().map(Into::into)
+        self.document.root.try_get_untracked().flatten().map(Into::into)
     }
 
     fn list(self, key: &str) -> Vec<Value> {
@@ -100,6 +100,19 @@ impl Review {
         next.scroll_into_view_with_scroll_into_view_options(&options);
         self.point_at(next.clone().into());
         next.set_attribute("data-cursor", "").ok()
+    }
+
+    /// An engine would glide to where the end was, while the lines that it passes are drawn and grow.
+    fn go_to_end(self) -> Option<()> {
+        let (root, body) = (self.root()?, dom::closest(&self.root()?, ".body")?);
+        loop {
+            body.set_scroll_top(body.scroll_height());
+            let last = dom::all(&root, &format!(":is({UNDRAWN}):not(details:not([open]) *)")).pop();
+            let near = last.filter(|last| last.get_bounding_client_rect().bottom() > -f64::from(NEAR));
+            if near.and_then(|near| self.document.reveal(&near)).is_none() {
+                return Some(());
+            }
+        }
     }
 
     /// Starts a comment on the selection, or else on the cursor's line.
@@ -246,6 +259,11 @@ impl Review {
         match event.key().as_str() {
             "j" if plain => self.step(true),
             "k" if plain => self.step(false),
+            "End" if plain && !event.shift_key() => {
+                // Again once the last files have been laid out, and have their true height.
+                request_animation_frame(move || request_animation_frame(move || _ = self.go_to_end()));
+                self.go_to_end()
+            }
             "c" if plain => self.begin().or_else(|| self.step(true).and_then(|()| self.begin())),
             _ => None,
         }
