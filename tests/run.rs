@@ -63,6 +63,7 @@ fn a_failure_stays_on_screen_after_run_has_exited() {
     browser.see(".alert", "exit status 3");
     browser.see(".log", "last words");
     browser.ready(&id);
+    assert!(!browser.texts(".frame").to_string().contains("have changed"));
     browser.press("ok");
     assert_eq!(machine.json(&["wait", &id])["action"], "ok");
 

@@ -8,7 +8,7 @@ use shared::answer::{DialogId, FieldError};
 use shared::field::{self, Entries};
 use shared::protocol::page::{Asker, Status, ToHost, Verdict, View};
 use shared::reply::{self, COMMENTS, SECRETS};
-use shared::screen::{Button, Screen, Sends};
+use shared::screen::{Button, Manner, Screen, Sends};
 use shared::words::{Words, fill};
 
 use super::dom;
@@ -120,7 +120,8 @@ impl Sheet {
         if view.revision != self.revision.get_untracked() {
             self.entries.update(|entries| self.screen.get_untracked().forget_stale_picks(&view.screen, entries));
             self.revision.set(view.revision);
-            self.remark.set(Some(Remark::Changed));
+            // The buttons of work in progress change as a matter of course.
+            self.remark.set((view.screen.manner != Manner::Status).then_some(Remark::Changed));
         }
         self.screen.set(Arc::new(view.screen));
         self.status.set(view.status);
