@@ -1,5 +1,8 @@
 //! Real wry windows, under Xvfb and openbox.
 
+use std::io::{ErrorKind, Read};
+use std::net::TcpListener;
+
 use crate::support::*;
 
 #[test]
@@ -44,7 +47,7 @@ fn a_spare_window_shows_nothing_of_what_it_rehearsed() {
 fn a_confirm_shows_on_top_is_answered_by_keys_and_leaves_nothing_running() {
     let mut desktop = Desktop::new();
     // A proxy that takes connections and never answers.
-    let proxy = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let proxy = TcpListener::bind("127.0.0.1:0").unwrap();
     for name in ["http_proxy", "https_proxy", "ALL_PROXY"] {
         desktop.machine.set(name, &format!("http://{}", proxy.local_addr().unwrap()));
     }
@@ -58,6 +61,30 @@ fn a_confirm_shows_on_top_is_answered_by_keys_and_leaves_nothing_running() {
     until("every process to go", || {
         desktop.processes("agent-interact").is_empty() && desktop.processes("WebKit").is_empty()
     });
+}
+
+#[test]
+fn a_new_window_does_not_cut_off_what_another_is_loading() {
+    let mut desktop = Desktop::new();
+    // The picture stays on its way, at a proxy that never answers.
+    let proxy = TcpListener::bind("127.0.0.1:0").unwrap();
+    proxy.set_nonblocking(true).unwrap();
+    desktop.machine.set("https_proxy", &format!("http://{}", proxy.local_addr().unwrap()));
+    let value = format!("![{}](https://pictures.test/a.png)", "picture ".repeat(60));
+    let (_first, window) =
+        desktop.show(&json!({"type": "custom", "title": "First", "content": [{"kind": "markdown", "value": value}]}));
+    let mut loading = None;
+    desktop.persist(&window.click(100, 100), || {
+        loading = proxy.accept().ok();
+        loading.is_some()
+    });
+
+    let (_second, _) = desktop.show(&note_form("Second"));
+    let (mut connection, _) = loading.unwrap();
+    connection.set_nonblocking(true).unwrap();
+    let mut asked = Vec::new();
+    assert_eq!(connection.read_to_end(&mut asked).map_err(|error| error.kind()), Err(ErrorKind::WouldBlock));
+    assert!(asked.starts_with(b"CONNECT pictures.test:443"));
 }
 
 #[test]

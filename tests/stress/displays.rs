@@ -1,6 +1,6 @@
-//! Real windows: many in a row, under Wayland, and at twice the scale.
+//! Real windows: many in a row or at once, under Wayland, and at twice the scale.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::crowds::descriptors;
 use crate::person::Person;
@@ -34,6 +34,29 @@ pub fn windows() -> String {
         "after 40 and 200 windows, MiB, processes, descriptors and hidden windows were {early:.0?} and {late:.0?}"
     );
     assert!(late.0 < early.0 * 1.15 && late.1 <= early.1 && late.2 <= early.2 + 8 && late.3 <= early.3, "{line}");
+    line
+}
+
+/// Windows that open together load together. One that fails to is tried again, but only after a long wait.
+pub fn bursts() -> String {
+    let desktop = Desktop::new();
+    desktop.json(&["start", "--linger", "forever"]);
+    let mut person = Person::pair(&desktop);
+    let slowest = (0..100).map(|round| {
+        let started = Instant::now();
+        let callers = ["a", "b", "c", "d"].map(|name| desktop.ask(&note_form(&format!("{name} {round}"))));
+        until("four windows", || desktop.windows().len() == callers.len());
+        let taken = started.elapsed();
+        person.answer(callers.len());
+        for running in callers {
+            assert_eq!(running.answer()["action"], "submitted");
+        }
+        until("the windows to go", || desktop.windows().is_empty());
+        taken
+    });
+    let slowest = slowest.max().unwrap();
+    let line = format!("100 times four windows at once, of which the slowest four showed after {slowest:.1?}");
+    assert!(slowest < Duration::from_secs(10), "{line}");
     line
 }
 

@@ -23,13 +23,14 @@ impl Dice {
 
 fn main() {
     type Run = (&'static str, fn() -> String);
-    let runs: [Run; 11] = [
+    let runs: [Run; 12] = [
         ("callers", crowds::callers),
         ("dialogs", crowds::dialogs),
         ("history", crowds::history),
         ("slow-clients", crowds::slow_clients),
         ("kills", kills::kills),
         ("windows", displays::windows),
+        ("bursts", displays::bursts),
         ("weston", displays::weston),
         ("scale", displays::scale),
         ("fuzz-requests", fuzz::requests),

@@ -128,6 +128,9 @@ impl Presenter {
 
     /// Orders a window. Returns what is known of it at once; the rest comes through `hear`.
     pub fn open(&mut self, record: &Record, spot: Spot, failures: u32) -> Option<WindowNews> {
+        if failures > 0 {
+            note(format_args!("the window of {} did not show, and is tried again", record.id));
+        }
         let is_plain = failures == 0 && matches!(spot, Spot::Question(_) | Spot::Status(_));
         let spare = self.spare(&record.desk).filter(|_| is_plain).map(|(id, window)| {
             window.dialog = Some(record.id.clone());

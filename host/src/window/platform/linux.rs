@@ -75,25 +75,31 @@ pub fn attach(
     if let Some(settings) = WebViewExt::settings(&view).filter(|_| !setup.accelerated) {
         settings.set_hardware_acceleration_policy(HardwareAccelerationPolicy::Never);
     }
-    // No page is ever gone back to, so a cache would only hold a second copy of the bundle.
-    view.context().inspect(|context| context.set_cache_model(CacheModel::DocumentViewer));
-    if let Some(manager) = view.website_data_manager() {
-        // By default WebKitGTK sends even loopback requests to `http_proxy`. Only remote images need a proxy.
-        let variables = ["https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"];
-        match variables.into_iter().find_map(|name| std::env::var(name).ok().filter(|proxy| !proxy.is_empty())) {
-            Some(proxy) => {
-                let proxy = if proxy.contains("://") { proxy } else { format!("http://{proxy}") };
-                let mut settings = NetworkProxySettings::new(Some(&proxy), &["127.0.0.1", "localhost"]);
-                manager.set_network_proxy_settings(NetworkProxyMode::Custom, Some(&mut settings));
-            }
-            None => manager.set_network_proxy_settings(NetworkProxyMode::NoProxy, None),
-        }
+    // A view shares its sibling's session, and to set a session's proxy aborts all that it is loading.
+    if setup.sibling.is_none() {
+        set_up_session(&view);
     }
     if !setup.framed {
         setup.window.gtk_window().set_type_hint(gdk::WindowTypeHint::Notification);
         setup.window.gtk_window().set_skip_taskbar_hint(true);
     }
     Ok(webview)
+}
+
+fn set_up_session(view: &webkit2gtk::WebView) {
+    // No page is ever gone back to, so a cache would only hold a second copy of the bundle.
+    view.context().inspect(|context| context.set_cache_model(CacheModel::DocumentViewer));
+    let Some(manager) = view.website_data_manager() else { return };
+    // By default WebKitGTK sends even loopback requests to `http_proxy`. Only remote images need a proxy.
+    let variables = ["https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"];
+    match variables.into_iter().find_map(|name| std::env::var(name).ok().filter(|proxy| !proxy.is_empty())) {
+        Some(proxy) => {
+            let proxy = if proxy.contains("://") { proxy } else { format!("http://{proxy}") };
+            let mut settings = NetworkProxySettings::new(Some(&proxy), &["127.0.0.1", "localhost"]);
+            manager.set_network_proxy_settings(NetworkProxyMode::Custom, Some(&mut settings));
+        }
+        None => manager.set_network_proxy_settings(NetworkProxyMode::NoProxy, None),
+    }
 }
 
 /// The screen without its panels: the window's own once it shows, and before that the pointer's.
