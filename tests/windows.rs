@@ -88,6 +88,21 @@ fn a_new_window_does_not_cut_off_what_another_is_loading() {
 }
 
 #[test]
+fn a_web_process_that_an_open_window_keeps_alive_serves_twenty_and_no_more() {
+    let desktop = Desktop::new();
+    let (first, window) = desktop.show(&note_form("First"));
+    let kept = desktop.processes("WebKitWebProcess");
+    for turn in 2..=21 {
+        let (running, _) = desktop.show(&note_form(&format!("Window {turn}")));
+        assert_eq!(desktop.processes("WebKitWebProcess").len(), if turn <= 20 { 1 } else { 2 }, "at window {turn}");
+        desktop.json(&["cancel", &running.id()]);
+    }
+    until("the second web process to go", || desktop.processes("WebKitWebProcess") == kept);
+    desktop.focus(&window);
+    assert_eq!(desktop.answer_with("key Return", first)["action"], "submitted");
+}
+
+#[test]
 fn an_approval_takes_no_focus_and_a_critical_one_two_clicks_in_two_places() {
     let desktop = Desktop::new();
     let (_other, other) = desktop.show(&note_form("Typing here"));

@@ -6,18 +6,21 @@ use crate::crowds::descriptors;
 use crate::person::Person;
 use crate::support::*;
 
+/// One window stays open throughout, so that its web process never ends by itself.
 pub fn windows() -> String {
     let desktop = Desktop::new();
     let services = desktop.processes("");
     desktop.json(&["start", "--linger", "forever"]);
     let mut person = Person::pair(&desktop);
+    let _staying = desktop.show(&note_form("staying"));
+    person.next("show").unwrap();
     let mut through = |turns: std::ops::Range<u32>| {
         for title in turns.map(|turn| format!("window {turn}")) {
             let (running, _) = desktop.show(&note_form(&title));
             person.answer(1);
             assert_eq!(running.answer()["data"]["note"], title);
         }
-        until("the windows to go", || desktop.windows().is_empty());
+        until("the windows to go", || desktop.windows().len() == 1);
         // The engine frees a closed page when it next collects its garbage.
         std::thread::sleep(Duration::from_secs(5));
         let own: Vec<u32> = desktop.processes("").into_iter().filter(|pid| !services.contains(pid)).collect();

@@ -1,5 +1,8 @@
 //! One window and its webview. It stays hidden until the page has drawn itself and given its size.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use shared::protocol::Theme;
 use shared::protocol::window::{Opening, Report, SHOWN_EVENT, Spot, Wish};
 use shared::reveal::one_line;
@@ -11,6 +14,9 @@ use wry::{DragDropEvent, NewWindowResponse, PermissionResponse, WebView};
 use crate::geometry::{self, Pair, Seat};
 use crate::platform::{self, Engine};
 use crate::{Message, dropped};
+
+/// WebKit keeps up to 1 MiB of each closed page until its web process ends, which an open window puts off.
+const WINDOWS_A_PROCESS: u32 = 20;
 
 pub struct Frame {
     // Before the window, so that it is dropped first.
@@ -26,6 +32,8 @@ pub struct Frame {
     pub through: Option<[Vec<[i32; 4]>; 2]>,
     /// Where it was first put, and every size that it was given lately. None while it is hidden.
     pub placed: Option<(Pair, Vec<Pair>)>,
+    /// How many windows its web process has served, those that have closed too.
+    served: Rc<Cell<u32>>,
 }
 
 impl Frame {
@@ -97,7 +105,14 @@ impl Frame {
         if !is_live {
             platform::get_ready(&window);
         }
-        Ok(Self { webview, window, spot, focus, is_spare, early: None, through: None, placed: None })
+        let served = sibling.map(|frame| Rc::clone(&frame.served)).unwrap_or_default();
+        served.update(|count| count + 1);
+        Ok(Self { webview, window, spot, focus, is_spare, early: None, through: None, placed: None, served })
+    }
+
+    /// Whether another dialog may join its web process.
+    pub fn has_room(&self) -> bool {
+        !self.is_live() && self.served.get() < WINDOWS_A_PROCESS
     }
 
     pub fn is(&self, id: WindowId) -> bool {

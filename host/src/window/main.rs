@@ -103,7 +103,7 @@ impl Desktop {
             Message::Order(Order::Open(opening)) => {
                 let (id, messages) = (opening.window, self.messages.clone());
                 let send = move |message| drop(messages.send_event(message));
-                let sibling = self.frames.values().rfind(|frame| opening.shares_process && !frame.is_live());
+                let sibling = self.frames.values().rfind(|frame| opening.shares_process && frame.has_room());
                 if matches!(opening.spot, Some(Spot::Live(_))) {
                     let messages = self.messages.clone();
                     std::thread::spawn(move || {
