@@ -2,6 +2,7 @@
 const globals = require("globals");
 
 module.exports = [
+  { ignores: ["tests/fixtures/"] },
   require("@eslint/js").configs.recommended,
   {
     files: ["app/live/**/*.js"],

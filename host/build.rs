@@ -1,5 +1,4 @@
-//! Builds the app to WebAssembly and leaves the bundle in `OUT_DIR`, for the host to embed. The window program
-//! embeds the null EGL driver from there too.
+//! Builds the app to WebAssembly and leaves the bundle in `OUT_DIR`, for the host to embed.
 //!
 //! Trunk is not used here: it would wait for ever on the lock that the outer cargo holds.
 
@@ -14,34 +13,41 @@ const TARGET: &str = "wasm32-unknown-unknown";
 const PREBUILT: &str = "AGENT_INTERACT_BUNDLE";
 /// Names the folder where `scripts/setup` keeps what it installs.
 const TOOLS: &str = "AGENT_INTERACT_TOOLS";
+const BUNDLE_FILES: [&str; 2] = ["app.js", "app_bg.wasm"];
 
 fn main() -> Result<()> {
     let root = path_from("CARGO_MANIFEST_DIR")?.join("..");
     let out = path_from("OUT_DIR")?;
-    for input in ["app/src", "app/style", "app/Cargo.toml", "shared/src", "shared/Cargo.toml", "Cargo.toml"] {
+    for input in
+        ["app/src", "app/style", "app/Cargo.toml", "shared/src", "shared/Cargo.toml", "Cargo.toml", "Cargo.lock"]
+    {
         println!("cargo::rerun-if-changed={}", root.join(input).display());
     }
-    println!("cargo::rerun-if-changed={}", root.join("Cargo.lock").display());
     println!("cargo::rerun-if-env-changed={PREBUILT}");
 
     join_styles(&root.join("app/style"), &out.join("app.css"))?;
-    if env::var("CARGO_CFG_TARGET_OS")? == "linux" && env::var_os("CARGO_FEATURE_WINDOW").is_some() {
-        compile_null_driver(&root.join("null-egl/src/lib.rs"), &out.join("null-egl.so"))?;
+    match path_from(PREBUILT) {
+        Ok(folder) => copy_bundle(&folder, &out),
+        Err(_) => build_bundle(&root, &out),
     }
-    if let Ok(folder) = path_from(PREBUILT) {
-        for name in ["app.js", "app_bg.wasm"] {
-            let file = folder.join(name);
-            println!("cargo::rerun-if-changed={}", file.display());
-            fs::copy(&file, out.join(name)).with_context(|| format!("{PREBUILT} must hold {}", file.display()))?;
-        }
-        return Ok(());
+}
+
+fn copy_bundle(folder: &Path, out: &Path) -> Result<()> {
+    for name in BUNDLE_FILES {
+        let file = folder.join(name);
+        println!("cargo::rerun-if-changed={}", file.display());
+        fs::copy(&file, out.join(name)).with_context(|| format!("{PREBUILT} must hold {}", file.display()))?;
     }
-    let wasm = compile(&root, &out)?;
+    Ok(())
+}
+
+fn build_bundle(root: &Path, out: &Path) -> Result<()> {
+    let wasm = compile(root, out)?;
     let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
     bindgen.input_path(&wasm).out_name("app").web(true)?.remove_name_section(true).remove_producers_section(true);
-    bindgen.generate(&out)?;
+    bindgen.generate(out)?;
     // A copy at a known place, for a later build to name as its prebuilt bundle.
-    for name in ["app.js", "app_bg.wasm"] {
+    for name in BUNDLE_FILES {
         fs::copy(out.join(name), wasm.with_file_name(name))?;
     }
     Ok(())
@@ -65,31 +71,17 @@ fn join_styles(folder: &Path, joined: &Path) -> Result<()> {
     Ok(fs::write(joined, css)?)
 }
 
-/// By rustc alone, since cargo has no stable way to hand one crate's library file to another.
-fn compile_null_driver(source: &Path, library: &Path) -> Result<()> {
-    println!("cargo::rerun-if-changed={}", source.display());
-    let mut command = Command::new(path_from("RUSTC")?);
-    command.args(["--edition=2024", "--crate-type=cdylib", "--crate-name=null_egl", "--target", &env::var("TARGET")?]);
-    command.args(["-Copt-level=s", "-Clto", "-Cpanic=abort", "-Cstrip=symbols", "-o"]).arg(library).arg(source);
-    command.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
-    ensure!(command.status().context("starting rustc")?.success(), "the null EGL driver did not compile");
-    Ok(())
-}
-
 fn compile(root: &Path, out: &Path) -> Result<PathBuf> {
     let profile = if env::var("PROFILE")? == "release" { "bundle" } else { "bundle-dev" };
-    // Its own target folder, beside the profile folders, so that check, test and build share it.
-    let above_build =
-        out.ancestors().find(|folder| folder.ends_with("build")).and_then(|build| build.ancestors().nth(2));
-    let target_dir = above_build.unwrap_or(out).join("bundle");
-    let (cargo, rustc) = toolchain()?;
+    let target_dir = bundle_target_dir(out);
+    let Toolchain { cargo, rustc } = wasm_toolchain()?;
     let mut command = Command::new(cargo);
     command.current_dir(root).args(["build", "--package", "agent-interact-app", "--target", TARGET]);
     command.args(["--profile", profile, "--target-dir"]).arg(&target_dir).env("RUSTC", rustc);
     // Leptos then erases view types, which halves both the build and the bundle.
     let mut flags = vec!["--cfg=erase_components".to_owned()];
     if profile == "bundle" {
-        flags.extend(library_folders().map(|folder| format!("--remap-path-prefix={}=", folder.display())));
+        flags.extend(library_folders().iter().map(|folder| format!("--remap-path-prefix={}=", folder.display())));
     }
     command.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
     for outer in ["RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER", "CARGO_BUILD_TARGET", "CARGO_BUILD_BUILD_DIR"] {
@@ -101,24 +93,54 @@ fn compile(root: &Path, out: &Path) -> Result<PathBuf> {
     Ok(target_dir.join(TARGET).join(profile).join("agent-interact-app.wasm"))
 }
 
+/// The app's own target folder. It lies beside the profile folders, so that check, test and build share it.
+fn bundle_target_dir(out: &Path) -> PathBuf {
+    // `OUT_DIR` is below `<target folder>/<profile>/build`.
+    let build = out.ancestors().find(|folder| folder.ends_with("build"));
+    let outer_target_dir = build.and_then(|build| build.ancestors().nth(2));
+    outer_target_dir.unwrap_or(out).join("bundle")
+}
+
 /// Where cargo unpacks libraries. Their panic messages would carry these paths into a release.
-fn library_folders() -> impl Iterator<Item = PathBuf> {
-    let folders = path_from("CARGO_HOME").ok().and_then(|home| fs::read_dir(home.join("registry/src")).ok());
-    folders.into_iter().flatten().flatten().map(|folder| folder.path())
+fn library_folders() -> Vec<PathBuf> {
+    let Ok(cargo_home) = path_from("CARGO_HOME") else { return Vec::new() };
+    let Ok(registries) = fs::read_dir(cargo_home.join("registry/src")) else { return Vec::new() };
+    registries.flatten().map(|registry| registry.path()).collect()
+}
+
+struct Toolchain {
+    cargo: PathBuf,
+    rustc: PathBuf,
 }
 
 /// The current toolchain if it has the wasm target, else the one that `scripts/setup` installed.
-fn toolchain() -> Result<(PathBuf, PathBuf)> {
-    let mut candidates = vec![(path_from("CARGO")?, path_from("RUSTC")?)];
-    let cache = path_from("XDG_CACHE_HOME").or_else(|_| path_from("HOME").map(|home| home.join(".cache")));
-    if let Ok(tools) = path_from(TOOLS).or_else(|_| cache.map(|cache| cache.join("agent-interact"))) {
-        candidates.push((tools.join("rust/bin/cargo"), tools.join("rust/bin/rustc")));
+fn wasm_toolchain() -> Result<Toolchain> {
+    let current = Toolchain { cargo: path_from("CARGO")?, rustc: path_from("RUSTC")? };
+    if has_wasm_target(&current.rustc) {
+        return Ok(current);
     }
-    for (cargo, rustc) in candidates {
-        let printed = Command::new(&rustc).args(["--print", "target-libdir", "--target", TARGET]).output();
-        if printed.is_ok_and(|printed| Path::new(String::from_utf8_lossy(&printed.stdout).trim()).is_dir()) {
-            return Ok((cargo, rustc));
+    if let Ok(tools) = tools_folder() {
+        let installed = Toolchain { cargo: tools.join("rust/bin/cargo"), rustc: tools.join("rust/bin/rustc") };
+        if has_wasm_target(&installed.rustc) {
+            return Ok(installed);
         }
     }
     bail!("the {TARGET} target is missing: run `rustup target add {TARGET}`, or scripts/setup")
+}
+
+/// The same folder as `tools` in `scripts/common.sh`.
+fn tools_folder() -> Result<PathBuf> {
+    if let Ok(tools) = path_from(TOOLS) {
+        return Ok(tools);
+    }
+    let cache = match path_from("XDG_CACHE_HOME") {
+        Ok(cache) => cache,
+        Err(_) => path_from("HOME")?.join(".cache"),
+    };
+    Ok(cache.join("agent-interact"))
+}
+
+fn has_wasm_target(rustc: &Path) -> bool {
+    let printed = Command::new(rustc).args(["--print", "target-libdir", "--target", TARGET]).output();
+    printed.is_ok_and(|printed| Path::new(String::from_utf8_lossy(&printed.stdout).trim()).is_dir())
 }

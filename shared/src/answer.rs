@@ -1,14 +1,12 @@
 //! What a caller gets back.
 
-use std::fmt;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::field::Entries;
+use crate::id::DialogId;
+use crate::patch::LeftOut;
 use crate::problem::Problem;
-use crate::reply::{self, Attachment, Reviewed};
 
 /// The `action` of a dialog that was dismissed or withdrawn.
 pub const CANCELLED: &str = "__cancelled";
@@ -17,36 +15,7 @@ pub const TIMEOUT: &str = "__timeout";
 /// The `action` of a dialog that was open when the host was stopped.
 pub const SHUTDOWN: &str = "__shutdown";
 /// The `action` of a dialog that is still open.
-pub const PENDING: &str = "__pending";
-
-/// Names a dialog. It is no secret: anyone who can list the dialogs sees it.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(transparent)]
-pub struct DialogId(String);
-
-impl DialogId {
-    /// Ids sort by the time they were made.
-    pub fn new(epoch_ms: u64, random: u32) -> Self {
-        Self(format!("d-{epoch_ms:011x}{random:08x}"))
-    }
-
-    /// Accepts only what is safe as a file name and in a URL.
-    pub fn parse(text: &str) -> Option<Self> {
-        let rest = text.strip_prefix("d-")?;
-        let plain = (1..=64).contains(&rest.len()) && rest.bytes().all(|byte| byte.is_ascii_alphanumeric());
-        plain.then(|| Self(text.to_owned()))
-    }
-
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-}
-
-impl fmt::Display for DialogId {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
+pub(crate) const PENDING: &str = "__pending";
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -65,7 +34,6 @@ pub enum Reason {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct Answer {
     pub dialog_id: DialogId,
     /// What the person chose. One that starts with `__` is no answer, and never consent.
@@ -163,25 +131,64 @@ impl Answer {
 
     /// `resume` says how to keep waiting.
     pub fn pending(id: &DialogId, resume: &str) -> Self {
-        Self::unanswered(
-            id,
-            PENDING,
-            format!("There is no answer yet, which is not consent: {resume} to keep waiting."),
-        )
+        let hint = format!("There is no answer yet, which is not consent: {resume} to keep waiting.");
+        Self::unanswered(id, PENDING, hint)
     }
 
     fn unanswered(id: &DialogId, action: &str, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into()), ..Self::new(id, action, Value::Null) }
     }
 
-    /// With the person's note and attachments, which go with any answer that they give, a cancel included.
-    pub fn noted(self, entries: &Entries) -> Self {
-        let attachments =
-            reply::items(entries, reply::ATTACHMENTS).iter().filter_map(|file| Attachment::deserialize(file).ok());
-        Self { note: reply::note(entries).map(str::to_owned), attachments: attachments.collect(), ..self }
-    }
-
     pub fn is_pending(&self) -> bool {
         self.action == PENDING
     }
+
+    /// Whether the person chose `action`, as they did not for a timeout, a cancel or a wait that goes on.
+    pub fn is_answered(&self) -> bool {
+        !self.action.starts_with("__")
+    }
+}
+
+/// A file that the person gave, as the host stored it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Attachment {
+    pub path: String,
+    pub name: String,
+    pub media_type: String,
+    pub size: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Comment {
+    /// Null for Markdown that came with no name.
+    pub file: Option<String>,
+    /// From 1. It is 0 for a file that has no lines to show.
+    pub line: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub end_line: Option<u64>,
+    /// In a patch, `old` where the lines were removed and are numbered as in the old file, else `new`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub side: Option<Side>,
+    pub quote: String,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    Old,
+    New,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Reviewed {
+    pub comments: Vec<Comment>,
+    /// The accepted hunks, for `git apply`. It is empty if there are none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub patch: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<LeftOut>,
 }

@@ -16,9 +16,11 @@ pub(crate) enum Ids {
 }
 
 #[derive(Default)]
-pub(crate) struct Check {
-    pub(crate) problems: Vec<Problem>,
-    pub(crate) warnings: Vec<Problem>,
+pub struct Check {
+    pub problems: Vec<Problem>,
+    pub warnings: Vec<Problem>,
+    /// The fields' patterns, each with its place. Only the host has an engine to check them with.
+    pub patterns: Vec<(Pointer, String)>,
     ids: HashMap<(Ids, String), Pointer>,
     parts: usize,
 }

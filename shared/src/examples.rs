@@ -37,6 +37,7 @@ examples![
 ];
 
 #[cfg(test)]
+#[cfg(feature = "host")]
 mod tests {
     #[test]
     fn every_example_is_valid_as_it_stands() {

@@ -1,29 +1,38 @@
 //! What the host and the app agree on: requests, screens, answers and the messages between them.
 //!
-//! Nothing here does I/O or reads a clock, so the same code runs natively and in the page.
+//! Nothing here does I/O, so the same code runs natively and in the page. The feature `host` adds
+//! modules. It changes no type, and no type's JSON.
 
 pub mod answer;
-mod check;
-#[cfg(feature = "prepare")]
-pub mod data;
+pub mod check;
 pub mod dialog;
+pub mod draft;
 pub mod examples;
-pub mod field;
-pub mod intake;
+pub mod id;
+pub mod item;
 pub mod limits;
+pub mod live;
 pub mod node;
 pub mod order;
 pub mod patch;
-#[cfg(feature = "prepare")]
-pub mod prepare;
 pub mod problem;
 pub mod protocol;
-mod real;
-pub mod reply;
+pub mod real;
 pub mod reveal;
 pub mod rule;
 pub mod schema;
 pub mod screen;
+pub mod suggest;
+pub mod widget;
 pub mod words;
 
-pub use real::Real;
+#[cfg(feature = "host")]
+pub mod data;
+#[cfg(feature = "host")]
+pub mod intake;
+#[cfg(feature = "host")]
+pub mod pattern;
+#[cfg(feature = "host")]
+pub mod prepare;
+#[cfg(feature = "host")]
+pub mod text;

@@ -38,16 +38,24 @@ pub fn number(cell: &str) -> Option<f64> {
     if let Some(plain) = rest.parse::<f64>().ok().filter(|plain| plain.is_finite()) {
         return Some(sign * plain);
     }
-    let (digits, unit) = rest
-        .split_at(rest.find(|letter: char| !letter.is_ascii_digit() && !",.".contains(letter)).unwrap_or(rest.len()));
-    let unit = unit.trim();
+    let unit_start = rest.find(|letter: char| !letter.is_ascii_digit() && !",.".contains(letter));
+    let (digits, unit) = rest.split_at(unit_start.unwrap_or(rest.len()));
+    Some(sign * with_commas(digits)? * factor(unit.trim())?)
+}
+
+/// Reads digits in which a comma marks thousands if three digits follow it, and else a fraction.
+fn with_commas(digits: &str) -> Option<f64> {
+    let whole = digits.split('.').next().unwrap_or(digits);
+    let marks_fraction = whole.rsplit_once(',').is_some_and(|(_, last)| last.len() != 3);
+    digits.replace(',', if marks_fraction { "." } else { "" }).parse().ok()
+}
+
+/// What a unit multiplies its number by. None for text that is no unit, being long or having digits.
+fn factor(unit: &str) -> Option<f64> {
     if unit.chars().count() > 5 || unit.chars().any(|letter| letter.is_ascii_digit()) {
         return None;
     }
-    let whole = digits.split('.').next().unwrap_or(digits);
-    let grouped = whole.rsplit(',').next().is_some_and(|last| last.len() == 3) || !whole.contains(',');
-    let value: f64 = digits.replace(',', if grouped { "" } else { "." }).parse().ok()?;
-    Some(sign * value * UNITS.iter().find(|(name, _)| *name == unit).map_or(1.0, |(_, factor)| *factor))
+    Some(UNITS.iter().find(|(name, _)| *name == unit).map_or(1.0, |(_, factor)| *factor))
 }
 
 fn is_blank(cell: &str) -> bool {
@@ -77,24 +85,35 @@ pub fn sorted(cells: &[&str], descending: bool) -> Vec<usize> {
     rows
 }
 
-/// Without regard to case, and with digits by value, so that `v9` comes before `v10`.
-pub fn natural(mut one: &str, mut other: &str) -> Ordering {
-    fn value(digits: &str) -> (usize, &str) {
-        let digits = digits.trim_start_matches('0');
-        (digits.len(), digits)
-    }
-    let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
-    while let (Some(first), Some(second)) = (one.chars().next(), other.chars().next()) {
-        let (order, lengths) = match (digits(one), digits(other)) {
-            (0, _) | (_, 0) => (first.to_lowercase().cmp(second.to_lowercase()), (first.len_utf8(), second.len_utf8())),
-            (a, b) => (value(&one[..a]).cmp(&value(&other[..b])).then(a.cmp(&b)), (a, b)),
+/// Compares without regard to case, and with digits by value, so that `v9` comes before `v10`.
+pub(crate) fn natural(mut left: &str, mut right: &str) -> Ordering {
+    while let (Some(left_letter), Some(right_letter)) = (left.chars().next(), right.chars().next()) {
+        let order = if left_letter.is_ascii_digit() && right_letter.is_ascii_digit() {
+            compare_digits(take_digits(&mut left), take_digits(&mut right))
+        } else {
+            left = &left[left_letter.len_utf8()..];
+            right = &right[right_letter.len_utf8()..];
+            left_letter.to_lowercase().cmp(right_letter.to_lowercase())
         };
         if order.is_ne() {
             return order;
         }
-        (one, other) = (&one[lengths.0..], &other[lengths.1..]);
     }
-    one.len().cmp(&other.len())
+    left.len().cmp(&right.len())
+}
+
+/// Takes the digits off the start of `text`.
+fn take_digits<'text>(text: &mut &'text str) -> &'text str {
+    let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    *text = rest;
+    digits
+}
+
+/// Compares by value, however many digits there are, and then by the number of leading zeros.
+fn compare_digits(left: &str, right: &str) -> Ordering {
+    let left_value = left.trim_start_matches('0');
+    let right_value = right.trim_start_matches('0');
+    left_value.len().cmp(&right_value.len()).then(left_value.cmp(right_value)).then(left.len().cmp(&right.len()))
 }
 
 #[cfg(test)]

@@ -73,15 +73,25 @@ impl Refusal {
     pub fn at(error: impl Into<String>, path: &Pointer, advice: impl Into<String>) -> Self {
         Self { error: error.into(), details: vec![Problem::new(path, advice)] }
     }
+
+    /// As `to_string`, for a place that takes one line.
+    pub fn one_line(&self) -> String {
+        self.joined(": ")
+    }
+
+    fn joined(&self, separator: &str) -> String {
+        let mut parts = vec![self.error.clone()];
+        parts.extend(self.details.iter().map(|problem| match problem.path.as_str() {
+            "" => problem.message.clone(),
+            path => format!("{path}: {}", problem.message),
+        }));
+        parts.join(separator)
+    }
 }
 
 impl fmt::Display for Refusal {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.error)?;
-        self.details.iter().try_for_each(|problem| match problem.path.as_str() {
-            "" => write!(formatter, "\n  {}", problem.message),
-            path => write!(formatter, "\n  {path}: {}", problem.message),
-        })
+        formatter.write_str(&self.joined("\n  "))
     }
 }
 

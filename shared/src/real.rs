@@ -10,6 +10,17 @@ const EXACT: f64 = 9_007_199_254_740_992.0;
 #[serde(transparent)]
 pub struct Real(pub f64);
 
+impl Real {
+    /// A number of seconds in whole milliseconds. None for 0, which stands for "never".
+    pub(crate) fn seconds_as_ms(self) -> Option<u64> {
+        (self.0 > 0.0).then(|| (self.0 * 1000.0).ceil() as u64)
+    }
+
+    pub fn seconds_of_ms(milliseconds: u64) -> Self {
+        Self(milliseconds as f64 / 1000.0)
+    }
+}
+
 impl Serialize for Real {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if self.0.fract() == 0.0 && self.0.abs() <= EXACT {
@@ -21,7 +32,7 @@ impl Serialize for Real {
 }
 
 /// Reads a plain decimal number. Whole numbers keep all their digits as far as 64 bits go.
-pub(crate) fn parse_number(text: &str) -> Option<serde_json::Number> {
+pub fn parse_number(text: &str) -> Option<serde_json::Number> {
     if let Ok(whole) = text.parse::<i64>() {
         return Some(whole.into());
     }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::words::{Words, fill};
 
 /// A run of blanks this long can push the rest of a line out of sight.
-const MANY_BLANKS: usize = 24;
+pub(crate) const MANY_BLANKS: usize = 24;
 const MANY_LINE_BREAKS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,14 +17,23 @@ pub enum Piece<'text> {
     LineBreaks(usize),
 }
 
+/// How a piece is shown.
+pub struct Written<'text> {
+    pub text: Cow<'text, str>,
+    /// The text stands for something else, and must look unlike the caller's own.
+    pub is_mark: bool,
+    /// What follows the mark.
+    pub after: &'static str,
+}
+
 impl<'text> Piece<'text> {
-    /// What is written for it, whether that is a mark, and what follows the mark.
-    pub fn written(self, words: &Words) -> (Cow<'text, str>, bool, &'static str) {
+    pub fn written(self, words: &Words) -> Written<'text> {
+        let mark = |text: String, after| Written { text: text.into(), is_mark: true, after };
         match self {
-            Self::Plain(plain) => (plain.into(), false, ""),
-            Self::Hidden(letter) => (escape(letter).into(), true, ""),
-            Self::Blanks(count) => (fill(words.blanks, count).into(), true, ""),
-            Self::LineBreaks(count) => (fill(words.line_breaks, count).into(), true, "\n"),
+            Self::Plain(plain) => Written { text: plain.into(), is_mark: false, after: "" },
+            Self::Hidden(letter) => mark(escape(letter), ""),
+            Self::Blanks(count) => mark(fill(words.blanks, count), ""),
+            Self::LineBreaks(count) => mark(fill(words.line_breaks, count), "\n"),
         }
     }
 }
@@ -32,38 +41,51 @@ impl<'text> Piece<'text> {
 /// Splits `text` into what can be shown as it is and what must be marked. Nothing is dropped.
 pub fn reveal(text: &str) -> Vec<Piece<'_>> {
     let mut pieces = Vec::new();
-    let (mut plain_from, mut at, mut previous) = (0, 0, ' ');
+    let mut plain_start = 0;
+    let mut at = 0;
+    let mut previous = ' ';
     while let Some(letter) = text[at..].chars().next() {
         let rest = &text[at..];
-        let run = &rest[..rest.find(|next| !is_blank(next)).unwrap_or(rest.len())];
-        let (length, mark) = if run.is_empty() {
-            let hidden = is_hidden(letter) && !joins_emoji(previous, letter);
-            (letter.len_utf8(), hidden.then_some(Piece::Hidden(letter)))
+        let blanks = &rest[..rest.find(|next| !is_blank(next)).unwrap_or(rest.len())];
+        let end = at + blanks.len().max(letter.len_utf8());
+        let mark = if is_hidden(letter) && !joins_emoji(previous, letter) {
+            Some(Piece::Hidden(letter))
         } else {
-            (run.len(), long_run(run))
+            mark_for_blanks(blanks)
         };
         if let Some(mark) = mark {
-            // One line break stays as it is, so that what follows still starts its own line.
-            let kept = run.rfind('\n').filter(|_| matches!(mark, Piece::Blanks(_))).map_or(0, |end| end + 1);
-            if plain_from < at + kept {
-                pieces.push(Piece::Plain(&text[plain_from..at + kept]));
+            let plain_end = match (mark, blanks.rfind('\n')) {
+                // The line break stays as it is, so that what follows still starts its own line.
+                (Piece::Blanks(_), Some(line_break)) => at + line_break + 1,
+                _ => at,
+            };
+            if plain_start < plain_end {
+                pieces.push(Piece::Plain(&text[plain_start..plain_end]));
             }
             pieces.push(mark);
-            plain_from = at + length;
+            plain_start = end;
         }
-        at += length;
+        at = end;
         previous = letter;
     }
-    if plain_from < text.len() {
-        pieces.push(Piece::Plain(&text[plain_from..]));
+    if plain_start < text.len() {
+        pieces.push(Piece::Plain(&text[plain_start..]));
     }
     pieces
 }
 
 /// `text` with its marks in brackets, for where they cannot be elements.
 pub fn bracketed(text: &str, words: &Words) -> String {
-    let pieces = reveal(text).into_iter().map(|piece| piece.written(words));
-    pieces.map(|(text, marked, after)| if marked { format!("⟦{text}⟧{after}").into() } else { text }).collect()
+    let mut shown = String::new();
+    for piece in reveal(text) {
+        let Written { text, is_mark, after } = piece.written(words);
+        if is_mark {
+            shown += &format!("⟦{text}⟧{after}");
+        } else {
+            shown += &text;
+        }
+    }
+    shown
 }
 
 /// Whether `reveal` would mark anything.
@@ -90,17 +112,21 @@ pub fn one_line(text: &str, most: usize) -> String {
     line
 }
 
-fn long_run(run: &str) -> Option<Piece<'static>> {
-    let breaks = run.matches('\n').count();
-    let blanks = run.rsplit('\n').next().unwrap_or(run).chars().count();
-    if breaks >= MANY_LINE_BREAKS || (breaks > 0 && run.chars().count() - blanks >= MANY_BLANKS * MANY_LINE_BREAKS) {
-        Some(Piece::LineBreaks(breaks))
+/// The mark for a run of blanks and line breaks, if it is long enough to push something out of sight.
+fn mark_for_blanks(run: &str) -> Option<Piece<'static>> {
+    let line_breaks = run.matches('\n').count();
+    let on_last_line = run.rsplit('\n').next().unwrap_or(run).chars().count();
+    let on_earlier_lines = run.chars().count() - on_last_line;
+    if line_breaks >= MANY_LINE_BREAKS || on_earlier_lines >= MANY_BLANKS * MANY_LINE_BREAKS {
+        Some(Piece::LineBreaks(line_breaks))
+    } else if on_last_line >= MANY_BLANKS {
+        Some(Piece::Blanks(on_last_line))
     } else {
-        (blanks >= MANY_BLANKS).then_some(Piece::Blanks(blanks))
+        None
     }
 }
 
-fn is_blank(letter: char) -> bool {
+pub(crate) fn is_blank(letter: char) -> bool {
     matches!(letter, ' ' | '\t' | '\n' | '\u{3000}')
 }
 

@@ -2,27 +2,26 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use crate::answer::CANCELLED;
-use crate::field::{Entries, Field};
-use crate::node::{Level, Node};
-use crate::reply::POINTING;
+use crate::answer::{CANCELLED, FieldError};
+use crate::draft::Draft;
+use crate::node::{DataNode, Level};
+use crate::reveal::hides_something;
+use crate::widget::{Choices, Field, Inputs, Widget};
 use crate::words::Language;
 
 /// Widths in CSS pixels.
 pub const NARROW: u32 = 480;
-pub const WIDE: u32 = 760;
+pub(crate) const WIDE: u32 = 760;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Screen {
     pub title: String,
     pub message: Option<String>,
     pub emblem: Option<Emblem>,
-    pub nodes: Vec<Node>,
-    /// Nodes that stay in view, above the buttons.
-    pub pinned: Vec<Node>,
+    pub widgets: Vec<Widget>,
+    /// Widgets that stay in view, above the buttons.
+    pub pinned: Vec<Widget>,
     pub buttons: Vec<Button>,
     pub manner: Manner,
     pub width: u32,
@@ -33,8 +32,10 @@ pub struct Screen {
     pub arrows_choose: bool,
     /// The person may add a note and attachments.
     pub takes_note: bool,
-    /// Its last node is under review.
+    /// Its last widget is under review.
     pub reviews: bool,
+    /// It asks for consent, and a cell behind one of its tables or charts has hidden characters.
+    pub data_hides_something: bool,
 }
 
 /// How a screen treats the person's attention.
@@ -68,7 +69,7 @@ pub enum Emblem {
     Risk(Severity),
     Notice(Level),
     Waiting,
-    Gate,
+    Permission,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -104,7 +105,6 @@ pub enum Sends {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Button {
     pub id: String,
     pub label: String,
@@ -122,7 +122,7 @@ pub struct Button {
 /// What becomes of a button once a field has been changed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Reaction {
-    pub field: String,
+    pub field_id: String,
     /// None: it cannot be pressed.
     pub label: Option<String>,
 }
@@ -156,56 +156,95 @@ impl Button {
 }
 
 impl Screen {
-    /// Every node, each before its children.
-    pub fn all_nodes(&self) -> Vec<&Node> {
-        Node::all(self.nodes.iter().chain(&self.pinned))
+    /// Every widget, each before its children.
+    pub fn all_widgets(&self) -> Vec<&Widget> {
+        Widget::all(self.widgets.iter().chain(&self.pinned))
     }
 
     /// The fields, in the order that they are shown.
-    pub fn fields(&self) -> Vec<Field<'_>> {
-        self.all_nodes().into_iter().filter_map(Node::field).collect()
+    pub fn fields(&self) -> Vec<&Field> {
+        self.all_widgets().into_iter().filter_map(Widget::field).collect()
     }
 
-    /// What a button says, with these entries. None if it cannot be pressed.
-    pub fn label_of<'button>(&self, button: &'button Button, entries: &Entries) -> Option<&'button str> {
-        let changed = |reaction: &&Reaction| {
-            self.fields().iter().any(|field| field.id() == reaction.field && field.is_changed(entries))
+    pub fn field(&self, id: &str) -> Option<&Field> {
+        self.fields().into_iter().find(|field| field.id() == id)
+    }
+
+    /// A `confirm`'s options.
+    pub fn choices(&self) -> Option<&Choices> {
+        if let Field::Choices(choices) = self.field(Field::CHOICES_ID)? { Some(choices) } else { None }
+    }
+
+    pub fn button(&self, id: &str) -> Option<&Button> {
+        self.buttons.iter().find(|button| button.id == id)
+    }
+
+    /// The tables and charts of a screen that has not been prepared. A page names one by its place here: its slot.
+    pub fn data_nodes(&self) -> Vec<DataNode> {
+        let data_node = |widget: &Widget| match widget {
+            Widget::Table(table) => Some(DataNode::Table(table.clone())),
+            Widget::Chart(chart) => Some(DataNode::Chart(chart.clone())),
+            _ => None,
         };
-        button.when_typed.as_ref().filter(changed).map_or(Some(&button.label), |reaction| reaction.label.as_deref())
+        self.all_widgets().into_iter().filter_map(data_node).collect()
+    }
+
+    /// What is wrong with the fields.
+    pub fn errors(&self, inputs: Inputs<'_>) -> Vec<FieldError> {
+        let error_of =
+            |field: &Field| Some(FieldError { field_id: field.id().to_owned(), message: field.read(inputs).error? });
+        self.fields().into_iter().filter_map(error_of).collect()
+    }
+
+    /// What a button says, with this draft. None if it cannot be pressed.
+    pub fn label_of<'button>(&self, button: &'button Button, draft: &Draft) -> Option<&'button str> {
+        match &button.when_typed {
+            Some(reaction) if self.field(&reaction.field_id).is_some_and(|field| field.is_changed(draft)) => {
+                reaction.label.as_deref()
+            }
+            _ => Some(&button.label),
+        }
+    }
+
+    /// Whether any of its text holds something that a person who approves it could not see unmarked.
+    pub fn hides_something(&self) -> bool {
+        let labels = self.buttons.iter().map(|button| &button.label);
+        let mut texts = [&self.title].into_iter().chain(&self.message).chain(labels);
+        self.data_hides_something
+            || texts.any(|text| hides_something(text))
+            || self.all_widgets().into_iter().any(Widget::hides_something)
     }
 
     /// The tables whose rows can be picked, as they are asked for or as the page gets them.
-    fn pickable(&self) -> Vec<&Node> {
-        let has_picks = |node: &&Node| match node {
-            Node::Table(table) => table.selectable || table.source.upload.is_given(),
-            other => matches!(other, Node::Rows(_)),
+    fn pickable_tables(&self) -> Vec<&Widget> {
+        let is_pickable = |widget: &&Widget| {
+            matches!(widget, Widget::Rows(_)) || matches!(widget, Widget::Table(table) if table.is_pickable())
         };
-        self.all_nodes().into_iter().filter(has_picks).collect()
+        self.all_widgets().into_iter().filter(is_pickable).collect()
+    }
+
+    fn fields_with_options(&self) -> Vec<&Field> {
+        self.fields().into_iter().filter(|field| !field.options().is_empty()).collect()
     }
 
     /// Drops a pick whose option or row reads differently in `next`: it is no longer what the person chose.
-    pub fn forget_stale_picks(&self, next: &Self, entries: &mut Entries) {
+    pub fn forget_stale_picks(&self, next: &Self, draft: &mut Draft) {
+        let tables = self.pickable_tables();
         // The page has only the first of many rows, and cannot tell whether the others are the same.
-        let is_partial = |node: &&Node| matches!(node, Node::Rows(own) if own.rows.len() < own.total);
-        if self.pickable() != next.pickable() || self.pickable().iter().any(is_partial) {
-            entries.shift_remove(POINTING);
+        let is_partial = |table: &&Widget| matches!(table, Widget::Rows(rows) if rows.rows.len() < rows.total);
+        if tables != next.pickable_tables() || tables.iter().any(is_partial) {
+            draft.pointing = None;
         }
-        let offered = next.fields();
-        for field in self.fields() {
-            let (Field::Choices(before), Some(Value::Array(picked))) = (field, entries.get_mut(field.id())) else {
-                continue;
-            };
-            let still_offered =
-                |option| offered.iter().any(|now| matches!(now, Field::Choices(now) if now.options.contains(option)));
-            picked.retain(|id| before.options.iter().any(|option| *id == option.id && still_offered(option)));
+        if let (Some(before), Some(picked)) = (self.choices(), &mut draft.picked) {
+            let offered = next.choices().map_or(&[][..], |choices| &choices.options);
+            picked.retain(|id| before.options.iter().any(|option| option.id == *id && offered.contains(option)));
         }
     }
 
     /// Whether both offer the same options, rows and buttons, so that an answer to one fits the other.
     pub fn offers_the_same(&self, other: &Self) -> bool {
-        fn options(screen: &Screen) -> Vec<Field<'_>> {
-            screen.fields().into_iter().filter(|field| !field.options().is_empty()).collect()
-        }
-        self.buttons == other.buttons && options(self) == options(other) && self.pickable() == other.pickable()
+        self.buttons == other.buttons
+            && self.fields_with_options() == other.fields_with_options()
+            && self.pickable_tables() == other.pickable_tables()
     }
 }

@@ -65,8 +65,9 @@ pub fn clock(seconds: u64) -> String {
 /// A number with commas between its thousands.
 pub fn grouped(number: impl ToString) -> String {
     let mut number = number.to_string();
-    let (first, mut at) = (usize::from(number.starts_with('-')), number.find('.').unwrap_or(number.len()));
-    while at > first + 3 {
+    let first_digit = usize::from(number.starts_with('-'));
+    let mut at = number.find('.').unwrap_or(number.len());
+    while at > first_digit + 3 {
         at -= 3;
         number.insert(at, ',');
     }
@@ -75,7 +76,6 @@ pub fn grouped(number: impl ToString) -> String {
 
 macro_rules! words {
     ($($name:ident: $english:literal, $chinese:literal;)*) => {
-        #[non_exhaustive]
         pub struct Words {
             $(pub $name: &'static str,)*
         }

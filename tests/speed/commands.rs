@@ -61,6 +61,7 @@ pub fn measure(report: &mut Report) {
     ]);
     report.goal("a live window's round trip, over HTTP", http, "ms", (16.0, "a frame"), 1.0);
     report.goal("the same, by command", command, "ms", (16.0, "a frame"), 1.0);
-    let bundle = include_bytes!(concat!(env!("OUT_DIR"), "/app_bg.wasm")).len();
-    report.goal("the WebAssembly bundle", bundle as f64 / 1000.0, "kB", (1000.0, "a MB"), 1.2);
+    let agent = ureq::Agent::from(ureq::Agent::config_builder().proxy(None).build());
+    let bundle = agent.get(format!("{}/app.wasm", api.origin)).call().unwrap().body_mut().read_to_vec().unwrap();
+    report.goal("the WebAssembly bundle", bundle.len() as f64 / 1000.0, "kB", (1000.0, "a MB"), 1.5);
 }

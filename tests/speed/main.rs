@@ -1,4 +1,6 @@
 //! The benchmark that `scripts/bench` runs. What is compared takes turns, so that a noisy machine slows all alike.
+//!
+//! It measures this build, or the one in the folder that `AGENT_INTERACT_PROGRAMS` names.
 
 #![allow(clippy::unwrap_used, reason = "a benchmark that fails should stop")]
 
@@ -45,7 +47,7 @@ fn main() -> ExitCode {
         [("commands", commands::measure), ("cold", pixels::cold), ("warm", pixels::warm), ("large", pixels::large)];
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let mut report = Report::default();
-    for (_, measure) in parts.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|own| own == name)) {
+    for (_, measure) in parts.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name)) {
         measure(&mut report);
         println!();
     }

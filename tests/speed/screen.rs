@@ -5,11 +5,12 @@ use std::os::unix::fs::FileExt;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
+use crate::support::waiting::TIMEOUT;
 use crate::support::*;
 
 pub const MARK: &str = "\u{1f7ea}";
 /// Memory is read this long after the pixels show.
-const SETTLING: Duration = Duration::from_millis(700);
+const REST: Duration = Duration::from_millis(700);
 const ROW: usize = 1280 * 4;
 
 pub struct Screen {
@@ -31,7 +32,8 @@ impl Screen {
 
     /// Some of the rows are enough, and leave the processor to what is measured.
     pub fn shows_mark(&self) -> bool {
-        let (start, mut row) = (self.pixels.metadata().unwrap().len() - 1024 * ROW as u64, [0; ROW]);
+        let start = self.pixels.metadata().unwrap().len() - 1024 * ROW as u64;
+        let mut row = [0; ROW];
         let runs = [0, 0xff].map(|alpha| [0xbc, 0x47, 0xab, alpha].repeat(6));
         (0..1024).step_by(6).any(|y| {
             self.pixels.read_exact_at(&mut row, start + y * ROW as u64).unwrap();
@@ -42,7 +44,7 @@ impl Screen {
     /// Milliseconds from `started` until the mark shows.
     pub fn time_mark(&self, started: Instant) -> f64 {
         while !self.shows_mark() {
-            assert!(started.elapsed() < PATIENCE, "nothing came on screen");
+            assert!(started.elapsed() < TIMEOUT, "nothing came on screen");
             std::thread::sleep(Duration::from_millis(2));
         }
         started.elapsed().as_secs_f64() * 1000.0
@@ -53,7 +55,7 @@ impl Screen {
         let started = Instant::now();
         let child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         let milliseconds = self.time_mark(started);
-        std::thread::sleep(SETTLING);
+        std::thread::sleep(REST);
         (child, milliseconds)
     }
 
@@ -69,8 +71,15 @@ impl Screen {
     /// Ends every program, and forgets what they stored.
     pub fn clear(&self, mut child: Child) {
         let _ = child.kill().and_then(|()| child.wait());
-        until("the programs to end", || self.programs().into_iter().map(kill).count() == 0 && !self.shows_mark());
+        // A program may start another as it dies, so each look ends what it finds.
+        until("the programs to end", || {
+            let programs = self.programs();
+            for pid in &programs {
+                kill(*pid);
+            }
+            programs.is_empty() && !self.shows_mark()
+        });
         let _ = std::fs::remove_dir_all(self.desktop.path("home/journal"));
-        std::thread::sleep(SETTLING / 3);
+        std::thread::sleep(REST / 3);
     }
 }

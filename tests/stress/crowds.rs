@@ -4,7 +4,6 @@ use std::io::{Read, Write};
 use std::net::TcpStream;
 use std::time::{Duration, Instant};
 
-use crate::person::Person;
 use crate::support::*;
 
 pub fn descriptors(pid: u32) -> usize {
@@ -18,7 +17,7 @@ pub fn callers() -> String {
     let (status, refusal) = machine.api().post("/api/dialog", &note_form("one more"));
     assert!(status == 429 && refusal["details"][0]["message"].as_str().unwrap().contains("64 are open"), "{refusal}");
     // It stays to the end: a socket that closes with messages unread takes its last presses with it.
-    let mut person = Person::pair(&machine);
+    let (mut person, _) = PageSocket::pair(&machine);
     person.answer(64);
     for (turn, running) in waiting.into_iter().enumerate() {
         assert_eq!(running.answer()["data"]["note"], format!("caller {turn}"));
@@ -26,41 +25,58 @@ pub fn callers() -> String {
     format!("64 callers each got their own answer, and the next a 429, {}", refusal["error"])
 }
 
+#[derive(Debug)]
+struct HostUsage {
+    /// In MiB.
+    heap: f64,
+    descriptors: usize,
+}
+
 pub fn dialogs() -> String {
     let machine = Machine::new();
-    let (api, mut person, host) = (machine.api(), Person::pair(&machine), machine.host_pid());
-    let answering = std::thread::spawn(move || (person.answer(2_000), person));
-    let through = |turns: std::ops::Range<u32>| {
+    let api = machine.api();
+    let (mut person, _) = PageSocket::pair(&machine);
+    let host = machine.host_pid();
+    let answering = std::thread::spawn(move || {
+        person.answer(2_000);
+        person
+    });
+    let usage_after = |turns: std::ops::Range<u32>| {
         for title in turns.map(|turn| format!("dialog {turn}")) {
             assert_eq!(api.post("/api/dialog", &note_form(&title)).1["data"]["note"], title);
         }
         std::thread::sleep(Duration::from_millis(200));
-        (mebibytes(host, "status", "RssAnon:"), descriptors(host))
+        HostUsage { heap: mebibytes(host, "status", "RssAnon:"), descriptors: descriptors(host) }
     };
-    let (early, late) = (through(0..200), through(200..2_000));
-    drop(answering.join().unwrap());
-    assert!(late.0 < early.0 + 2.0 && late.1 <= early.1 && machine.processes("") == [host], "{early:?}, then {late:?}");
+    let early = usage_after(0..200);
+    let late = usage_after(200..2_000);
+    answering.join().unwrap();
+    assert!(late.heap < early.heap + 2.0 && late.descriptors <= early.descriptors, "{early:?}, then {late:?}");
+    assert_eq!(machine.processes(""), [host]);
     format!(
         "after 200 and 2,000 dialogs, the host had {:.1} and {:.1} MiB of heap, and {} and {} descriptors",
-        early.0, late.0, early.1, late.1
+        early.heap, late.heap, early.descriptors, late.descriptors
     )
 }
 
 pub fn history() -> String {
-    let (empty, full) = (Machine::new(), Machine::new());
+    let empty = Machine::new();
+    let full = Machine::new();
     let id = full.json(&["notify", "Old news"])["dialogId"].as_str().unwrap().to_owned();
     full.json(&["stop"]);
     let record = full.read(&format!("home/journal/done/{id}.json"));
-    for own in (0..10_000).map(|turn| format!("{}{turn:05}", &id[..id.len() - 5])) {
-        full.write(&format!("home/journal/done/{own}.json"), record.replace(&id, &own));
+    for copy in (0..10_000).map(|turn| format!("{}{turn:05}", &id[..id.len() - 5])) {
+        full.write(&format!("home/journal/done/{copy}.json"), record.replace(&id, &copy));
     }
     assert!(full.tool("sync").status().unwrap().success());
     let mut times = [Vec::new(), Vec::new()];
-    for (machine, turn) in (0..21).flat_map(|_| [(&empty, 0), (&full, 1)]) {
-        let started = Instant::now();
-        assert!(machine.command(&["dialog", r#"{"type":"wait"}"#, "--no-wait"]).output().unwrap().status.success());
-        times[turn].push(started.elapsed().as_secs_f64() * 1000.0);
-        machine.json(&["stop"]);
+    for _ in 0..21 {
+        for (machine, times) in [&empty, &full].into_iter().zip(&mut times) {
+            let started = Instant::now();
+            assert!(machine.command(&["dialog", r#"{"type":"wait"}"#, "--no-wait"]).output().unwrap().status.success());
+            times.push(started.elapsed().as_secs_f64() * 1000.0);
+            machine.json(&["stop"]);
+        }
     }
     let [empty, full] = times.map(|mut times| {
         times.sort_by(f64::total_cmp);
@@ -72,7 +88,9 @@ pub fn history() -> String {
 
 pub fn slow_clients() -> String {
     let machine = Machine::new();
-    let (api, mut person, host) = (machine.api(), Person::pair(&machine), machine.host_pid());
+    let api = machine.api();
+    let (mut person, _) = PageSocket::pair(&machine);
+    let host = machine.host_pid();
     let before = descriptors(host);
     let head = "POST /api/dialog HTTP/1.1\r\nHost: 127.0.0.1\r\n";
     let upgrade = "GET /api/page HTTP/1.1\r\nHost: 127.0.0.1\r\nConnection: upgrade\r\nUpgrade: websocket\r\n\
@@ -82,7 +100,8 @@ pub fn slow_clients() -> String {
     let starts = ["", head, &format!("{head}Content-Length: 99\r\n\r\n{{"), upgrade, unread];
     let connect = |start: &str| {
         let mut stream = TcpStream::connect(api.origin.trim_start_matches("http://")).unwrap();
-        stream.write_all(start.as_bytes()).map(|()| stream).unwrap()
+        stream.write_all(start.as_bytes()).unwrap();
+        stream
     };
     let mut silent: Vec<TcpStream> = starts.iter().cycle().take(200).map(|start| connect(start)).collect();
 

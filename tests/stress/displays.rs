@@ -3,18 +3,27 @@
 use std::time::{Duration, Instant};
 
 use crate::crowds::descriptors;
-use crate::person::Person;
 use crate::support::*;
+
+const SCREEN_WIDTH: usize = 1280;
+
+#[derive(Debug)]
+struct Usage {
+    mebibytes: f64,
+    processes: usize,
+    descriptors: usize,
+    hidden_windows: usize,
+}
 
 /// One window stays open throughout, so that its web process never ends by itself.
 pub fn windows() -> String {
     let desktop = Desktop::new();
     let services = desktop.processes("");
     desktop.json(&["start", "--linger", "forever"]);
-    let mut person = Person::pair(&desktop);
+    let (mut person, _) = PageSocket::pair(&desktop);
     let _staying = desktop.show(&note_form("staying"));
     person.next("show").unwrap();
-    let mut through = |turns: std::ops::Range<u32>| {
+    let mut usage_after = |turns: std::ops::Range<u32>| {
         for title in turns.map(|turn| format!("window {turn}")) {
             let (running, _) = desktop.show(&note_form(&title));
             person.answer(1);
@@ -23,20 +32,19 @@ pub fn windows() -> String {
         until("the windows to go", || desktop.windows().len() == 1);
         // The engine frees a closed page when it next collects its garbage.
         std::thread::sleep(Duration::from_secs(5));
-        let own: Vec<u32> = desktop.processes("").into_iter().filter(|pid| !services.contains(pid)).collect();
-        let hidden = desktop.output("xwininfo", &["-root", "-children"]).matches("gent-interact").count();
-        (
-            own.iter().map(|pid| mebibytes(*pid, "smaps_rollup", "Pss:")).sum::<f64>(),
-            own.len(),
-            own.iter().map(|pid| descriptors(*pid)).sum::<usize>(),
-            hidden,
-        )
+        let pids: Vec<u32> = desktop.processes("").into_iter().filter(|pid| !services.contains(pid)).collect();
+        Usage {
+            mebibytes: pids.iter().map(|pid| mebibytes(*pid, "smaps_rollup", "Pss:")).sum(),
+            processes: pids.len(),
+            descriptors: pids.iter().map(|pid| descriptors(*pid)).sum(),
+            hidden_windows: desktop.output("xwininfo", &["-root", "-children"]).matches("gent-interact").count(),
+        }
     };
-    let (early, late) = (through(0..40), through(40..200));
-    let line = format!(
-        "after 40 and 200 windows, MiB, processes, descriptors and hidden windows were {early:.0?} and {late:.0?}"
-    );
-    assert!(late.0 < early.0 * 1.15 && late.1 <= early.1 && late.2 <= early.2 + 8 && late.3 <= early.3, "{line}");
+    let early = usage_after(0..40);
+    let late = usage_after(40..200);
+    let line = format!("after 40 windows {early:.0?}, and after 200 {late:.0?}");
+    assert!(late.mebibytes < early.mebibytes * 1.15 && late.processes <= early.processes, "{line}");
+    assert!(late.descriptors <= early.descriptors + 8 && late.hidden_windows <= early.hidden_windows, "{line}");
     line
 }
 
@@ -44,7 +52,7 @@ pub fn windows() -> String {
 pub fn bursts() -> String {
     let desktop = Desktop::new();
     desktop.json(&["start", "--linger", "forever"]);
-    let mut person = Person::pair(&desktop);
+    let (mut person, _) = PageSocket::pair(&desktop);
     let slowest = (0..100).map(|round| {
         let started = Instant::now();
         let callers = ["a", "b", "c", "d"].map(|name| desktop.ask(&note_form(&format!("{name} {round}"))));
@@ -63,6 +71,15 @@ pub fn bursts() -> String {
     line
 }
 
+/// Whether a prompt has the ring around its chosen button, which shows while it takes keys. A Wayland window has no
+/// X11 property to say so. The button has the same colour, so this looks for lines that are two pixels thick.
+fn shows_ring(desktop: &Desktop) -> bool {
+    const BLUE_GREEN_RED: [u8; 3] = [0xeb, 0x63, 0x25];
+    let coloured: Vec<bool> = desktop.pixels().chunks(4).map(|pixel| pixel[..3] == BLUE_GREEN_RED).collect();
+    let column = |top: usize| [0, 1, 2, 3].map(|row| coloured[top + row * SCREEN_WIDTH]);
+    (0..coloured.len() - 3 * SCREEN_WIDTH).filter(|top| column(*top) == [false, true, true, false]).count() > 100
+}
+
 /// Weston runs as a window of the X desktop, which gives it a keyboard. The dialog knows of Wayland alone.
 pub fn weston() -> String {
     let mut desktop = Desktop::new();
@@ -75,23 +92,30 @@ pub fn weston() -> String {
         wait_for("Weston", || desktop.windows().pop().filter(|_| runtime.path().join("wayland-7").exists()));
     let mut command = desktop.command(&["dialog", "-", "--ui", "window"]);
     command.env_remove("DISPLAY").env("WAYLAND_DISPLAY", "wayland-7");
-    let running = Running::new(command, example("confirm-many").to_string().into());
-    until("its page", || desktop.json(&["status"])["connectedClients"] == 1);
+    let prompt = json!({"type": "permission", "tool": "Bash", "input": {"command": "make"}});
+    let running = Running::new(command, prompt.to_string().into());
     desktop.focus(&compositor);
-    let answer = desktop.answer_with("key 1 Return", running);
-    assert!(answer["data"].as_array().is_some_and(|picked| picked.len() == 1), "{answer}");
+    until("the prompt to take keys", || shows_ring(&desktop));
+    desktop.xdotool("key y");
+    assert_eq!(running.answer()["action"], "allow");
     "a window showed under Wayland alone, and took its answer from the keyboard".to_owned()
 }
 
 pub fn scale() -> String {
-    let sizes = ["1", "2"].map(|factor| {
+    let [normal, doubled] = [1, 2].map(|factor: i32| {
         let mut desktop = Desktop::new();
-        desktop.machine.set("GDK_SCALE", factor);
+        desktop.machine.set("GDK_SCALE", &factor.to_string());
         let (running, window) = desktop.show(&note_form("Scaled"));
-        let factor: i32 = factor.parse().unwrap();
-        assert_eq!(desktop.answer_with(&window.click(-50 * factor, -38 * factor), running)["action"], "submitted");
-        (window.width, window.height)
+        desktop.click(&window, -50 * factor, -38 * factor);
+        assert_eq!(running.answer()["action"], "submitted");
+        window
     });
-    assert!(sizes[1].0 == 2 * sizes[0].0 && (sizes[1].1 - 2 * sizes[0].1).abs() <= 6, "{sizes:?}");
-    format!("a window of {:?} pixels has {:?} at scale 2, and its button takes a click", sizes[0], sizes[1])
+    assert!(
+        doubled.width == 2 * normal.width && (doubled.height - 2 * normal.height).abs() <= 6,
+        "{normal:?}, {doubled:?}"
+    );
+    format!(
+        "a window of {} by {} pixels has {} by {} at scale 2, and its button takes a click",
+        normal.width, normal.height, doubled.width, doubled.height
+    )
 }

@@ -4,40 +4,60 @@ use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
+use shared::dialog::Press;
+use shared::id::DialogId;
 use shared::prepare::{self, Effort};
 use shared::words::Language;
-use shared::{intake, patch};
+use shared::{intake, patch, pattern};
 
 use crate::Dice;
 use crate::support::*;
 
+const POOL_SIZE: usize = 2_000;
+
+/// Replaces a few bytes with a random byte, nothing, a piece of another input, or one of `words`.
+fn mutate(input: &mut Vec<u8>, pool: &[Vec<u8>], words: &[&str], dice: &mut Dice) {
+    let start = dice.below(input.len() + 1);
+    let other = &pool[dice.below(pool.len())];
+    let end = input.len().min(start + dice.below(3) * dice.below(12));
+    let piece = dice.below(other.len() + 1);
+    let replacement = match dice.below(6) {
+        0 => vec![dice.below(256) as u8],
+        1 => Vec::new(),
+        2 => other[piece..other.len().min(piece + dice.below(60))].to_vec(),
+        _ => words[dice.below(words.len())].into(),
+    };
+    input.splice(start..end, replacement);
+}
+
 /// Runs `check` on seeds that are cut, spliced and sprinkled with `words`. What it takes as valid becomes a seed too.
 fn fuzz(seeds: Vec<String>, words: &[&str], check: impl Fn(&[u8]) -> bool) -> String {
     let seconds = std::env::var("FUZZ_SECONDS").map_or(120, |seconds| seconds.parse().unwrap());
-    let (mut pool, mut dice): (Vec<Vec<u8>>, _) = (seeds.into_iter().map(Vec::from).collect(), Dice(1));
-    let (started, first, mut tried, mut valid) = (Instant::now(), pool.len(), 0, 0);
+    let seed_count = seeds.len();
+    let mut pool: Vec<Vec<u8>> = seeds.into_iter().map(Vec::from).collect();
+    let mut dice = Dice(1);
+    let mut tried = 0;
+    let mut valid = 0;
+    let started = Instant::now();
     while started.elapsed() < Duration::from_secs(seconds) {
-        let from = if dice.below(2) == 0 { first } else { pool.len() };
-        let mut input = pool[dice.below(from)].clone();
+        let candidates = if dice.below(2) == 0 { seed_count } else { pool.len() };
+        let mut input = pool[dice.below(candidates)].clone();
         for _ in 0..=dice.below(4) {
-            let (at, other) = (dice.below(input.len() + 1), &pool[dice.below(pool.len())]);
-            let (end, piece) = (input.len().min(at + dice.below(3) * dice.below(12)), dice.below(other.len() + 1));
-            let new = match dice.below(6) {
-                0 => vec![dice.below(256) as u8],
-                1 => Vec::new(),
-                2 => other[piece..other.len().min(piece + dice.below(60))].to_vec(),
-                _ => words[dice.below(words.len())].into(),
-            };
-            input.splice(at..end, new);
+            mutate(&mut input, &pool, words, &mut dice);
         }
         let case = Instant::now();
         let taken = catch_unwind(AssertUnwindSafe(|| check(&input)))
             .unwrap_or_else(|_| panic!("on {:?}", String::from_utf8_lossy(&input)));
         assert!(case.elapsed() < Duration::from_secs(3), "too slow on {:?}", String::from_utf8_lossy(&input));
         if taken && input.len() < 8_000 {
-            if pool.len() < 2_000 { pool.push(input) } else { pool[first + dice.below(2_000 - first)] = input }
+            if pool.len() < POOL_SIZE {
+                pool.push(input);
+            } else {
+                pool[seed_count + dice.below(POOL_SIZE - seed_count)] = input;
+            }
         }
-        (tried, valid) = (tried + 1, valid + u32::from(taken));
+        tried += 1;
+        valid += u32::from(taken);
     }
     format!("{tried} inputs, of which {valid} were taken, and nothing went wrong")
 }
@@ -74,16 +94,20 @@ pub fn requests() -> String {
     fuzz(shared::examples::EXAMPLES.iter().map(|(_, json)| (*json).to_owned()).collect(), &words, |input| {
         let request = match intake::request(input) {
             Ok(intake) => intake.request,
-            Err(refusal) => return (assert!(!refusal.details.is_empty()), false).1,
+            Err(error) => {
+                assert!(!error.into_refusal().details.is_empty());
+                return false;
+            }
         };
         assert_eq!(
-            intake::request_from(request.to_value()).map(|again| again.request).as_ref(),
+            intake::request(request.to_value().to_string().as_bytes()).map(|again| again.request).as_ref(),
             Ok(&request),
             "it changes when it is read again"
         );
         let mut screen = request.screen(Language::En);
         for button in &screen.buttons {
-            let _ = request.answer(&shared::answer::DialogId::new(0, 0), &button.id, &Default::default(), Language::En);
+            let press = Press { button: button.id.clone(), ..Press::default() };
+            let _ = request.answer(&DialogId::new(0, 0), &press, Language::En, pattern::matches);
         }
         prepare::screen(&mut screen, Effort::Quick, &prepare::inline_data);
         serde_json::from_value::<shared::screen::Screen>(json!(screen)).expect("the page could not read it");
@@ -119,13 +143,15 @@ pub fn patches() -> String {
     fuzz(seeds, &words, |input| {
         let text = String::from_utf8_lossy(input);
         let Ok(whole) = patch::read(&text) else { return false };
-        let mut screen = intake::request_from(custom(json!([{"kind": "diff", "patch": text}])))
+        let mut screen = intake::request(custom(json!([{"kind": "diff", "patch": text}])).to_string().as_bytes())
             .unwrap()
             .request
             .screen(Language::En);
         prepare::screen(&mut screen, Effort::Quick, &prepare::inline_data);
-        for unticked in [HashSet::new(), ["0.0"].into(), ["0.1", "1.0"].into()].iter().filter(|_| whole.flaw.is_none())
-        {
+        if whole.flaw.is_some() {
+            return false;
+        }
+        for unticked in &[HashSet::new(), ["0.0"].into(), ["0.1", "1.0"].into()] {
             // What is accepted holds the very lines that were shown and left ticked, and no others.
             let (accepted, left_out) = patch::accepted(&whole, unticked);
             let hunks = |patch: &patch::Patch<'_>| {
@@ -136,13 +162,14 @@ pub fn patches() -> String {
                     .map(|hunk| hunk.lines.join("\n").replace('\r', ""))
                     .collect::<Vec<_>>()
             };
-            let (kept, shown) = (patch::read(&accepted).map(|again| hunks(&again)).unwrap_or_default(), hunks(&whole));
+            let kept = patch::read(&accepted).map(|again| hunks(&again)).unwrap_or_default();
+            let shown = hunks(&whole);
             assert!(
                 kept.iter().all(|hunk| shown.contains(hunk))
                     && kept.len() + left_out.iter().filter(|part| part.hunk.is_some()).count() == shown.len()
             );
         }
-        whole.flaw.is_none()
+        true
     })
 }
 

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "a run that fails should stop")]
 
 mod crowds;
+mod dev_server;
 mod displays;
 mod fuzz;
 mod kills;
@@ -23,7 +24,7 @@ impl Dice {
 
 fn main() {
     type Run = (&'static str, fn() -> String);
-    let runs: [Run; 12] = [
+    let runs: [Run; 13] = [
         ("callers", crowds::callers),
         ("dialogs", crowds::dialogs),
         ("history", crowds::history),
@@ -33,12 +34,13 @@ fn main() {
         ("bursts", displays::bursts),
         ("weston", displays::weston),
         ("scale", displays::scale),
+        ("gallery", dev_server::gallery),
         ("fuzz-requests", fuzz::requests),
         ("fuzz-patches", fuzz::patches),
         ("fuzz-shell", fuzz::shell),
     ];
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    for (name, run) in runs.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|own| own == name)) {
+    for (name, run) in runs.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name)) {
         let started = std::time::Instant::now();
         println!("{name}: {} ({} s)", run(), started.elapsed().as_secs());
     }

@@ -6,10 +6,15 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 
 use fantoccini::actions::{InputSource, KeyAction, KeyActions, MouseActions, PointerAction};
+use fantoccini::elements::Element;
+use fantoccini::error::{CmdError, ErrorStatus};
 use fantoccini::{Client, ClientBuilder, Locator};
 use hyper_util::client::legacy::connect::HttpConnector;
+use serde_json::{Value, json};
 
-use super::{Machine, Running, Value, json, until, wait_for};
+use super::machine::Machine;
+use super::running::Running;
+use super::waiting::{until, wait_for};
 
 /// WebDriver's codes for keys.
 pub mod key {
@@ -45,14 +50,17 @@ impl Browser {
         let port = lines
             .find_map(|line| Some(line.split_once("successfully on port ")?.1.trim_end_matches('.').to_owned()))
             .unwrap();
-        std::thread::spawn(move || lines.count());
+        // A driver whose output nobody reads would block once the pipe is full.
+        std::thread::spawn(move || lines.for_each(drop));
 
         let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-sync \
                      --disable-component-update --disable-dev-shm-usage --no-proxy-server --window-size=1280,1100 --lang=en-US";
         let mut flags: Vec<&str> = flags.split_whitespace().collect();
         flags.push("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
         // Chromium does not start as root with its sandbox on.
-        flags.extend((profile.path().metadata().unwrap().uid() == 0).then_some("--no-sandbox"));
+        if profile.path().metadata().unwrap().uid() == 0 {
+            flags.push("--no-sandbox");
+        }
         let capabilities = json!({"goog:chromeOptions": {"args": flags}}).as_object().unwrap().clone();
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         let connect = async {
@@ -128,13 +136,21 @@ impl Browser {
     pub fn devtools(&self, command: &str, parameters: Value) -> Value {
         let session = self.runtime.block_on(self.client.session_id()).unwrap().unwrap();
         let body = json!({"cmd": command, "params": parameters}).to_string();
-        self.runtime.block_on(self.client.issue_cmd(Devtools(session, body))).unwrap()
+        self.runtime.block_on(self.client.issue_cmd(Devtools { session, body })).unwrap()
     }
 
-    /// A JavaScript expression of `element`, for each that matches.
+    /// A JavaScript expression of `element`, for each that matches. A page that is being replaced has no elements.
+    #[track_caller]
     pub fn each(&self, selector: &str, expression: &str) -> Value {
-        let script = format!("return [...document.querySelectorAll({})].map(element => {expression})", json!(selector));
-        self.runtime.block_on(self.client.execute(&script, Vec::new())).unwrap_or(json!([]))
+        // The script's own error comes back as text. Taken for "no elements", it would pass any test of an absence.
+        let script = format!(
+            "try {{ return [...document.querySelectorAll({})].map(element => {expression}) }}
+             catch (error) {{ return String(error) }}",
+            json!(selector)
+        );
+        let values = self.runtime.block_on(self.client.execute(&script, Vec::new())).unwrap_or(json!([]));
+        assert!(values.is_array(), "`{expression}` for {selector}: {values}");
+        values
     }
 
     pub fn texts(&self, selector: &str) -> Value {
@@ -153,14 +169,21 @@ impl Browser {
     /// Waits until what matches holds this text.
     #[track_caller]
     pub fn see(&self, selector: &str, text: &str) {
-        let holds = || self.texts(selector).as_array().unwrap().iter().any(|own| own.as_str().unwrap().contains(text));
+        let holds =
+            || self.texts(selector).as_array().unwrap().iter().any(|shown| shown.as_str().unwrap().contains(text));
         until(&format!("{text:?} in {selector}"), holds);
     }
 
+    /// Clicks once, as soon as the element is there and nothing covers it.
     #[track_caller]
     pub fn click(&self, selector: &str) {
-        let click = || async { self.client.find(Locator::Css(selector)).await?.click().await };
-        wait_for(&format!("a click on {selector}"), || self.runtime.block_on(click()).ok());
+        until(&format!("{selector} to be clickable"), || {
+            match self.runtime.block_on(async { self.client.find(Locator::Css(selector)).await?.click().await }) {
+                Ok(()) => true,
+                Err(error) if no_click_was_sent(&error) => false,
+                Err(error) => panic!("a click on {selector} failed: {error}"),
+            }
+        });
     }
 
     /// Clicks the button with this id.
@@ -178,55 +201,65 @@ impl Browser {
 
     /// Types into whatever has the focus. Control, if it comes first, is held for the rest.
     pub fn keys(&self, text: &str) {
-        let held = text.starts_with(key::CONTROL).then_some(key::CONTROL);
-        let taps = text
-            .chars()
-            .skip(held.iter().count())
-            .flat_map(|value| [KeyAction::Down { value }, KeyAction::Up { value }]);
-        let all = held
-            .map(|value| KeyAction::Down { value })
-            .into_iter()
-            .chain(taps)
-            .chain(held.map(|value| KeyAction::Up { value }));
-        self.runtime
-            .block_on(self.client.perform_actions(all.fold(KeyActions::new("keys".to_owned()), InputSource::then)))
-            .unwrap();
+        let mut actions = KeyActions::new("keys".to_owned());
+        let under_control = text.strip_prefix(key::CONTROL);
+        if under_control.is_some() {
+            actions = actions.then(KeyAction::Down { value: key::CONTROL });
+        }
+        for value in under_control.unwrap_or(text).chars() {
+            actions = actions.then(KeyAction::Down { value }).then(KeyAction::Up { value });
+        }
+        if under_control.is_some() {
+            actions = actions.then(KeyAction::Up { value: key::CONTROL });
+        }
+        self.runtime.block_on(self.client.perform_actions(actions)).unwrap();
     }
 
     /// Gives a file chooser a file.
     pub fn choose_file(&self, selector: &str, path: &std::path::Path) {
-        self.runtime
-            .block_on(async { self.client.find(Locator::Css(selector)).await?.send_keys(path.to_str().unwrap()).await })
-            .unwrap();
+        self.runtime.block_on(self.element(selector).send_keys(path.to_str().unwrap())).unwrap();
     }
 
     /// Drags the mouse between two points, each this far from an element's centre.
     pub fn drag(&self, from: (&str, f64, f64), to: (&str, f64, f64)) {
-        let reach = |(selector, x, y): (&str, f64, f64)| {
-            let element = self.runtime.block_on(self.client.find(Locator::Css(selector))).unwrap();
-            PointerAction::MoveToElement { element, duration: None, x, y }
-        };
-        let steps = [reach(from), PointerAction::Down { button: 0 }, reach(to), PointerAction::Up { button: 0 }];
-        self.runtime
-            .block_on(
-                self.client
-                    .perform_actions(steps.into_iter().fold(MouseActions::new("mouse".to_owned()), InputSource::then)),
-            )
-            .unwrap();
+        let actions = MouseActions::new("mouse".to_owned())
+            .then(self.move_to(from))
+            .then(PointerAction::Down { button: 0 })
+            .then(self.move_to(to))
+            .then(PointerAction::Up { button: 0 });
+        self.runtime.block_on(self.client.perform_actions(actions)).unwrap();
     }
 
     /// Moves the pointer to this far from an element's centre.
     pub fn hover(&self, selector: &str, x: f64, y: f64) {
-        let element = self.runtime.block_on(self.client.find(Locator::Css(selector))).unwrap();
-        let movement =
-            MouseActions::new("mouse".to_owned()).then(PointerAction::MoveToElement { element, duration: None, x, y });
-        self.runtime.block_on(self.client.perform_actions(movement)).unwrap();
+        let actions = MouseActions::new("mouse".to_owned()).then(self.move_to((selector, x, y)));
+        self.runtime.block_on(self.client.perform_actions(actions)).unwrap();
+    }
+
+    fn move_to(&self, (selector, x, y): (&str, f64, f64)) -> PointerAction {
+        PointerAction::MoveToElement { element: self.element(selector), duration: None, x, y }
+    }
+
+    fn element(&self, selector: &str) -> Element {
+        self.runtime.block_on(self.client.find(Locator::Css(selector))).unwrap()
     }
 
     /// A computed style of the first element that matches.
     pub fn style(&self, selector: &str, property: &str) -> Value {
         self.each(selector, &format!("getComputedStyle(element).getPropertyValue('{property}')"))[0].clone()
     }
+}
+
+/// WebDriver makes these checks before it sends a click, so the page has seen nothing.
+fn no_click_was_sent(error: &CmdError) -> bool {
+    let CmdError::Standard(error) = error else { return false };
+    matches!(
+        error.error,
+        ErrorStatus::NoSuchElement
+            | ErrorStatus::StaleElementReference
+            | ErrorStatus::ElementNotInteractable
+            | ErrorStatus::ElementClickIntercepted
+    )
 }
 
 impl Drop for Browser {
@@ -238,14 +271,17 @@ impl Drop for Browser {
 }
 
 #[derive(Debug)]
-struct Devtools(String, String);
+struct Devtools {
+    session: String,
+    body: String,
+}
 
 impl fantoccini::wd::WebDriverCompatibleCommand for Devtools {
     fn endpoint(&self, base: &url::Url, _session: Option<&str>) -> Result<url::Url, url::ParseError> {
-        base.join(&format!("session/{}/goog/cdp/execute", self.0))
+        base.join(&format!("session/{}/goog/cdp/execute", self.session))
     }
 
     fn method_and_body(&self, _url: &url::Url) -> (ureq::http::Method, Option<String>) {
-        (ureq::http::Method::POST, Some(self.1.clone()))
+        (ureq::http::Method::POST, Some(self.body.clone()))
     }
 }

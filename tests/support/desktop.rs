@@ -1,13 +1,21 @@
 //! A private X11 desktop, Xvfb and openbox, that is typed into and clicked with xdotool.
+//!
+//! A key or a click is sent once, when the dialog's guard is down, so that one which the product loses fails its test.
 
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
-use std::time::Duration;
+use std::sync::mpsc;
 
-use super::{Machine, Running, Value, until, wait_for, within};
+use serde_json::Value;
 
-/// Longer than the page's guard, so that an attempt that it stopped does not stop the next as well.
-const BETWEEN_ATTEMPTS: Duration = Duration::from_millis(900);
+use super::machine::Machine;
+use super::running::Running;
+use super::waiting::{TIMEOUT, until, wait_for};
+
+const SCREEN_WIDTH: usize = 1280;
+const SCREEN_HEIGHT: usize = 1024;
+/// The X11 property in which a dialog's window names the inputs that count.
+const GUARD_PROPERTY: &str = "_AGENT_INTERACT_TAKES";
 
 /// A machine with a display.
 pub struct Desktop {
@@ -32,10 +40,43 @@ pub struct Window {
     pub height: i32,
 }
 
+impl Window {
+    /// Reads a line of `wmctrl -lG`.
+    fn parse(line: &str) -> Self {
+        let words: Vec<&str> = line.split_whitespace().collect();
+        let number = |index: usize| words[index].parse().unwrap();
+        Self {
+            id: words[0].to_owned(),
+            x: number(2),
+            y: number(3),
+            width: number(4),
+            height: number(5),
+            title: words[7..].join(" "),
+        }
+    }
+}
+
+/// What a dialog's guard holds back.
+#[derive(Clone, Copy, Debug)]
+pub enum Input {
+    Keys,
+    Clicks,
+}
+
+impl Input {
+    fn is_named_in(self, property: &str) -> bool {
+        property.contains(match self {
+            Self::Keys => "keys",
+            Self::Clicks => "clicks",
+        })
+    }
+}
+
 impl Desktop {
     pub fn new() -> Self {
         let mut desktop = Self { machine: Machine::new() };
-        let number = desktop.service("Xvfb -displayfd 1 -screen 0 1280x1024x24 -nolisten tcp -noreset -fbdir ..");
+        let screen = format!("-screen 0 {SCREEN_WIDTH}x{SCREEN_HEIGHT}x24");
+        let number = desktop.service(&format!("Xvfb -displayfd 1 {screen} -nolisten tcp -noreset -fbdir .."));
         desktop.machine.set("DISPLAY", &format!(":{number}"));
         desktop.service("openbox --startup 'echo ready'");
         desktop
@@ -43,16 +84,16 @@ impl Desktop {
 
     /// Starts a program that prints a line once it is ready, and gives that line. It ends with the machine.
     pub fn service(&self, line: &str) -> String {
-        let mut child = self
-            .tool("sh")
-            .args(["-c", &format!("exec {line}")])
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap();
+        let mut shell = self.tool("sh");
+        shell.args(["-c", &format!("exec {line}")]).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut child = shell.spawn().unwrap();
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
         let first = lines.next().unwrap_or_else(|| panic!("`{line}` did not start: run scripts/test")).unwrap();
-        std::thread::spawn(move || (lines.count(), child.wait()));
+        std::thread::spawn(move || {
+            // A program whose output nobody reads would block once the pipe is full.
+            lines.for_each(drop);
+            child.wait()
+        });
         first
     }
 
@@ -60,24 +101,13 @@ impl Desktop {
         String::from_utf8_lossy(&self.tool(program).args(arguments).output().unwrap().stdout).trim().to_owned()
     }
 
+    /// Runs xdotool at once, whatever the guard says.
     pub fn xdotool(&self, words: &str) -> String {
         self.output("xdotool", &words.split(' ').collect::<Vec<_>>())
     }
 
     pub fn windows(&self) -> Vec<Window> {
-        let window = |line: &str| {
-            let words: Vec<&str> = line.split_whitespace().collect();
-            let number = |at: usize| words[at].parse().unwrap();
-            Window {
-                id: words[0].to_owned(),
-                x: number(2),
-                y: number(3),
-                width: number(4),
-                height: number(5),
-                title: words[7..].join(" "),
-            }
-        };
-        self.output("wmctrl", &["-lG"]).lines().map(window).collect()
+        self.output("wmctrl", &["-lG"]).lines().map(Window::parse).collect()
     }
 
     #[track_caller]
@@ -93,50 +123,114 @@ impl Desktop {
         (self.ask(request), self.window(request["title"].as_str().unwrap()))
     }
 
-    pub fn has_focus(&self, window: &Window) -> bool {
-        self.xdotool("getwindowfocus").parse::<u64>().ok() == u64::from_str_radix(&window.id[2..], 16).ok()
+    /// Does something that ends the one page on screen, and gives the window that takes its place.
+    #[track_caller]
+    pub fn window_after_crash(&self, title: &str, crash: impl FnOnce()) -> Window {
+        let old_pages = self.processes("WebKitWebProcess");
+        crash();
+        until("a new page in place of the old", || {
+            let pages = self.processes("WebKitWebProcess");
+            !pages.is_empty() && pages.iter().all(|page| !old_pages.contains(page))
+        });
+        until("the page to connect", || self.json(&["status"])["connectedClients"] == 1);
+        self.window(title)
     }
 
+    pub fn has_focus(&self, window: &Window) -> bool {
+        let id = u64::from_str_radix(window.id.trim_start_matches("0x"), 16).unwrap();
+        self.xdotool("getwindowfocus") == id.to_string()
+    }
+
+    #[track_caller]
     pub fn focus(&self, window: &Window) {
         self.output("wmctrl", &["-ia", &window.id]);
         until("the focus", || self.has_focus(window));
     }
 
-    /// Does something until it has had its effect. The guard cannot be seen from outside, and ignores early tries.
+    /// Waits until a dialog's guard lets this input through. Keys count only while its window has the focus.
     #[track_caller]
-    pub fn persist(&self, words: &str, mut done: impl FnMut() -> bool) {
-        wait_for(&format!("`{words}` to count"), || {
-            self.xdotool(words);
-            within(BETWEEN_ATTEMPTS, || done().then_some(()))
+    pub fn wait_until_ready(&self, window: &Window, input: Input) {
+        until(&format!("{:?} to take {input:?}", window.title), || {
+            input.is_named_in(&self.output("xprop", &["-id", &window.id, GUARD_PROPERTY]))
         });
     }
 
+    /// Does something that makes a dialog's guard start again, and returns once its window has shown that.
+    /// The property follows the page a moment late, so until then it would still say that the input counts.
     #[track_caller]
-    pub fn answer_with(&self, words: &str, mut running: Running) -> Value {
-        self.persist(words, || running.has_exited());
+    pub fn restart_guard(&self, window: &Window, input: Input, action: impl FnOnce()) {
+        self.wait_until_ready(window, input);
+        let mut xprop = self.tool("xprop");
+        xprop.args(["-spy", "-id", &window.id, GUARD_PROPERTY]).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut xprop = xprop.spawn().unwrap();
+        let lines = BufReader::new(xprop.stdout.take().unwrap()).lines().map_while(Result::ok);
+        let (sender, values) = mpsc::channel();
+        std::thread::spawn(move || {
+            for line in lines {
+                let _ = sender.send(line);
+            }
+        });
+
+        values.recv_timeout(TIMEOUT).expect("xprop printed nothing");
+        action();
+        // xprop reads the value some time after each change, so by then the guard may be down again: a second change.
+        let first = values.recv_timeout(TIMEOUT).expect("the guard did not start again");
+        if input.is_named_in(&first) {
+            values.recv_timeout(TIMEOUT).expect("the guard did not start again");
+        }
+        xprop.kill().unwrap();
+        xprop.wait().unwrap();
+    }
+
+    /// Presses these keys, by xdotool's names, once each.
+    #[track_caller]
+    pub fn press(&self, window: &Window, keys: &str) {
+        self.wait_until_ready(window, Input::Keys);
+        self.xdotool(&format!("key {keys}"));
+    }
+
+    #[track_caller]
+    pub fn answer_with(&self, window: &Window, keys: &str, running: Running) -> Value {
+        self.press(window, keys);
         running.answer()
     }
 
+    /// Clicks once at a point of a dialog. Negative numbers count from the right and the bottom.
+    #[track_caller]
+    pub fn click(&self, window: &Window, x: i32, y: i32) {
+        self.wait_until_ready(window, Input::Clicks);
+        self.click_at_once(window, x, y);
+    }
+
+    /// The same with no wait, for a window that has no guard.
+    pub fn click_at_once(&self, window: &Window, x: i32, y: i32) {
+        let x = x.rem_euclid(window.width);
+        let y = y.rem_euclid(window.height);
+        self.xdotool(&format!("mousemove --window {} {x} {y} click 1", window.id));
+    }
+
+    #[track_caller]
+    pub fn click_last_button(&self, window: &Window) {
+        self.click(window, -50, -38);
+    }
+
     /// Types into a form's first field, and returns once the draft is on disk.
+    #[track_caller]
     pub fn type_note(&self, id: &str, window: &Window, text: &str) {
         self.focus(window);
-        self.persist(&format!("key ctrl+a type {text}"), || self.draft(id)["note"] == text);
+        self.wait_until_ready(window, Input::Keys);
+        self.xdotool(&format!("type {text}"));
+        until("the draft", || self.draft(id)["note"] == text);
+    }
+
+    /// The screen's pixels, row by row, each as blue, green, red and an unused byte.
+    pub fn pixels(&self) -> Vec<u8> {
+        let mut file = std::fs::read(self.path("Xvfb_screen0")).unwrap();
+        file.split_off(file.len() - SCREEN_WIDTH * SCREEN_HEIGHT * 4)
     }
 
     /// The brightness of the screen at a point, from 0 to 255.
     pub fn brightness(&self, x: i32, y: i32) -> u8 {
-        let screen = std::fs::read(self.path("Xvfb_screen0")).unwrap();
-        screen[screen.len() - 1280 * 1024 * 4 + (y * 1280 + x) as usize * 4 + 1]
-    }
-}
-
-impl Window {
-    /// The xdotool words for a click at this point. Negative numbers count from the right and the bottom.
-    pub fn click(&self, x: i32, y: i32) -> String {
-        format!("mousemove --window {} {} {} click 1", self.id, x.rem_euclid(self.width), y.rem_euclid(self.height))
-    }
-
-    pub fn click_last_button(&self) -> String {
-        self.click(-50, -38)
+        self.pixels()[(y as usize * SCREEN_WIDTH + x as usize) * 4 + 1]
     }
 }

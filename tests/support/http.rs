@@ -1,6 +1,9 @@
 //! A plain HTTP caller of a machine's host.
 
-use super::{Machine, Value};
+use serde_json::Value;
+
+use super::machine::Machine;
+use super::waiting::TIMEOUT;
 
 #[derive(Clone)]
 pub struct Api {
@@ -24,26 +27,27 @@ impl Machine {
 
 impl Api {
     pub fn with(&self, name: &str, value: &str) -> Self {
-        let headers = self.headers.iter().cloned().chain([(name.to_owned(), value.to_owned())]).collect();
-        Self { origin: self.origin.clone(), headers }
+        let mut api = self.clone();
+        api.headers.push((name.to_owned(), value.to_owned()));
+        api
     }
 
     /// The status and the body. `path` may be a whole URL of this host.
     pub fn call(&self, method: &str, path: &str, body: impl AsRef<[u8]>) -> (u16, Value) {
         let config =
-            ureq::Agent::config_builder().proxy(None).http_status_as_error(false).timeout_global(Some(super::PATIENCE));
+            ureq::Agent::config_builder().proxy(None).http_status_as_error(false).timeout_global(Some(TIMEOUT));
         let url = format!("{}{}", self.origin, path.trim_start_matches(&self.origin));
-        let request = ureq::http::Request::builder()
+        let mut request = ureq::http::Request::builder()
             .method(method)
             .uri(url)
             .header("content-type", "application/x-www-form-urlencoded");
-        let request = self.headers.iter().fold(request, |request, (name, value)| request.header(name, value));
+        for (name, value) in &self.headers {
+            request = request.header(name, value);
+        }
         let mut response = ureq::Agent::from(config.build()).run(request.body(body.as_ref()).unwrap()).unwrap();
         assert!(!response.headers().contains_key("access-control-allow-origin"));
-        (
-            response.status().as_u16(),
-            serde_json::from_slice(&response.body_mut().read_to_vec().unwrap()).unwrap_or_default(),
-        )
+        let body = response.body_mut().read_to_vec().unwrap();
+        (response.status().as_u16(), serde_json::from_slice(&body).unwrap_or_default())
     }
 
     pub fn get(&self, path: &str) -> (u16, Value) {

@@ -1,6 +1,10 @@
 //! A live window, as its agent drives it with the commands.
 
-use super::{Browser, Machine, Value, until};
+use serde_json::Value;
+
+use super::browser::Browser;
+use super::machine::Machine;
+use super::waiting::until;
 
 pub struct Live<'machine> {
     machine: &'machine Machine,
@@ -14,7 +18,12 @@ impl Machine {
     }
 
     pub fn game(&self, name: &str) -> Live<'_> {
-        let shown = self.json(&["window", "show", &format!("path:skill://nimble-window/{name}.html"), "--title", name]);
+        self.game_titled(name, name)
+    }
+
+    pub fn game_titled(&self, name: &str, title: &str) -> Live<'_> {
+        let shown =
+            self.json(&["window", "show", &format!("path:skill://nimble-window/{name}.html"), "--title", title]);
         Live { machine: self, id: shown["callback_id"].as_str().unwrap().to_owned() }
     }
 }
@@ -49,8 +58,9 @@ impl Live<'_> {
         payloads(&self.machine.json(&["window", "wait", &self.id, "--wait", "0"]))
     }
 
-    pub fn text(&self, node: &str) -> String {
-        self.machine.run(&["window", node, &self.id]).stdout
+    /// What `window read`, `window summary` or `window code` prints.
+    pub fn text(&self, subcommand: &str) -> String {
+        self.machine.run(&["window", subcommand, &self.id]).stdout
     }
 
     #[track_caller]

@@ -2,34 +2,23 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::{BufRead, BufReader, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use std::sync::{Arc, Mutex};
+use std::process::{Command, Stdio};
 
-use super::{Value, until, wait_for};
+use serde_json::Value;
 
+use super::running::{Finished, Running};
+use super::system::{kill, program};
+use super::waiting::{until, wait_for};
+
+/// The variable that marks every process of one machine, so that no other is ever counted or killed.
 const TAG: &str = "AGENT_INTERACT_TEST";
 
 pub struct Machine {
     folder: tempfile::TempDir,
     pub program: PathBuf,
     pub env: BTreeMap<String, String>,
-}
-
-pub struct Finished {
-    pub code: Option<i32>,
-    pub stdout: String,
-    pub stderr: String,
-}
-
-impl Finished {
-    #[track_caller]
-    pub fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout)
-            .unwrap_or_else(|_| panic!("not one JSON value: {}\n{}", self.stdout, self.stderr))
-    }
 }
 
 impl Machine {
@@ -51,7 +40,7 @@ impl Machine {
             fs::create_dir(folder.path().join(name)).unwrap();
         }
         let env = env.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
-        Self { folder, program: env!("CARGO_BIN_EXE_agent-interact").into(), env }
+        Self { folder, program: program(), env }
     }
 
     pub fn with(mut self, name: &str, value: &str) -> Self {
@@ -170,8 +159,10 @@ impl Machine {
         until("the host to exit", || self.json(&["status"])["status"] == "stopped");
     }
 
+    /// What has been entered into a dialog, as it is on disk. Null if nothing is.
     pub fn draft(&self, id: &str) -> Value {
-        serde_json::from_str::<Value>(&self.read(&format!("home/journal/drafts/{id}.json"))).unwrap_or_default()["entries"].clone()
+        let text = self.read(&format!("home/journal/drafts/{id}.json"));
+        serde_json::from_str::<Value>(&text).unwrap_or_default()["entries"].take()
     }
 
     /// The live processes that were started as this user, detached ones too, whose command line holds `name`.
@@ -192,76 +183,9 @@ impl Drop for Machine {
         }
         // Twice, since a waiting command starts a new host as its own dies.
         for _ in 0..2 {
-            self.processes("").into_iter().for_each(kill);
+            for pid in self.processes("") {
+                kill(pid);
+            }
         }
-    }
-}
-
-pub fn kill(pid: u32) {
-    let _ = Command::new("sh").args(["-c", &format!("kill -KILL {pid}")]).stderr(Stdio::null()).status();
-}
-
-/// A command that has been started.
-pub struct Running {
-    child: Child,
-    stdout: std::thread::JoinHandle<String>,
-    stderr: (Arc<Mutex<String>>, std::thread::JoinHandle<()>),
-}
-
-impl Running {
-    pub fn new(mut command: Command, input: Vec<u8>) -> Self {
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        let (mut stdin, mut stdout, stderr) =
-            (child.stdin.take().unwrap(), child.stdout.take().unwrap(), child.stderr.take().unwrap());
-        std::thread::spawn(move || stdin.write_all(&input));
-        let stdout = std::thread::spawn(move || {
-            let mut text = String::new();
-            stdout.read_to_string(&mut text).unwrap();
-            text
-        });
-        let text = Arc::new(Mutex::new(String::new()));
-        let sink = Arc::clone(&text);
-        let reader = std::thread::spawn(move || {
-            BufReader::new(stderr).lines().for_each(|line| *sink.lock().unwrap() += &(line.unwrap() + "\n"));
-        });
-        Self { child, stdout, stderr: (text, reader) }
-    }
-
-    pub fn stderr(&self) -> String {
-        self.stderr.0.lock().unwrap().clone()
-    }
-
-    /// The dialog's id, as the command tells it on stderr.
-    pub fn id(&self) -> String {
-        wait_for("the dialog's id", || {
-            Some(self.stderr().split("agent-interact wait ").nth(1)?.split_whitespace().next()?.to_owned())
-        })
-    }
-
-    pub fn pid(&self) -> u32 {
-        self.child.id()
-    }
-
-    pub fn has_exited(&mut self) -> bool {
-        self.child.try_wait().unwrap().is_some()
-    }
-
-    pub fn kill(mut self) {
-        self.child.kill().unwrap();
-        self.child.wait().unwrap();
-    }
-
-    #[track_caller]
-    pub fn finish(mut self) -> Finished {
-        until("the command to exit", || self.has_exited());
-        until("its pipes to close", || self.stdout.is_finished() && self.stderr.1.is_finished());
-        Finished { code: self.child.wait().unwrap().code(), stderr: self.stderr(), stdout: self.stdout.join().unwrap() }
-    }
-
-    #[track_caller]
-    pub fn answer(self) -> Value {
-        let finished = self.finish();
-        assert_eq!(finished.code, Some(0), "{}\n{}", finished.stdout, finished.stderr);
-        finished.json()
     }
 }

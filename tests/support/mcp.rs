@@ -5,7 +5,11 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Stdio};
 use std::sync::{Arc, Mutex};
 
-use super::{Machine, Value, json, node_modules, wait_for};
+use serde_json::{Value, json};
+
+use super::machine::Machine;
+use super::system::node_modules;
+use super::waiting::wait_for;
 
 pub struct Mcp {
     node: RefCell<Child>,
@@ -19,7 +23,8 @@ impl Mcp {
         command.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/support/mcp-client.cjs"));
         command.arg(&machine.program).arg("mcp").args(flags).env("NODE_PATH", node_modules());
         let mut node = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (lines, output) = (Arc::<Mutex<Vec<Value>>>::default(), node.stdout.take().unwrap());
+        let output = node.stdout.take().unwrap();
+        let lines = Arc::new(Mutex::new(Vec::new()));
         let sink = Arc::clone(&lines);
         std::thread::spawn(move || {
             for line in BufReader::new(output).lines().map_while(Result::ok) {
@@ -43,12 +48,8 @@ impl Mcp {
     #[track_caller]
     pub fn next(&self, id: u64, key: &str) -> Value {
         wait_for(&format!("the {key} of MCP call {id}"), || {
-            self.lines
-                .lock()
-                .unwrap()
-                .iter()
-                .find(|line| line["id"] == id && line.get(key).is_some())
-                .map(|line| line[key].clone())
+            let lines = self.lines.lock().unwrap();
+            lines.iter().filter(|line| line["id"] == id).find_map(|line| line.get(key).cloned())
         })
     }
 
@@ -73,7 +74,7 @@ impl Mcp {
         self.finish(self.start(tool, arguments))
     }
 
-    /// The dialog that a call waits on, as its progress tells.
+    /// The dialog that a call waits on, as its progress names it.
     #[track_caller]
     pub fn dialog_of(&self, call: u64) -> String {
         let message = self.next(call, "progress")["message"].clone();

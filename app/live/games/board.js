@@ -1,5 +1,5 @@
 // What the board games share. The host joins this file and the game's own into one script, in that order, after the
-// markup (host/src/live/document.rs). The function is on `window` because the linter and the type check give each
+// markup (host/src/server/service/live_document.rs). The function is on `window` because the linter and the type check give each
 // file a scope of its own.
 
 /** @param {BoardRules} rules */

@@ -1,11 +1,17 @@
-//! The commands, their flags and their help.
+//! The commands, their flags and their help. The help that lists kinds from the schema is added by `help`.
+
+use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-use super::{data, install, live, rules, shorthands};
-use crate::agent::Agent;
-use crate::settings::Linger;
-use crate::time::{self, Millis};
+use super::commands::flags::WaitFlags;
+use super::commands::{data, live, shorthands};
+use super::connector::Connector;
+use super::{install, rules, run};
+use crate::agents::Agent;
+use crate::base::settings::Linger;
+use crate::base::time::{self, Millis};
+use crate::store::secret_files::SWEEP_COMMAND;
 
 const ABOUT: &str = "Gives an AI agent a window: JSON in, a topmost dialog, the person's answer out.";
 const HELP: &str = r#"Examples:
@@ -18,23 +24,6 @@ const HELP: &str = r#"Examples:
 JSON is a literal, @file, or - for stdin. A result is one JSON value on stdout, and hints go to stderr.
 Exit 0 means that a result was printed, whatever the person chose; exit 1 means an error, printed as JSON.
 An action that starts with __ (__cancelled, __timeout, __shutdown, __pending) is never consent."#;
-const DIALOG_HELP: &str = r#"Every type takes title, message, content (nodes), timeout (seconds) and key. Beyond those:
-  confirm       options: ["a", {"id","label","description"}], recommended, allowMultiple, allowOther
-  wait          confirmText, cancelText
-  form          fields: [{"id","label","required","default","help","type": text|textarea|number|slider|date|select|
-                radio|multiselect|checkbox|file|secret}]
-  approval      severity: low|medium|high|critical, details, approveText, rejectText
-  notification  level: info|success|warning|error, autoClose
-  progress      percent, steps: [{"id","label","status": pending|running|completed|failed}], actions
-  chart         chartType: line|bar|area|scatter|histogram|pie|doughnut|radar, actions, and
-                data: {"labels","datasets": [{"label","data"}]} or file
-  review        markdown, patch or file
-  custom        content: [{"kind": text|markdown|heading|divider|alert|badge|code|diff|image|kv|progress|table|chart|
-                row|column|grid|section|group|input, or a form's type, ...}], actions: [{"id","label"}]
-  permission    tool, input, reason, cwd, session, mode, subagent, rules; only data.allowed:true allows
-
-The answer is {"dialogId","action","data","valid","errors"}, with the person's note if they wrote one.
-`agent-interact schema TYPE` gives every key. The dialog outlives this command: if it is killed, `agent-interact wait ID` still gets the answer."#;
 
 const RUN_HELP: &str = r#"It prints the command's own output, not JSON, and exits as the command did, or 125 for a failure of its own.
 The window takes its percent from output such as 45% or 3/10, and its steps from lines such as these:
@@ -56,33 +45,18 @@ pub struct Global {
     /// Print {"result":…,"error":null} in place of the bare result
     #[arg(long, global = true)]
     pub envelope: bool,
-    /// Where dialogs show
-    #[arg(long, global = true, value_name = "auto|window|browser")]
-    pub ui: Option<String>,
-    /// Where a new host listens; 0 takes any port
-    #[arg(long, global = true)]
-    pub port: Option<String>,
-    /// The language of built-in words
-    #[arg(long, global = true, value_name = "auto|en|zh")]
-    pub language: Option<String>,
-    /// Light or dark
-    #[arg(long, global = true, value_name = "auto|light|dark")]
-    pub theme: Option<String>,
+    #[command(flatten)]
+    pub connector: Connector,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Open a dialog, and print the answer
-    #[command(after_help = DIALOG_HELP)]
     Dialog {
         /// The request: a literal, @file, or - for stdin
         json: String,
-        /// Print __pending with the dialog's id at once
-        #[arg(long, conflicts_with = "wait")]
-        no_wait: bool,
-        /// Print __pending if there is no answer by then; the dialog stays open
-        #[arg(long, value_name = "SECS", value_parser = time::parse_seconds)]
-        wait: Option<Millis>,
+        #[command(flatten)]
+        wait: WaitFlags,
     },
     /// Print a dialog's closing answer, as often as asked
     Wait {
@@ -129,19 +103,7 @@ pub enum Command {
     Table(data::Table),
     /// Run a command with a progress window; its output and its exit status pass through
     #[command(after_help = RUN_HELP)]
-    Run {
-        #[arg(long)]
-        title: Option<String>,
-        /// Plain text below the title
-        #[arg(long, short, value_name = "TEXT")]
-        message: Option<String>,
-        /// Warn when there has been no output for this long; 0 never does
-        #[arg(long, value_name = "SECS", value_parser = time::parse_seconds, default_value = "30")]
-        stall: Millis,
-        /// The command and its arguments, after --; or - to pass stdin through
-        #[arg(required = true)]
-        command: Vec<std::ffi::OsString>,
-    },
+    Run(run::Job),
     /// Print the JSON Schema of requests
     Schema {
         /// Only this dialog type; or answer, error or window
@@ -215,8 +177,8 @@ pub enum Command {
         name: Option<String>,
     },
     /// Delete the files of secret fields as they expire
-    #[command(hide = true, name = crate::vault::SWEEP_COMMAND)]
-    Sweep { folder: std::path::PathBuf },
+    #[command(hide = true, name = SWEEP_COMMAND)]
+    Sweep { folder: PathBuf },
     /// Be the host that a command has spawned
     #[command(hide = true)]
     Host,

@@ -1,66 +1,71 @@
-//! A command's JSON: a literal, `@file`, or `-` for stdin.
+//! A command's input: a literal, `@file`, or `-` for stdin.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 
+use serde_json::Value;
+use shared::intake::{self, IntakeError};
+use shared::limits;
 use shared::problem::{Pointer, Refusal};
-use shared::{intake, limits};
 
-use crate::failure::Failure;
+use crate::base::error::Error;
 
-pub fn read(argument: &str) -> Result<Vec<u8>, Failure> {
+/// Reads an argument that stands for JSON.
+pub fn read(argument: &str) -> Result<Vec<u8>, Error> {
     if argument.ends_with(".json") && !argument.starts_with('@') && !argument.contains('{') {
-        return Err(Failure::new(
-            400,
-            "Invalid JSON",
-            format!("this looks like a file's name; pass it as @{argument}"),
-        ));
+        return Err(Error::invalid("Invalid JSON", format!("this looks like a file's name; pass it as @{argument}")));
     }
     read_any(argument)
 }
 
-/// The same three ways, for any text.
-pub fn read_any(argument: &str) -> Result<Vec<u8>, Failure> {
-    let unreadable = |name: &str, error: std::io::Error| {
-        Failure::new(
-            400,
-            "The input cannot be read",
-            format!("{name}: {error}; pass the text itself, @file, or - for stdin"),
-        )
-    };
-    let (name, source): (&str, Box<dyn Read>) = match argument.strip_prefix('@') {
-        Some(path) => (path, Box::new(File::open(path).map_err(|error| unreadable(path, error))?)),
-        None if argument == "-" => ("stdin", Box::new(std::io::stdin())),
+/// Reads an argument that stands for any text.
+pub fn read_any(argument: &str) -> Result<Vec<u8>, Error> {
+    match argument.strip_prefix('@') {
+        Some(path) => read_file(path),
+        None if argument == "-" => read_limited("stdin", io::stdin()),
+        None => Ok(argument.into()),
+    }
+}
 
-        None => return Ok(argument.into()),
-    };
-    // Reading stops just past the limit, so that endless input is refused too.
+fn read_file(path: &str) -> Result<Vec<u8>, Error> {
+    let file = File::open(path).map_err(|error| unreadable(path, &error))?;
+    read_limited(path, file)
+}
+
+/// Reading stops just past the limit, so that endless input is refused too.
+fn read_limited(name: &str, reader: impl Read) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
-    source.take(limits::REQUEST_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(|error| unreadable(name, error))?;
-    if bytes.len() > limits::REQUEST_BYTES { Err(intake::too_large().into()) } else { Ok(bytes) }
+    reader.take(limits::REQUEST_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(|error| unreadable(name, &error))?;
+    if bytes.len() > limits::REQUEST_BYTES { Err(IntakeError::TooLarge.into()) } else { Ok(bytes) }
+}
+
+fn unreadable(name: &str, error: &io::Error) -> Error {
+    Error::invalid("The input cannot be read", format!("{name}: {error}; pass the text itself, @file, or - for stdin"))
 }
 
 /// The `port` in the optional JSON of `start`, `stop` and `status`.
-pub fn port(argument: Option<String>) -> Result<Option<u16>, Failure> {
+pub fn port(argument: Option<String>) -> Result<Option<u16>, Error> {
     let Some(argument) = argument else { return Ok(None) };
-    let options = intake::options(&read(&argument)?)?;
-    let Some(port) = options.get("port").filter(|port| !port.is_null()) else { return Ok(None) };
-    let text = port.as_str().map_or_else(|| port.to_string(), str::to_owned);
-    let advice = "must be a whole number from 0 to 65535";
-    text.trim().parse().map(Some).map_err(|_| Refusal::at("Invalid port", &Pointer::root().key("port"), advice).into())
+    let text = match &intake::options(&read(&argument)?)?["port"] {
+        Value::Null => return Ok(None),
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    };
+    let Ok(port) = text.trim().parse() else {
+        let advice = "must be a whole number from 0 to 65535";
+        return Err(Refusal::at("Invalid port", &Pointer::root().key("port"), advice).into());
+    };
+    Ok(Some(port))
 }
 
-/// The HTML that an argument stands for. A built-in page keeps its name.
-pub fn page(argument: &str) -> Result<String, Failure> {
+/// The HTML that an argument stands for. A built-in page keeps its name, which the host resolves.
+pub fn page(argument: &str) -> Result<String, Error> {
     let bytes = match argument.strip_prefix("path:") {
         Some(uri) if uri.starts_with("skill://") => return Ok(argument.to_owned()),
-        Some(file) => read_any(&format!("@{}", file.strip_prefix("file://").unwrap_or(file)))?,
+        Some(path) => read_file(path.strip_prefix("file://").unwrap_or(path))?,
         None if argument.ends_with(".html") && !argument.starts_with('@') && !argument.contains('<') => {
-            return Err(Failure::new(
-                400,
-                "This is no HTML",
-                format!("it looks like a file's name; pass it as @{argument}"),
-            ));
+            let advice = format!("it looks like a file's name; pass it as @{argument}");
+            return Err(Error::invalid("This is no HTML", advice));
         }
         None => read_any(argument)?,
     };

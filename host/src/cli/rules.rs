@@ -1,15 +1,17 @@
 //! The commands about permission rules. None of them starts the host.
 
 use clap::Subcommand;
+use serde::Serialize;
 use serde_json::{Value, json};
 use shared::intake;
-use shared::problem::quote;
+use shared::problem::{Problem, quote};
+use shared::rule::{Behavior, SavedRule};
 
 use super::input;
-use crate::failure::Failure;
-use crate::home::Home;
-use crate::permit::{self, Gate};
-use crate::rules::store::Store;
+use crate::base::error::{Error, ErrorKind};
+use crate::base::home::Home;
+use crate::permissions::{self, Caller, Permissions};
+use crate::store::rules::{RuleStore, SavedRules};
 
 #[derive(Subcommand)]
 pub enum Rules {
@@ -27,41 +29,65 @@ pub enum Rules {
     },
 }
 
-pub fn run(command: Rules) -> Result<Value, Failure> {
+/// What `rules check` prints.
+#[derive(Serialize)]
+struct Checked {
+    behavior: Behavior,
+    rules: Vec<String>,
+    reason: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<Problem>,
+}
+
+/// What `rules remove` prints.
+#[derive(Serialize)]
+struct Removed {
+    removed: Vec<SavedRule>,
+}
+
+pub fn run(command: Rules) -> Result<Value, Error> {
     let home = Home::find()?;
-    let store = Store::new(&home);
-    match command {
-        Rules::Check { json } => {
-            let mut request = intake::request_of_type(&input::read(&json)?, "permission")?.request;
-            permit::fill_cwd(&mut request);
-            let permission = request
-                .permission()
-                .ok_or_else(|| Failure::new(400, "Not a permission request", "its type must be \"permission\""))?;
-            let gate = Gate::new(&home);
-            let verdict = gate.verdict(permission);
-            let mut result = json!({"behavior": verdict.behavior, "rules": verdict.rules, "reason": verdict.reason});
-            gate.warning().into_iter().for_each(|warning| result["warnings"] = json!([warning]));
-            Ok(result)
-        }
-        Rules::List => {
-            let saved = store.load();
-            saved.broken.map_or(Ok(json!(saved.rules)), |broken| {
-                Err(Failure::new(
-                    400,
-                    "The rules file is broken",
-                    format!("{broken}; it grants nothing until it is mended"),
-                ))
-            })
-        }
-        Rules::Remove { rule } => {
-            match store.remove(&rule).map_err(|error| Failure::local("The rule cannot be removed", error))? {
-                gone if gone.is_empty() => Err(Failure::new(
-                    404,
-                    "No such rule",
-                    format!("none is saved as {}; see `agent-interact rules list`", quote(&rule)),
-                )),
-                gone => Ok(json!({"removed": gone})),
-            }
-        }
+    Ok(match command {
+        Rules::Check { json } => json!(check(&home, &json)?),
+        Rules::List => json!(list(&home)?),
+        Rules::Remove { rule } => json!(remove(&home, &rule)?),
+    })
+}
+
+fn check(home: &Home, argument: &str) -> Result<Checked, Error> {
+    let mut request = intake::request_of_type(&input::read(argument)?, "permission")?.request;
+    permissions::fill_cwd(&mut request);
+    let Some(permission) = request.permission() else {
+        return Err(Error::invalid("Not a permission request", "its type must be \"permission\""));
+    };
+    let caller = Caller { reads_files: false, takes_edits: false, enforces_mode: false };
+    let judgement = Permissions::new(home).judge(permission, caller);
+    let verdict = judgement.verdict();
+    Ok(Checked {
+        behavior: verdict.behavior(),
+        rules: verdict.rules().to_vec(),
+        reason: verdict.reason(),
+        warnings: Vec::from_iter(judgement.warning()),
+    })
+}
+
+fn list(home: &Home) -> Result<Vec<SavedRule>, Error> {
+    let SavedRules { rules, broken } = RuleStore::new(home).load();
+    if let Some(error) = broken {
+        return Err(Error::invalid(
+            "The rules file is broken",
+            format!("{error}; it grants nothing until it is mended"),
+        ));
     }
+    Ok(rules)
+}
+
+fn remove(home: &Home, rule: &str) -> Result<Removed, Error> {
+    let removed =
+        RuleStore::new(home).remove(rule).map_err(|error| Error::internal("The rule cannot be removed", error))?;
+    if removed.is_empty() {
+        let advice = format!("none is saved as {}; see `agent-interact rules list`", quote(rule));
+        return Err(Error::new(ErrorKind::NotFound, "No such rule", advice));
+    }
+    Ok(Removed { removed })
 }

@@ -1,40 +1,55 @@
 //! The calls about open dialogs that the host answers at once.
 
-use serde_json::{Value, json};
-use shared::answer::DialogId;
+use shared::id::DialogId;
 use ureq::http::Method;
 
-use super::Client;
-use crate::failure::Failure;
-use crate::journal::Record;
+use super::connect::Client;
+use crate::base::error::Error;
+use crate::base::replies::{Cancelled, DialogSummary, Patched};
+use crate::base::wire::Control;
 
-pub fn parse_id(text: &str) -> Result<DialogId, Failure> {
-    DialogId::parse(text.trim()).ok_or_else(|| Failure::unknown_dialog(text))
+pub fn parse_id(text: &str) -> Result<DialogId, Error> {
+    DialogId::parse(text.trim()).ok_or_else(|| Error::unknown_dialog(text))
 }
 
 impl Client {
-    pub fn patch(&self, id: &str, patch: &[u8]) -> Result<Value, Failure> {
-        let path = format!("/api/dialog/{}", parse_id(id)?);
-        // The host says what is wrong with one that cannot be read. One with no file goes just as it was written.
-        let mut value = shared::intake::options(patch).unwrap_or_default();
-        let uploaded = self.replace_files(&mut value, false)?.then(|| value.to_string());
-        self.with_host(|link| self.call(link, Method::PATCH, &path, uploaded.as_ref().map_or(patch, String::as_bytes)))
+    pub fn patch(&self, id: &DialogId, patch: &[u8]) -> Result<Patched, Error> {
+        let with_blobs = self.upload_patch_files(patch)?;
+        let body = with_blobs.as_deref().unwrap_or(patch);
+        self.with_host(|connection| connection.call(Method::PATCH, &dialog_path(id), body))
     }
 
-    pub fn cancel(&self, id: &str) -> Result<Value, Failure> {
-        let is_open =
-            |id: &DialogId| self.home.host_is_alive() || self.journal().open().iter().any(|record| record.id == *id);
-        match parse_id(id).ok().filter(is_open) {
-            Some(id) => self.with_host(|link| self.call(link, Method::DELETE, &format!("/api/dialog/{id}"), &[])),
-            None => Ok(json!({"cancelled": false})),
+    /// Text that is no id is not an error here: it names no open dialog, so nothing is cancelled.
+    pub fn cancel(&self, id: &str) -> Result<Cancelled, Error> {
+        match parse_id(id) {
+            Ok(id) if self.may_be_open(&id) => {
+                self.with_host(|connection| connection.call(Method::DELETE, &dialog_path(&id), &[]))
+            }
+            Ok(_) | Err(_) => Ok(Cancelled { cancelled: false }),
         }
     }
 
-    /// With no host, these are the dialogs that return at its next start.
-    pub fn dialogs(&self) -> Result<Value, Failure> {
-        let from_host = self.find()?.and_then(|link| self.call(&link, Method::GET, "/api/dialogs", &[]).ok());
-        Ok(from_host.unwrap_or_else(|| {
-            self.journal().open().iter().filter(|record| record.is_dialog()).map(Record::summary).collect()
-        }))
+    /// Asks the journal, so that no host is started only to say no.
+    fn may_be_open(&self, id: &DialogId) -> bool {
+        self.home.host_is_alive() || self.journal().open().iter().any(|record| record.id == *id)
     }
+
+    /// Lets a bound dialog outlive this process. Returns whether it was still open.
+    pub fn release(&self, id: &DialogId) -> Result<bool, Error> {
+        self.with_host(|connection| connection.control(&Control::Release(id.clone())))
+    }
+
+    /// With no host, these are the dialogs that return at its next start.
+    pub fn dialogs(&self) -> Result<Vec<DialogSummary>, Error> {
+        if let Some(connection) = self.find()?
+            && let Ok(dialogs) = connection.call(Method::GET, "/api/dialogs", &[])
+        {
+            return Ok(dialogs);
+        }
+        Ok(self.journal().dialog_summaries())
+    }
+}
+
+fn dialog_path(id: &DialogId) -> String {
+    format!("/api/dialog/{id}")
 }

@@ -2,93 +2,113 @@
 
 use std::time::{Duration, Instant};
 
-use serde_json::{Value, json};
-use shared::answer::Answer;
-use shared::dialog::live::Show;
-use shared::intake::Intake;
+use serde::de::DeserializeOwned;
+use shared::id::DialogId;
 use ureq::http::Method;
 
-use super::Client;
-use crate::failure::Failure;
-use crate::live;
-use crate::log::note;
-use crate::time::{Millis, SECOND};
+use super::connect::Client;
+use super::wait::time_left;
+use crate::base::error::Error;
+use crate::base::log::note;
+use crate::base::replies::{Closed, Cursor, WindowEvents, WindowSummary, Written};
+use crate::base::time::{Millis, SECOND};
+use crate::base::tokens;
 
 /// A long wait is made of short ones, each of which finds the host afresh and ends in a heartbeat.
-const SLICE: Millis = 10 * SECOND;
+const SHORT_WAIT: Millis = 10 * SECOND;
 
 /// One live window, open or closed.
-pub struct LiveWindow<'client> {
+pub struct WindowHandle<'client> {
     client: &'client Client,
     path: String,
 }
 
+/// What can be read of a live window as plain text.
+#[derive(Clone, Copy)]
+pub enum WindowText {
+    Summary,
+    Console,
+    Code,
+}
+
 impl Client {
-    pub fn show_window(&self, show: Show) -> Result<Answer, Failure> {
-        self.dialog(Intake { request: live::request(show)?, warnings: Vec::new() }, Some(0), |_| {})
+    pub fn window(&self, callback_id: &str) -> Result<WindowHandle<'_>, Error> {
+        let id = DialogId::from_callback_id(callback_id.trim()).ok_or_else(|| Error::unknown_window(callback_id))?;
+        Ok(WindowHandle { client: self, path: format!("/api/window/{}", id.callback_id()) })
     }
 
-    pub fn window(&self, callback_id: &str) -> Result<LiveWindow<'_>, Failure> {
-        Ok(LiveWindow {
-            client: self,
-            path: format!("/api/window/{}", live::callback_id(&live::parse_id(callback_id)?)),
-        })
-    }
-
-    pub fn windows(&self) -> Result<Value, Failure> {
-        let from_host = self.find()?.and_then(|link| self.call(&link, Method::GET, "/api/windows", &[]).ok());
-        Ok(from_host.unwrap_or_else(|| {
-            self.journal().open().iter().filter(|record| !record.is_dialog()).map(live::listing).collect()
-        }))
+    /// With no host, these are the windows that return at its next start.
+    pub fn windows(&self) -> Result<Vec<WindowSummary>, Error> {
+        if let Some(connection) = self.find()?
+            && let Ok(windows) = connection.call(Method::GET, "/api/windows", &[])
+        {
+            return Ok(windows);
+        }
+        Ok(self.journal().window_summaries())
     }
 }
 
-impl LiveWindow<'_> {
-    pub fn write(&self, message: &[u8]) -> Result<Value, Failure> {
-        self.client.call_once(Method::POST, &format!("{}/write", self.path), message)
+impl WindowHandle<'_> {
+    pub fn write(&self, message: &[u8]) -> Result<Written, Error> {
+        self.call_once(Method::POST, &format!("{}/write", self.path), message)
     }
 
-    pub fn close(&self) -> Result<Value, Failure> {
-        self.client.call_once(Method::DELETE, &self.path, &[])
+    pub fn close(&self) -> Result<Closed, Error> {
+        self.call_once(Method::DELETE, &self.path, &[])
     }
 
-    /// Its `read`, `code` or `summary`.
-    pub fn text(&self, part: &str) -> Result<String, Failure> {
-        self.client.with_host(|link| self.client.text(link, Method::GET, &format!("{}/{part}", self.path), &[]))
+    pub fn text(&self, text: WindowText) -> Result<String, Error> {
+        let route = match text {
+            WindowText::Summary => "summary",
+            WindowText::Console => "read",
+            WindowText::Code => "code",
+        };
+        let path = format!("{}/{route}", self.path);
+        self.client.with_host(|connection| connection.call_for_text(Method::GET, &path, &[]))
     }
 
-    pub fn replace_summary(&self, body: &[u8]) -> Result<String, Failure> {
-        self.client.with_host(|link| self.client.text(link, Method::PUT, &format!("{}/summary", self.path), body))
+    /// Returns the whole summary, with this as its body.
+    pub fn replace_summary(&self, body: &[u8]) -> Result<String, Error> {
+        let path = format!("{}/summary", self.path);
+        self.client.with_host(|connection| connection.call_for_text(Method::PUT, &path, body))
     }
 
     /// Waits for waking messages. They come again until `mark_read` is called.
     pub fn events(
         &self,
         after: Option<u64>,
-        patience: Option<Millis>,
-        heartbeat: impl Fn(Duration),
-    ) -> Result<Value, Failure> {
+        timeout: Option<Millis>,
+        on_heartbeat: impl Fn(Duration),
+    ) -> Result<WindowEvents, Error> {
         let started = Instant::now();
-        let left = || patience.map(|patience| patience.saturating_sub(started.elapsed().as_millis() as Millis));
         loop {
-            let slice = || left().map_or(SLICE, |left| left.min(SLICE)) as f64 / 1000.0;
-            let route = || format!("{}/wait?peek=1&wait={}{}", self.path, slice(), after_query(after));
-            let reply = self.client.with_host(|link| self.client.call(link, Method::GET, &route(), &[]))?;
-            if reply["events"] != json!([]) || reply["open"] == false || left() == Some(0) {
+            let reply: WindowEvents = self.client.with_host(|connection| {
+                let wait = time_left(timeout, started).map_or(SHORT_WAIT, |left| left.min(SHORT_WAIT));
+                let path = format!("{}/wait?peek=1&wait={}{}", self.path, wait as f64 / 1000.0, after_query(after));
+                connection.call(Method::GET, &path, &[])
+            })?;
+            if !reply.events.is_empty() || !reply.open || time_left(timeout, started) == Some(0) {
                 return Ok(reply);
             }
-            heartbeat(started.elapsed());
+            on_heartbeat(started.elapsed());
         }
     }
 
     /// Moves the stored cursor past what `events` gave.
-    pub fn mark_read(&self, after: Option<u64>, reply: &Value) {
-        let route = format!("{}/cursor?next={}{}", self.path, reply["next"], after_query(after));
-        if reply["events"] != json!([])
-            && let Err(failure) = self.client.call_once(Method::POST, &route, &[])
-        {
-            note(format_args!("these events will come again: {failure}"));
+    pub fn mark_read(&self, after: Option<u64>, reply: &WindowEvents) {
+        if reply.events.is_empty() {
+            return;
         }
+        let path = format!("{}/cursor?next={}{}", self.path, reply.next, after_query(after));
+        if let Err(error) = self.call_once::<Cursor>(Method::POST, &path, &[]) {
+            note(format_args!("these events will come again: {error}"));
+        }
+    }
+
+    /// A call that is done once, though it may have to be sent to several hosts in turn.
+    fn call_once<T: DeserializeOwned>(&self, method: Method, path: &str, body: &[u8]) -> Result<T, Error> {
+        let key = tokens::new();
+        self.client.with_host(|connection| connection.with_idempotency_key(&key).call(method.clone(), path, body))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek};
+use std::path::PathBuf;
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -12,87 +13,119 @@ use shared::screen::Manner;
 use shared::{intake, limits};
 use ureq::http::Method;
 
-use super::{Client, read_json};
-use crate::failure::Failure;
-use crate::wire::Control;
+use super::connect::Client;
+use super::http::{json_body, read_json, unsendable};
+use crate::base::error::Error;
+use crate::base::replies::StoredBlob;
+use crate::base::wire::Control;
 
 /// The name that stands for stdin.
 pub const STDIN: &str = "-";
 
-/// Opens a file so that it can be read more than once: a pipe is first copied. The error says what to do.
-pub fn open(path: &str, most: u64) -> Result<File, String> {
+/// Opens a file so that it can be read more than once. The error says what to do.
+pub fn open(path: &str, max_bytes: u64) -> Result<File, String> {
     let unreadable = |error: io::Error| format!("{path}: {error}; give the path of a file that you can read");
-    let spool = |source: &mut dyn Read| {
-        let mut copy = tempfile::tempfile()?;
-        io::copy(&mut source.take(most + 1), &mut copy).and_then(|_| copy.rewind()).map(|()| copy)
-    };
-    let file = match path {
-        STDIN => spool(&mut io::stdin()),
-        _ => File::open(expand(path))
-            .and_then(|mut file| if file.metadata()?.is_file() { Ok(file) } else { spool(&mut file) }),
-    };
-    let file = file.map_err(unreadable)?;
+    let file = open_seekable(path, max_bytes).map_err(unreadable)?;
     match file.metadata().map_err(unreadable)?.len() {
         0 if path == STDIN => Err("nothing came on stdin; check the command that is piped in".to_owned()),
         0 => Err(format!("{path} is empty")),
-        size if size > most => Err(format!("{path} is over {} MiB, which is the most; give a part of it", most >> 20)),
+        size if size > max_bytes => {
+            Err(format!("{path} is over {} MiB, which is the most; give a part of it", max_bytes >> 20))
+        }
         _ => Ok(file),
     }
 }
 
+fn open_seekable(path: &str, max_bytes: u64) -> io::Result<File> {
+    if path == STDIN {
+        return copy_to_temporary_file(io::stdin(), max_bytes);
+    }
+    let file = File::open(expand_home(path))?;
+    if file.metadata()?.is_file() { Ok(file) } else { copy_to_temporary_file(file, max_bytes) }
+}
+
+/// Copies one byte past the limit at the most, so that an endless pipe is refused too.
+fn copy_to_temporary_file(pipe: impl Read, max_bytes: u64) -> io::Result<File> {
+    let mut copy = tempfile::tempfile()?;
+    io::copy(&mut pipe.take(max_bytes + 1), &mut copy)?;
+    copy.rewind()?;
+    Ok(copy)
+}
+
 /// No shell has expanded a path inside JSON.
-fn expand(path: &str) -> std::path::PathBuf {
-    let in_home = path.strip_prefix("~/").and_then(|rest| Some(etcetera::home_dir().ok()?.join(rest)));
-    in_home.unwrap_or_else(|| path.into())
+fn expand_home(path: &str) -> PathBuf {
+    if let Some(rest) = path.strip_prefix("~/")
+        && let Ok(home) = etcetera::home_dir()
+    {
+        return home.join(rest);
+    }
+    path.into()
+}
+
+/// The limit for the file of this node, or of this request.
+fn max_bytes_for(owner: &Value) -> u64 {
+    match owner["kind"].as_str().or(owner["type"].as_str()) {
+        Some("image") => limits::ATTACHMENT_BYTES,
+        Some("review") => limits::DIFF_BYTES as u64,
+        _ => limits::DATA_BYTES,
+    }
 }
 
 impl Client {
-    pub(super) fn upload_files(&self, request: &mut Request) -> Result<(), Failure> {
+    pub(super) fn upload_request_files(&self, request: &mut Request) -> Result<(), Error> {
         let mut value = request.to_value();
         if self.replace_files(&mut value, request.manner() != Manner::Toast)? {
-            *request =
-                Request::deserialize(value).map_err(|error| Failure::local("The request cannot be sent", error))?;
+            *request = Request::deserialize(value).map_err(unsendable)?;
         }
         Ok(())
     }
 
-    /// Puts a `blob` in the place of each `file`. Returns whether there was any.
-    /// With `opens_window`, the window loads while the files are sent and read.
-    pub(super) fn replace_files(&self, value: &mut Value, opens_window: bool) -> Result<bool, Failure> {
-        let mut found = false;
-        intake::visit(value, &Pointer::root(), &mut |owner, at| {
-            let Some(path) = owner["file"].as_str().map(str::to_owned) else { return Ok::<(), Failure>(()) };
-            let refuse = |advice: String| Refusal::at("The file cannot be read", &at.key("file"), advice);
-            // A server's stdin carries its protocol, and any other pipe could keep it waiting.
-            if self.over_mcp && (path == STDIN || expand(&path).metadata().is_ok_and(|file| !file.is_file())) {
-                return Err(refuse(format!("{path} is not a plain file; save the output to one, and name that")).into());
+    /// The patch with blobs for its files. None if it names no file: then it is best sent just as it was written.
+    pub(super) fn upload_patch_files(&self, patch: &[u8]) -> Result<Option<Vec<u8>>, Error> {
+        // The host says what is wrong with a patch that cannot be read.
+        let Ok(mut value) = intake::options(patch) else { return Ok(None) };
+        if self.replace_files(&mut value, false)? { json_body(&value).map(Some) } else { Ok(None) }
+    }
+
+    /// Puts a `blob` in the place of each `file`, and returns whether there was any. This works on JSON because a
+    /// patch has no type. With `opens_window`, the window loads while the files are sent and read.
+    fn replace_files(&self, value: &mut Value, opens_window: bool) -> Result<bool, Error> {
+        let mut found_any = false;
+        intake::visit(value, &Pointer::root(), &mut |owner, at| -> Result<(), Error> {
+            let Some(path) = owner["file"].as_str().map(str::to_owned) else { return Ok(()) };
+            let file = self
+                .open_for_upload(&path, max_bytes_for(owner))
+                .map_err(|advice| Refusal::at("The file cannot be read", &at.key("file"), advice))?;
+            if opens_window && !found_any {
+                self.with_host(|connection| connection.control(&Control::ExpectDialog(self.caller_env())))?;
             }
-            let most = match owner["kind"].as_str().or(owner["type"].as_str()) {
-                Some("image") => limits::ATTACHMENT_BYTES,
-                Some("review") => limits::DIFF_BYTES as u64,
-                _ => limits::DATA_BYTES,
-            };
-            let file = open(&path, most).map_err(refuse)?;
-            if opens_window && !found {
-                self.with_host(|link| self.control(link, &Control::Expect(self.desk())))?;
-            }
-            owner["blob"] = self.upload(&path, &file)?;
+            found_any = true;
+            owner["blob"] = self.upload(&path, &file)?.blob.into();
             if owner["type"] == "review" && owner["name"].is_null() && path != STDIN {
                 owner["name"] = path.into();
             }
-            found = owner.as_object_mut().and_then(|fields| fields.shift_remove("file")).is_some();
+            if let Some(fields) = owner.as_object_mut() {
+                fields.shift_remove("file");
+            }
             Ok(())
         })?;
-        Ok(found)
+        Ok(found_any)
     }
 
-    fn upload(&self, path: &str, mut file: &File) -> Result<Value, Failure> {
-        let name: String =
-            url::form_urlencoded::byte_serialize(if path == STDIN { "stdin" } else { path }.as_bytes()).collect();
-        let stored = self.with_host(|link| {
+    fn open_for_upload(&self, path: &str, max_bytes: u64) -> Result<File, String> {
+        // The MCP server's stdin carries its protocol, and any other pipe could keep it waiting.
+        if self.over_mcp && (path == STDIN || expand_home(path).metadata().is_ok_and(|file| !file.is_file())) {
+            return Err(format!("{path} is not a plain file; save the output to one, and name that"));
+        }
+        open(path, max_bytes)
+    }
+
+    fn upload(&self, path: &str, mut file: &File) -> Result<StoredBlob, Error> {
+        let name = if path == STDIN { "stdin" } else { path };
+        let encoded_name: String = url::form_urlencoded::byte_serialize(name.as_bytes()).collect();
+        self.with_host(|connection| {
             file.rewind()?;
-            read_json(self.send(link, Method::POST, &format!("{BLOBS_PATH}?name={name}"), file, None)?)
-        })?;
-        Ok(stored["blob"].clone())
+            read_json(connection.send(Method::POST, &format!("{BLOBS_PATH}?name={encoded_name}"), file, None)?)
+        })
     }
 }

@@ -1,52 +1,42 @@
-//! What only a live window does: it is sized, moved, made fullscreen and clicked through, as its page wishes.
+//! What only a live window does: it is sized, moved, made fullscreen and clicked through, as its page asks.
 //!
 //! Fullscreen is the whole work area, under the system's title bar. That bar says who wrote the page, and its ×
 //! works even while the page hangs.
 
-use shared::protocol::window::LiveWish;
-use tao::dpi::{LogicalPosition, LogicalSize};
+use shared::protocol::window::LivePageToWindow;
 
-use crate::frame::Frame;
-use crate::geometry::{self, Seat};
+use crate::geometry::{self, Occupied, Size};
+use crate::native_window::{NativeWindow, PassThrough};
 use crate::platform;
 
-/// Until its page says how large it is.
-pub const FIRST_SIZE: (u32, u32) = (360, 240);
+/// The size of a live window whose page is slow to say how large it is.
+pub const FALLBACK_SIZE: Size = Size::new(360.0, 240.0);
 
-impl Frame {
-    /// A window manager misses a shape that was set before it took the window on, so it is set again.
-    pub fn reshape(&self) {
-        self.through
-            .iter()
-            .for_each(|[holes, solids]| platform::pass_through(&self.window, &self.webview, holes, solids));
-    }
-
-    /// Returns whether this showed the window.
-    pub fn grant(&mut self, wish: LiveWish, others: &[Seat]) -> bool {
-        let screen = platform::work_area(&self.window, self.is_shown());
-        match wish {
-            LiveWish::Size { .. } if self.window.is_maximized() => {}
-            LiveWish::Size { width, height, insists } => {
-                // What the page asks for in so many words overrides a size that the person gave.
-                if let Some((_, sizes)) = self.placed.as_mut().filter(|_| insists) {
-                    let size = geometry::size(self.spot, (width, height), screen);
-                    sizes.extend([platform::content_size(&self.window), size]);
-                    self.window.set_inner_size(LogicalSize::new(size.0, size.1));
-                }
-                return self.fit((width, height), others);
+pub fn apply(live: &mut NativeWindow, request: LivePageToWindow, others: &[Occupied]) {
+    match request {
+        LivePageToWindow::Size { .. } if live.window.is_maximized() => {}
+        LivePageToWindow::Size { width, height, insists } => {
+            let content = Size::new(width.into(), height.into());
+            if insists {
+                live.override_size(content);
             }
-            LiveWish::Move { x, y } => {
-                let size = self.placed.as_ref().and_then(|(_, sizes)| sizes.last().copied());
-                let (x, y) =
-                    geometry::at_fraction((x, y), size.unwrap_or_else(|| platform::content_size(&self.window)), screen);
-                self.window.set_outer_position(LogicalPosition::new(x, y));
-            }
-            LiveWish::Fullscreen(on) => self.window.set_maximized(on),
-            LiveWish::PassThrough { holes, solids } => {
-                platform::pass_through(&self.window, &self.webview, &holes, &solids);
-                self.through = (!holes.is_empty()).then_some([holes, solids]);
-            }
+            live.fit(content, others);
         }
-        false
+        LivePageToWindow::Move { x, y } => {
+            let size = live.last_given_size().unwrap_or_else(|| platform::content_size(&live.window));
+            live.window.set_outer_position(geometry::corner_at_fraction(x, y, size, live.work_area()));
+        }
+        LivePageToWindow::Fullscreen(is_on) => live.window.set_maximized(is_on),
+        LivePageToWindow::PassThrough { holes, solids } => {
+            platform::pass_through(&live.window, &live.webview, &holes, &solids);
+            live.pass_through = if holes.is_empty() { None } else { Some(PassThrough { holes, solids }) };
+        }
+    }
+}
+
+/// A window manager misses an input shape that was set before it took the window on, so the shape is set again.
+pub fn restore_pass_through(live: &NativeWindow) {
+    if let Some(PassThrough { holes, solids }) = &live.pass_through {
+        platform::pass_through(&live.window, &live.webview, holes, solids);
     }
 }

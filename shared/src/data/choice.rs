@@ -1,21 +1,23 @@
 //! Which columns a chart shows and what type it is, where the caller has left that open.
 
 use std::collections::HashSet;
+use std::slice;
 
+use super::column::Column;
+use super::error::DataError;
+use super::guess::{self, GUESSED_ROWS};
 use super::kind::Kind;
-use super::{Column, Frame};
-use crate::intake::one_of;
 use crate::limits;
 use crate::node::{Aggregate, AxisScale, Chart, ChartType, Names};
 use crate::problem::quote;
+use crate::suggest::one_of;
 
-/// Series that are picked unasked, and values of a column that are split into series unasked.
+/// The most series that are picked unasked.
 const USUAL_SERIES: usize = 4;
-const FEW_VALUES: usize = 8;
+/// The most columns that a note names.
+const NAMED_COLUMNS: usize = 8;
 
-/// What is wrong, with the key of the chart that would mend it.
-pub type Fault = (&'static str, String);
-
+/// A chart's type, and its columns by their indices.
 pub(super) struct Choice {
     pub(super) chart_type: ChartType,
     /// None: the rows in their order.
@@ -23,200 +25,140 @@ pub(super) struct Choice {
     /// Empty: rows are counted.
     pub(super) y: Vec<usize>,
     pub(super) by: Option<usize>,
-    pub(super) notes: Vec<String>,
 }
 
-impl Column {
-    fn values(&self) -> impl Iterator<Item = f64> {
-        (0..self.ends.len()).map(|row| self.value(row)).filter(|value| !value.is_nan())
+pub(super) fn choose(columns: &[Column], chart: &Chart, notes: &mut Vec<String>) -> Result<Choice, DataError> {
+    let mut choice = Choice::as_asked(columns, chart)?;
+    if chart.chart_type == ChartType::Histogram {
+        // The column that is counted may be named either way.
+        if let Some(x) = choice.x.take()
+            && choice.y.is_empty()
+        {
+            choice.y.push(x);
+        }
+    } else if choice.x.is_none() {
+        choice.x = guess::x_column(columns, chart.chart_type, &choice.taken(), !choice.y.is_empty());
     }
-
-    /// By its first rows, which is enough for a guess.
-    fn runs_one_way(&self) -> bool {
-        let first: Vec<f64> = self.values().take(2_000).collect();
-        first.is_sorted() || first.iter().rev().is_sorted()
+    let may_split = choice.by.is_none() && choice.y.len() < 2 && chart.columns.aggregate.is_none();
+    if may_split && chart.chart_type.has_axes() && choice.x.is_some_and(|x| has_repeated_values(&columns[x])) {
+        choice.by = guess::by_column(columns);
     }
-
-    /// Whether it rises in equal steps, as years or epochs do.
-    fn counts_up(&self) -> bool {
-        let first: Vec<f64> = self.values().take(2_000).collect();
-        first.len() > 2 && first[0] < first[1] && first.windows(2).all(|pair| pair[1] - pair[0] == first[1] - first[0])
+    if choice.y.is_empty() && chart.columns.aggregate != Some(Aggregate::Count) {
+        choice.guess_y(columns, notes)?;
     }
-
-    fn is_id(&self) -> bool {
-        let name = self.name.to_lowercase();
-        ["id", "index", "#", "no", "no.", "row", "column 1", "unnamed: 0", "序号", "编号"].contains(&name.as_str())
-            || name.ends_with("_id")
-            || name.ends_with(" id")
+    choice.check_y(columns)?;
+    if let Some(x) = choice.x {
+        check_x(&columns[x], chart)?;
     }
-
-    fn distinct(&self) -> usize {
-        self.cells().take(2_000).collect::<HashSet<_>>().len()
+    if chart.chart_type == ChartType::Unnamed {
+        choice.chart_type = guess::chart_type(chart, choice.x.map(|x| &columns[x]), choice.y.len());
     }
-
-    fn magnitude(&self) -> f64 {
-        self.values().take(2_000).map(f64::abs).fold(0.0, f64::max)
-    }
+    Ok(choice)
 }
 
-impl Frame {
-    fn find(&self, name: &str, key: &'static str) -> Result<usize, Fault> {
-        let names: Vec<&str> = self.columns.iter().map(|column| column.name.as_str()).collect();
-        let loosely = || names.iter().position(|own| own.to_lowercase() == name.trim().to_lowercase());
-        names
-            .iter()
-            .position(|own| *own == name)
-            .or_else(loosely)
-            .ok_or_else(|| (key, format!("{} is not a column; {}", quote(name), one_of(name, &names))))
-    }
-
-    /// Refuses a column that does not hold what it is used for.
-    fn require(&self, index: usize, key: &'static str, what: &str, holds: fn(&Kind) -> bool) -> Result<(), Fault> {
-        let column = &self.columns[index];
-        let plainly = || {
-            format!(
-                "the column {} holds no {what}: its first cell is {}",
-                quote(&column.name),
-                quote(column.cells().next().unwrap_or_default())
-            )
-        };
-        if holds(&column.kind) { Ok(()) } else { Err((key, column.kind.doubt().cloned().unwrap_or_else(plainly))) }
-    }
-
-    fn pick_x(&self, chart_type: ChartType, taken: &[usize], y_is_given: bool) -> Option<usize> {
-        let free = || {
-            (0..self.columns.len()).filter(|index| !taken.contains(index)).map(|index| (index, &self.columns[index]))
-        };
-        let first =
-            |wanted: &dyn Fn(&Column) -> bool| free().find(|(_, column)| wanted(column)).map(|(index, _)| index);
-        let spare_number = free().filter(|(_, column)| column.kind.is_number()).count() > usize::from(!y_is_given);
-        let number = |wanted: &dyn Fn(&Column) -> bool| {
-            first(&|column| spare_number && column.kind.is_number() && wanted(column))
-        };
-        let time = || first(&|column| column.kind.is_time() || matches!(column.kind, Kind::Unsure { dates: true, .. }));
-        let text = || {
-            first(&|column| column.kind == Kind::default() && !column.text.is_empty())
-                .or_else(|| first(&|column| std::ptr::eq(column, &self.columns[0]) && column.kind.is_text()))
-        };
-        let leads =
-            || number(&|column| std::ptr::eq(column, &self.columns[0]) && !column.is_id() && column.runs_one_way());
-        let counter =
-            || number(&|column| !column.is_id() && column.counts_up()).filter(|_| text().is_none()).or_else(leads);
-        match chart_type {
-            ChartType::Scatter => number(&|column| !column.is_id()).or_else(time).or_else(|| number(&|_| true)),
-            ChartType::Bar | ChartType::Pie | ChartType::Doughnut | ChartType::Radar => {
-                text().or_else(time).or_else(|| number(&|_| true))
-            }
-            ChartType::Line | ChartType::Area => {
-                time().or_else(counter).or_else(text).or_else(|| number(&Column::runs_one_way))
-            }
-            ChartType::Histogram | ChartType::Unnamed => {
-                time().or_else(counter).or_else(text).or_else(|| number(&|_| true))
-            }
-        }
-    }
-
-    /// Numbers of a size that one axis can show together, and the names of the others.
-    fn pick_y(&self, taken: &[usize], most: usize) -> (Vec<usize>, Vec<String>) {
-        let mut numbers: Vec<usize> = (0..self.columns.len())
-            .filter(|index| !taken.contains(index) && self.columns[*index].kind.is_number())
-            .collect();
-        if numbers.iter().any(|index| !self.columns[*index].is_id()) {
-            numbers.retain(|index| !self.columns[*index].is_id());
-        }
-        let Some(first) = numbers.first().map(|index| &self.columns[*index]) else { return Default::default() };
-        let is_like = |other: &Column| {
-            other.kind.unit() == first.kind.unit()
-                && other.magnitude().max(first.magnitude()) <= 25.0 * other.magnitude().min(first.magnitude())
-        };
-        let picked: Vec<usize> = numbers
-            .iter()
-            .copied()
-            .filter(|index| *index == numbers[0] || is_like(&self.columns[*index]))
-            .take(most)
-            .collect();
-        let others = numbers
-            .iter()
-            .filter(|index| !picked.contains(index))
-            .map(|index| quote(&self.columns[*index].name))
-            .take(8)
-            .collect();
-        (picked, others)
-    }
-
-    pub(super) fn choose(&self, chart: &Chart) -> Result<Choice, Fault> {
-        let (asked, wanted) = (chart.chart_type, &chart.columns);
-        let named = |name: &Option<String>, key| name.as_deref().map(|name| self.find(name, key)).transpose();
-        let (mut x, mut by) = (named(&wanted.x, "x")?, named(&wanted.by, "by")?);
-        let names = match &wanted.y {
-            Some(Names::One(name)) => std::slice::from_ref(name),
+impl Choice {
+    fn as_asked(columns: &[Column], chart: &Chart) -> Result<Self, DataError> {
+        let asked = &chart.columns;
+        let x = asked.x.as_deref().map(|name| find(columns, name, "x")).transpose()?;
+        let by = asked.by.as_deref().map(|name| find(columns, name, "by")).transpose()?;
+        let y_names = match &asked.y {
+            Some(Names::One(name)) => slice::from_ref(name),
             Some(Names::Many(names)) => names,
             None => &[],
         };
-        // On a command line, `a,b` is two columns unless one has that name.
-        let parts = |name: &String| {
-            self.find(name, "y")
-                .map(|one| vec![one])
-                .or_else(|_| name.split(',').map(|part| self.find(part, "y")).collect())
-        };
-        let mut y = names.iter().map(parts).collect::<Result<Vec<Vec<usize>>, Fault>>()?.concat();
-        if asked == ChartType::Histogram {
-            y.extend(x.take().filter(|_| names.is_empty()));
-        } else if x.is_none() {
-            x = self.pick_x(asked, &[&y[..], by.as_slice()].concat(), !y.is_empty());
-        }
-        let along = x.map(|x| &self.columns[x]);
-        let repeats = along.is_some_and(|along| !along.kind.is_text() && along.distinct() < self.rows().min(2_000));
-        if by.is_none() && y.len() < 2 && repeats && asked.has_axes() && wanted.aggregate.is_none() {
-            by = self.columns.iter().position(|column| {
-                column.kind == Kind::default()
-                    && (2..=FEW_VALUES).contains(&column.cells().take(100_000).collect::<HashSet<_>>().len())
-            });
-        }
-        let mut notes = Vec::new();
-        if y.is_empty() && wanted.aggregate != Some(Aggregate::Count) {
-            let single = by.is_some() || asked.is_round() || matches!(asked, ChartType::Scatter | ChartType::Histogram);
-            let others;
-            (y, others) = self.pick_y(&[x.as_slice(), by.as_slice()].concat(), if single { 1 } else { USUAL_SERIES });
-            notes.extend(
-                (!others.is_empty()).then(|| format!("{} are not shown; name the columns with --y", others.join(", "))),
-            );
-            // Counting rows would hide that a column which was surely meant could not be read.
-            let doubted = (0..self.columns.len())
-                .filter(|index| Some(*index) != x)
-                .find_map(|index| self.columns[index].kind.doubt());
-            if y.is_empty() && (doubted.is_some() || x.is_none() || asked == ChartType::Scatter) {
-                return Err((
-                    "file",
-                    doubted
-                        .or(along.and_then(|along| along.kind.doubt()))
-                        .cloned()
-                        .unwrap_or("has no column of numbers; `table` shows it as it is".to_owned()),
-                ));
+        let mut y = Vec::new();
+        for name in y_names {
+            // On a command line, `a,b` is two columns unless one has that name.
+            if let Ok(index) = find(columns, name, "y") {
+                y.push(index);
+            } else {
+                for part in name.split(',') {
+                    y.push(find(columns, part, "y")?);
+                }
             }
         }
-        y.iter().try_for_each(|y| self.require(*y, "y", "numbers", Kind::is_number))?;
-        if y.len() > limits::SERIES || by.is_some() && y.len() > 1 {
-            return Err(("y", format!("takes at most {} columns, or one with \"by\"", limits::SERIES)));
-        }
-        match (x, chart.x_axis.scale) {
-            (Some(x), Some(AxisScale::Time)) => self.require(x, "x", "dates", |kind| !kind.is_text())?,
-            (Some(x), Some(AxisScale::Linear | AxisScale::Log)) => self.require(x, "x", "numbers", Kind::is_number)?,
-            (Some(x), None) if asked == ChartType::Scatter => {
-                self.require(x, "x", "numbers or dates", |kind| !kind.is_text())?
-            }
-            (Some(x), None) => self.require(x, "x", "", |kind| !matches!(kind, Kind::Unsure { .. }))?,
-            (None, _) | (_, Some(AxisScale::Category)) => {}
-        }
-        let chart_type = match along {
-            _ if asked != ChartType::Unnamed => asked,
-            _ if chart.horizontal || y.is_empty() => ChartType::Bar,
-            None if y.len() == 1 => ChartType::Histogram,
-            Some(along) if along.kind.is_text() => ChartType::Bar,
-            _ if chart.stacked => ChartType::Area,
-            Some(along) if along.kind.is_number() && !along.runs_one_way() => ChartType::Scatter,
-            _ => ChartType::Line,
-        };
-        Ok(Choice { chart_type, x, y, by, notes })
+        Ok(Self { chart_type: chart.chart_type, x, y, by })
     }
+
+    /// The columns that have a use already.
+    fn taken(&self) -> Vec<usize> {
+        [self.x.as_slice(), &self.y, self.by.as_slice()].concat()
+    }
+
+    fn guess_y(&mut self, columns: &[Column], notes: &mut Vec<String>) -> Result<(), DataError> {
+        let takes_one = self.by.is_some()
+            || self.chart_type.is_round()
+            || matches!(self.chart_type, ChartType::Scatter | ChartType::Histogram);
+        let candidates = guess::y_candidates(columns, &self.taken());
+        self.y = guess::y_columns(columns, &candidates, if takes_one { 1 } else { USUAL_SERIES });
+        let unshown = candidates.iter().filter(|index| !self.y.contains(index)).take(NAMED_COLUMNS);
+        let unshown: Vec<String> = unshown.map(|index| quote(&columns[*index].name)).collect();
+        if !unshown.is_empty() {
+            notes.push(format!("{} are not shown; name the columns with --y", unshown.join(", ")));
+        }
+        if self.y.is_empty() { self.check_rows_can_be_counted(columns) } else { Ok(()) }
+    }
+
+    /// For a file with no column of numbers to show.
+    fn check_rows_can_be_counted(&self, columns: &[Column]) -> Result<(), DataError> {
+        // Counting rows would hide that a column which was surely meant could not be read.
+        let mut others = (0..columns.len()).filter(|index| Some(*index) != self.x);
+        if let Some(reason) = others.find_map(|index| columns[index].kind.why_text()) {
+            return Err(DataError::new("file", reason));
+        }
+        if self.x.is_none() || self.chart_type == ChartType::Scatter {
+            let reason = self.x.and_then(|x| columns[x].kind.why_text());
+            return Err(DataError::new(
+                "file",
+                reason.unwrap_or("has no column of numbers; `table` shows it as it is"),
+            ));
+        }
+        Ok(())
+    }
+
+    fn check_y(&self, columns: &[Column]) -> Result<(), DataError> {
+        if let Some(index) = self.y.iter().find(|index| !columns[**index].kind.is_number()) {
+            return Err(holds_no("numbers", &columns[*index], "y"));
+        }
+        if self.y.len() > limits::SERIES || (self.by.is_some() && self.y.len() > 1) {
+            return Err(DataError::new("y", format!("takes at most {} columns, or one with \"by\"", limits::SERIES)));
+        }
+        Ok(())
+    }
+}
+
+/// The index of the column that the chart's `key` names.
+fn find(columns: &[Column], name: &str, key: &'static str) -> Result<usize, DataError> {
+    let names: Vec<&str> = columns.iter().map(|column| column.name.as_str()).collect();
+    let lower_case = name.trim().to_lowercase();
+    let exact = names.iter().position(|candidate| *candidate == name);
+    exact
+        .or_else(|| names.iter().position(|candidate| candidate.to_lowercase() == lower_case))
+        .ok_or_else(|| DataError::new(key, format!("{} is not a column; {}", quote(name), one_of(name, &names))))
+}
+
+fn has_repeated_values(column: &Column) -> bool {
+    let mut seen = HashSet::new();
+    !column.kind.is_text() && column.cells().take(GUESSED_ROWS).any(|cell| !seen.insert(cell))
+}
+
+/// Refuses a column that does not hold what the axis needs.
+fn check_x(column: &Column, chart: &Chart) -> Result<(), DataError> {
+    let kind = &column.kind;
+    let needed = match chart.x_axis.scale {
+        Some(AxisScale::Time) if kind.is_text() => "dates",
+        Some(AxisScale::Linear | AxisScale::Log) if !kind.is_number() => "numbers",
+        None if chart.chart_type == ChartType::Scatter && kind.is_text() => "numbers or dates",
+        None if matches!(kind, Kind::Ambiguous { .. }) => "numbers or dates",
+        _ => return Ok(()),
+    };
+    Err(holds_no(needed, column, "x"))
+}
+
+fn holds_no(needed: &str, column: &Column, key: &'static str) -> DataError {
+    if let Some(reason) = column.kind.why_text() {
+        return DataError::new(key, reason);
+    }
+    let first_cell = quote(column.cells().next().unwrap_or_default());
+    DataError::new(key, format!("the column {} holds no {needed}: its first cell is {first_cell}", quote(&column.name)))
 }

@@ -1,105 +1,213 @@
 //! Dates and times in their usual spellings, as epoch milliseconds. One with no zone is taken as it reads, in UTC.
 
-use jiff::civil::{Date, DateTime};
+use std::borrow::Cow;
+use std::ops::{Range, RangeInclusive};
+
+use jiff::Timestamp;
+use jiff::civil::{Date, DateTime, Time};
+use jiff::fmt::strtime::BrokenDownTime;
+use jiff::fmt::temporal::Pieces;
 use jiff::tz::Offset;
-use jiff::{SignedDuration, Timestamp};
 
 use crate::node::DateOrder;
 
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
-const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+pub(super) const DAY: f64 = 86_400_000.0;
 const EPOCH: DateTime = DateTime::constant(1970, 1, 1, 0, 0, 0, 0);
+/// A shorter or longer cell is no date.
+const CELL_BYTES: RangeInclusive<usize> = 6..=48;
+/// `%Y` takes fewer than four digits too, and this is what refuses them.
+const YEARS: Range<i16> = 1000..3000;
 
-fn named(word: &str, names: &[&str]) -> Option<usize> {
-    names.iter().position(|name| {
-        word.len() >= 3 && name.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word))
-    })
+/// Patterns for strptime. No two that are tried together fit the same date, so their order changes no result.
+/// Those with a month's name have only hyphens, as `simplified` writes them.
+const IN_ANY_ORDER: [&str; 14] = [
+    "%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y-%m", "%Y/%m", "%m-%Y", "%m/%Y", "%b-%d-%Y", "%b-%d-%y", "%d-%b-%Y",
+    "%d-%b-%y", "%Y-%b-%d", "%b-%Y", "%Y-%b",
+];
+const DAY_FIRST: [&str; 6] = ["%d-%m-%Y", "%d/%m/%Y", "%d.%m.%Y", "%d-%m-%y", "%d/%m/%y", "%d.%m.%y"];
+const MONTH_FIRST: [&str; 6] = ["%m-%d-%Y", "%m/%d/%Y", "%m.%d.%Y", "%m-%d-%y", "%m/%d/%y", "%m.%d.%y"];
+const SHORT_YEAR_FIRST: [&str; 3] = ["%y-%m-%d", "%y/%m/%d", "%y.%m.%d"];
+const CLOCKS: [&str; 5] = ["%H:%M:%S%.f", "%H:%M", "%H:%M:%S%.f %p", "%H:%M %p", "%H:%M:%S,%f"];
+
+const MONTHS: &str = "january february march april may june july august september october november december";
+const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Format {
+    Iso,
+    /// `clock` is for the cells that have a time.
+    Patterns {
+        date: &'static str,
+        clock: &'static str,
+    },
 }
 
-/// `order` is for a date that is all numbers and does not begin with a year of four digits.
-pub(super) fn read(cell: &str, order: DateOrder) -> Option<f64> {
-    if !(6..=48).contains(&cell.len()) {
+/// Reads the dates of one column.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct DateReader {
+    /// For a date that is all numbers and does not begin with a year of four digits.
+    pub(super) order: DateOrder,
+    /// The format that is tried first. Only a cell that is spelled otherwise pays for a search.
+    usual: Format,
+}
+
+impl DateReader {
+    pub(super) fn new(order: DateOrder) -> Self {
+        Self { order, usual: Format::Iso }
+    }
+
+    /// A reader for cells that are mostly spelled like `example`.
+    pub(super) fn for_cells_like(example: &str, order: DateOrder) -> Self {
+        Self { order, usual: Format::of(example, order).unwrap_or(Format::Iso) }
+    }
+
+    pub(super) fn read(self, cell: &str) -> Option<f64> {
+        if !CELL_BYTES.contains(&cell.len()) {
+            return None;
+        }
+        self.usual.read(cell).or_else(|| Format::of(cell, self.order)?.read(cell))
+    }
+}
+
+impl Format {
+    fn of(cell: &str, order: DateOrder) -> Option<Self> {
+        if read_iso(cell).is_some() {
+            return Some(Self::Iso);
+        }
+        let in_this_order: &[&str] = match order {
+            DateOrder::Dmy => &DAY_FIRST,
+            DateOrder::Mdy => &MONTH_FIRST,
+            DateOrder::Ymd => &SHORT_YEAR_FIRST,
+        };
+        let (date, time) = split_at_time(cell);
+        let date = simplified(date)?;
+        Some(Self::Patterns {
+            date: IN_ANY_ORDER.iter().chain(in_this_order).find(|pattern| read_date(pattern, &date).is_some())?,
+            clock: CLOCKS.iter().find(|pattern| read_time(pattern, time).is_some())?,
+        })
+    }
+
+    fn read(self, cell: &str) -> Option<f64> {
+        match self {
+            Self::Iso => read_iso(cell),
+            Self::Patterns { date: date_pattern, clock } => {
+                let (date, time) = split_at_time(cell);
+                let midnight = to_epoch(read_date(date_pattern, &simplified(date)?)?.into());
+                Some(midnight + read_time(clock, time)?)
+            }
+        }
+    }
+}
+
+fn read_iso(cell: &str) -> Option<f64> {
+    // ISO 8601 also has `20260131` and `2026-01-31 12`, which in a file are more often a number and a code.
+    let bytes = cell.as_bytes();
+    if bytes.get(4) != Some(&b'-') || (bytes.len() > 10 && bytes.get(13) != Some(&b':')) {
         return None;
     }
-    let clock_at =
-        cell.find(':').map(|colon| cell[..colon].trim_end_matches(|letter: char| letter.is_ascii_digit()).len());
-    let (date, time) = cell.split_at(clock_at.unwrap_or(cell.len()));
-    let day = read_date(date.trim_end_matches([' ', 'T', ',', '_']), order)?;
-    let since = day.at(0, 0, 0, 0).duration_since(EPOCH).as_millis_f64();
-    Some(since + if time.is_empty() { 0.0 } else { read_time(time)? * 1000.0 })
+    let pieces = Pieces::parse(cell).ok().filter(|pieces| YEARS.contains(&pieces.date().year()))?;
+    let as_it_reads = to_epoch(pieces.date().to_datetime(pieces.time().unwrap_or(Time::midnight())));
+    let offset = pieces.to_numeric_offset().unwrap_or(Offset::UTC);
+    Some(as_it_reads - f64::from(offset.seconds()) * 1000.0)
 }
 
-fn read_date(text: &str, order: DateOrder) -> Option<Date> {
-    let (mut numbers, mut count, mut month) = ([(0_i16, 0_usize); 3], 0, None);
-    for word in text.split(['-', '/', '.', ' ', ',', '年', '月', '日']).filter(|word| !word.is_empty()) {
-        let digits = ["st", "nd", "rd", "th"].iter().find_map(|ending| word.strip_suffix(ending)).unwrap_or(word);
-        if let Ok(number) =
-            digits.parse().map_err(drop).and_then(|number| if digits.len() <= 4 { Ok(number) } else { Err(()) })
-        {
-            *numbers.get_mut(count)? = (number, digits.len());
-            count += 1;
-        } else if named(word, &WEEKDAYS).is_none() && month.replace(named(word, &MONTHS)? as i16 + 1).is_some() {
+/// Reads `20260131`.
+pub(super) fn read_compact(cell: &str) -> Option<f64> {
+    let date = read_date("%Y%m%d", cell).filter(|_| cell.len() == 8)?;
+    Some(to_epoch(date.into()))
+}
+
+/// A cell's date, and its time or "".
+fn split_at_time(cell: &str) -> (&str, &str) {
+    let Some(colon) = cell.find(':') else { return (cell, "") };
+    let date = cell[..colon].trim_end_matches(|letter: char| letter.is_ascii_digit());
+    (date.trim_end_matches([' ', 'T', ',', '_']), &cell[date.len()..])
+}
+
+/// A date without what strptime cannot pass over: `Tues, Sept. 1st 2026` becomes `Sep-1-2026`.
+/// None if it has a word that no date has.
+fn simplified(date: &str) -> Option<Cow<'_, str>> {
+    let is_plain = date.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'/' | b'.')) && !date.ends_with('.');
+    if is_plain {
+        return Some(date.into());
+    }
+    let mut words = Vec::new();
+    for word in date.split(['-', '/', '.', ' ', ',', '年', '月', '日']).filter(|word| !word.is_empty()) {
+        if starts_with_digit(word) {
+            words.push(["st", "nd", "rd", "th"].iter().find_map(|ending| word.strip_suffix(ending)).unwrap_or(word));
+        } else if abbreviates(word, MONTHS) {
+            words.push(&word[..3]);
+        } else if !abbreviates(word, WEEKDAYS) {
             return None;
         }
     }
-    let [first, second, third] = numbers;
-    let ((year, digits), month, day) = match (month, count) {
-        (Some(month), 1) if first.1 == 4 => (first, month, 1),
-        (Some(month), 2) if first.1 == 4 => (first, month, second.0),
-        (Some(month), 2) => (second, month, first.0),
-        // With a point, that would be a number.
-        (None, 2) if text.contains(['.', ',', ' ']) => return None,
-        (None, 2) if first.1 == 4 => (first, second.0, 1),
-        (None, 2) if second.1 == 4 => (second, first.0, 1),
-        (None, 3) if first.1 == 4 || order == DateOrder::Ymd && third.1 != 4 => (first, second.0, third.0),
-        (None, 3) if order == DateOrder::Dmy => (third, second.0, first.0),
-        (None, 3) if order == DateOrder::Mdy => (third, first.0, second.0),
-        _ => return None,
-    };
-    let year = match digits {
-        4 if (1000..3000).contains(&year) => year,
-        2 => year + if year < 69 { 2000 } else { 1900 },
-        _ => return None,
-    };
-    Date::new(year, month.try_into().ok()?, day.try_into().ok()?).ok()
+    // `2026,01` is a number, and `1st 2026` a rank.
+    let is_two_numbers = words.len() == 2 && words.iter().all(|word| starts_with_digit(word));
+    if is_two_numbers && !date.contains('年') { None } else { Some(words.join("-").into()) }
 }
 
-/// Seconds since midnight in UTC.
-fn read_time(text: &str) -> Option<f64> {
-    let (clock, rest) = text
-        .split_at(text.find(|letter: char| !letter.is_ascii_digit() && !":.,".contains(letter)).unwrap_or(text.len()));
-    let mut parts = clock.splitn(3, ':');
-    let (hour, minute) = (parts.next()?.parse::<u8>().ok()?, parts.next()?.parse::<u8>().ok()?);
-    let second =
-        parts.next().map_or(Some(0.0), |text| text.parse::<f64>().or_else(|_| text.replace(',', ".").parse()).ok())?;
-    let rest = rest.trim_start();
-    let half = ["am", "pm"].iter().position(|half| rest.get(..2).is_some_and(|own| own.eq_ignore_ascii_case(half)));
-    let (hour, zone) = half.map_or((hour, rest), |half| (hour % 12 + 12 * half as u8, rest[2..].trim_start()));
-    let offset = match ["Z", "UTC", "GMT"].iter().find_map(|name| zone.strip_prefix(name)).unwrap_or(zone) {
-        "" => 0.0,
-        signed => {
-            let digits = signed.strip_prefix(['+', '-'])?.replace(':', "");
-            let (hours, minutes) = digits.split_at_checked(digits.len().min(2))?;
-            let seconds = f64::from(hours.parse::<u8>().ok()?) * 3600.0
-                + if minutes.is_empty() { 0.0 } else { f64::from(minutes.parse::<u8>().ok()?) * 60.0 };
-            if signed.starts_with('-') { -seconds } else { seconds }
-        }
+fn starts_with_digit(word: &str) -> bool {
+    word.starts_with(|first: char| first.is_ascii_digit())
+}
+
+/// Whether a word is three or more of the first letters of one of these names.
+fn abbreviates(word: &str, names: &str) -> bool {
+    let starts_with_word = |name: &str| name.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
+    word.len() >= 3 && names.split_ascii_whitespace().any(starts_with_word)
+}
+
+fn read_date(pattern: &str, date: &str) -> Option<Date> {
+    // `%y` takes one digit too, which would make a date of the version 3.12.1.
+    let is_digits = |text: Option<&str>| text.is_some_and(|text| text.bytes().all(|byte| byte.is_ascii_digit()));
+    if (pattern.starts_with("%y") && !is_digits(date.get(..2)))
+        || (pattern.ends_with("%y") && !is_digits(date.get(date.len().saturating_sub(2)..)))
+    {
+        return None;
+    }
+    let parsed = BrokenDownTime::parse(pattern, date).ok()?;
+    let year = parsed.year().filter(|year| YEARS.contains(year))?;
+    Date::new(year, parsed.month()?, parsed.day().unwrap_or(1)).ok()
+}
+
+/// Milliseconds since midnight in UTC, of a clock time and its zone. An empty text is midnight.
+fn read_time(pattern: &str, time: &str) -> Option<f64> {
+    if time.is_empty() {
+        return Some(0.0);
+    }
+    // Meter readings end a day at 24:00, which strptime does not take.
+    if let Some(rest) = time.strip_prefix("24:") {
+        return Some(DAY + read_time(pattern, &format!("00:{rest}"))?);
+    }
+    let (clock, length) = BrokenDownTime::parse_prefix(pattern, time).ok()?;
+    Some(since_midnight(&clock)? - read_zone(time.get(length..)?.trim_start())?)
+}
+
+/// How many milliseconds a zone such as `Z`, `+02:00`, `-0500` or `GMT+8` is ahead of UTC.
+fn read_zone(zone: &str) -> Option<f64> {
+    let offset = ["Z", "UTC", "GMT"].iter().find_map(|name| zone.strip_prefix(name)).unwrap_or(zone);
+    if offset.is_empty() {
+        return Some(0.0);
+    }
+    // It is read as a clock time, since `%z` wants two digits for the hours and takes only one of the three forms.
+    let digits = offset.strip_prefix(['+', '-'])?;
+    let pattern = match digits.len() {
+        _ if digits.contains(':') => "%H:%M",
+        ..=2 => "%H",
+        _ => "%H%M",
     };
-    (hour <= 24 && minute < 60 && second < 61.0)
-        .then(|| f64::from(hour) * 3600.0 + f64::from(minute) * 60.0 + second - offset)
+    let size = since_midnight(&BrokenDownTime::parse(pattern, digits).ok()?)?;
+    Some(if offset.starts_with('-') { -size } else { size })
+}
+
+fn since_midnight(clock: &BrokenDownTime) -> Option<f64> {
+    Some(clock.to_time().ok()?.duration_since(Time::midnight()).as_millis_f64())
+}
+
+/// A date that begins with its year, or names its month, reads the same in any order.
+pub(super) fn depends_on_order(cell: &str) -> bool {
+    let starts_with_year = cell.bytes().take(4).all(|byte| byte.is_ascii_digit());
+    let mut words = cell.split(|letter: char| !letter.is_ascii_alphabetic());
+    !starts_with_year && !words.any(|word| abbreviates(word, MONTHS))
 }
 
 /// Whether a cell names its zone, so that its time is in UTC and not as it reads.
@@ -107,10 +215,81 @@ pub(super) fn has_zone(cell: &str) -> bool {
     cell.split_once(':').is_some_and(|(_, rest)| rest.contains(['Z', '+', '-', 'U', 'G']))
 }
 
-pub(super) fn civil(milliseconds: f64) -> Option<DateTime> {
+pub(super) fn from_epoch(milliseconds: f64) -> Option<DateTime> {
     Some(Offset::UTC.to_datetime(Timestamp::from_millisecond(milliseconds.round() as i64).ok()?))
 }
 
-pub(super) fn epoch(time: DateTime) -> f64 {
-    SignedDuration::as_millis_f64(&time.duration_since(EPOCH))
+pub(super) fn to_epoch(time: DateTime) -> f64 {
+    time.duration_since(EPOCH).as_millis_f64()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each spelling, with the day first where that is open, and what it is in UTC.
+    const SPELLINGS: [(&str, &str); 32] = [
+        ("2026-01-31", "2026-01-31T00:00:00"),
+        ("2026-1-3", "2026-01-03T00:00:00"),
+        ("2026/1/31", "2026-01-31T00:00:00"),
+        ("2026.01.31.", "2026-01-31T00:00:00"),
+        ("31.01.2026", "2026-01-31T00:00:00"),
+        ("31. 1. 2026", "2026-01-31T00:00:00"),
+        ("1/2/26", "2026-02-01T00:00:00"),
+        ("01-02-69", "1969-02-01T00:00:00"),
+        ("Jan 31, 2026", "2026-01-31T00:00:00"),
+        ("Tues, Sept. 1st 2026", "2026-09-01T00:00:00"),
+        ("14-FEB-26", "2026-02-14T00:00:00"),
+        ("3 August 2026", "2026-08-03T00:00:00"),
+        ("2026-Oct-05", "2026-10-05T00:00:00"),
+        ("March 2026", "2026-03-01T00:00:00"),
+        ("2026年1月31日", "2026-01-31T00:00:00"),
+        ("2026年2月", "2026-02-01T00:00:00"),
+        ("2026-02", "2026-02-01T00:00:00"),
+        ("02/2026", "2026-02-01T00:00:00"),
+        ("2026-01-31T12:30:05.25Z", "2026-01-31T12:30:05.25"),
+        ("2026-01-31 12:30:05,5", "2026-01-31T12:30:05.5"),
+        ("2026-01-31 12:30+02:00", "2026-01-31T10:30:00"),
+        ("2026-01-31 12:30:00 -0530", "2026-01-31T18:00:00"),
+        ("2026-01-31 12:30:00 UTC", "2026-01-31T12:30:00"),
+        ("2026-01-31 23:59+9", "2026-01-31T14:59:00"),
+        ("2026-01-31_9:05", "2026-01-31T09:05:00"),
+        ("2026-01-31 24:00", "2026-02-01T00:00:00"),
+        ("31.01.2026 12:30:05,5", "2026-01-31T12:30:05.5"),
+        ("31/01/2026, 1:05 PM", "2026-01-31T13:05:00"),
+        ("31/01/2026 12:05:09am", "2026-01-31T00:05:09"),
+        ("31/01/2026 12:05 PM GMT+8", "2026-01-31T04:05:00"),
+        ("Sat, 31 Jan 2026 12:30:00 GMT", "2026-01-31T12:30:00"),
+        ("2026年1月31日 8:00", "2026-01-31T08:00:00"),
+    ];
+
+    #[test]
+    fn every_spelling_is_read_whichever_its_column_starts_with() {
+        for (first, _) in SPELLINGS {
+            let reader = DateReader::for_cells_like(first, DateOrder::Dmy);
+            for (cell, expected) in SPELLINGS {
+                assert_eq!(reader.read(cell).and_then(from_epoch), expected.parse().ok(), "{cell} after {first}");
+            }
+        }
+    }
+
+    #[test]
+    fn versions_numbers_and_words_are_no_dates() {
+        let cells = [
+            "3.12.1",
+            "1.2.300",
+            "2026.01",
+            "2026,01",
+            "20260131",
+            "2026-02-30",
+            "2026-01-31 12",
+            "Market 2026",
+            "1st 2026",
+        ];
+        for order in [DateOrder::Dmy, DateOrder::Mdy, DateOrder::Ymd] {
+            for cell in cells {
+                assert_eq!(DateReader::for_cells_like("10.11.12", order).read(cell), None, "{cell}");
+            }
+        }
+    }
 }

@@ -1,300 +1,272 @@
-//! A chart's data in full: points in order along its axis, each with the rows that it stands for.
+//! A chart's data in full: points in order along its axis, and each series' value at each.
 
-use std::collections::HashMap;
-use std::ops::Range;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::choice::{Choice, Fault};
-use super::kind::{Kind, Spelling};
-use super::{Column, Frame};
+use super::choice::{Choice, choose};
+use super::column::Column;
+use super::error::DataError;
+use super::kind::Kind;
+use super::points::{Categories, Member, Points};
+use super::table::DataTable;
 use crate::limits;
-use crate::node::{Aggregate, AxisScale, Chart, ChartType, DateOrder, Decimal};
+use crate::node::{Aggregate, Chart, ChartData, ChartType, Decimal};
 use crate::problem::quote;
+use crate::real::Real;
+use crate::reveal::one_line;
 
 const RADAR_SPOKES: usize = 60;
+/// So many bars are laid on their sides unasked: their labels do not fit below them, and a window is tall enough.
+const LYING_BARS: RangeInclusive<usize> = 13..=40;
+const LABEL_CHARACTERS: usize = 200;
 
 pub struct Figure {
-    pub(super) frame: Arc<Frame>,
+    pub(super) table: Arc<DataTable>,
     /// The chart as it was asked for, with its type and its axes filled in.
     pub(super) chart: Chart,
-    pub(super) x: Option<usize>,
-    /// What the positions are: numbers, times, or as text, places in order.
-    pub(super) along: Kind,
-    pub(super) positions: Vec<f64>,
-    /// Each one's name and its value at each position, or NaN.
-    pub(super) series: Vec<(String, Vec<f64>)>,
-    /// The rows, by position.
-    rows: Vec<u32>,
-    /// Where each position's rows start. Empty if each has just one.
-    starts: Vec<u32>,
+    pub(super) choice: Choice,
+    pub(super) points: Points,
+    pub(super) series: Vec<Series>,
+    /// How the rows of a point were combined, if any were.
     pub(super) aggregate: Option<Aggregate>,
-    pub(super) joined: bool,
-    pub notes: Vec<String>,
+    pub(super) notes: Vec<String>,
 }
 
-/// Numbers each distinct cell, in the order that they first come.
-fn ranks(column: &Column) -> (Vec<u32>, Vec<&str>) {
-    let (mut known, mut names) = (HashMap::new(), Vec::new());
-    let rank = |cell| {
-        *known.entry(cell).or_insert_with(|| {
-            names.push(cell);
-            names.len() as u32 - 1
-        })
+pub(super) struct Series {
+    /// Empty for a count of rows.
+    pub(super) name: String,
+    /// One for each point. NaN for a gap.
+    pub(super) values: Vec<f64>,
+}
+
+impl Figure {
+    pub(super) fn of_file(table: Arc<DataTable>, asked: &Chart) -> Result<Self, DataError> {
+        let mut notes = Vec::new();
+        let choice = choose(&table.columns, asked, &mut notes)?;
+        let mut figure = Self::new(table, asked, choice, notes)?;
+        if figure.chart.chart_type == ChartType::Radar && figure.points.count() > RADAR_SPOKES {
+            let name = quote(figure.x_column().map_or("x", |column| &column.name));
+            let message = format!("{name} has over {RADAR_SPOKES} values, too many for a radar; use \"bar\"");
+            return Err(DataError::new("chartType", message));
+        }
+        figure.fill_in_axes();
+        let has_guessed_bars = asked.chart_type == ChartType::Unnamed && figure.chart.chart_type == ChartType::Bar;
+        if has_guessed_bars && figure.points.kind.is_text() && LYING_BARS.contains(&figure.points.count()) {
+            figure.chart.horizontal = true;
+        }
+        Ok(figure)
+    }
+
+    /// A chart with its data written out.
+    pub(super) fn inline(asked: &Chart) -> Result<Self, DataError> {
+        let table = table_of(&asked.data);
+        let x = if asked.chart_type == ChartType::Histogram { None } else { Some(0) };
+        let labels = &table.columns[0].kind;
+        if x.is_some() && table.rows() > 0 && asked.is_computed() && labels.is_text() {
+            let message = match labels.why_text() {
+                Some(reason) => format!("its labels cannot be read: {reason}"),
+                None => {
+                    "its labels must be numbers, or dates such as \"2026-01-31\", for this type or scale".to_owned()
+                }
+            };
+            return Err(DataError::new("data", message));
+        }
+        let choice = Choice { chart_type: asked.chart_type, x, y: (1..table.columns.len()).collect(), by: None };
+        Self::new(Arc::new(table), asked, choice, Vec::new())
+    }
+
+    fn new(table: Arc<DataTable>, asked: &Chart, choice: Choice, mut notes: Vec<String>) -> Result<Self, DataError> {
+        let mut points = Points::new(&table.columns, asked, &choice, &mut notes);
+        let wanted = wanted_aggregate(asked, &choice, &points);
+        let has_merged = wanted.is_some() && points.merge_equal_positions();
+        let aggregate = match wanted {
+            _ if choice.y.is_empty() => Some(Aggregate::Count),
+            Some(how) if has_merged || how == Aggregate::Count => Some(how),
+            _ => None,
+        };
+        let series = all_series(&table.columns, &choice, &points, aggregate)?;
+
+        let values = || series.iter().flat_map(|series| &series.values);
+        if choice.chart_type.is_round() && values().any(|value| *value < 0.0) {
+            return Err(DataError::new("chartType", "a slice cannot be negative; use \"bar\" instead"));
+        }
+        let unshown = if asked.y_axis.is_log() { values().filter(|value| **value <= 0.0).count() } else { 0 };
+        if unshown > 0 {
+            notes.push(format!("{unshown} values are not above 0, and a log axis cannot show them"));
+        }
+        if aggregate == Some(Aggregate::Sum) && asked.columns.aggregate.is_none() {
+            notes.push("rows with the same x are summed; give --aggregate for another way".to_owned());
+        }
+        let chart = Chart { chart_type: choice.chart_type, ..asked.clone() };
+        Ok(Self { table, chart, choice, points, series, aggregate, notes })
+    }
+
+    /// Takes from the columns the titles and units that the caller did not give.
+    fn fill_in_axes(&mut self) {
+        let y_columns: Vec<&Column> = self.choice.y.iter().map(|y| &self.table.columns[*y]).collect();
+        let only_y = if let [only] = y_columns[..] { Some(only) } else { None };
+        let is_histogram = self.chart.chart_type == ChartType::Histogram;
+
+        let x_axis = &mut self.chart.x_axis;
+        let along_x = if is_histogram { only_y } else { self.choice.x.map(|x| &self.table.columns[x]) };
+        if let Some(column) = along_x {
+            x_axis.title.get_or_insert_with(|| column.name.clone());
+        }
+        let zone = matches!(self.points.kind, Kind::Time { has_zone: true, .. }).then_some("UTC");
+        if let Some(unit) = along_x.and_then(|column| column.kind.unit()).or(zone) {
+            x_axis.unit.get_or_insert_with(|| unit.to_owned());
+        }
+        if is_histogram {
+            return;
+        }
+
+        let y_axis = &mut self.chart.y_axis;
+        // Without `by`, the legend names the column.
+        if let Some(column) = only_y.filter(|_| self.choice.by.is_some()) {
+            y_axis.title.get_or_insert_with(|| column.name.clone());
+        }
+        if self.aggregate != Some(Aggregate::Count)
+            && let Some(unit) = y_columns.first().and_then(|first| first.kind.unit())
+            && y_columns.iter().all(|column| column.kind.unit() == Some(unit))
+        {
+            y_axis.unit.get_or_insert_with(|| unit.to_owned());
+        }
+    }
+
+    pub(super) fn x_column(&self) -> Option<&Column> {
+        self.choice.x.map(|x| &self.table.columns[x])
+    }
+
+    /// Whether the series come from the values of a `by` column. A missing value then belongs to another series.
+    pub(super) fn is_split(&self) -> bool {
+        self.choice.by.is_some()
+    }
+
+    /// A point's cell as it was written, or else its row's number.
+    pub(super) fn label(&self, point: usize) -> String {
+        let row = self.points.first_member(point).row;
+        match self.x_column() {
+            Some(column) => one_line(column.cell(row), LABEL_CHARACTERS),
+            None => (row + 1).to_string(),
+        }
+    }
+
+    /// What was picked, for `--describe`.
+    pub(super) fn describe(&self) -> Value {
+        let series: Vec<&String> = self.series.iter().map(|series| &series.name).collect();
+        let x = self.x_column().map(|column| &column.name);
+        json!({"type": self.chart.chart_type, "x": x, "series": series, "points": self.points.count()})
+    }
+}
+
+/// Written-out data as a table: a column of the labels, and one for each dataset.
+fn table_of(data: &ChartData) -> DataTable {
+    let rows = data.datasets.iter().map(|dataset| dataset.data.len()).fold(data.labels.len(), usize::max);
+    let mut columns = vec![Column::padded("label", &data.labels, rows)];
+    for (index, dataset) in data.datasets.iter().enumerate() {
+        let name = dataset.label.clone().unwrap_or_else(|| format!("series {}", index + 1));
+        let cells: Vec<String> = dataset
+            .data
+            .iter()
+            .map(|value| value.map_or_else(String::new, |Real(value)| format!("{value:?}")))
+            .collect();
+        columns.push(Column::padded(&name, &cells, rows));
+    }
+    let mut table = DataTable::inline(columns);
+    // Whatever a dataset is called, it holds no dates.
+    for dataset in table.columns.iter_mut().skip(1).filter(|dataset| dataset.kind.is_time()) {
+        dataset.kind = Kind::Number { decimal: Decimal::Point, unit: None };
+    }
+    table
+}
+
+/// What to make of rows with the same position. None: each stays a point of its own.
+fn wanted_aggregate(asked: &Chart, choice: &Choice, points: &Points) -> Option<Aggregate> {
+    if choice.chart_type == ChartType::Histogram {
+        return None;
+    }
+    let can_show_each_row = matches!(choice.chart_type, ChartType::Line | ChartType::Area | ChartType::Scatter)
+        && !points.kind.is_text()
+        && !asked.stacked
+        && !choice.y.is_empty();
+    let by_default = if can_show_each_row { None } else { Some(Aggregate::Sum) };
+    asked.columns.aggregate.or(by_default)
+}
+
+/// A series for each value of `by`, or else for each `y`, or else one that counts rows.
+fn all_series(
+    columns: &[Column],
+    choice: &Choice,
+    points: &Points,
+    aggregate: Option<Aggregate>,
+) -> Result<Vec<Series>, DataError> {
+    let is_histogram = choice.chart_type == ChartType::Histogram;
+    // A histogram's values are its positions, so each of its rows counts as 1.
+    let measured = |y_index: usize| choice.y.get(y_index).filter(|_| !is_histogram).map(|y| &columns[*y]);
+    let mut all = Vec::new();
+    if let Some(by) = choice.by {
+        let groups = Categories::of(&columns[by]);
+        if groups.names.len() > limits::SERIES {
+            let message = format!(
+                "has {} different values, and a chart takes at most {} series",
+                groups.names.len(),
+                limits::SERIES
+            );
+            return Err(DataError::new("by", message));
+        }
+        for (index, name) in groups.names.iter().enumerate() {
+            let values = values(points, measured(0), aggregate, |member| groups.of_row[member.row] as usize == index);
+            all.push(Series { name: (*name).to_owned(), values });
+        }
+    } else if choice.y.is_empty() {
+        all.push(Series { name: String::new(), values: values(points, None, aggregate, |_| true) });
+    } else {
+        for (index, y) in choice.y.iter().enumerate() {
+            let values = values(points, measured(index), aggregate, |member| !is_histogram || member.y_index == index);
+            all.push(Series { name: columns[*y].name.clone(), values });
+        }
+    }
+    Ok(all)
+}
+
+/// One series' value at each point, from the members that belong to it. With no column, each counts as 1.
+fn values(
+    points: &Points,
+    column: Option<&Column>,
+    aggregate: Option<Aggregate>,
+    belongs: impl Fn(Member) -> bool,
+) -> Vec<f64> {
+    let value_of = |member: Member| match column {
+        _ if !belongs(member) => f64::NAN,
+        Some(column) => column.value(member.row),
+        None => 1.0,
     };
-    (column.cells().map(rank).collect(), names)
+    match aggregate {
+        Some(how) => (0..points.count()).map(|point| combine(points.members(point).map(value_of), how)).collect(),
+        None => (0..points.count()).map(|point| value_of(points.first_member(point))).collect(),
+    }
 }
 
+/// NaN if there are only gaps.
 fn combine(values: impl Iterator<Item = f64>, aggregate: Aggregate) -> f64 {
-    let (mut count, mut sum, mut least, mut most) = (0.0, 0.0, f64::NAN, f64::NAN);
+    let mut count = 0.0;
+    let mut sum: f64 = 0.0;
+    let mut least = f64::NAN;
+    let mut greatest = f64::NAN;
     for value in values.filter(|value| !value.is_nan()) {
-        (count, sum, least, most) =
-            (count + 1.0, (sum + value).clamp(f64::MIN, f64::MAX), value.min(least), value.max(most));
+        count += 1.0;
+        sum = (sum + value).clamp(f64::MIN, f64::MAX);
+        least = value.min(least);
+        greatest = value.max(greatest);
     }
     match aggregate {
         _ if count == 0.0 => f64::NAN,
         Aggregate::Sum => sum,
         Aggregate::Mean => sum / count,
         Aggregate::Min => least,
-        Aggregate::Max => most,
+        Aggregate::Max => greatest,
         Aggregate::Count => count,
-    }
-}
-
-impl Figure {
-    pub fn new(frame: Arc<Frame>, chart: &Chart) -> Result<Self, Fault> {
-        let choice = frame.choose(chart)?;
-        Self::of_choice(frame, chart, choice)
-    }
-
-    /// A chart with its data written out, as a frame of its labels and its datasets.
-    pub(super) fn inline(chart: &Chart) -> Result<Self, Fault> {
-        let rows =
-            chart.data.datasets.iter().map(|dataset| dataset.data.len()).fold(chart.data.labels.len(), usize::max);
-        let labels = (
-            "label".to_owned(),
-            (0..rows).map(|row| chart.data.labels.get(row).cloned().unwrap_or_default()).collect(),
-        );
-        let datasets = chart.data.datasets.iter().enumerate().map(|(index, dataset)| {
-            let cell = |row: usize| {
-                dataset.data.get(row).copied().flatten().map(|value| format!("{:?}", value.0)).unwrap_or_default()
-            };
-            (dataset.label.clone().unwrap_or_else(|| format!("series {}", index + 1)), (0..rows).map(cell).collect())
-        });
-        let mut frame = Frame::of_columns([labels].into_iter().chain(datasets));
-        // Whatever a dataset is called, it holds no dates.
-        for dataset in frame.columns.iter_mut().skip(1).filter(|dataset| dataset.kind.is_time()) {
-            dataset.kind = Kind::Number { decimal: Decimal::Point, unit: "" };
-        }
-        let x = (chart.chart_type != ChartType::Histogram).then_some(0);
-        if x.is_some() && rows > 0 && chart.is_computed() && frame.columns[0].kind.is_text() {
-            let plainly = "must be numbers, or dates such as \"2026-01-31\", for this type or scale".to_owned();
-            return Err((
-                "data",
-                format!(
-                    "its labels {}",
-                    frame.columns[0].kind.doubt().map_or(plainly, |doubt| format!("cannot be read: {doubt}"))
-                ),
-            ));
-        }
-        let choice = Choice {
-            chart_type: chart.chart_type,
-            x,
-            y: (1..frame.columns.len()).collect(),
-            by: None,
-            notes: Vec::new(),
-        };
-        Self::of_choice(Arc::new(frame), chart, choice)
-    }
-
-    fn of_choice(
-        frame: Arc<Frame>,
-        asked: &Chart,
-        Choice { chart_type, x, y, by, mut notes }: Choice,
-    ) -> Result<Self, Fault> {
-        let (mut chart, from_file) = (Chart { chart_type, ..asked.clone() }, asked.source.upload.is_given());
-        let (is_histogram, column) = (chart_type == ChartType::Histogram, x.map(|x| &frame.columns[x]));
-        let in_order = !asked.is_computed() || asked.x_axis.scale == Some(AxisScale::Category) && !is_histogram;
-        let mut along = if is_histogram { y.first().map(|y| &frame.columns[*y]) } else { column }
-            .filter(|_| !in_order)
-            .map(|own| own.kind.clone())
-            .unwrap_or_default();
-
-        // Each point is a position, a row, and for a histogram the column that it counts.
-        let categories = column.filter(|_| from_file && along.is_text()).map(|column| ranks(column).0);
-        let mut places: Vec<f64> = match (column, &categories) {
-            _ if is_histogram => {
-                y.iter().flat_map(|y| (0..frame.rows()).map(|row| frame.columns[*y].value(row))).collect()
-            }
-            (_, Some(ranks)) => ranks.iter().map(|rank| f64::from(*rank)).collect(),
-            (Some(column), _) if !along.is_text() => (0..frame.rows()).map(|row| column.value(row)).collect(),
-            _ => (0..frame.rows()).map(|row| row as f64).collect(),
-        };
-        if asked.x_axis.scale == Some(AxisScale::Time) && along.is_number() {
-            // Epoch seconds reach 1e11 in the year 5138.
-            let factor = if places.iter().any(|place| place.abs() >= 1e11) { 1.0 } else { 1000.0 };
-            places.iter_mut().for_each(|place| *place = (*place * factor).clamp(-3e13, 3e13));
-            along = Kind::Time { spelling: Spelling::Written(DateOrder::Ymd), zoned: true };
-        }
-        let is_placed = |place: f64| !place.is_nan() && (place > 0.0 || !asked.x_axis.is_log());
-        let mut points: Vec<u32> =
-            (0..places.len() as u32).filter(|point| is_placed(places[*point as usize])).collect();
-        if points.len() < places.len() && (from_file || !is_histogram) {
-            notes.push(format!(
-                "{} rows have no place on the axis, being empty{}, and are not shown",
-                places.len() - points.len(),
-                if asked.x_axis.is_log() { " or not above 0" } else { "" }
-            ));
-        }
-        if points.len() < places.len() || !places.is_sorted() {
-            points.sort_by(|a, b| places[*a as usize].total_cmp(&places[*b as usize]));
-            places = points.iter().map(|point| places[*point as usize]).collect();
-        }
-
-        let merges = along.is_text()
-            || chart.stacked
-            || y.is_empty()
-            || !matches!(chart_type, ChartType::Line | ChartType::Area | ChartType::Scatter);
-        let aggregate = asked.columns.aggregate.or(merges.then_some(Aggregate::Sum)).filter(|_| !is_histogram);
-        let mut starts: Vec<u32> = Vec::new();
-        if aggregate.is_some() && !places.is_sorted_by(|a, b| a < b) {
-            starts = (0..places.len())
-                .filter(|at| *at == 0 || places[*at] != places[at - 1])
-                .map(|at| at as u32)
-                .chain([places.len() as u32])
-                .collect();
-            places.dedup();
-        }
-        let aggregate = if y.is_empty() {
-            Some(Aggregate::Count)
-        } else {
-            aggregate.filter(|own| !starts.is_empty() || *own == Aggregate::Count)
-        };
-
-        let (groups, names) = by.map(|by| ranks(&frame.columns[by])).unwrap_or_default();
-        if names.len() > limits::SERIES {
-            return Err((
-                "by",
-                format!("has {} different values, and a chart takes at most {} series", names.len(), limits::SERIES),
-            ));
-        }
-        let count = frame.rows().max(1);
-        let series_of = |name: &str, index: usize| {
-            let source =
-                y.get(if by.is_some() { 0 } else { index }).map(|y| &frame.columns[*y]).filter(|_| !is_histogram);
-            let value = |point: &u32| {
-                let (turn, row) = (*point as usize / count, *point as usize % count);
-                let belongs = if by.is_some() { groups[row] as usize == index } else { !is_histogram || turn == index };
-                if belongs { source.map_or(1.0, |column| column.value(row)) } else { f64::NAN }
-            };
-            let values = match aggregate {
-                None => points.iter().map(value).collect(),
-                Some(how) if starts.is_empty() => {
-                    points.iter().map(|point| combine([value(point)].into_iter(), how)).collect()
-                }
-                Some(how) => starts
-                    .windows(2)
-                    .map(|ends| combine(points[ends[0] as usize..ends[1] as usize].iter().map(value), how))
-                    .collect(),
-            };
-            (name.to_owned(), values)
-        };
-        let names = if by.is_some() {
-            names
-        } else if y.is_empty() {
-            vec![""]
-        } else {
-            y.iter().map(|y| frame.columns[*y].name.as_str()).collect()
-        };
-        let series: Vec<(String, Vec<f64>)> =
-            names.into_iter().enumerate().map(|(index, name)| series_of(name, index)).collect();
-
-        let values = || series.iter().flat_map(|(_, values)| values);
-        let unshown = if chart.y_axis.is_log() { values().filter(|value| **value <= 0.0).count() } else { 0 };
-        notes.extend(
-            (unshown > 0).then(|| format!("{unshown} values are not above 0, and a log axis cannot show them")),
-        );
-        notes.extend(
-            aggregate
-                .filter(|own| *own == Aggregate::Sum && asked.columns.aggregate.is_none())
-                .map(|_| "rows with the same x are summed; give --aggregate for another way".to_owned()),
-        );
-        if chart_type.is_round() && values().any(|value| *value < 0.0) {
-            return Err(("chartType", "a slice cannot be negative; use \"bar\" instead".to_owned()));
-        }
-        if chart_type == ChartType::Radar && from_file && places.len() > RADAR_SPOKES {
-            return Err((
-                "chartType",
-                format!(
-                    "{} has over {RADAR_SPOKES} values, too many for a radar; use \"bar\"",
-                    quote(column.map_or("x", |own| &own.name))
-                ),
-            ));
-        }
-        if from_file {
-            let only = if let [only] = y[..] { Some(&frame.columns[only]) } else { None };
-            let (across, up) = if is_histogram { (only, None) } else { (column, only.filter(|_| by.is_some())) };
-            let unit = |column: Option<&Column>| column?.kind.unit().map(str::to_owned);
-            chart.x_axis.title = chart.x_axis.title.or(across.map(|own| own.name.clone()));
-            chart.x_axis.unit = chart
-                .x_axis
-                .unit
-                .or(unit(across))
-                .or(matches!(along, Kind::Time { zoned: true, .. }).then(|| "UTC".to_owned()));
-            chart.y_axis.title = chart.y_axis.title.or(up.map(|own| own.name.clone()));
-            let plotted =
-                y.first().map(|y| &frame.columns[*y]).filter(|_| !is_histogram && aggregate != Some(Aggregate::Count));
-            chart.y_axis.unit = chart
-                .y_axis
-                .unit
-                .or(unit(plotted).filter(|own| y.iter().all(|y| frame.columns[*y].kind.unit() == Some(own))));
-            chart.horizontal |= asked.chart_type == ChartType::Unnamed
-                && chart_type == ChartType::Bar
-                && along.is_text()
-                && (13..=40).contains(&places.len());
-        }
-        points.iter_mut().for_each(|point| *point %= count as u32);
-        let joined = by.is_some();
-        Ok(Self {
-            frame: Arc::clone(&frame),
-            chart,
-            x,
-            along,
-            positions: places,
-            series,
-            rows: points,
-            starts,
-            aggregate,
-            joined,
-            notes,
-        })
-    }
-
-    /// The points whose positions lie in a range.
-    pub(super) fn within(&self, range: Option<[f64; 2]>) -> Range<usize> {
-        let [from, to] = range.unwrap_or([f64::NEG_INFINITY, f64::INFINITY]);
-        let start = self.positions.partition_point(|position| *position < from);
-        start..self.positions.partition_point(|position| *position <= to).max(start)
-    }
-
-    pub(super) fn rows_of(&self, point: usize) -> &[u32] {
-        if self.starts.is_empty() {
-            &self.rows[point..=point]
-        } else {
-            &self.rows[self.starts[point] as usize..self.starts[point + 1] as usize]
-        }
-    }
-
-    /// A point's cell as it was written, or else its row's number.
-    pub(super) fn label(&self, point: usize) -> String {
-        let row = self.rows_of(point)[0] as usize;
-        self.x.map_or_else(|| (row + 1).to_string(), |x| crate::reveal::one_line(self.frame.columns[x].cell(row), 200))
-    }
-
-    /// What was picked, for `--describe`.
-    pub fn describe(&self) -> Value {
-        let series: Vec<&String> = self.series.iter().map(|(name, _)| name).collect();
-        json!({"type": self.chart.chart_type, "x": self.x.map(|x| &self.frame.columns[x].name), "series": series, "points": self.positions.len()})
     }
 }

@@ -3,214 +3,119 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::{Figure, ticks};
-use crate::Real;
-use crate::node::{Aggregate, Chart, ChartData, ChartType, Dataset, Plotted};
-use crate::words::{Words, fill, grouped};
+use super::figure::{Figure, Series};
+use crate::node::ChartType;
 
 /// A scatter keeps one dot in each square of this many pixels, on a plot this high.
-const CELL: f64 = 4.0;
+const SQUARE: f64 = 4.0;
 const HEIGHT: f64 = 260.0;
-const SLICES: usize = 12;
-const LYING_BARS: usize = 60;
 
-/// The points to keep: in each bucket, the least and the greatest of each series, and its first gap.
-pub(super) fn extremes(
-    points: Range<usize>,
-    bucket: impl Fn(usize) -> usize,
-    series: &[&dyn Fn(usize) -> f64],
-    gaps: bool,
-) -> Vec<usize> {
-    let mut kept: Vec<usize> = points.clone().next().into_iter().chain(points.clone().next_back()).collect();
-    let mut start = points.start;
-    while start < points.end {
-        let own = bucket(start);
-        let end = (start..points.end).find(|point| bucket(*point) != own).unwrap_or(points.end);
-        for value in series {
-            let (mut least, mut most, mut gap) = (None::<(f64, usize)>, None::<(f64, usize)>, None);
-            for (point, value) in (start..end).map(|point| (point, value(point))) {
-                if value.is_nan() {
-                    gap = gap.or(Some(point));
-                } else {
-                    least = least.filter(|(low, _)| *low <= value).or(Some((value, point)));
-                    most = most.filter(|(high, _)| *high >= value).or(Some((value, point)));
-                }
-            }
-            // A gap that is narrower than a pixel would only tear the line.
-            kept.extend(
-                [least, most]
-                    .into_iter()
-                    .flatten()
-                    .map(|(_, point)| point)
-                    .chain(gap.filter(|_| gaps && least.is_none())),
-            );
+/// A continuous axis.
+#[derive(Clone, Copy)]
+pub(super) struct Scale {
+    pub(super) ends: [f64; 2],
+    pub(super) is_log: bool,
+}
+
+impl Scale {
+    /// How far along it a value is, from 0 to 1.
+    fn fraction(self, value: f64) -> f64 {
+        // In halves, since the distance between the ends may be too large for an f64.
+        let linear = |value: f64| if self.is_log { value.ln() } else { value / 2.0 };
+        let [low, high] = self.ends.map(linear);
+        (linear(value) - low) / (high - low)
+    }
+
+    /// With its ends moved out by a share of its length, and never the same.
+    pub(super) fn padded(self, share: f64) -> Self {
+        let [low, high] = if self.is_log { self.ends.map(f64::ln) } else { self.ends };
+        let padding = if low < high { (high / 2.0 - low / 2.0) * 2.0 * share } else { (low.abs() * 1e-6).max(1.0) };
+        let mut ends = [low - padding, high + padding];
+        if self.is_log {
+            ends = ends.map(|end| end.exp().max(f64::MIN_POSITIVE));
         }
-        start = end;
+        Self { ends: ends.map(|end| end.clamp(f64::MIN, f64::MAX)), ..self }
+    }
+}
+
+/// The points to draw, in order, on an x axis of so many pixels.
+pub(super) fn reduce(figure: &Figure, points: Range<usize>, x_scale: Scale, pixels: usize) -> Vec<usize> {
+    if points.len() <= pixels {
+        return points.collect();
+    }
+    let pixel_of = |point: usize| x_scale.fraction(figure.points.positions[point]) * pixels as f64;
+    let mut kept = vec![points.start, points.end - 1];
+    if figure.chart.chart_type == ChartType::Scatter {
+        // Each series against its own range, since the others can be switched off.
+        for series in &figure.series {
+            keep_extremes(points.clone(), |point| series.values[point], &mut kept);
+            keep_a_dot_in_each_square(series, points.clone(), pixel_of, figure.chart.y_axis.is_log(), &mut kept);
+        }
+    } else {
+        let mut start = points.start;
+        while start < points.end {
+            let pixel = pixel_of(start) as usize;
+            let end = (start..points.end).find(|point| pixel_of(*point) as usize != pixel).unwrap_or(points.end);
+            keep_for_pixel(figure, start..end, &mut kept);
+            start = end;
+        }
     }
     kept.sort_unstable();
     kept.dedup();
     kept
 }
 
-/// How far across `[low, high]` a value is, from 0 to 1. In halves, since the span may be too large for an f64.
-fn fraction(value: f64, [low, high]: [f64; 2], log: bool) -> f64 {
-    let [value, low, high] = [value, low, high].map(|own| if log { own.ln() } else { own / 2.0 });
-    (value - low) / (high - low)
+fn keep_for_pixel(figure: &Figure, points: Range<usize>, kept: &mut Vec<usize>) {
+    for series in &figure.series {
+        let has_values = keep_extremes(points.clone(), |point| series.values[point], kept);
+        // A gap shows only if it fills the pixel. A narrower one would only tear the line.
+        if !has_values && !figure.is_split() {
+            kept.push(points.start);
+        }
+    }
+    if figure.chart.stacked {
+        keep_extremes(points, |point| stack_height(&figure.series, point), kept);
+    }
 }
 
-/// Ends that lie a little outside, and are never the same.
-fn padded([low, high]: [f64; 2], share: f64, log: bool) -> [f64; 2] {
-    let [low, high] = [low, high].map(|own| if log { own.ln() } else { own });
-    let pad = if low < high { (high / 2.0 - low / 2.0) * 2.0 * share } else { (low.abs() * 1e-6).max(1.0) };
-    [low - pad, high + pad]
-        .map(|own| if log { own.exp().max(f64::MIN_POSITIVE) } else { own }.clamp(f64::MIN, f64::MAX))
+fn stack_height(series: &[Series], point: usize) -> f64 {
+    series.iter().map(|series| series.values[point]).filter(|value| !value.is_nan()).sum()
 }
 
-impl Figure {
-    /// The chart as the page draws it, for a range of positions and so many pixels across.
-    pub(super) fn plot(&self, slot: usize, range: Option<[f64; 2]>, pixels: usize, words: &Words) -> Chart {
-        let (points, chart_type) = (self.within(range), self.chart.chart_type);
-        let phrase = match self.aggregate {
-            Some(Aggregate::Sum) => words.sum_of,
-            Some(Aggregate::Mean) => words.mean_of,
-            Some(Aggregate::Min) => words.min_of,
-            Some(Aggregate::Max) => words.max_of,
-            Some(Aggregate::Count) | None => "{}",
-        };
-        let caption = if self.chart.source.upload.is_given() {
-            fill(phrase, words.count_of_rows(self.frame.rows()))
-        } else {
-            String::new()
-        };
-        let mut plotted =
-            Plotted { slot, caption, joined: self.joined, zooms: chart_type.has_axes(), ..Plotted::default() };
-        let mut chart = Chart { source: Default::default(), columns: Default::default(), ..self.chart.clone() };
-        let (labels, values) = match chart_type {
-            _ if points.is_empty() => Default::default(),
-            ChartType::Histogram => self.bins(points, &mut plotted),
-            _ if chart_type.is_round() && points.len() > SLICES => self.largest(points, words),
-            _ => {
-                let kept = self.keep(points, pixels.clamp(100, 4_000), &mut plotted);
-                plotted.positions = kept.iter().map(|point| self.positions[*point]).collect();
-                (
-                    kept.iter().map(|point| self.label(*point)).collect(),
-                    self.series.iter().map(|(_, values)| kept.iter().map(|point| values[*point]).collect()).collect(),
-                )
-            }
-        };
-        let dataset = |(index, values): (usize, Vec<f64>)| {
-            let name = &self.series[index].0;
-            let own = self.chart.data.datasets.get(index).cloned();
-            let named = || Dataset {
-                label: Some(if name.is_empty() && !self.joined { words.count } else { name }.to_owned()),
-                ..Dataset::default()
-            };
-            Dataset {
-                data: values.into_iter().map(|value| (!value.is_nan()).then_some(Real(value))).collect(),
-                ..own.unwrap_or_else(named)
-            }
-        };
-        chart.data = ChartData { labels, datasets: values.into_iter().enumerate().map(dataset).collect() };
-        chart.horizontal &= plotted.span.is_none();
-        if chart_type == ChartType::Histogram {
-            chart.y_axis.title.get_or_insert_with(|| words.count.to_owned());
+/// Keeps the first point with the least value, and the first with the greatest. Returns whether any has a value.
+fn keep_extremes(points: Range<usize>, value_of: impl Fn(usize) -> f64, kept: &mut Vec<usize>) -> bool {
+    let mut with_values = points.filter(|point| !value_of(*point).is_nan());
+    let Some(first) = with_values.next() else { return false };
+    let mut least = first;
+    let mut greatest = first;
+    for point in with_values {
+        let value = value_of(point);
+        if value < value_of(least) {
+            least = point;
+        } else if value > value_of(greatest) {
+            greatest = point;
         }
-        chart.plotted = Some(plotted);
-        chart
     }
+    kept.extend([least, greatest]);
+    true
+}
 
-    fn keep(&self, points: Range<usize>, pixels: usize, plotted: &mut Plotted) -> Vec<usize> {
-        let (chart, log) = (&self.chart, self.chart.x_axis.is_log());
-        let bands = if chart.horizontal { LYING_BARS } else { pixels / 3 };
-        let has_bands =
-            self.along.is_text() && chart.chart_type != ChartType::Scatter || chart.chart_type == ChartType::Bar;
-        if !chart.chart_type.has_axes() || has_bands && points.len() <= bands {
-            return points.collect();
+fn keep_a_dot_in_each_square(
+    series: &Series,
+    points: Range<usize>,
+    pixel_of: impl Fn(usize) -> f64,
+    is_log: bool,
+    kept: &mut Vec<usize>,
+) {
+    let is_shown = |value: &f64| !value.is_nan() && (*value > 0.0 || !is_log);
+    let shown = series.values[points.clone()].iter().copied().filter(is_shown);
+    let y_scale = Scale { ends: [shown.clone().fold(f64::MAX, f64::min), shown.fold(f64::MIN, f64::max)], is_log };
+    let mut filled_squares = HashSet::new();
+    for point in points.filter(|point| is_shown(&series.values[*point])) {
+        let column = (pixel_of(point) / SQUARE) as usize;
+        let row = (y_scale.fraction(series.values[point]) * HEIGHT / SQUARE) as usize;
+        if filled_squares.insert([column, row]) {
+            kept.push(point);
         }
-        let ends = [self.positions[points.start], self.positions[points.end - 1]];
-        let span =
-            padded(ends, if matches!(chart.chart_type, ChartType::Scatter | ChartType::Bar) { 0.02 } else { 0.0 }, log);
-        plotted.span = Some(span);
-        plotted.ticks = match (self.along.is_time(), self.along.is_text()) {
-            (true, _) => ticks::of_time(span),
-            (_, true) => points
-                .clone()
-                .step_by(points.len().div_ceil(6))
-                .map(|point| (self.positions[point], self.label(point)))
-                .collect(),
-            _ => Vec::new(),
-        };
-        let column =
-            |point: usize, width: f64| (fraction(self.positions[point], span, log) * pixels as f64 / width) as usize;
-        if points.len() <= pixels {
-            return points.collect();
-        }
-        let each: Vec<_> = self.series.iter().map(|(_, values)| move |point: usize| values[point]).collect();
-        let mut series: Vec<&dyn Fn(usize) -> f64> = each.iter().map(|value| value as _).collect();
-        if chart.chart_type != ChartType::Scatter {
-            let total = |point: usize| {
-                self.series.iter().map(|(_, values)| values[point]).filter(|value| !value.is_nan()).sum()
-            };
-            series.extend(chart.stacked.then_some(&total as &dyn Fn(usize) -> f64));
-            return extremes(points, |point| column(point, 1.0), &series, !self.joined);
-        }
-        let shown = |value: &f64| !value.is_nan() && (*value > 0.0 || !chart.y_axis.is_log());
-        let mut kept = extremes(points.clone(), |_| 0, &series, false);
-        // Each series against its own range, since the others can be switched off.
-        for (_, values) in &self.series {
-            let own = values[points.clone()].iter().copied().filter(shown);
-            let (range, mut taken) =
-                ([own.clone().fold(f64::MAX, f64::min), own.fold(f64::MIN, f64::max)], HashSet::new());
-            let cell = |point: usize| {
-                (column(point, CELL), (fraction(values[point], range, chart.y_axis.is_log()) * HEIGHT / CELL) as usize)
-            };
-            kept.extend(points.clone().filter(|point| shown(&values[*point]) && taken.insert(cell(*point))));
-        }
-        kept.sort_unstable();
-        kept.dedup();
-        kept
-    }
-
-    /// The largest slices, and one for all the rest.
-    fn largest(&self, points: Range<usize>, words: &Words) -> (Vec<String>, Vec<Vec<f64>>) {
-        let mut order: Vec<usize> = points.collect();
-        let size = |point: &usize| self.series.first().map_or(0.0, |(_, values)| values[*point].max(0.0));
-        order.sort_by(|a, b| size(b).total_cmp(&size(a)));
-        let (top, rest) = order.split_at(SLICES - 1);
-        let others = format!("{} ({})", words.other, grouped(rest.len()));
-        let slices = |(_, values): &(String, Vec<f64>)| {
-            top.iter()
-                .map(|point| values[*point])
-                .chain([rest.iter().map(|point| values[*point].max(0.0)).sum::<f64>().min(f64::MAX)])
-                .collect()
-        };
-        (top.iter().map(|point| self.label(*point)).chain([others]).collect(), self.series.iter().map(slices).collect())
-    }
-
-    /// Bins of a round width. Each holds its lower edge.
-    fn bins(&self, points: Range<usize>, plotted: &mut Plotted) -> (Vec<String>, Vec<Vec<f64>>) {
-        let log = self.chart.x_axis.is_log();
-        let place = |point: usize| if log { self.positions[point].log10() } else { self.positions[point] };
-        let (low, high) = (place(points.start), place(points.end - 1));
-        let wanted = (points.len() as f64).sqrt().clamp(6.0, 50.0);
-        let mut width = ticks::round_step((high / wanted - low / wanted).max(low.abs().max(high.abs()) * 1e-9));
-        // Narrower bins would stand empty between whole numbers.
-        if !log && self.positions[points.clone()].iter().all(|position| position.fract() == 0.0) {
-            width = width.max(1.0);
-        }
-        let bin = |place: f64| (place / width + 1e-9).floor();
-        let (first, count) = (bin(low), (bin(high) - bin(low)) as usize + 1);
-        let unlog = |place: f64| if log { 10_f64.powf(place) } else { place };
-        let edge = |index: f64| unlog((first + index) * width).clamp(f64::MIN, f64::MAX);
-        let mut counts = vec![vec![0.0; count]; self.series.len()];
-        for (point, (series, (_, values))) in
-            points.flat_map(|point| self.series.iter().enumerate().map(move |own| (point, own)))
-        {
-            counts[series][(bin(place(point)) - first) as usize] += if values[point].is_nan() { 0.0 } else { 1.0 };
-        }
-        plotted.positions = (0..count).map(|index| edge(index as f64 + 0.5)).collect();
-        plotted.span = Some([edge(0.0), edge(count as f64)]);
-        let written = |index: usize| ticks::tidy(edge(index as f64), if log { 3 } else { 12 });
-        ((0..count).map(|index| format!("{} – {}", written(index), written(index + 1))).collect(), counts)
     }
 }

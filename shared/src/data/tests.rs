@@ -4,39 +4,54 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
-use super::*;
-use crate::node::Node;
+use super::date::DateReader;
+use super::{Cells, Data, DataError, DataTable, ticks};
+use crate::node::{Chart, DataNode, DateOrder};
+use crate::protocol::data::{Query, Want};
+use crate::widget::Rows;
 use crate::words::Language;
 
 const CLEAN: &str =
     "day,city,sales,share\n2026-01-13,Zürich,1234.5,12.5\n2026-02-01,北京,-20,\n2026-02-14,\"Lyon, FR\",3000000,0.25\n";
 
-fn frame(bytes: impl Into<Vec<u8>>, options: Value) -> Result<Frame, String> {
-    Frame::read(bytes.into(), &serde_json::from_value(options).unwrap())
+fn read(bytes: impl Into<Vec<u8>>, options: Value) -> Result<DataTable, String> {
+    DataTable::read(bytes.into(), &serde_json::from_value(options).unwrap())
 }
 
-fn data(text: &str, mut node: Value) -> Result<Data, Fault> {
-    node["blob"] = "b-0".into();
-    Data::of(&serde_json::from_value(node).unwrap(), |source| Frame::read(text.into(), source).map(Arc::new)).unwrap()
+fn data(text: &str, node: DataNode) -> Result<Data, DataError> {
+    Data::of(&node, |source| DataTable::read(text.into(), source).map(Arc::new))
 }
 
-fn chart(text: &str, mut options: Value) -> Result<Data, Fault> {
-    options["kind"] = "chart".into();
-    data(text, options)
+fn chart(text: &str, mut options: Value) -> Result<Data, DataError> {
+    options["blob"] = "b-0".into();
+    data(text, DataNode::Chart(serde_json::from_value(options).unwrap()))
 }
 
-fn ask(data: &Data, mut query: Value) -> String {
-    query["id"] = "d-1".into();
-    String::from_utf8(data.answer(&serde_json::from_value(query).unwrap(), Language::En.words())).unwrap()
+fn table(text: &str) -> Result<Data, DataError> {
+    data(text, DataNode::Table(serde_json::from_value(json!({"blob": "b-0"})).unwrap()))
+}
+
+/// Why a file makes no chart by itself.
+fn error(text: &str) -> String {
+    chart(text, json!({})).err().unwrap().message
+}
+
+fn ask(data: &Data, want: Want, pointing: Value) -> String {
+    let query: Query = serde_json::from_value(json!({"id": "d-1", "want": want, "pointing": pointing})).unwrap();
+    String::from_utf8(data.answer(&query, Language::En.words(), Cells::Plain)).unwrap()
 }
 
 fn plot(data: &Data, range: Value) -> Value {
-    serde_json::from_str(&ask(data, json!({"want": "plot", "pixels": 100, "pointing": {"x": range}}))).unwrap()
+    serde_json::from_str(&ask(data, Want::Plot { pixels: 100 }, json!({"x": range}))).unwrap()
+}
+
+fn numbers(list: &Value) -> Vec<f64> {
+    list.as_array().into_iter().flatten().map(|value| value.as_f64().unwrap()).collect()
 }
 
 #[test]
 fn a_file_reads_the_same_however_it_was_saved() {
-    let expected = frame(CLEAN, json!({})).unwrap().describe();
+    let expected = read(CLEAN, json!({})).unwrap().describe();
     assert_eq!(expected["sample"][1], json!({"day": "2026-02-01", "city": "北京", "sales": -20, "share": null}));
     let utf16: Vec<u8> = format!("\u{feff}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let variants: [Vec<u8>; 12] = [
@@ -60,49 +75,37 @@ fn a_file_reads_the_same_however_it_was_saved() {
     ];
     for (index, variant) in variants.into_iter().enumerate() {
         let options = if index == 1 { json!({"encoding": "gbk"}) } else { json!({}) };
-        assert_eq!(frame(variant, options).map(|frame| frame.describe()), Ok(expected.clone()), "variant {index}");
+        assert_eq!(read(variant, options).map(|table| table.describe()), Ok(expected.clone()), "variant {index}");
     }
-    let chinese = frame(encoding_rs::GBK.encode("城市,销售额\n北京,1\n上海,2\n").0, json!({})).unwrap();
+    let chinese = read(encoding_rs::GBK.encode("城市,销售额\n北京,1\n上海,2\n").0, json!({})).unwrap();
     assert!(chinese.describe()["sample"][1]["城市"] == "上海" && chinese.notes[0].contains("GBK"));
 }
 
 #[test]
-fn what_has_two_meanings_names_the_flag_that_settles_it() {
+fn what_has_two_meanings_names_the_flag_that_decides_it() {
     let dates = "day,n\n01/02/2026,1\n03/02/2026,2\n";
-    assert!(
-        chart(dates, json!({}))
-            .err()
-            .unwrap()
-            .1
-            .contains("\"01/02/2026\" at row 1 may be more than one date; give --date-order")
-    );
+    assert!(error(dates).contains("\"01/02/2026\" at row 1 may be more than one date; give --date-order"));
     assert_eq!(chart(dates, json!({"dateOrder": "dmy"})).unwrap().describe()["sample"][1]["day"], "2026-02-03");
     let numbers = "name;n\na;1.234\nb;12\n";
-    assert!(chart(numbers, json!({})).err().unwrap().1.contains("--decimal"));
+    assert!(error(numbers).contains("--decimal"));
     assert_eq!(chart(numbers, json!({"decimal": "comma"})).unwrap().describe()["sample"][0]["n"], 1234);
-    assert!(
-        data(numbers, json!({"kind": "table"})).unwrap().notes()[0].contains("--decimal"),
-        "a table shows the cells as they are"
-    );
+    assert!(table(numbers).unwrap().notes()[0].contains("--decimal"), "a table shows the cells as they are");
 }
 
 #[test]
 fn nothing_is_dropped_or_retyped_silently() {
-    let error = |text: &str| chart(text, json!({})).err().unwrap().1;
     assert!(error("a,n\nx,1\ny,2\nz,l3\n").contains("row 3 has \"l3\""));
     assert!(error("a,n\nx,1\ny,2,3\nz,4\n").contains("line 3 has 3 cells"));
     assert!(error("a,n\nx,1\n\"y,2\nz,4\n").contains("never closed"));
-    assert!(
-        error("a,n\n").contains("no rows")
-            && error("[{\"a\":1},").contains("not valid JSON")
-            && error("PK\u{3}\u{4}").contains("CSV")
-    );
-    let codes = frame("zip,id\n01234,12345678901234567890\n99999,12345678901234567891\n", json!({})).unwrap();
+    assert!(error("a,n\n").contains("no rows"));
+    assert!(error("[{\"a\":1},").contains("not valid JSON"));
+    assert!(error("PK\u{3}\u{4}").contains("CSV"));
+    let codes = read("zip,id\n01234,12345678901234567890\n99999,12345678901234567891\n", json!({})).unwrap();
     assert_eq!(codes.describe()["sample"][0], json!({"zip": "01234", "id": "12345678901234567890"}));
-    let headless = frame("1,5\n2,6\n", json!({})).unwrap();
+    let headless = read("1,5\n2,6\n", json!({})).unwrap();
     assert!(headless.rows() == 2 && headless.notes[0].contains("--header-row"));
-    assert_eq!(frame("region,2025,2026\nnorth,5,6\n", json!({})).unwrap().rows(), 1);
-    let rows = |count: usize| frame("n\n".to_owned() + &"1\n".repeat(count), json!({})).map(|frame| frame.rows());
+    assert_eq!(read("region,2025,2026\nnorth,5,6\n", json!({})).unwrap().rows(), 1);
+    let rows = |count: usize| read("n\n".to_owned() + &"1\n".repeat(count), json!({})).map(|table| table.rows());
     assert!(rows(1_100_000).unwrap_err().contains("1,000,000 rows"));
 }
 
@@ -129,22 +132,28 @@ fn with_no_flags_the_chart_fits_the_columns() {
         plot(&chart("ms\n1\n5\n2\n2\n", json!({})).unwrap(), Value::Null)["data"]["datasets"][0]["data"],
         json!([1, 2, 0, 0, 1])
     );
-    assert_eq!(chart(CLEAN, json!({"y": "sals"})).err().unwrap().0, "y");
+    assert_eq!(chart(CLEAN, json!({"y": "sals"})).err().unwrap().key, "y");
 }
 
 #[test]
 fn a_table_filters_sorts_and_saves_formulas_as_text() {
-    let table = data("name,unit price\nv10,-5\n=cmd|x,\nV9,12\n@a,30\n", json!({"kind": "table"})).unwrap();
-    let saved = |pointing: Value| ask(&table, json!({"want": "csv", "pointing": pointing}));
-    assert_eq!(saved(json!({"sort": [1, true]})), "\u{feff}name,unit price\n'@a,30\nV9,12\nv10,-5\n'=cmd|x,\n");
-    assert_eq!(saved(json!({"sort": [0, false], "filter": "v"})), "\u{feff}name,unit price\nV9,12\nv10,-5\n");
+    let table = table("name,unit price\nv10,-5\n=cmd|x,\nV9,12\n@a,30\n").unwrap();
+    let saved = |pointing: Value| ask(&table, Want::Csv, pointing);
+    assert_eq!(
+        saved(json!({"sort": {"column": 1, "descending": true}})),
+        "\u{feff}name,unit price\n'@a,30\nV9,12\nv10,-5\n'=cmd|x,\n"
+    );
+    assert_eq!(
+        saved(json!({"sort": {"column": 0, "descending": false}, "filter": "v"})),
+        "\u{feff}name,unit price\nV9,12\nv10,-5\n"
+    );
     assert_eq!(saved(json!({"filter": "unit_price>=12 name!=v9"})), "\u{feff}name,unit price\n'@a,30\n");
 }
 
 #[test]
 fn a_time_axis_has_round_marks() {
     let labels = |from: &str, to: &str| {
-        let span = [from, to].map(|text| date::read(text, crate::node::DateOrder::Ymd).unwrap());
+        let span = [from, to].map(|text| DateReader::new(DateOrder::Ymd).read(text).unwrap());
         ticks::of_time(span).into_iter().map(|(_, label)| label).collect::<Vec<_>>()
     };
     assert_eq!(labels("2026-01-01 21:10", "2026-01-02 03:00+02:00"), ["01-01 22:00", "23:00", "01-02 00:00", "01:00"]);
@@ -161,15 +170,14 @@ proptest! {
     ) {
         let text: String = points.iter().map(|(x, y)| format!("{x},{y:?}\n")).collect();
         let plot = plot(&chart(&format!("x,y\n{text}"), json!({"chartType": "line", "x": "x", "decimal": "point"})).unwrap(), json!(zoom));
-        let numbers = |list: &Value| list.as_array().into_iter().flatten().map(|value| value.as_f64().unwrap()).collect::<Vec<_>>();
         let kept: Vec<(f64, f64)> = numbers(&plot["plotted"]["positions"]).into_iter().zip(numbers(&plot["data"]["datasets"][0]["data"])).collect();
         let (from, to) = zoom.unwrap_or((0.0, 5_000.0));
         let inside: Vec<(f64, f64)> = points.iter().map(|(x, y)| (f64::from(*x), *y)).filter(|(x, _)| (from..=to).contains(x)).collect();
         prop_assert!(kept.len() <= 2 * 101 + 2 && kept.is_sorted_by_key(|(x, _)| *x) && kept.iter().all(|point| inside.contains(point)));
         let pixel = numbers(&plot["plotted"]["span"]).windows(2).map(|span| (span[1] - span[0]) / 100.0).sum::<f64>();
         for (x, y) in inside {
-            let near = || kept.iter().filter(|(own, _)| (own - x).abs() <= pixel);
-            prop_assert!(near().any(|(_, own)| *own >= y) && near().any(|(_, own)| *own <= y), "({}, {}) is lost", x, y);
+            let near = || kept.iter().filter(|(kept_x, _)| (kept_x - x).abs() <= pixel);
+            prop_assert!(near().any(|(_, kept_y)| *kept_y >= y) && near().any(|(_, kept_y)| *kept_y <= y), "({}, {}) is lost", x, y);
         }
     }
 
@@ -183,13 +191,14 @@ proptest! {
         header in prop::option::of(0..3_u32),
     ) {
         let text = cells.concat();
-        let node = json!({"kind": "chart", "chartType": kind, "xAxis": {"scale": scale}, "headerRow": header, "stacked": cells.len() % 2 == 0});
-        for data in [data(&text, node), data(&text, json!({"kind": "table"}))].into_iter().flatten() {
-            let pointing = json!({"x": [0, 1e12], "filter": "a column_1>1", "sort": [0, true]});
-            for want in ["plot", "rows"] {
-                let reply = ask(&data, json!({"want": want, "pixels": 1, "from": 1, "count": 9, "pointing": if cells.len() % 3 == 0 { json!({}) } else { pointing.clone() }}));
-                prop_assert!(serde_json::from_str::<Node>(&reply).is_ok(), "{}", reply);
-            }
+        let options = json!({"chartType": kind, "xAxis": {"scale": scale}, "headerRow": header, "stacked": cells.len() % 2 == 0});
+        for data in [chart(&text, options), table(&text)].into_iter().flatten() {
+            let pointing = json!({"x": [0, 1e12], "filter": "a column_1>1", "sort": {"column": 0, "descending": true}});
+            let asked = if cells.len() % 3 == 0 { json!({}) } else { pointing.clone() };
+            let plot = ask(&data, Want::Plot { pixels: 1 }, asked.clone());
+            prop_assert!(serde_json::from_str::<Option<Chart>>(&plot).is_ok(), "{}", plot);
+            let rows = ask(&data, Want::Rows { from: 1, count: 9 }, asked);
+            prop_assert!(serde_json::from_str::<Rows>(&rows).is_ok(), "{}", rows);
             data.describe();
             data.selection(&serde_json::from_value(pointing).unwrap());
         }
@@ -198,16 +207,27 @@ proptest! {
 
 #[test]
 fn numbers_stay_numbers_under_a_name_that_only_looks_like_a_dates() {
-    let read = frame("Update,响应时间,OrderDate\n46035,46035,46035\n46036,46036,46036\n", json!({})).unwrap();
-    assert_eq!(read.describe()["sample"][0], json!({"Update": 46035, "响应时间": 46035, "OrderDate": "2026-01-13"}));
+    let table = read("Update,响应时间,OrderDate\n46035,46035,46035\n46036,46036,46036\n", json!({})).unwrap();
+    assert_eq!(table.describe()["sample"][0], json!({"Update": 46035, "响应时间": 46035, "OrderDate": "2026-01-13"}));
     let datasets = json!([{"label": "Date", "data": [30000, 45000]}]);
-    let node = json!({"kind": "chart", "chartType": "scatter", "data": {"labels": ["1", "2"], "datasets": datasets}});
-    let inline = Data::of(&serde_json::from_value(node).unwrap(), |_| unreachable!()).unwrap().unwrap();
+    let chart = json!({"chartType": "scatter", "data": {"labels": ["1", "2"], "datasets": datasets}});
+    let inline = Data::of(&DataNode::Chart(serde_json::from_value(chart).unwrap()), |_| unreachable!()).unwrap();
     assert!(plot(&inline, Value::Null).to_string().contains("45000"));
 }
 
 #[test]
 fn a_header_far_down_is_found() {
     let text = "skipped\n".repeat(100_000) + "a,b\n1,2\n";
-    assert_eq!(frame(text, json!({"headerRow": 100_001})).unwrap().describe()["sample"], json!([{"a": 1, "b": 2}]));
+    assert_eq!(read(text, json!({"headerRow": 100_001})).unwrap().describe()["sample"], json!([{"a": 1, "b": 2}]));
+}
+
+#[test]
+fn a_file_that_is_no_text_is_refused_with_its_cause() {
+    let cause = |bytes: &[u8]| read(bytes, json!({})).unwrap_err();
+    assert!(cause(b"\x1f\x8b\x08\0").contains("gunzip"));
+    assert!(cause(b"\x7fELF\x02\x01\x01\0").contains("binary"));
+    assert!(cause(b"\xef\xbb\xbfa\n\xff").contains("is not valid UTF-8"));
+    let unmarked: Vec<u8> = CLEAN.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert!(cause(&unmarked).contains("UTF-16 with no byte order mark") && cause(&unmarked).contains("utf-16le"));
+    assert_eq!(read(unmarked, json!({"encoding": "utf-16le"})).unwrap().rows(), 3);
 }

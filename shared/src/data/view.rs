@@ -1,137 +1,120 @@
-//! A table's rows as the person has filtered and sorted them, and as text to copy or save.
+//! A table's rows as the person has filtered and sorted them.
 
-use std::cmp::Ordering;
 use std::sync::{Arc, PoisonError};
 
-use serde::Deserialize;
-
-use super::{Column, Frame};
-use crate::node::{DateOrder, Decimal, Rows};
-use crate::order::{self, natural};
-use crate::reveal::one_line;
+use super::column::Column;
+use super::filter::matching_rows;
+use super::table::{DataTable, RowOrder};
+use crate::draft::{Pointing, Sort};
+use crate::order;
+use crate::reveal::{bracketed, hides_something, one_line};
+use crate::widget::{ColumnHead, Row, Rows};
+use crate::words::Words;
 
 /// A longer cell is cut on screen. It is whole when it is copied or saved.
 const CELL_CHARACTERS: usize = 300;
+/// A column's width is judged by about this many of its cells, and is at most this many characters.
+const MEASURED_CELLS: usize = 200;
+const WIDEST_COLUMN: usize = 44;
+/// Room beside a column's name, for the arrow that shows its order.
+const ARROW_WIDTH: usize = 3;
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(default)]
-pub struct View {
-    pub(super) filter: String,
-    /// The column, and whether it descends.
-    sort: Option<(usize, bool)>,
+/// How a table's cells are sent.
+#[derive(Clone, Copy)]
+pub enum Cells {
+    /// Without their hidden characters.
+    Plain,
+    /// With those written out.
+    Marked(&'static Words),
+    Omitted,
 }
 
-impl View {
-    pub(super) fn unfiltered(&self) -> Self {
-        Self { filter: String::new(), sort: self.sort }
-    }
-}
-
-pub(super) type Order = (View, Arc<Vec<u32>>);
-
-fn contains(cell: &str, lower: &str) -> bool {
-    if cell.is_ascii() {
-        cell.as_bytes().windows(lower.len().max(1)).any(|window| window.eq_ignore_ascii_case(lower.as_bytes()))
-    } else {
-        cell.to_lowercase().contains(lower)
-    }
-}
-
-/// Text that a spreadsheet would run as a formula gets an apostrophe. A number, negative ones too, is left as it is.
-fn defused(cell: &str) -> String {
-    let is_number =
-        [Decimal::Point, Decimal::Comma].iter().any(|decimal| super::number::read(cell, *decimal).is_some());
-    let runs = cell.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) && cell.len() > 1;
-    if runs && !is_number { format!("'{cell}") } else { cell.to_owned() }
-}
-
-impl Frame {
-    /// One word of a filter: a comparison such as `price>10`, or text that some cell holds.
-    fn test<'frame>(&'frame self, word: &str) -> Box<dyn Fn(usize) -> bool + 'frame> {
-        let comparison = ["!=", ">=", "<=", ">", "<", "="].into_iter().find_map(|sign| {
-            let (name, value) = word.split_once(sign)?;
-            let is_named = |column: &&Column| column.name.to_lowercase().replace(' ', "_") == name;
-            Some((self.columns.iter().find(is_named)?, sign, value.to_owned()))
-        });
-        let Some((column, sign, wanted)) = comparison else {
-            let word = word.to_owned();
-            return Box::new(move |row| self.columns.iter().any(|column| contains(column.cell(row), &word)));
-        };
-        let plainly = || wanted.parse().ok().filter(|_| column.kind.is_number());
-        let bound = plainly()
-            .or_else(|| column.kind.read(&wanted.to_uppercase()))
-            .or_else(|| super::date::read(&wanted, DateOrder::Ymd).filter(|_| column.kind.is_time()));
-        Box::new(move |row| {
-            let order = bound.map_or_else(
-                || Some(natural(column.cell(row), &wanted)),
-                |bound| column.value(row).partial_cmp(&bound),
-            );
-            order.is_some_and(|order| match sign {
-                "!=" => order.is_ne(),
-                _ => sign.contains(['<', '=', '>'][(order as i8 + 1) as usize]),
-            })
-        })
+impl Cells {
+    pub fn shown(is_consent: bool, words: &'static Words) -> Self {
+        if is_consent { Self::Marked(words) } else { Self::Plain }
     }
 
-    pub(super) fn ordered(&self, view: &View) -> Arc<Vec<u32>> {
-        let mut last = self.order.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, rows)) = last.as_ref().filter(|(own, _)| own == view) {
-            return Arc::clone(rows);
+    fn text(self, cell: &str) -> String {
+        match self {
+            Self::Marked(words) => one_line(&bracketed(cell, words), CELL_CHARACTERS),
+            Self::Plain | Self::Omitted => one_line(cell, CELL_CHARACTERS),
         }
-        let tests: Vec<_> =
-            view.filter.to_lowercase().split_whitespace().take(20).map(|word| self.test(word)).collect();
-        let mut rows: Vec<u32> =
-            (0..self.rows() as u32).filter(|row| tests.iter().all(|test| test(*row as usize))).collect();
-        if let Some((column, descending)) =
-            view.sort.and_then(|(index, descending)| Some((self.columns.get(index)?, descending)))
+    }
+}
+
+impl DataTable {
+    /// The rows that pass a filter, from 0, in the order that they are shown.
+    pub(super) fn ordered(&self, filter: &str, sort: Option<Sort>) -> Arc<Vec<u32>> {
+        let mut last = self.last_order.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(last) = last.as_ref().filter(|last| last.filter == filter && last.sort == sort) {
+            return Arc::clone(&last.rows);
+        }
+        let mut rows = matching_rows(&self.columns, self.rows(), filter);
+        if let Some(sort) = sort
+            && let Some(column) = self.columns.get(sort.column)
         {
-            let turned = |order: Ordering| if descending { order.reverse() } else { order };
-            // Gaps stay last either way.
-            if column.kind.is_text() {
-                let cells: Vec<&str> = rows.iter().map(|row| column.cell(*row as usize)).collect();
-                rows = order::sorted(&cells, descending).into_iter().map(|place| rows[place]).collect();
-            } else {
-                let values: Vec<f64> = (0..self.rows()).map(|row| column.value(row)).collect();
-                let value = |row: &u32| values[*row as usize];
-                rows.sort_by(|a, b| {
-                    value(a).is_nan().cmp(&value(b).is_nan()).then_with(|| turned(value(a).total_cmp(&value(b))))
-                });
-            }
+            rows = sorted(rows, column, sort.descending);
         }
-        Arc::clone(&last.insert((view.clone(), Arc::new(rows))).1)
+        let rows = Arc::new(rows);
+        *last = Some(RowOrder { filter: filter.to_owned(), sort, rows: Arc::clone(&rows) });
+        rows
     }
 
-    /// With `bare`, the rows' numbers alone.
-    pub(super) fn stretch(&self, slot: usize, view: &View, from: usize, count: usize, bare: bool) -> Rows {
-        let order = self.ordered(view);
-        let width =
-            |text: &str| text.chars().take(60).map(|letter| if letter < '\u{2e80}' { 1 } else { 2 }).sum::<usize>();
-        let sampled = || (0..self.rows()).step_by(self.rows() / 200 + 1).chain(self.rows().checked_sub(1));
-        let about = |column: &Column| {
-            let widest = sampled().map(|row| width(column.cell(row))).fold(width(&column.name) + 3, usize::max);
-            (one_line(&column.name, CELL_CHARACTERS), widest.min(44), column.kind.is_number())
-        };
-        let cells = |row: usize| {
-            self.columns.iter().filter(|_| !bare).map(|column| one_line(column.cell(row), CELL_CHARACTERS)).collect()
-        };
-        let rows = order.iter().skip(from).take(count).map(|row| (*row as usize + 1, cells(*row as usize))).collect();
+    /// The `count` rows that are shown from the place `from` on.
+    pub(super) fn stretch(&self, pointing: &Pointing, from: usize, count: usize, cells: Cells) -> Rows {
+        let order = self.ordered(&pointing.filter, pointing.sort);
+        let shown_columns = if let Cells::Omitted = cells { &[] } else { &self.columns[..] };
         Rows {
-            slot,
-            columns: self.columns.iter().map(about).collect(),
+            slot: pointing.slot,
+            columns: self.columns.iter().map(|column| column_head(column, cells)).collect(),
             total: self.rows(),
             matching: order.len(),
             from,
-            rows,
+            rows: order
+                .iter()
+                .skip(from)
+                .take(count)
+                .map(|row| shown_row(shown_columns, *row as usize, cells))
+                .collect(),
         }
     }
 
-    pub(super) fn export(&self, rows: impl Iterator<Item = u32>, separator: u8) -> Vec<u8> {
-        let mut writer = csv::WriterBuilder::new().delimiter(separator).from_writer(Vec::new());
-        // Writing to memory does not fail.
-        let _ = writer.write_record(self.columns.iter().map(|column| defused(&column.name)));
-        rows.for_each(|row| {
-            drop(writer.write_record(self.columns.iter().map(|column| defused(column.cell(row as usize)))))
-        });
-        writer.into_inner().unwrap_or_default()
+    pub(crate) fn hides_something(&self) -> bool {
+        self.columns.iter().any(|column| hides_something(&column.name) || column.cells().any(hides_something))
     }
+}
+
+/// Gaps stay last either way.
+fn sorted(mut rows: Vec<u32>, column: &Column, descending: bool) -> Vec<u32> {
+    if column.kind.is_text() {
+        let cells: Vec<&str> = rows.iter().map(|row| column.cell(*row as usize)).collect();
+        return order::sorted(&cells, descending).into_iter().map(|place| rows[place]).collect();
+    }
+    let values: Vec<f64> = column.values().collect();
+    rows.sort_by(|a, b| {
+        let a = values[*a as usize];
+        let b = values[*b as usize];
+        a.is_nan().cmp(&b.is_nan()).then(if descending { b.total_cmp(&a) } else { a.total_cmp(&b) })
+    });
+    rows
+}
+
+fn shown_row(columns: &[Column], row: usize, cells: Cells) -> Row {
+    Row { number: row + 1, cells: columns.iter().map(|column| cells.text(column.cell(row))).collect() }
+}
+
+fn column_head(column: &Column, cells: Cells) -> ColumnHead {
+    let last_row = column.rows().checked_sub(1);
+    let measured_rows = (0..column.rows()).step_by(column.rows() / MEASURED_CELLS + 1).chain(last_row);
+    let widest_cell = measured_rows.map(|row| width(&cells.text(column.cell(row)))).max().unwrap_or(0);
+    ColumnHead {
+        name: cells.text(&column.name),
+        width: widest_cell.max(width(&cells.text(&column.name)) + ARROW_WIDTH).min(WIDEST_COLUMN),
+        numeric: column.kind.is_number(),
+    }
+}
+
+/// Chinese characters, and all that come after them in Unicode, count twice.
+fn width(text: &str) -> usize {
+    text.chars().take(WIDEST_COLUMN).map(|letter| if letter < '\u{2e80}' { 1 } else { 2 }).sum()
 }

@@ -12,19 +12,32 @@ use crate::words::Words;
 #[serde(rename_all = "camelCase")]
 pub struct Action {
     /// Returned as the answer's `action`.
-    id: String,
+    pub id: String,
     #[schemars(length(min = 1))]
-    label: String,
+    pub label: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    variant: Option<Variant>,
+    pub variant: Option<Variant>,
     /// The answer holds the fields.
     #[serde(default = "yes")]
-    submit: bool,
+    pub submit: bool,
     /// The button works only when every field is valid.
     #[serde(default)]
-    require_valid: bool,
+    pub require_valid: bool,
     #[serde(default = "yes")]
-    close_on_submit: bool,
+    pub close_on_submit: bool,
+}
+
+impl Action {
+    pub fn new(id: &str, label: &str, variant: Variant) -> Self {
+        Self {
+            id: id.to_owned(),
+            label: label.to_owned(),
+            variant: Some(variant),
+            submit: true,
+            require_valid: false,
+            close_on_submit: true,
+        }
+    }
 }
 
 fn yes() -> bool {
@@ -41,17 +54,18 @@ pub(super) fn buttons(actions: &[Action], words: &Words) -> Vec<Button> {
         return vec![Button { sends: Sends::Anything, ..Button::primary("ok", words.ok) }];
     }
     // One filled button stands out and several do not, so an unstyled one is filled only if no other is.
-    let mut filled = actions.iter().any(|action| action.variant == Some(Variant::Default));
-    let lower = |(index, action): (usize, &Action)| {
-        let variant = action.variant.unwrap_or(if filled { Variant::Outline } else { Variant::Default });
-        filled |= matches!(variant, Variant::Default | Variant::Destructive);
+    let mut has_filled = actions.iter().any(|action| action.variant == Some(Variant::Default));
+    let mut buttons = Vec::new();
+    for action in actions {
+        let variant = action.variant.unwrap_or(if has_filled { Variant::Outline } else { Variant::Default });
+        has_filled |= matches!(variant, Variant::Default | Variant::Destructive);
         let sends = match (action.submit, action.require_valid) {
             (false, _) => Sends::Nothing,
             (true, false) => Sends::Anything,
             (true, true) => Sends::Valid,
         };
         let button = Button::new(&action.id, &action.label, variant);
-        Button { sends, closes: action.close_on_submit, primary: index == 0, ..button }
-    };
-    actions.iter().enumerate().map(lower).collect()
+        buttons.push(Button { sends, closes: action.close_on_submit, primary: buttons.is_empty(), ..button });
+    }
+    buttons
 }

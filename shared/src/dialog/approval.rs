@@ -4,29 +4,34 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Kind, label_or};
-use crate::node::{Node, Pair, Pairs};
+use super::dialog_type::{DialogType, label_or};
+use crate::draft::Draft;
+use crate::node::{Pair, Pairs};
 use crate::screen::{Button, Emblem, Manner, Screen, Sends, Severity, Variant};
+use crate::widget::Widget;
 use crate::words::Words;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) const APPROVED: &str = "approved";
+pub const REJECTED: &str = "rejected";
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[schemars(extend("x-unknown-keys" = "refuse"))]
 pub struct Approval {
     /// Approving a `critical` one takes a second step.
     #[serde(default)]
-    severity: Severity,
+    pub severity: Severity,
     /// Any JSON. It is shown whole.
     #[serde(default, skip_serializing_if = "Value::is_null")]
-    details: Value,
+    pub details: Value,
     #[serde(skip_serializing_if = "Option::is_none")]
-    approve_text: Option<String>,
+    pub approve_text: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    reject_text: Option<String>,
+    pub reject_text: Option<String>,
 }
 
 /// Any JSON as rows: one for each key of an object, else one with no key.
-pub(super) fn evidence(details: &Value) -> Option<Node> {
+pub(super) fn evidence(details: &Value) -> Option<Widget> {
     let row = |key: &str, value: &Value| {
         let value = match value {
             Value::String(text) if !text.is_empty() => text.clone(),
@@ -39,10 +44,10 @@ pub(super) fn evidence(details: &Value) -> Option<Node> {
         Value::Object(fields) => fields.iter().map(|(key, value)| row(key, value)).collect(),
         other => vec![row("", other)],
     };
-    (!items.is_empty()).then_some(Node::Evidence(Pairs { items }))
+    (!items.is_empty()).then_some(Widget::Evidence(Pairs { items }))
 }
 
-impl Kind for Approval {
+impl DialogType for Approval {
     fn name(&self) -> &'static str {
         "approval"
     }
@@ -51,8 +56,8 @@ impl Kind for Approval {
         Manner::Consent
     }
 
-    fn lower(&self, words: &Words) -> Screen {
-        let reject = Button::new("rejected", label_or(self.reject_text.as_ref(), words.reject), Variant::Outline);
+    fn lower(&self, content: Vec<Widget>, words: &Words) -> Screen {
+        let reject = Button::new(REJECTED, label_or(self.reject_text.as_ref(), words.reject), Variant::Outline);
         let approve = Button {
             variant: match self.severity {
                 Severity::Low | Severity::Medium => Variant::Default,
@@ -60,14 +65,18 @@ impl Kind for Approval {
             },
             letter: Some('y'),
             deliberate: self.severity == Severity::Critical,
-            ..Button::primary("approved", label_or(self.approve_text.as_ref(), words.approve))
+            ..Button::primary(APPROVED, label_or(self.approve_text.as_ref(), words.approve))
         };
         Screen {
             title: words.title_approval.to_owned(),
             emblem: Some(Emblem::Risk(self.severity)),
-            nodes: evidence(&self.details).into_iter().collect(),
+            widgets: evidence(&self.details).into_iter().chain(content).collect(),
             buttons: vec![Button { letter: Some('n'), sends: Sends::Anything, ..reject }, approve],
             ..Screen::default()
         }
+    }
+
+    fn outcome_in_words(&self, button: &Button, _draft: &Draft, words: &Words) -> String {
+        if button.id == APPROVED { words.was_approved } else { words.was_rejected }.to_owned()
     }
 }

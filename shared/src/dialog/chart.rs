@@ -3,23 +3,24 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Kind;
 use super::action::{self, Action};
+use super::dialog_type::DialogType;
 use crate::check::Check;
-use crate::node::{Chart, Node};
+use crate::node::Chart;
 use crate::problem::Pointer;
 use crate::screen::Screen;
+use crate::widget::Widget;
 use crate::words::Words;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ChartDialog {
     #[serde(flatten)]
-    chart: Box<Chart>,
+    pub chart: Box<Chart>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    actions: Vec<Action>,
+    pub actions: Vec<Action>,
 }
 
-impl Kind for ChartDialog {
+impl DialogType for ChartDialog {
     fn name(&self) -> &'static str {
         "chart"
     }
@@ -29,10 +30,10 @@ impl Kind for ChartDialog {
         action::check(&self.actions, check);
     }
 
-    fn lower(&self, words: &Words) -> Screen {
+    fn lower(&self, content: Vec<Widget>, words: &Words) -> Screen {
         Screen {
             title: words.title_chart.to_owned(),
-            nodes: vec![Node::Chart(self.chart.clone())],
+            widgets: [Widget::Chart(self.chart.clone())].into_iter().chain(content).collect(),
             buttons: action::buttons(&self.actions, words),
             enter_presses: self.actions.is_empty(),
             ..Screen::default()

@@ -2,43 +2,52 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
-use super::Kind;
+use super::dialog_type::{DialogType, Submission};
 use crate::answer::Answer;
 use crate::check::{Check, Ids};
-use crate::field::Entries;
-use crate::node::{Choice, Choices, Node, TextInput, not_an_option};
+use crate::draft::{Draft, trimmed};
+use crate::node::{Choice, TextInput, not_an_option};
 use crate::problem::Pointer;
 use crate::screen::{Button, Screen};
+use crate::widget::{Choices, Field, Widget};
 use crate::words::Words;
 
-/// The field that holds what is picked. No caller's id starts with `__`.
-const PICKED: &str = "__picked";
-const OTHER: &str = "__other";
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Confirm {
     #[schemars(length(min = 1))]
-    options: Vec<Choice>,
+    pub options: Vec<Choice>,
     #[serde(default)]
-    allow_multiple: bool,
+    pub allow_multiple: bool,
     /// The person may write an answer of their own, which comes back as `other`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    allow_other: bool,
+    pub allow_other: bool,
     /// The id of the option that you recommend. It is marked, and picked to start with.
     #[serde(skip_serializing_if = "Option::is_none")]
-    recommended: Option<String>,
+    pub recommended: Option<String>,
 }
 
-impl Kind for Confirm {
-    fn name(&self) -> &'static str {
-        "confirm"
+impl Confirm {
+    fn choices(&self) -> Choices {
+        let marked = |option: &Choice| Choice {
+            recommended: option.recommended || self.recommended.as_ref() == Some(&option.id),
+            ..option.clone()
+        };
+        let options = self.options.iter().map(marked).collect();
+        Choices { options, multiple: self.allow_multiple, allows_other: self.allow_other }
     }
 
-    fn content_goes_first(&self) -> bool {
-        true
+    /// What the person wrote, where it counts: beside several options, or in place of the one.
+    fn other(&self, draft: &Draft) -> Option<String> {
+        let counts = self.allow_other && (self.allow_multiple || self.choices().picked(draft).is_empty());
+        if counts { trimmed(&draft.other) } else { None }
+    }
+}
+
+impl DialogType for Confirm {
+    fn name(&self) -> &'static str {
+        "confirm"
     }
 
     fn check(&self, check: &mut Check) {
@@ -51,42 +60,39 @@ impl Kind for Confirm {
         }
     }
 
-    fn lower(&self, words: &Words) -> Screen {
-        let other = self.allow_other.then(|| OTHER.to_owned());
-        let marked = |option: &Choice| Choice {
-            recommended: option.recommended || self.recommended.as_ref() == Some(&option.id),
-            ..option.clone()
-        };
-        let choices = Choices {
-            id: PICKED.to_owned(),
-            options: self.options.iter().map(marked).collect(),
-            multiple: self.allow_multiple,
-            other: other.clone(),
-        };
-        let placeholder = Some(words.other_hint.to_owned());
-        let other = other.map(|id| Node::Input(TextInput { placeholder, ..TextInput::new(&id, words.other) }));
+    fn lower(&self, content: Vec<Widget>, words: &Words) -> Screen {
+        let mut widgets = content;
+        widgets.push(Widget::Field(Field::Choices(self.choices())));
+        if self.allow_other {
+            let placeholder = Some(words.other_hint.to_owned());
+            let input = TextInput { placeholder, ..TextInput::new(Field::OTHER_ID, words.other) };
+            widgets.push(Widget::Field(Field::Other { input, replaces_pick: !self.allow_multiple }));
+        }
         Screen {
             title: words.title_confirm.to_owned(),
-            nodes: [Node::Choices(choices)].into_iter().chain(other).collect(),
+            widgets,
             buttons: vec![Button::cancel(words.cancel), Button::primary("confirm", words.confirm)],
             enter_presses: true,
             ..Screen::default()
         }
     }
 
-    fn shape(&self, _button: &Button, fields: Option<Map<String, Value>>) -> (String, Value) {
-        let picked = fields.and_then(|mut fields| fields.remove(PICKED)).unwrap_or_default();
-        let action = match picked.as_array().map(Vec::as_slice) {
-            Some([Value::String(only)]) => only.clone(),
-            Some([]) => "other".to_owned(),
+    fn fill_answer(&self, Submission { draft, .. }: Submission<'_>, answer: &mut Answer) {
+        let picked = self.choices().picked(draft);
+        answer.action = match picked.as_slice() {
+            [only] => only.clone(),
+            [] => "other".to_owned(),
             _ => "selected".to_owned(),
         };
-        (action, if self.allow_multiple { picked } else { Value::Null })
+        answer.other = self.other(draft);
+        if self.allow_multiple {
+            answer.data = picked.into();
+        }
     }
 
-    fn complete(&self, answer: &mut Answer, entries: &Entries) {
-        let counts = self.allow_multiple || answer.action == "other";
-        let written = entries.get(OTHER).and_then(Value::as_str).map(str::trim);
-        answer.other = written.filter(|text| self.allow_other && counts && !text.is_empty()).map(str::to_owned);
+    fn outcome_in_words(&self, _button: &Button, draft: &Draft, _words: &Words) -> String {
+        let picked = self.choices().picked(draft);
+        let options = self.options.iter().filter(|option| picked.contains(&option.id));
+        options.map(|option| option.label.clone()).chain(self.other(draft)).collect::<Vec<_>>().join(", ")
     }
 }

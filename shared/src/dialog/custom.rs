@@ -2,27 +2,29 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::Kind;
 use super::action::{self, Action};
+use super::dialog_type::{DialogType, Submission};
+use crate::answer::Answer;
 use crate::check::Check;
-use crate::screen::{self, Button, Screen};
+use crate::screen::{self, Screen};
+use crate::widget::Widget;
 use crate::words::Words;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[schemars(extend("x-unknown-keys" = "refuse", "required" = ["content"]))]
 pub struct Custom {
     /// With none, there is one `ok` button that submits.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    actions: Vec<Action>,
+    pub actions: Vec<Action>,
     /// Accepted and kept. There is one version so far.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<Version>")]
-    schema_version: Option<Value>,
+    pub schema_version: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    meta: Option<Meta>,
+    pub meta: Option<Meta>,
 }
 
 #[derive(JsonSchema)]
@@ -33,19 +35,19 @@ enum Version {
     Number(f64),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Meta {
+pub struct Meta {
     #[serde(skip_serializing_if = "Option::is_none")]
-    max_width: Option<MaxWidth>,
+    pub max_width: Option<MaxWidth>,
     /// With either value the body scrolls when it must, and the buttons stay in view.
     #[serde(skip_serializing_if = "Option::is_none")]
-    scroll: Option<Scroll>,
+    pub scroll: Option<Scroll>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-enum MaxWidth {
+pub enum MaxWidth {
     Sm,
     Md,
     Lg,
@@ -56,12 +58,12 @@ enum MaxWidth {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-enum Scroll {
+pub enum Scroll {
     Auto,
     Content,
 }
 
-impl Kind for Custom {
+impl DialogType for Custom {
     fn name(&self) -> &'static str {
         "custom"
     }
@@ -70,7 +72,7 @@ impl Kind for Custom {
         action::check(&self.actions, check);
     }
 
-    fn lower(&self, words: &Words) -> Screen {
+    fn lower(&self, content: Vec<Widget>, words: &Words) -> Screen {
         let width = self.meta.as_ref().and_then(|meta| meta.max_width).map_or(0, |width| match width {
             MaxWidth::Sm => 400,
             MaxWidth::Md => screen::NARROW,
@@ -80,6 +82,7 @@ impl Kind for Custom {
         });
         Screen {
             title: words.title_custom.to_owned(),
+            widgets: content,
             buttons: action::buttons(&self.actions, words),
             width,
             enter_presses: self.actions.is_empty(),
@@ -87,7 +90,8 @@ impl Kind for Custom {
         }
     }
 
-    fn shape(&self, button: &Button, fields: Option<Map<String, Value>>) -> (String, Value) {
-        (button.id.clone(), fields.into())
+    /// Its fields are its `content`, so here they are the `data`.
+    fn fill_answer(&self, _submission: Submission<'_>, answer: &mut Answer) {
+        answer.data = answer.fields.take().into();
     }
 }

@@ -2,31 +2,33 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
-use super::{Kind, label_or};
+use super::dialog_type::{DialogType, Submission, label_or};
+use crate::answer::Answer;
 use crate::check::Check;
+use crate::draft::Draft;
 use crate::node::{Checkbox, DateInput, FileInput, MultiSelect, Node, NumberInput, SecretInput, Select, TextInput};
 use crate::problem::Pointer;
 use crate::screen::{Button, Screen};
+use crate::widget::Widget;
 use crate::words::Words;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Form {
     #[schemars(length(min = 1))]
-    fields: Vec<FormField>,
+    pub fields: Vec<FormField>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    submit_text: Option<String>,
+    pub submit_text: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    cancel_text: Option<String>,
+    pub cancel_text: Option<String>,
 }
 
 /// With no `type`, a field is text.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "lowercase")]
 #[schemars(extend("x-default-tag" = "text"))]
-enum FormField {
+pub enum FormField {
     Text(TextInput),
     Textarea(TextInput),
     Number(NumberInput),
@@ -58,23 +60,19 @@ impl FormField {
     }
 }
 
-impl Kind for Form {
+impl DialogType for Form {
     fn name(&self) -> &'static str {
         "form"
-    }
-
-    fn content_goes_first(&self) -> bool {
-        true
     }
 
     fn check(&self, check: &mut Check) {
         check.each(&self.fields, &Pointer::root().key("fields"), |check, field, at| field.node().check(check, at, 1));
     }
 
-    fn lower(&self, words: &Words) -> Screen {
+    fn lower(&self, content: Vec<Widget>, words: &Words) -> Screen {
         Screen {
             title: words.title_form.to_owned(),
-            nodes: self.fields.iter().map(FormField::node).collect(),
+            widgets: content.into_iter().chain(self.fields.iter().map(|field| field.node().into())).collect(),
             buttons: vec![
                 Button::cancel(label_or(self.cancel_text.as_ref(), words.cancel)),
                 Button::primary("submitted", label_or(self.submit_text.as_ref(), words.submit)),
@@ -84,7 +82,11 @@ impl Kind for Form {
         }
     }
 
-    fn shape(&self, button: &Button, fields: Option<Map<String, Value>>) -> (String, Value) {
-        (button.id.clone(), fields.into())
+    fn fill_answer(&self, submission: Submission<'_>, answer: &mut Answer) {
+        answer.data = submission.values.into();
+    }
+
+    fn outcome_in_words(&self, _button: &Button, _draft: &Draft, words: &Words) -> String {
+        words.was_submitted.to_owned()
     }
 }

@@ -3,11 +3,18 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Kind;
+use super::dialog_type::DialogType;
+use crate::limits;
 use crate::node::Level;
+use crate::real::Real;
 use crate::screen::{Emblem, Manner, Screen};
+use crate::widget::Widget;
 use crate::words::Words;
-use crate::{Real, limits};
+
+/// The `action` of a notification that is on screen.
+pub const DELIVERED: &str = "delivered";
+/// The `action` of one that has reached only the inbox.
+pub const QUEUED: &str = "queued";
 
 const TOAST_WIDTH: u32 = 380;
 
@@ -19,7 +26,13 @@ pub struct Notification {
     /// Seconds until it goes. 0: it stays until it is dismissed.
     #[serde(default = "Notification::default_auto_close")]
     #[schemars(range(min = 0, max = limits::SECONDS), extend("x-unit" = "seconds"))]
-    auto_close: Real,
+    pub auto_close: Real,
+}
+
+impl Default for Notification {
+    fn default() -> Self {
+        Self { level: Level::default(), auto_close: Self::default_auto_close() }
+    }
 }
 
 impl Notification {
@@ -28,11 +41,11 @@ impl Notification {
     }
 
     pub fn auto_close_ms(&self) -> Option<u64> {
-        (self.auto_close.0 > 0.0).then(|| (self.auto_close.0 * 1000.0).ceil() as u64)
+        self.auto_close.seconds_as_ms()
     }
 }
 
-impl Kind for Notification {
+impl DialogType for Notification {
     fn name(&self) -> &'static str {
         "notification"
     }
@@ -41,10 +54,15 @@ impl Kind for Notification {
         Manner::Toast
     }
 
-    fn lower(&self, words: &Words) -> Screen {
+    fn takes_note(&self) -> bool {
+        false
+    }
+
+    fn lower(&self, content: Vec<Widget>, words: &Words) -> Screen {
         Screen {
             title: words.title_notification.to_owned(),
             emblem: Some(Emblem::Notice(self.level)),
+            widgets: content,
             width: TOAST_WIDTH,
             ..Screen::default()
         }

@@ -3,31 +3,32 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Kind;
 use super::action::{self, Action};
-use crate::Real;
+use super::dialog_type::DialogType;
 use crate::check::{Check, Ids};
-use crate::node::{Node, ProgressBar, Step, Steps};
+use crate::node::Step;
 use crate::problem::Pointer;
+use crate::real::Real;
 use crate::screen::{Manner, Screen};
+use crate::widget::{self, Widget};
 use crate::words::Words;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Progress {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    steps: Vec<Step>,
+    pub steps: Vec<Step>,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(range(min = 0, max = 100), extend("x-unit" = "percent"))]
-    percent: Option<Real>,
+    pub percent: Option<Real>,
     /// In epoch milliseconds. The time since then is shown.
     #[serde(skip_serializing_if = "Option::is_none")]
-    started_at: Option<u64>,
+    pub started_at: Option<u64>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    actions: Vec<Action>,
+    pub actions: Vec<Action>,
 }
 
-impl Kind for Progress {
+impl DialogType for Progress {
     fn name(&self) -> &'static str {
         "progress"
     }
@@ -45,17 +46,21 @@ impl Kind for Progress {
         action::check(&self.actions, check);
     }
 
-    fn lower(&self, words: &Words) -> Screen {
-        let mut nodes = Vec::new();
-        if self.percent.is_some() || self.started_at.is_some() {
-            nodes.push(Node::Progress(ProgressBar { percent: self.percent, since: self.started_at, label: None }));
+    fn lower(&self, content: Vec<Widget>, words: &Words) -> Screen {
+        let mut widgets = Vec::new();
+        // With nothing else to show, the bar says that the work is of unknown length.
+        let is_bare = self.steps.is_empty() && content.is_empty();
+        if self.percent.is_some() || self.started_at.is_some() || is_bare {
+            let bar = widget::Progress { percent: self.percent, since: self.started_at, label: None };
+            widgets.push(Widget::Progress(bar));
         }
         if !self.steps.is_empty() {
-            nodes.push(Node::Steps(Steps { steps: self.steps.clone() }));
+            widgets.push(Widget::Steps(self.steps.clone()));
         }
+        widgets.extend(content);
         Screen {
             title: words.title_progress.to_owned(),
-            nodes,
+            widgets,
             buttons: action::buttons(&self.actions, words),
             enter_presses: self.actions.is_empty(),
             ..Screen::default()

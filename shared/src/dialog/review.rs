@@ -2,41 +2,54 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use super::Kind;
-use crate::answer::Answer;
+use super::approval::APPROVED;
+use super::dialog_type::{DialogType, Submission};
+use crate::answer::{Answer, Comment, Reviewed};
 use crate::check::Check;
-use crate::field::Entries;
-use crate::node::{Diff, DiffView, Markdown, Node, Upload};
+use crate::draft::{Draft, trimmed};
+use crate::node::{Diff, DiffView, Markdown, Upload};
 use crate::patch;
 use crate::problem::Pointer;
-use crate::reply::{self, Comment, Reviewed};
 use crate::screen::{self, Button, Manner, Screen, Sends, Variant};
+use crate::widget::{Document, Widget};
 use crate::words::{Words, fill};
 
 pub const CHANGES_REQUESTED: &str = "changes_requested";
 const DIFF_WIDTH: u32 = 960;
 
 /// Give one of `markdown`, `patch` and `file`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(extend("x-unknown-keys" = "refuse"))]
 pub struct Review {
     #[serde(skip_serializing_if = "Option::is_none")]
-    markdown: Option<String>,
+    pub markdown: Option<String>,
     /// A unified diff.
     #[serde(skip_serializing_if = "Option::is_none")]
-    patch: Option<String>,
+    pub patch: Option<String>,
     #[serde(flatten)]
-    upload: Upload,
+    pub upload: Upload,
     /// The Markdown file's name, which each comment gives as its `file`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    name: Option<String>,
+    pub name: Option<String>,
     #[serde(default)]
-    view: DiffView,
+    pub view: DiffView,
 }
 
-impl Kind for Review {
+impl Review {
+    /// The comments that have text, in the order of the document.
+    fn comments(&self, draft: &Draft) -> Vec<Comment> {
+        let finished = |comment: &Comment| {
+            let file = comment.file.clone().or_else(|| self.name.clone());
+            Some(Comment { file, text: trimmed(&comment.text)?, ..comment.clone() })
+        };
+        let mut comments: Vec<Comment> = draft.comments.iter().filter_map(|entry| finished(&entry.comment)).collect();
+        comments.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+        comments
+    }
+}
+
+impl DialogType for Review {
     fn name(&self) -> &'static str {
         "review"
     }
@@ -45,17 +58,10 @@ impl Kind for Review {
         Manner::Consent
     }
 
-    fn content_goes_first(&self) -> bool {
-        true
-    }
-
     fn check(&self, check: &mut Check) {
         let at = |key: &str| Pointer::root().key(key);
-        self.upload.check(
-            check,
-            &Pointer::root(),
-            self.markdown.as_ref().map(|_| "markdown").or(self.patch.as_ref().map(|_| "patch")),
-        );
+        let inline = self.markdown.as_ref().map(|_| "markdown").or(self.patch.as_ref().map(|_| "patch"));
+        self.upload.check(check, &Pointer::root(), inline);
         match (&self.markdown, &self.patch) {
             (Some(_), Some(_)) => {
                 check.refuse(&at("patch"), "does not go with \"markdown\"; put Markdown about a patch in \"content\"")
@@ -65,67 +71,64 @@ impl Kind for Review {
             }
             (Some(text), None) => Markdown::check(text, check, &at("markdown")),
             (None, Some(text)) => {
-                let flaw = Diff::check_patch(text, check, &at("patch"));
-                flaw.into_iter().for_each(|flaw| {
-                    check.refuse(
-                        &at("patch"),
-                        format!("could not be applied: {flaw}; make it with `git diff`, or `git diff FROM TO`"),
-                    )
-                });
+                if let Some(flaw) = Diff::check_patch(text, check, &at("patch")) {
+                    let advice = "make it with `git diff`, or `git diff FROM TO`";
+                    check.refuse(&at("patch"), format!("could not be applied: {flaw}; {advice}"));
+                }
             }
             (None, None) if self.upload.is_given() => {}
             (None, None) => check.refuse(&at("markdown"), "is required, or else \"patch\" or \"file\""),
         }
     }
 
-    fn lower(&self, words: &Words) -> Screen {
-        let (title, node, width) = match (&self.markdown, &self.name) {
-            (None, _) => (
-                words.title_changes.to_owned(),
-                Node::Diff(Diff { patch: self.patch.clone(), view: self.view, ..Diff::default() }),
-                DIFF_WIDTH,
-            ),
-            (Some(value), name) => {
-                let title = name
-                    .as_ref()
-                    .map_or_else(|| words.title_review.to_owned(), |name| fill(words.title_review_of, name));
-                (title, Node::Markdown(Markdown { value: value.clone() }), screen::WIDE)
-            }
+    fn lower(&self, content: Vec<Widget>, words: &Words) -> Screen {
+        let title = match (&self.markdown, &self.name) {
+            (None, _) => words.title_changes.to_owned(),
+            (Some(_), None) => words.title_review.to_owned(),
+            (Some(_), Some(name)) => fill(words.title_review_of, name),
+        };
+        let document = match &self.markdown {
+            Some(text) => Document::Markdown(text.clone()),
+            None => Document::Diff(Diff { patch: self.patch.clone(), view: self.view, ..Diff::default() }),
         };
         let changes = Button::new(CHANGES_REQUESTED, words.request_changes, Variant::Outline);
-        let buttons = vec![
-            Button { letter: Some('n'), sends: Sends::Anything, ..changes },
-            Button { letter: Some('y'), ..Button::primary("approved", words.approve) },
-        ];
-        Screen { title, nodes: vec![node], buttons, width, reviews: true, ..Screen::default() }
+        Screen {
+            title,
+            widgets: content.into_iter().chain([Widget::Document(document)]).collect(),
+            buttons: vec![
+                Button { letter: Some('n'), sends: Sends::Anything, ..changes },
+                Button { letter: Some('y'), ..Button::primary(APPROVED, words.approve) },
+            ],
+            width: if self.markdown.is_some() { screen::WIDE } else { DIFF_WIDTH },
+            reviews: true,
+            ..Screen::default()
+        }
     }
 
-    fn complete(&self, answer: &mut Answer, entries: &Entries) {
-        let written =
-            reply::items(entries, reply::COMMENTS).iter().filter_map(|comment| Comment::deserialize(comment).ok());
-        let named = |comment: Comment| Comment {
-            file: comment.file.or_else(|| self.name.clone()),
-            text: comment.text.trim().to_owned(),
-            ..comment
+    fn fill_answer(&self, Submission { draft, .. }: Submission<'_>, answer: &mut Answer) {
+        let comments = self.comments(draft);
+        let Some(whole) = self.patch.as_deref().and_then(|text| patch::read(text).ok()) else {
+            answer.review = Some(Reviewed { comments, patch: None, left_out: Vec::new() });
+            return;
         };
-        let mut comments: Vec<Comment> = written.map(named).filter(|comment| !comment.text.is_empty()).collect();
-        comments.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
-        let unticked = reply::items(entries, reply::UNTICKED).iter().filter_map(Value::as_str).collect();
-        let whole = self.patch.as_deref().and_then(|text| patch::read(text).ok());
-        if whole.as_ref().is_some_and(patch::Patch::lacks_context) {
-            answer.hint = Some("review.patch has no context, so apply it with `git apply --unidiff-zero`.".to_owned());
-        }
-        let accepted = whole.map(|whole| patch::accepted(&whole, &unticked));
-        let (patch, left_out) = accepted.map_or((None, Vec::new()), |(patch, left_out)| (Some(patch), left_out));
+        let (accepted, left_out) = patch::accepted(&whole, &draft.unticked.iter().map(String::as_str).collect());
         let has_unticked = left_out.iter().any(|part| part.reason == patch::UNTICKED);
         // With every part unticked, nothing has been approved.
-        if has_unticked && patch.as_deref() == Some("") {
+        if has_unticked && accepted.is_empty() {
             CHANGES_REQUESTED.clone_into(&mut answer.action);
         }
+        let mut hints = Vec::new();
         if has_unticked && answer.action != CHANGES_REQUESTED {
-            let partly = "The person accepted only a part: review.patch holds it, and review.leftOut lists the rest.";
-            answer.hint = Some([partly].into_iter().chain(answer.hint.as_deref()).collect::<Vec<_>>().join(" "));
+            hints.push("The person accepted only a part: review.patch holds it, and review.leftOut lists the rest.");
         }
-        answer.review = Some(Reviewed { comments, patch, left_out });
+        if whole.lacks_context() {
+            hints.push("review.patch has no context, so apply it with `git apply --unidiff-zero`.");
+        }
+        answer.hint = (!hints.is_empty()).then(|| hints.join(" "));
+        answer.review = Some(Reviewed { comments, patch: Some(accepted), left_out });
+    }
+
+    fn outcome_in_words(&self, button: &Button, _draft: &Draft, words: &Words) -> String {
+        if button.id == APPROVED { words.was_approved.to_owned() } else { button.label.clone() }
     }
 }

@@ -1,19 +1,19 @@
 //! Text to JSON, forgiving the slips of syntax that have one meaning. A cut-off text is never completed.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{CollectOptions, ParseOptions, ParseStringErrorKind, Scanner, ScannerOptions, ast};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
+use super::spelled;
 use crate::limits;
 use crate::problem::{Pointer, Problem, quote};
-use crate::real::parse_number;
 
-/// A number whose spelling a `Value` would lose, such as `1.10`, is held under this key until the schema
-/// says whether it is a number or text.
-const SPELLED: &str = "\0number";
+/// Each is as long as its JSON spelling, so that replacing one moves no other token.
+const PYTHON_CONSTANTS: [(&str, &str); 3] = [("True", "true"), ("False", "false"), ("None", "null")];
 
 const SHELL_ADVICE: &str = "if a shell ate the quotes, put the JSON in a file and pass @file, or pipe it to -";
 
@@ -42,95 +42,125 @@ const PARSING: ParseOptions = ParseOptions {
 
 /// Parses `text`, which stands at `at` in the request.
 pub(super) fn parse(text: &str, at: &Pointer, warnings: &mut Vec<Problem>) -> Result<Value, Problem> {
-    let survey = survey(text, at)?;
-    let text = survey.rewritten.as_deref().unwrap_or(text);
-    let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &PARSING)
-        .map_err(|error| Problem::new(at, explain(&error, text)))?;
+    let Scan { corrections, text } = scan(text, at)?;
+    let parsed = jsonc_parser::parse_to_ast(&text, &CollectOptions::default(), &PARSING)
+        .map_err(|error| Problem::new(at, explain(&error, &text)))?;
     let tree = parsed.value.ok_or_else(|| Problem::new(at, "is empty; send one JSON object"))?;
     let value = convert(tree, &Place::Top(at))?;
-    warnings.extend(survey.slips.into_iter().map(|slip| Problem::new(at, slip)));
+    warnings.extend(corrections.into_iter().map(|correction| Problem::new(at, correction)));
     Ok(value)
 }
 
-struct Survey {
-    slips: BTreeSet<&'static str>,
-    /// The text with Python's constants respelled, if it had any.
-    rewritten: Option<String>,
+struct Scan<'text> {
+    /// A warning for each kind of slip that the text has.
+    corrections: BTreeSet<&'static str>,
+    /// The text with Python's constants respelled.
+    text: Cow<'text, str>,
 }
 
 /// Goes through the tokens without building anything, so that input past a limit costs no memory.
-fn survey(text: &str, at: &Pointer) -> Result<Survey, Problem> {
-    let mut survey = Survey { slips: BTreeSet::new(), rewritten: None };
-    let (mut scanner, mut base) = (Scanner::new(text, &SCANNING), 0);
-    let (mut depth, mut values, mut after_comma) = (at.as_str().matches('/').count(), 0, false);
+fn scan<'text>(text: &'text str, at: &Pointer) -> Result<Scan<'text>, Problem> {
+    let mut scan = Scan { corrections: BTreeSet::new(), text: text.into() };
+    let mut scanner = Scanner::new(text, &SCANNING);
+    // Where the scanner's own text starts. It cannot read a Python constant, and is started again after each.
+    let mut offset = 0;
+    let mut depth = at.as_str().matches('/').count();
+    let mut values = 0;
+    let mut after_comma = false;
     loop {
         let scanned = scanner.scan();
-        let place = base + scanner.token_start()..base + scanner.token_end();
-        let rest = text.get(place.start..).unwrap_or_default();
-        let python = [("True", "true"), ("False", "false"), ("None", "null")].into_iter().find(|(word, _)| {
-            rest.strip_prefix(word).is_some_and(|after| after.trim_start().starts_with([',', ']', '}']))
-        });
-        let token = match (scanned, python) {
-            (_, Some((word, spelling))) => {
-                base = place.start + word.len();
-                survey.rewritten.get_or_insert_with(|| text.to_owned()).replace_range(place.start..base, spelling);
-                survey.slips.insert("Python's True, False and None were read as true, false and null");
-                scanner = Scanner::new(&text[base..], &SCANNING);
-                Token::Null
-            }
-            (Ok(Some(token)), None) => token,
-            // The parser meets the same fault, and its error says more.
-            (Ok(None) | Err(_), None) => return Ok(survey),
+        let start = offset + scanner.token_start();
+        let end = offset + scanner.token_end();
+        let token = if let Some(respelled) = python_constant(text.get(start..).unwrap_or_default()) {
+            offset = start + respelled.len();
+            scan.text.to_mut().replace_range(start..offset, respelled);
+            scan.corrections.insert("Python's True, False and None were read as true, false and null");
+            scanner = Scanner::new(&text[offset..], &SCANNING);
+            Token::Null
+        } else if let Ok(Some(token)) = scanned {
+            token
+        } else {
+            // If that was an error, the parser meets it too, and says more about it.
+            return Ok(scan);
         };
-        let slip = match &token {
-            Token::CloseBrace | Token::CloseBracket if after_comma => Some("a trailing comma was removed"),
-            Token::CommentLine(_) | Token::CommentBlock(_) => Some("a comment was removed"),
-            Token::Word(_) => Some("a key without quotes was read as if it had them"),
-            Token::String(_) if rest.starts_with('\'') => Some("single quotes were read as double quotes"),
-            Token::String(_) if text[place].contains(['\n', '\r', '\t']) => {
-                Some("a raw line break or tab in a string was kept; JSON writes them \\n and \\t")
-            }
-            _ => None,
-        };
-        survey.slips.extend(slip);
+        if let Some(correction) = correction_of(&token, text.get(start..end).unwrap_or_default(), after_comma) {
+            scan.corrections.insert(correction);
+        }
         match token {
-            Token::OpenBrace | Token::OpenBracket => (depth, values) = (depth + 1, values + 1),
+            Token::OpenBrace | Token::OpenBracket => {
+                depth += 1;
+                values += 1;
+            }
             Token::CloseBrace | Token::CloseBracket => depth = depth.saturating_sub(1),
             Token::Comma | Token::Colon => {}
             _ => values += 1,
         }
         after_comma = token == Token::Comma;
-        if depth > limits::JSON_DEPTH {
-            let (brackets, nodes) = (limits::JSON_DEPTH, limits::NODE_DEPTH);
-            let message =
-                format!("nests more than {brackets} levels deep, and nodes may nest only {nodes}; flatten it");
-            return Err(Problem::new(at, message));
-        }
-        if values > limits::JSON_VALUES {
-            return Err(Problem::new(at, format!("holds more than {} JSON values; send less", limits::JSON_VALUES)));
-        }
+        check_limits(depth, values).map_err(|message| Problem::new(at, message))?;
     }
 }
 
-fn explain(error: &ParseError, text: &str) -> String {
-    let rest = text.get(error.range().start..).unwrap_or_default();
-    let place = format!("line {}, column {}", error.line_display(), error.column_display());
-    let near = quote(&rest.chars().take(24).collect::<String>());
-    let at_the_end = rest.chars().all(|letter| letter.is_alphanumeric() || matches!(letter, ':' | '-' | '.'));
-    let cut_off = match error.kind() {
+/// The JSON spelling of the Python constant that `text` starts with, if that stands as a value.
+fn python_constant(text: &str) -> Option<&'static str> {
+    PYTHON_CONSTANTS.into_iter().find_map(|(python, json)| {
+        let after = text.strip_prefix(python)?;
+        after.trim_start().starts_with([',', ']', '}']).then_some(json)
+    })
+}
+
+/// The warning for a token that strict JSON does not allow. `written` is its own text.
+fn correction_of(token: &Token<'_>, written: &str, after_comma: bool) -> Option<&'static str> {
+    match token {
+        Token::CloseBrace | Token::CloseBracket if after_comma => Some("a trailing comma was removed"),
+        Token::CommentLine(_) | Token::CommentBlock(_) => Some("a comment was removed"),
+        Token::Word(_) => Some("a key without quotes was read as if it had them"),
+        Token::String(_) if written.starts_with('\'') => Some("single quotes were read as double quotes"),
+        Token::String(_) if written.contains(['\n', '\r', '\t']) => {
+            Some("a raw line break or tab in a string was kept; JSON writes them \\n and \\t")
+        }
+        _ => None,
+    }
+}
+
+fn check_limits(depth: usize, values: usize) -> Result<(), String> {
+    if depth > limits::JSON_DEPTH {
+        return Err(format!(
+            "nests more than {} levels deep, and nodes may nest only {}; flatten it",
+            limits::JSON_DEPTH,
+            limits::NODE_DEPTH
+        ));
+    }
+    if values > limits::JSON_VALUES {
+        return Err(format!("holds more than {} JSON values; send less", limits::JSON_VALUES));
+    }
+    Ok(())
+}
+
+/// Whether a syntax error comes of the text ending too early. `rest` is the text from the error on.
+fn is_cut_off(error: &ParseError, text: &str, rest: &str) -> bool {
+    match error.kind() {
         ParseErrorKind::UnterminatedArray
         | ParseErrorKind::UnterminatedObject
         | ParseErrorKind::UnterminatedCommentBlock
         | ParseErrorKind::String(ParseStringErrorKind::UnterminatedStringLiteral) => true,
         ParseErrorKind::MultipleRootJsonValues => false,
         _ => {
-            text.starts_with(['{', '['])
-                && (at_the_end || error.range().end >= text.len() && !text.ends_with(['}', ']']))
+            let ends_in_a_word =
+                rest.chars().all(|letter| letter.is_alphanumeric() || matches!(letter, ':' | '-' | '.'));
+            let is_unclosed = error.range().end >= text.len() && !text.ends_with(['}', ']']);
+            text.starts_with(['{', '[']) && (ends_in_a_word || is_unclosed)
         }
-    };
-    if cut_off {
+    }
+}
+
+/// A syntax error with its place, and advice for its likeliest cause.
+fn explain(error: &ParseError, text: &str) -> String {
+    let rest = text.get(error.range().start..).unwrap_or_default();
+    let place = format!("line {}, column {}", error.line_display(), error.column_display());
+    if is_cut_off(error, text, rest) {
         return format!("ends too early: what starts at {place} is never closed; it may be cut off, so send it whole");
     }
+    let near = quote(&rest.chars().take(24).collect::<String>());
     let advice = match error.kind() {
         _ if rest.starts_with(['“', '”', '‘', '’', '，', '：']) => {
             "use the plain characters \" , and : between values"
@@ -148,18 +178,18 @@ fn explain(error: &ParseError, text: &str) -> String {
 }
 
 /// Where a value stands. It becomes a pointer only for an error, since most values have none.
-enum Place<'up> {
-    Top(&'up Pointer),
-    Key(&'up Self, &'up str),
-    Index(&'up Self, usize),
+enum Place<'parent> {
+    Top(&'parent Pointer),
+    Key(&'parent Self, &'parent str),
+    Index(&'parent Self, usize),
 }
 
 impl Place<'_> {
     fn pointer(&self) -> Pointer {
         match self {
             Self::Top(top) => (*top).clone(),
-            Self::Key(up, key) => up.pointer().key(key),
-            Self::Index(up, index) => up.pointer().index(*index),
+            Self::Key(parent, key) => parent.pointer().key(key),
+            Self::Index(parent, index) => parent.pointer().index(*index),
         }
     }
 }
@@ -169,10 +199,7 @@ fn convert(tree: ast::Value<'_>, at: &Place<'_>) -> Result<Value, Problem> {
         ast::Value::NullKeyword(_) => Value::Null,
         ast::Value::BooleanLit(flag) => flag.value.into(),
         ast::Value::StringLit(text) => text.value.into_owned().into(),
-        ast::Value::NumberLit(number) => match parse_number(number.value) {
-            Some(parsed) if parsed.to_string() == number.value => parsed.into(),
-            _ => json!({ SPELLED: number.value }),
-        },
+        ast::Value::NumberLit(number) => spelled::number(number.value),
         ast::Value::Array(list) => {
             let items = list.elements.into_iter().enumerate();
             items.map(|(index, item)| convert(item, &Place::Index(at, index))).collect::<Result<_, _>>()?
@@ -183,7 +210,7 @@ fn convert(tree: ast::Value<'_>, at: &Place<'_>) -> Result<Value, Problem> {
                 let key = field.name.into_string();
                 let at = Place::Key(at, &key);
                 let value = convert(field.value, &at)?;
-                if key == SPELLED {
+                if key == spelled::RESERVED_KEY {
                     return Err(Problem::new(&at.pointer(), "a key must not start with a NUL character; rename it"));
                 }
                 if fields.get(&key).is_some_and(|first| *first != value) {
@@ -196,41 +223,15 @@ fn convert(tree: ast::Value<'_>, at: &Place<'_>) -> Result<Value, Problem> {
     })
 }
 
-/// A number as the caller spelled it.
-pub(super) fn spelling(value: &Value) -> Option<String> {
-    match value {
-        Value::Number(number) => Some(number.to_string()),
-        other => other.get(SPELLED)?.as_str().map(str::to_owned),
-    }
-}
-
-pub(super) fn is_object(value: &Value) -> bool {
-    value.is_object() && value.get(SPELLED).is_none()
-}
-
-/// Settles the numbers in JSON that no schema describes. One that would lose digits becomes text.
-pub(super) fn settle_numbers(value: &mut Value) {
-    if let Some(text) = value.get(SPELLED).and_then(Value::as_str) {
-        let digits = |text: &str| {
-            let mantissa = text.split(['e', 'E']).next().unwrap_or_default();
-            mantissa.replace(['-', '+', '.'], "").trim_matches('0').to_owned()
-        };
-        let exact = parse_number(text).filter(|number| digits(&number.to_string()) == digits(text));
-        *value = exact.map_or_else(|| text.into(), Value::Number);
-    } else if let Value::Array(items) = value {
-        items.iter_mut().for_each(settle_numbers);
-    } else if let Value::Object(fields) = value {
-        fields.values_mut().for_each(settle_numbers);
-    }
-}
-
 /// A value in a few words, for a message.
 pub(super) fn describe(value: &Value) -> String {
-    match (value, spelling(value)) {
-        (_, Some(number)) => number.chars().take(40).collect(),
-        (Value::String(text), _) => quote(text),
-        (Value::Array(_), _) => "a list".to_owned(),
-        (Value::Object(_), _) => "an object".to_owned(),
-        (other, _) => other.to_string(),
+    if let Some(number) = spelled::spelling(value) {
+        return number.chars().take(40).collect();
+    }
+    match value {
+        Value::String(text) => quote(text),
+        Value::Array(_) => "a list".to_owned(),
+        Value::Object(_) => "an object".to_owned(),
+        other => other.to_string(),
     }
 }

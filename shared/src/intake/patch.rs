@@ -2,132 +2,151 @@
 
 use serde_json::{Map, Value};
 
-use super::{Intake, conform, json, mend, object, one_of};
+use super::error::IntakeError;
+use super::request::{Intake, check_value};
+use super::{coerce, object, spelled};
 use crate::dialog::Request;
 use crate::limits;
 use crate::problem::{Pointer, Problem, Refusal};
 use crate::screen::Manner;
+use crate::suggest::one_of;
 
 const DELETE: &str = "$delete";
-const ADDED: &str = "is taken as a new item, since none has its id";
-/// What says which dialog this is, and who asks.
-const FIXED: [&str; 3] = ["type", "key", "source"];
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum PatchError {
-    /// The patch, or the request that it would give, is not valid.
-    Invalid(Refusal),
-    /// It is about something that may not change.
-    Fixed(Refusal),
-}
+/// The keys that say which dialog this is, and who asks.
+const UNCHANGEABLE: [&str; 3] = ["type", "key", "source"];
+/// A patch's key is compared with this many of an object's keys, so that a huge object costs no quadratic time.
+const COMPARED_KEYS: usize = 100;
 
 /// The request that `patch` makes of `request`. Problems point into that new request.
-pub fn patch(request: &Request, patch: &[u8]) -> Result<Intake, PatchError> {
-    if matches!(request.manner(), Manner::Consent | Manner::Live) {
+pub fn patch(request: &Request, patch: &[u8]) -> Result<Intake, IntakeError> {
+    if request.manner() == Manner::Consent {
         let error = format!("A dialog of type {} cannot be patched", request.type_name());
         let advice = "what a person approves must be what they read; cancel it, and ask again";
-        return Err(PatchError::Fixed(Refusal::new(error, advice)));
+        return Err(IntakeError::Unchangeable(Refusal::new(error, advice)));
     }
-    let mut warnings = Vec::new();
-    let patch = object(patch, &mut warnings).map_err(PatchError::Invalid)?;
+    let mut merger = Merger::default();
+    let patch = object::read(patch, &mut merger.warnings)?;
     let mut value = request.to_value();
-    for (key, new) in patch.as_object().into_iter().flatten() {
-        if let Some(fixed) = mend::name(key, &FIXED).map(|index| FIXED[index]).filter(|fixed| value[fixed] != *new) {
-            let advice = "cannot change; leave it out, or open a new dialog";
-            return Err(PatchError::Fixed(Refusal::at(
-                format!("{fixed} cannot be patched"),
-                &Pointer::root().key(key),
-                advice,
-            )));
-        }
-    }
-    merge(&mut value, patch, &Pointer::root(), &mut warnings);
+    check_unchangeable_keys(&value, &patch)?;
+    merger.merge(&mut value, patch, &Pointer::root());
     if value.to_string().len() > limits::REQUEST_BYTES {
-        return Err(PatchError::Invalid(super::too_large()));
+        return Err(IntakeError::TooLarge);
     }
-    // A new item is nothing to remark on, unless it is incomplete: then its id was most likely mistyped.
-    let (added, warnings): (Vec<Problem>, Vec<Problem>) =
-        warnings.into_iter().partition(|warning| warning.message.starts_with(ADDED));
-    conform(value, warnings).map_err(|mut refusal| {
-        let suspects: Vec<Problem> = added
-            .into_iter()
-            .filter(|item| refusal.details.iter().any(|problem| item.path.holds(&problem.path)))
-            .collect();
-        refusal.details.extend(suspects);
-        PatchError::Invalid(refusal)
+    check_value(value, merger.warnings).map_err(|mut refusal| {
+        // A new item is nothing to remark on, unless it is incomplete: then its id was most likely mistyped.
+        let mut incomplete = merger.new_items;
+        incomplete.retain(|item| refusal.details.iter().any(|problem| item.path.holds(&problem.path)));
+        refusal.details.append(&mut incomplete);
+        IntakeError::Invalid(refusal)
     })
 }
 
-fn merge(target: &mut Value, mut patch: Value, at: &Pointer, warnings: &mut Vec<Problem>) {
-    if (target.is_array() || target.is_object())
-        && let Some(Ok(inside)) = mend::unquoted(&patch, if target.is_array() { '[' } else { '{' }, at, warnings)
-    {
-        patch = inside;
-    }
-    let is_object = json::is_object(&patch);
-    match patch {
-        Value::Object(changes) if is_object => {
-            let mut fields = if let Value::Object(fields) = target.take() { fields } else { Map::new() };
-            for (key, change) in changes {
-                let names: Vec<&str> = fields.keys().take(100).map(String::as_str).collect();
-                let key = mend::name(&key, &names).map_or(key.clone(), |index| names[index].to_owned());
-                if change.is_null() {
-                    fields.shift_remove(&key);
-                } else {
-                    merge(fields.entry(&key).or_insert(Value::Null), change, &at.key(&key), warnings);
-                }
-            }
-            *target = fields.into();
-        }
-        Value::Array(changes)
-            if (1..=limits::NODES).contains(&changes.len()) && changes.iter().all(|item| id(item).is_some()) =>
+fn check_unchangeable_keys(request: &Value, patch: &Value) -> Result<(), IntakeError> {
+    let Some(changes) = patch.as_object() else { return Ok(()) };
+    for (key, new) in changes {
+        if let Some(name) = coerce::name(key, &UNCHANGEABLE).map(|index| UNCHANGEABLE[index])
+            && request[name] != *new
         {
-            let mut items = if let Value::Array(items) = target.take() { items } else { Vec::new() };
-            changes.into_iter().for_each(|change| merge_item(&mut items, change, at, warnings));
-            *target = items.into();
+            let error = format!("{name} cannot be patched");
+            let advice = "cannot change; leave it out, or open a new dialog";
+            return Err(IntakeError::Unchangeable(Refusal::at(error, &Pointer::root().key(key), advice)));
         }
-        other => *target = other,
     }
+    Ok(())
 }
 
-fn merge_item(items: &mut Vec<Value>, mut change: Value, at: &Pointer, warnings: &mut Vec<Problem>) {
-    let wanted = id(&change);
-    let delete = change.as_object_mut().and_then(|fields| fields.shift_remove(DELETE));
-    let delete = delete.as_ref().and_then(mend::flag).unwrap_or(false);
-    match find(items, wanted.as_deref(), at) {
-        Some((list, index, _)) if delete => drop(list.remove(index)),
-        Some((list, index, at)) => merge(&mut list[index], change, &at, warnings),
-        None if delete => {}
-        None => {
-            let ids: Vec<&str> = items.iter().filter_map(|item| item["id"].as_str()).collect();
-            if !ids.is_empty() && warnings.len() < limits::PROBLEMS {
-                warnings.push(Problem::new(
-                    &at.index(items.len()),
-                    format!("{ADDED}; to change one, {}", one_of(wanted.as_deref().unwrap_or_default(), &ids)),
-                ));
+#[derive(Default)]
+struct Merger {
+    warnings: Vec<Problem>,
+    /// For each item that the patch adds to a list, advice in case it was meant to change one.
+    new_items: Vec<Problem>,
+}
+
+impl Merger {
+    fn merge(&mut self, target: &mut Value, mut patch: Value, at: &Pointer) {
+        if target.is_array() || target.is_object() {
+            let bracket = if target.is_array() { '[' } else { '{' };
+            // A string that does not parse stays as it is, and is reported when the new request is checked.
+            let _ = coerce::unquote(&mut patch, bracket, at, &mut self.warnings);
+        }
+        let is_object = spelled::is_object(&patch);
+        match patch {
+            Value::Object(changes) if is_object => {
+                let mut fields = if let Value::Object(fields) = target.take() { fields } else { Map::new() };
+                for (key, change) in changes {
+                    self.merge_field(&mut fields, key, change, at);
+                }
+                *target = fields.into();
             }
-            let mut item = Value::Null;
-            merge(&mut item, change, &at.index(items.len()), warnings);
-            items.push(item);
+            Value::Array(changes) if merges_by_id(&changes) => {
+                let mut items = if let Value::Array(items) = target.take() { items } else { Vec::new() };
+                for change in changes {
+                    self.merge_item(&mut items, change, at);
+                }
+                *target = items.into();
+            }
+            other => *target = other,
         }
+    }
+
+    fn merge_field(&mut self, fields: &mut Map<String, Value>, key: String, change: Value, at: &Pointer) {
+        let names: Vec<&str> = fields.keys().take(COMPARED_KEYS).map(String::as_str).collect();
+        let key = coerce::name(&key, &names).map_or(key, |index| names[index].to_owned());
+        if change.is_null() {
+            fields.shift_remove(&key);
+        } else {
+            self.merge(fields.entry(&key).or_insert(Value::Null), change, &at.key(&key));
+        }
+    }
+
+    fn merge_item(&mut self, items: &mut Vec<Value>, mut change: Value, at: &Pointer) {
+        let id = id_of(&change).unwrap_or_default();
+        let delete = change.as_object_mut().and_then(|fields| fields.shift_remove(DELETE));
+        let deletes = delete.as_ref().and_then(coerce::flag).unwrap_or(false);
+        match find(items, &id, at) {
+            Some(found) if deletes => {
+                found.list.remove(found.index);
+            }
+            Some(found) => self.merge(&mut found.list[found.index], change, &found.at),
+            None if deletes => {}
+            None => self.add_item(items, &id, change, at),
+        }
+    }
+
+    fn add_item(&mut self, items: &mut Vec<Value>, id: &str, change: Value, list: &Pointer) {
+        let at = list.index(items.len());
+        let ids: Vec<&str> = items.iter().filter_map(|item| item["id"].as_str()).collect();
+        if !ids.is_empty() && self.new_items.len() < limits::PROBLEMS {
+            let advice = format!("is taken as a new item, since none has its id; to change one, {}", one_of(id, &ids));
+            self.new_items.push(Problem::new(&at, advice));
+        }
+        self.merge(items.push_mut(Value::Null), change, &at);
     }
 }
 
-/// The list that holds the item with this id. A field is found inside rows and sections too.
-fn find<'list>(
-    items: &'list mut Vec<Value>,
-    wanted: Option<&str>,
-    at: &Pointer,
-) -> Option<(&'list mut Vec<Value>, usize, Pointer)> {
-    if let Some(index) = items.iter().position(|item| id(item).as_deref() == wanted) {
-        return Some((items, index, at.index(index)));
+fn merges_by_id(changes: &[Value]) -> bool {
+    (1..=limits::NODES).contains(&changes.len()) && changes.iter().all(|item| id_of(item).is_some())
+}
+
+/// Where an item is.
+struct Found<'list> {
+    list: &'list mut Vec<Value>,
+    index: usize,
+    at: Pointer,
+}
+
+/// Finds the item with this id. A field is found inside rows and sections too.
+fn find<'list>(items: &'list mut Vec<Value>, id: &str, at: &Pointer) -> Option<Found<'list>> {
+    if let Some(index) = items.iter().position(|item| id_of(item).as_deref() == Some(id)) {
+        return Some(Found { list: items, index, at: at.index(index) });
     }
     items.iter_mut().enumerate().find_map(|(index, item)| {
-        find(item.get_mut("children")?.as_array_mut()?, wanted, &at.index(index).key("children"))
+        let children = item.get_mut("children")?.as_array_mut()?;
+        find(children, id, &at.index(index).key("children"))
     })
 }
 
-fn id(item: &Value) -> Option<String> {
+fn id_of(item: &Value) -> Option<String> {
     let id = item.get("id")?;
-    id.as_str().map(str::to_owned).or_else(|| json::spelling(id))
+    id.as_str().map(str::to_owned).or_else(|| spelled::spelling(id))
 }

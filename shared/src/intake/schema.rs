@@ -14,6 +14,12 @@ pub(super) struct Schema<'root> {
     pub(super) nullable: bool,
 }
 
+/// One field of an object.
+pub(super) struct Property<'root> {
+    pub(super) name: &'root str,
+    pub(super) schema: Schema<'root>,
+}
+
 /// The variants of a tagged enum.
 pub(super) struct Variants<'root> {
     pub(super) tag: &'root str,
@@ -26,13 +32,15 @@ impl<'root> Schema<'root> {
         Self { root, parts: Vec::new(), nullable: false }.and(root)
     }
 
-    fn below(&self, part: &'root Value) -> Self {
+    /// Another schema of the same document, such as a field's.
+    fn subschema(&self, part: &'root Value) -> Self {
         Self { root: self.root, parts: Vec::new(), nullable: false }.and(part)
     }
 
+    /// Adds a part, and the parts that it refers to.
     fn and(mut self, part: &'root Value) -> Self {
         self.parts.push(part);
-        self.nullable |= names(&part["type"]).contains(&"null");
+        self.nullable |= strings(&part["type"]).contains(&"null");
         if let Some(target) = part["$ref"].as_str().and_then(|path| self.root.pointer(path.trim_start_matches('#'))) {
             return self.and(target);
         }
@@ -55,7 +63,7 @@ impl<'root> Schema<'root> {
     }
 
     pub(super) fn list(&self, keyword: &str) -> Vec<&'root str> {
-        self.parts.iter().flat_map(|part| names(&part[keyword])).collect()
+        self.parts.iter().flat_map(|part| strings(&part[keyword])).collect()
     }
 
     /// The JSON type that it asks for, if any.
@@ -68,52 +76,57 @@ impl<'root> Schema<'root> {
     pub(super) fn alternatives(&self) -> Vec<Self> {
         let lists = self.parts.iter().filter_map(|part| part["anyOf"].as_array());
         let untagged = lists.filter(|list| list.iter().all(|shape| shape["type"] != "null"));
-        untagged.flatten().map(|shape| self.below(shape)).collect()
+        untagged.flatten().map(|shape| self.subschema(shape)).collect()
     }
 
     pub(super) fn items(&self) -> Self {
-        self.below(self.get("items").unwrap_or(&Value::Bool(true)))
+        self.subschema(self.get("items").unwrap_or(&Value::Bool(true)))
     }
 
-    pub(super) fn fields(&self) -> Vec<(&'root str, Self)> {
+    pub(super) fn properties(&self) -> Vec<Property<'root>> {
         let fields = self.parts.iter().filter_map(|part| part["properties"].as_object()).flatten();
-        fields.map(|(name, field)| (name.as_str(), self.below(field))).collect()
+        fields.map(|(name, field)| Property { name, schema: self.subschema(field) }).collect()
     }
 
     pub(super) fn variants(&self) -> Option<Variants<'root>> {
         let schemas = self.get("oneOf")?.as_array()?;
-        let (tag, _) =
-            schemas.first()?["properties"].as_object()?.iter().find(|(_, field)| field["const"].is_string())?;
+        let first_variant = schemas.first()?["properties"].as_object()?;
+        let (tag, _) = first_variant.iter().find(|(_, field)| field["const"].is_string())?;
         let names = schemas.iter().filter_map(|variant| variant["properties"][tag]["const"].as_str()).collect();
         Some(Variants { tag, names, schemas })
     }
 
     /// This schema together with that of one variant.
     pub(super) fn with_variant(&self, variants: &Variants<'root>, index: usize) -> Self {
-        variants.schemas.get(index).map_or_else(|| self.clone(), |variant| self.clone().and(variant))
+        self.clone().and(&variants.schemas[index])
     }
 
     /// The least value that deserialises as this type.
-    pub(super) fn stand_in(&self) -> Value {
+    pub(super) fn placeholder(&self) -> Value {
         if let Some(value) = self.get("const").or_else(|| self.get("enum")?.get(0)) {
             return value.clone();
         }
         if let Some(first) = self.alternatives().first() {
-            return first.stand_in();
+            return first.placeholder();
         }
         match self.json_type() {
             Some("string") => "".into(),
             Some("boolean") => false.into(),
             Some("number" | "integer") => self.get("minimum").cloned().unwrap_or(0.into()),
             Some("array") => Value::Array(Vec::new()),
-            Some("object") => {
-                let whole = self.variants().map_or_else(|| self.clone(), |variants| self.with_variant(&variants, 0));
-                let required = whole.list("required");
-                let fields = whole.fields().into_iter().filter(|(name, _)| required.contains(name));
-                fields.map(|(name, field)| (name.to_owned(), field.stand_in())).collect::<Map<_, _>>().into()
-            }
+            Some("object") => self.placeholder_object().into(),
             _ => Value::Null,
         }
+    }
+
+    fn placeholder_object(&self) -> Map<String, Value> {
+        let whole = match self.variants() {
+            Some(variants) => self.with_variant(&variants, 0),
+            None => self.clone(),
+        };
+        let required = whole.list("required");
+        let properties = whole.properties().into_iter().filter(|property| required.contains(&property.name));
+        properties.map(|property| (property.name.to_owned(), property.schema.placeholder())).collect()
     }
 
     /// What it asks for, in words.
@@ -122,37 +135,49 @@ impl<'root> Schema<'root> {
         if !alternatives.is_empty() {
             return alternatives.join(" or ");
         }
-        let choices: Vec<String> = self.list("enum").iter().map(|choice| format!("{choice:?}")).collect();
+        let choices = self.list("enum");
         if !choices.is_empty() {
-            return format!("one of {}", choices.join(", "));
+            return format!("one of {}", quoted_list(&choices));
         }
         match self.json_type() {
             Some("string") => "a string".to_owned(),
             Some("boolean") => "true or false".to_owned(),
             Some("array") => format!("a list, each item {}", self.items().expectation()),
             Some("object") if self.get("additionalProperties").is_some() => "an object".to_owned(),
-            Some("object") => {
-                let keys = match (self.variants(), self.list("required")) {
-                    (Some(variants), _) => vec![variants.tag],
-                    (None, required) if required.is_empty() => self.fields().iter().map(|(name, _)| *name).collect(),
-                    (None, required) => required,
-                };
-                format!("an object with {}", keys.iter().map(|key| format!("{key:?}")).collect::<Vec<_>>().join(", "))
-            }
-            Some(number) => {
-                let kind = if number == "integer" { "a whole number" } else { "a number" };
-                let unit = self.text("x-unit").filter(|unit| *unit != "percent");
-                let range = self.number("minimum").zip(self.number("maximum"));
-                let unit = unit.map(|unit| format!(" of {unit}")).unwrap_or_default();
-                format!("{kind}{unit}{}", range.map(|(low, high)| format!(" from {low} to {high}")).unwrap_or_default())
-            }
+            Some("object") => format!("an object with {}", quoted_list(&self.main_keys())),
+            Some("integer") => self.with_unit_and_range("a whole number"),
+            Some(_) => self.with_unit_and_range("a number"),
             None => "any JSON".to_owned(),
         }
     }
+
+    /// The keys that say most about an object: its tag, or else those that it needs, or else all.
+    fn main_keys(&self) -> Vec<&'root str> {
+        if let Some(variants) = self.variants() {
+            return vec![variants.tag];
+        }
+        let required = self.list("required");
+        if required.is_empty() { self.properties().iter().map(|property| property.name).collect() } else { required }
+    }
+
+    fn with_unit_and_range(&self, number: &str) -> String {
+        let mut words = number.to_owned();
+        if let Some(unit) = self.text("x-unit").filter(|unit| *unit != "percent") {
+            words += &format!(" of {unit}");
+        }
+        if let (Some(low), Some(high)) = (self.number("minimum"), self.number("maximum")) {
+            words += &format!(" from {low} to {high}");
+        }
+        words
+    }
+}
+
+fn quoted_list(names: &[&str]) -> String {
+    names.iter().map(|name| format!("{name:?}")).collect::<Vec<_>>().join(", ")
 }
 
 /// A keyword's strings, whether it holds one or a list.
-fn names(value: &Value) -> Vec<&str> {
+fn strings(value: &Value) -> Vec<&str> {
     match value {
         Value::Array(items) => items.iter().filter_map(Value::as_str).collect(),
         other => other.as_str().into_iter().collect(),

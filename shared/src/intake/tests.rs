@@ -2,9 +2,10 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-use super::{PatchError, patch, request};
+use super::{IntakeError, choice, patch, request};
 use crate::limits;
-use crate::problem::Refusal;
+use crate::node::DateOrder;
+use crate::problem::{Pointer, Refusal};
 use crate::words::Language;
 
 const CLEAN: &str = r#"{"type":"wait","title":"稍等 a,}"}"#;
@@ -14,7 +15,7 @@ fn normal(text: impl AsRef<[u8]>) -> Value {
 }
 
 fn refusal(text: impl ToString) -> Refusal {
-    request(text.to_string().as_bytes()).unwrap_err()
+    request(text.to_string().as_bytes()).unwrap_err().into_refusal()
 }
 
 fn custom(content: Value) -> Value {
@@ -37,13 +38,16 @@ fn assert_mended(awkward: impl ToString, clean: impl ToString) {
 }
 
 #[test]
-fn unicode_encodings_are_read_with_or_without_a_mark() {
-    for text in [CLEAN.to_owned(), format!("\u{feff}{CLEAN}\r\n")] {
-        assert_eq!(normal(&text), normal(CLEAN));
-        assert_eq!(normal(text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), normal(CLEAN));
-        assert_eq!(normal(text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>()), normal(CLEAN));
+fn utf8_is_read_with_or_without_a_mark_and_utf16_with_one() {
+    let marked = format!("\u{feff}{CLEAN}\r\n");
+    assert_eq!(normal(&marked), normal(CLEAN));
+    for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+        let utf16 = |text: &str| text.encode_utf16().flat_map(unit).collect::<Vec<_>>();
+        assert_eq!(normal(utf16(&marked)), normal(CLEAN));
+        let unmarked = request(&utf16(CLEAN)).unwrap_err().into_refusal();
+        assert_eq!(unmarked.details[0].message, "looks like UTF-16 with no byte order mark; save it as UTF-8");
     }
-    let gbk = request(b"{\"type\":\"wait\",\"title\":\"\xb5\xc8\xb4\xfd\"}").unwrap_err();
+    let gbk = request(b"{\"type\":\"wait\",\"title\":\"\xb5\xc8\xb4\xfd\"}").unwrap_err().into_refusal();
     assert!(gbk.details[0].message.contains("UTF-8"));
 }
 
@@ -72,7 +76,7 @@ fn slips_of_syntax_with_one_meaning_are_mended() {
 fn a_request_cut_off_anywhere_is_refused_as_such() {
     let whole = r#"{"type":"approval","details":{"rows":[1.5,true,null,"a\n\u00e9"]},"message":"删除 /srv"}"#;
     for end in 1..whole.len() {
-        let refusal = request(&whole.as_bytes()[..end]).unwrap_err();
+        let refusal = request(&whole.as_bytes()[..end]).unwrap_err().into_refusal();
         assert!(refusal.details[0].message.contains("cut off"), "at {end}: {refusal}");
     }
 }
@@ -206,7 +210,7 @@ fn each_limit_takes_its_last_value_and_refuses_the_next() {
     assert_refused(" ".repeat(limits::REQUEST_BYTES + 1), "", "16 MiB");
 }
 
-fn patched(base: Value, change: Value) -> Result<Value, PatchError> {
+fn patched(base: Value, change: Value) -> Result<Value, IntakeError> {
     let base = request(base.to_string().as_bytes()).unwrap().request;
     patch(&base, change.to_string().as_bytes()).map(|intake| intake.request.to_value())
 }
@@ -227,7 +231,7 @@ fn a_mistyped_id_in_a_patch_is_named() {
     let base = json!({"type": "progress", "steps": [{"id": "test", "label": "Test"}]});
     let refused = patched(base, json!({"steps": [{"id": "tests", "status": "failed"}]}));
     assert!(
-        matches!(refused, Err(PatchError::Invalid(refusal)) if refusal.to_string().contains("did you mean \"test\""))
+        matches!(refused, Err(IntakeError::Invalid(refusal)) if refusal.to_string().contains("did you mean \"test\""))
     );
 }
 
@@ -241,10 +245,10 @@ fn a_patch_finds_a_field_inside_a_layout() {
 #[test]
 fn a_patch_cannot_change_what_a_dialog_is() {
     for change in [json!({"type": "progress"}), json!({"KEY": "k"}), json!({"source": {"agent": "x"}})] {
-        assert!(matches!(patched(json!({"type": "wait"}), change), Err(PatchError::Fixed(_))));
+        assert!(matches!(patched(json!({"type": "wait"}), change), Err(IntakeError::Unchangeable(_))));
     }
-    assert!(matches!(patched(json!({"type": "approval"}), json!({"title": "x"})), Err(PatchError::Fixed(_))));
-    assert!(matches!(patched(json!({"type": "progress"}), json!({"percent": 101})), Err(PatchError::Invalid(_))));
+    assert!(matches!(patched(json!({"type": "approval"}), json!({"title": "x"})), Err(IntakeError::Unchangeable(_))));
+    assert!(matches!(patched(json!({"type": "progress"}), json!({"percent": 101})), Err(IntakeError::Invalid(_))));
 }
 
 fn any_json() -> impl Strategy<Value = Value> {
@@ -276,7 +280,10 @@ proptest! {
                 intake.request.screen(Language::En);
                 prop_assert_eq!(normal(intake.request.to_value().to_string()), intake.request.to_value());
             }
-            Err(refusal) => prop_assert!(refusal.details.iter().all(|problem| !problem.path.as_str().is_empty()), "{}", refusal),
+            Err(error) => {
+                let refusal = error.into_refusal();
+                prop_assert!(refusal.details.iter().all(|problem| !problem.path.as_str().is_empty()), "{}", refusal);
+            }
         }
     }
 
@@ -291,7 +298,7 @@ fn a_chart_of_points_is_patched_with_points() {
     let points = |x: u32| json!({"datasets": [{"data": [{"x": x, "y": 4}]}]});
     let chart = |x: u32| json!({"type": "chart", "chartType": "scatter", "data": points(x)}).to_string();
     let first = request(chart(1).as_bytes()).unwrap().request;
-    let patched = patch(&first, json!({"data": points(3)}).to_string().as_bytes()).ok().unwrap();
+    let patched = patch(&first, json!({"data": points(3)}).to_string().as_bytes()).unwrap();
     assert_eq!(patched.request.to_value(), normal(chart(3)));
 }
 
@@ -299,4 +306,20 @@ fn a_chart_of_points_is_patched_with_points() {
 fn a_dates_default_lies_within_its_bounds() {
     let date = json!([{"kind": "date", "id": "d", "label": "D", "min": "2026-02-01", "default": "2026-01-01"}]);
     assert_refused(custom(date), "/content/0/default", "between min and max");
+}
+
+#[test]
+fn a_pattern_must_compile() {
+    let form = |pattern| json!({"type": "form", "fields": [{"id": "a", "label": "A", "pattern": pattern}]});
+    normal(form("[a-z]+").to_string());
+    assert_refused(form("[a-z"), "/fields/0/pattern", "is not a regular expression");
+}
+
+#[test]
+fn a_choice_is_read_as_leniently_as_in_a_request() {
+    let at = Pointer::root().key("dateOrder");
+    assert_eq!(choice("DMY", &at), Ok(DateOrder::Dmy));
+    let refusal = choice::<DateOrder>("day first", &at).unwrap_err();
+    assert_eq!(refusal.details[0].path, at);
+    assert!(refusal.details[0].message.contains("\"dmy\""), "{refusal}");
 }

@@ -3,10 +3,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Upload;
-use crate::Real;
+use super::upload::Upload;
 use crate::check::Check;
 use crate::problem::{Pointer, quote};
+use crate::real::Real;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Text {
@@ -68,61 +68,6 @@ pub struct Code {
     /// A language's name or file extension, such as `rust` or `py`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub language: Option<String>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[schemars(skip)]
-    pub spans: Vec<Span>,
-}
-
-/// What a stretch of code is, for colouring.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Token {
-    Plain,
-    Comment,
-    Text,
-    Constant,
-    Keyword,
-    Function,
-    Name,
-    Added,
-    Removed,
-}
-
-impl Token {
-    pub fn class(self) -> Option<&'static str> {
-        Some(match self {
-            Self::Plain => return None,
-            Self::Comment => "token-comment",
-            Self::Text => "token-text",
-            Self::Constant => "token-constant",
-            Self::Keyword => "token-keyword",
-            Self::Function => "token-function",
-            Self::Name => "token-name",
-            Self::Added => "token-added",
-            Self::Removed => "token-removed",
-        })
-    }
-}
-
-/// So many bytes of one token.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Span(pub usize, pub Token);
-
-impl Span {
-    /// All of `code`, in pieces. What the spans do not cover is plain.
-    pub fn cut<'code>(code: &'code str, spans: &[Self]) -> Vec<(&'code str, Token)> {
-        let mut rest = code;
-        let mut pieces = Vec::new();
-        for Self(bytes, token) in spans {
-            let Some((piece, after)) = rest.split_at_checked(*bytes) else { break };
-            pieces.push((piece, *token));
-            rest = after;
-        }
-        if !rest.is_empty() {
-            pieces.push((rest, Token::Plain));
-        }
-        pieces
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -172,15 +117,9 @@ pub struct Pairs {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ProgressBar {
-    /// Only a lowered `progress` dialog leaves it out, for work of unknown length.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(description = "From 0 to 100. `value` is another name for it.")]
-    #[schemars(required, range(min = 0, max = 100), extend("x-unit" = "percent", "x-aliases" = ["value"]))]
-    pub percent: Option<Real>,
-    /// When the work began, in epoch milliseconds.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(skip)]
-    pub since: Option<u64>,
+    /// From 0 to 100. `value` is another name for it.
+    #[schemars(range(min = 0, max = 100), extend("x-unit" = "percent", "x-aliases" = ["value"]))]
+    pub percent: Real,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
 }
@@ -203,15 +142,4 @@ pub struct Step {
     pub label: String,
     #[serde(default)]
     pub status: StepStatus,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Steps {
-    pub steps: Vec<Step>,
-}
-
-/// Opens a live window in a tab of its own. The host fills in the link, for a paired browser alone.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Launch {
-    pub href: Option<String>,
 }

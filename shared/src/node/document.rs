@@ -1,4 +1,4 @@
-//! Markdown and diffs, and the HTML that the host makes of them.
+//! Markdown and diffs.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -52,50 +52,38 @@ pub enum DiffView {
 
 impl Diff {
     pub(super) fn check(&self, check: &mut Check, at: &Pointer) {
+        let patch_at = at.key("patch");
         match (&self.patch, &self.old, &self.new) {
             (Some(text), None, None) => {
-                let flaw = Self::check_patch(text, check, &at.key("patch"));
-                flaw.into_iter().for_each(|flaw| {
-                    check.warn(&at.key("patch"), format!("is shown as far as it can be read: {flaw}"))
-                });
+                if let Some(flaw) = Self::check_patch(text, check, &patch_at) {
+                    check.warn(&patch_at, format!("is shown as far as it can be read: {flaw}"));
+                }
             }
-            (Some(_), ..) => {
-                check.refuse(&at.key("patch"), "does not go with \"old\" and \"new\"; give one or the other")
+            (Some(_), ..) => check.refuse(&patch_at, "does not go with \"old\" and \"new\"; give one or the other"),
+            (None, Some(old), Some(new)) => {
+                if old.len() + new.len() > limits::DIFF_BYTES {
+                    check.refuse(&at.key("new"), too_large());
+                }
             }
-            (None, Some(old), Some(new)) => drop(Self::fits(old.len() + new.len(), check, &at.key("new"))),
-            (None, None, None) => check.refuse(&at.key("patch"), "is required, or else \"old\" and \"new\""),
-            (None, old, _) => {
-                check.refuse(&at.key(if old.is_some() { "new" } else { "old" }), "is required too; it may be \"\"")
-            }
+            (None, None, None) => check.refuse(&patch_at, "is required, or else \"old\" and \"new\""),
+            (None, Some(_), None) => check.refuse(&at.key("new"), "is required too; it may be \"\""),
+            (None, None, Some(_)) => check.refuse(&at.key("old"), "is required too; it may be \"\""),
         }
     }
 
     /// Refuses what is no patch, and gives the flaw of one that could not be applied.
     pub(crate) fn check_patch(text: &str, check: &mut Check, at: &Pointer) -> Option<String> {
-        Self::fits(text.len(), check, at)?;
-        patch::read(text).map_err(|fault| check.refuse(at, fault)).ok()?.flaw
-    }
-
-    fn fits(bytes: usize, check: &mut Check, at: &Pointer) -> Option<()> {
-        if bytes > limits::DIFF_BYTES {
-            check.refuse(
-                at,
-                format!("is over {} MiB; leave out generated files, or show it in parts", limits::DIFF_BYTES >> 20),
-            );
+        let read = if text.len() > limits::DIFF_BYTES { Err(too_large()) } else { patch::read(text) };
+        match read {
+            Ok(patch) => patch.flaw,
+            Err(advice) => {
+                check.refuse(at, advice);
+                None
+            }
         }
-        (bytes <= limits::DIFF_BYTES).then_some(())
     }
 }
 
-/// What the host has made of a node. All of a caller's text in it is escaped.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Rendered {
-    pub html: String,
-    /// What fills each `data-block` of the HTML, or replaces each `data-part`, once that comes near the screen.
-    pub blocks: Vec<String>,
-    /// For a diff, whether it opens side by side.
-    pub split: Option<bool>,
-    /// The person comments on it, and unticks its hunks.
-    pub reviewed: bool,
-    pub hides_something: bool,
+fn too_large() -> String {
+    format!("is over {} MiB; leave out generated files, or show it in parts", limits::DIFF_BYTES >> 20)
 }

@@ -1,34 +1,11 @@
 //! Nodes that hold a value.
 
-use std::collections::HashSet;
-
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize, Serializer};
-
-use crate::check::Check;
-use crate::field::{Field, is_date, matches_whole};
-use crate::intake::one_of;
+use super::choice::{Choice, as_given, check_options};
+use super::input_macro::input;
+use crate::check::{Check, Ids};
+use crate::limits;
 use crate::problem::{Pointer, quote};
-use crate::words::Language;
-use crate::{Real, limits};
-
-/// Declares an input, with the properties that every one has.
-macro_rules! input {
-    ($(#[$about:meta])* $name:ident { $($own:tt)* }) => {
-        $(#[$about])*
-        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-        pub struct $name {
-            pub id: String,
-            pub label: String,
-            #[serde(default)]
-            pub required: bool,
-            /// A line of advice under the field.
-            #[serde(skip_serializing_if = "Option::is_none")]
-            pub help: Option<String>,
-            $($own)*
-        }
-    };
-}
+use crate::real::Real;
 
 input!(TextInput {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -111,58 +88,63 @@ input!(
     pub placeholder: Option<String>,
 });
 
-/// An option that is its own label is written back as a plain string.
-fn as_given<S: Serializer>(options: &[Choice], serializer: S) -> Result<S::Ok, S::Error> {
-    let is_plain = |option: &Choice| option.id == option.label && option.description.is_none() && !option.recommended;
-    if options.iter().all(is_plain) {
-        serializer.collect_seq(options.iter().map(|option| &option.id))
-    } else {
-        options.serialize(serializer)
-    }
-}
-
 impl TextInput {
-    pub(crate) fn new(id: &str, label: &str) -> Self {
+    pub fn new(id: &str, label: &str) -> Self {
         Self { id: id.to_owned(), label: label.to_owned(), ..Self::default() }
     }
 
     pub(super) fn check(&self, check: &mut Check, at: &Pointer) {
-        if let Some(Err(fault)) = self.pattern.as_ref().map(|pattern| matches_whole(pattern, "")) {
-            check.refuse(&at.key("pattern"), format!("is not a regular expression: {fault}"));
+        check.id(Ids::Fields, &self.id, at);
+        if let Some(pattern) = &self.pattern {
+            check.patterns.push((at.key("pattern"), pattern.clone()));
         }
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    pub min: f64,
+    pub max: f64,
+    pub step: f64,
+}
+
 impl NumberInput {
-    /// A slider's least value, its greatest, and its step.
-    pub fn slide(&self) -> [f64; 3] {
-        [(self.min, 0.0), (self.max, 100.0), (self.step, 1.0)]
-            .map(|(given, usual)| given.map_or(usual, |given| given.0))
+    pub fn slider_bounds(&self) -> Bounds {
+        self.bounds_or(0.0, 100.0)
     }
 
-    pub(super) fn check(&self, check: &mut Check, at: &Pointer, slides: bool) {
-        let [low, high, step] = self.slide();
-        let (low, high) = if slides {
-            (low, high)
-        } else {
-            (self.min.map_or(f64::MIN, |min| min.0), self.max.map_or(f64::MAX, |max| max.0))
-        };
+    fn bounds_or(&self, min: f64, max: f64) -> Bounds {
+        let or = |given: Option<Real>, usual: f64| given.map_or(usual, |Real(given)| given);
+        Bounds { min: or(self.min, min), max: or(self.max, max), step: or(self.step, 1.0) }
+    }
+
+    /// Whether `value` misses the `step`, if there is one.
+    pub(crate) fn is_between_steps(&self, value: f64) -> bool {
+        let Some(Real(step)) = self.step else { return false };
+        let steps = (value - self.min.map_or(0.0, |Real(min)| min)) / step;
+        // With a tolerance, since 0.3 is not quite three steps of 0.1.
+        (steps - steps.round()).abs() > 1e-9 + steps.abs() * 1e-14
+    }
+
+    pub(super) fn check_as_number(&self, check: &mut Check, at: &Pointer) {
+        self.check(self.bounds_or(f64::MIN, f64::MAX), check, at);
+    }
+
+    pub(super) fn check_as_slider(&self, check: &mut Check, at: &Pointer) {
+        self.check(self.slider_bounds(), check, at);
+    }
+
+    fn check(&self, Bounds { min, max, step }: Bounds, check: &mut Check, at: &Pointer) {
+        check.id(Ids::Fields, &self.id, at);
         if step <= 0.0 {
             check.refuse(&at.key("step"), "must be more than 0");
         }
-        if low > high {
-            check.refuse(&at.key("max"), format!("is {high}, which is below the min of {low}"));
-        } else if self
-            .default
-            .as_ref()
-            .and_then(serde_json::Number::as_f64)
-            .is_some_and(|default| !(low..=high).contains(&default))
-        {
+        let default = self.default.as_ref().and_then(serde_json::Number::as_f64);
+        if min > max {
+            check.refuse(&at.key("max"), format!("is {max}, which is below the min of {min}"));
+        } else if default.is_some_and(|default| !(min..=max).contains(&default)) {
             check.refuse(&at.key("default"), "must lie between min and max");
-        } else if step > 0.0
-            && Field::Number(self).read(&Default::default(), Language::En.words()).1.is_some()
-            && self.default.is_some()
-        {
+        } else if step > 0.0 && default.is_some_and(|default| self.is_between_steps(default)) {
             check.refuse(&at.key("default"), "must be a whole number of steps from min, or from 0");
         }
     }
@@ -170,14 +152,16 @@ impl NumberInput {
 
 impl DateInput {
     pub(super) fn check(&self, check: &mut Check, at: &Pointer) {
-        for (key, date) in [("default", &self.default), ("min", &self.min), ("max", &self.max)] {
-            if let Some(date) = date.as_ref().filter(|date| !is_date(date) && (key != "default" || !date.is_empty())) {
+        check.id(Ids::Fields, &self.id, at);
+        let default = self.default.as_ref().filter(|default| !default.is_empty());
+        for (key, date) in [("default", default), ("min", self.min.as_ref()), ("max", self.max.as_ref())] {
+            if let Some(date) = date.filter(|date| !is_date(date)) {
                 check.refuse(&at.key(key), format!("must be a date such as \"2026-01-31\", not {}", quote(date)));
             }
         }
         if self.min.as_ref().zip(self.max.as_ref()).is_some_and(|(min, max)| min > max) {
             check.refuse(&at.key("max"), "is before min");
-        } else if let Some(default) = self.default.as_ref().filter(|default| is_date(default))
+        } else if let Some(default) = default.filter(|default| is_date(default))
             && (self.min.as_ref().is_some_and(|min| default < min)
                 || self.max.as_ref().is_some_and(|max| default > max))
         {
@@ -186,69 +170,30 @@ impl DateInput {
     }
 }
 
-pub(crate) fn check_options(options: &[Choice], defaults: &[String], check: &mut Check, at: &Pointer) {
-    let mut seen = HashSet::new();
-    for (index, option) in options.iter().enumerate() {
-        let at = at.key("options").index(index);
-        if option.id.is_empty() {
-            check.refuse(&at, "must not be empty; a field that is not required can be left empty as it is");
-        } else if !seen.insert(&option.id) {
-            check.refuse(&at, format!("{} is listed twice; remove one", quote(&option.id)));
-        }
-    }
-    for default in defaults.iter().filter(|default| !default.is_empty() && !seen.is_empty() && !seen.contains(default))
-    {
-        check.refuse(&at.key("default"), not_an_option(default, options));
+impl Select {
+    pub(super) fn check(&self, check: &mut Check, at: &Pointer) {
+        check.id(Ids::Fields, &self.id, at);
+        check_options(&self.options, self.default.as_slice(), check, at);
     }
 }
 
-pub(crate) fn not_an_option(given: &str, options: &[Choice]) -> String {
-    let ids: Vec<&str> = options.iter().map(|option| option.id.as_str()).collect();
-    format!("{} is not an option; {}", quote(given), one_of(given, &ids))
-}
-
-/// An option of a `confirm` or of a field.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(from = "GivenChoice")]
-pub struct Choice {
-    pub id: String,
-    pub label: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub description: Option<String>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub recommended: bool,
-}
-
-/// A string is its own id and label, and either of those stands in for the other.
-#[derive(Deserialize, JsonSchema)]
-#[serde(untagged)]
-enum GivenChoice {
-    Plain(String),
-    Full { id: Option<String>, label: Option<String>, description: Option<String>, recommended: Option<bool> },
-}
-
-impl From<GivenChoice> for Choice {
-    fn from(given: GivenChoice) -> Self {
-        match given {
-            GivenChoice::Plain(text) => Self { id: text.clone(), label: text, description: None, recommended: false },
-            GivenChoice::Full { id, label, description, recommended } => {
-                let id = id.or_else(|| label.clone()).unwrap_or_default();
-                Self {
-                    label: label.unwrap_or_else(|| id.clone()),
-                    id,
-                    description,
-                    recommended: recommended == Some(true),
-                }
-            }
-        }
+impl MultiSelect {
+    pub(super) fn check(&self, check: &mut Check, at: &Pointer) {
+        check.id(Ids::Fields, &self.id, at);
+        check_options(&self.options, &self.default, check, at);
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Choices {
-    pub id: String,
-    pub options: Vec<Choice>,
-    pub multiple: bool,
-    /// The text field that may answer in place of an option.
-    pub other: Option<String>,
+/// Whether `text` is a day of the calendar, written `2026-01-31`. A date library would be large for the page.
+pub(crate) fn is_date(text: &str) -> bool {
+    let part =
+        |range: std::ops::Range<usize>| text.get(range).filter(|part| !part.starts_with('+'))?.parse::<u32>().ok();
+    let (Some(year), Some(month), Some(day)) = (part(0..4), part(5..7), part(8..10)) else { return false };
+    let days = match month {
+        2 => 28 + u32::from(year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)),
+        4 | 6 | 9 | 11 => 30,
+        1..=12 => 31,
+        _ => 0,
+    };
+    text.len() == 10 && text.matches('-').count() == 2 && (1..=days).contains(&day)
 }

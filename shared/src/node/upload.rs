@@ -18,13 +18,15 @@ pub struct Upload {
 }
 
 impl Upload {
-    pub fn is_given(&self) -> bool {
+    pub(crate) fn is_given(&self) -> bool {
         self.file.is_some() || self.blob.is_some()
     }
 
     /// `inline` is the key of the content that a file would stand for, if that is given too.
     pub(crate) fn check(&self, check: &mut Check, at: &Pointer, inline: Option<&str>) {
-        let rival = inline.filter(|_| self.is_given()).or(self.file.as_ref().and(self.blob.as_ref()).map(|_| "blob"));
-        rival.into_iter().for_each(|key| check.refuse(&at.key(key), "does not go with a file; give one or the other"));
+        let has_both = self.file.is_some() && self.blob.is_some();
+        if let Some(key) = inline.filter(|_| self.is_given()).or(has_both.then_some("blob")) {
+            check.refuse(&at.key(key), "does not go with a file; give one or the other");
+        }
     }
 }

@@ -2,86 +2,142 @@
 
 use std::collections::HashSet;
 
-use super::{Binary, Change, File, Patch};
-use crate::reply::LeftOut;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::parts::{Binary, Change, File, Hunk, Patch};
 
 /// The reason for leaving out what the person did not want.
-pub const UNTICKED: &str = "unticked";
+pub(crate) const UNTICKED: &str = "unticked";
+const LACKS_CONTENT: &str = "accepted, but the patch lacks its content; use `git diff --binary`";
+const PLACE_IS_TAKEN: &str = "accepted, but it takes the place of a file that stays";
+const ONLY_MENTIONED: &str = "the patch only mentions it; use `diff -ruN`";
+
+/// How git's `index` line starts for an empty file, with SHA-1 and with SHA-256.
+const EMPTY_FILE_INDEX: [&str; 2] = ["index e69de29", "index 473a0f4"];
+
+/// A part of a patch that is not in the accepted one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct LeftOut {
+    pub file: String,
+    /// Its `@@` line. Null for a change that has no hunks.
+    pub hunk: Option<String>,
+    pub reason: String,
+}
+
+impl LeftOut {
+    fn new(file: &str, hunk: Option<&str>, reason: &str) -> Self {
+        Self { file: file.to_owned(), hunk: hunk.map(str::to_owned), reason: reason.to_owned() }
+    }
+}
 
 /// Names what can be unticked: a hunk, or as hunk 0, a change that has none.
 pub fn unit(file: usize, hunk: usize) -> String {
     format!("{file}.{hunk}")
 }
 
-/// Whether a file at one path leaves no room for a file at the other.
-fn collide(one: &str, other: &str) -> bool {
-    let holds = |folder: &str, path: &str| {
-        path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-    };
-    holds(one, other) || holds(other, one)
+/// The text of the accepted patch, and what is not in it. `unticked` holds names that `unit` gave.
+pub fn accepted(patch: &Patch<'_>, unticked: &HashSet<&str>) -> (String, Vec<LeftOut>) {
+    let mut text = String::new();
+    let mut left_out = Vec::new();
+    let reasons = reasons_to_leave_out(&patch.files, unticked);
+    for (index, (file, file_reason)) in patch.files.iter().zip(reasons).enumerate() {
+        match file_reason {
+            Some(reason) if file.hunks.is_empty() => left_out.push(LeftOut::new(file.path(), None, reason)),
+            Some(_) => {}
+            None => write_lines(&mut text, &file.header),
+        }
+        // How far the later hunks move, for lack of those that are left out.
+        let mut shift = 0;
+        for (number, hunk) in file.hunks.iter().enumerate() {
+            let reason = if is_unticked(unticked, index, number) { Some(UNTICKED) } else { file_reason };
+            if let Some(reason) = reason {
+                left_out.push(LeftOut::new(file.path(), Some(hunk.heading), reason));
+                let counts = hunk.counts();
+                shift += counts.old as isize - counts.new as isize;
+            } else {
+                write_lines(&mut text, &[&shifted_heading(hunk, shift)]);
+                write_lines(&mut text, &hunk.lines);
+            }
+        }
+    }
+    for line in &patch.asides {
+        if let Some((folder, name)) = line.strip_prefix("Only in ").and_then(|rest| rest.split_once(": ")) {
+            left_out.push(LeftOut::new(&format!("{folder}/{name}"), None, ONLY_MENTIONED));
+        }
+    }
+    (text, left_out)
 }
 
-pub fn accepted(patch: &Patch<'_>, unticked: &HashSet<&str>) -> (String, Vec<LeftOut>) {
-    let is_ticked = |file: usize, hunk: usize| !unticked.contains(unit(file, hunk).as_str());
-    let fault = |(index, file): (usize, &File<'_>)| {
-        let unwanted = !(0..file.hunks.len().max(1)).any(|hunk| is_ticked(index, hunk));
-        // `git diff -D` leaves out what is deleted, and the hash is then not that of an empty file.
-        let deletes_unseen = file.change == Change::Delete
-            && file.hunks.is_empty()
-            && file.binary.is_none()
-            && !file.header.iter().any(|line| line.starts_with("index e69de29") || line.starts_with("index 473a0f4"));
-        let unusable = file.binary == Some(Binary::Mentioned) || deletes_unseen;
-        unwanted
-            .then_some(UNTICKED)
-            .or(unusable.then_some("accepted, but the patch lacks its content; use `git diff --binary`"))
-    };
-    let mut faults: Vec<Option<&str>> = patch.files.iter().enumerate().map(fault).collect();
+fn is_unticked(unticked: &HashSet<&str>, file: usize, hunk: usize) -> bool {
+    unticked.contains(unit(file, hunk).as_str())
+}
+
+/// For each file, why all of it is left out, if it is.
+fn reasons_to_leave_out(files: &[File<'_>], unticked: &HashSet<&str>) -> Vec<Option<&'static str>> {
+    let mut reasons = Vec::new();
+    for (index, file) in files.iter().enumerate() {
+        reasons.push(if (0..file.units()).all(|hunk| is_unticked(unticked, index, hunk)) {
+            Some(UNTICKED)
+        } else if lacks_content(file) {
+            Some(LACKS_CONTENT)
+        } else {
+            None
+        });
+    }
     // A file that replaces another, as a link may a plain file, needs that one to go.
-    let mut staying: Vec<usize> = (0..faults.len()).filter(|index| faults[*index].is_some()).collect();
-    while let Some(kept) = staying.pop().map(|index| &patch.files[index]) {
-        for (index, file) in
-            patch.files.iter().enumerate().filter(|_| matches!(kept.change, Change::Delete | Change::Rename))
-        {
-            let arrives = matches!(file.change, Change::Create | Change::Rename | Change::Copy);
-            if faults[index].is_none() && arrives && collide(&kept.old_path, &file.new_path) {
-                faults[index] = Some("accepted, but it takes the place of a file that stays");
+    let mut staying: Vec<usize> = (0..files.len()).filter(|index| reasons[*index].is_some()).collect();
+    while let Some(stays) = staying.pop().map(|index| &files[index]) {
+        if !matches!(stays.change, Change::Delete | Change::Rename) {
+            continue;
+        }
+        for (index, file) in files.iter().enumerate() {
+            let is_new = matches!(file.change, Change::Create | Change::Rename | Change::Copy);
+            if reasons[index].is_none() && is_new && collide(&stays.old_path, &file.new_path) {
+                reasons[index] = Some(PLACE_IS_TAKEN);
                 staying.push(index);
             }
         }
     }
+    reasons
+}
 
-    let (mut text, mut left_out) = (String::new(), Vec::new());
-    for (index, file) in patch.files.iter().enumerate() {
-        let mut leave = |hunk: Option<&str>, reason: &str| {
-            left_out.push(LeftOut {
-                file: file.path().to_owned(),
-                hunk: hunk.map(str::to_owned),
-                reason: reason.to_owned(),
-            });
-        };
-        match faults[index] {
-            Some(reason) if file.hunks.is_empty() => leave(None, reason),
-            Some(_) => {}
-            None => text.extend(file.header.iter().flat_map(|line| [line, "\n"])),
-        }
-        // What the hunks that are left out would have moved the later ones by.
-        let mut shift = 0_isize;
-        for (number, hunk) in file.hunks.iter().enumerate() {
-            let ((old, new), (old_start, new_start)) = (hunk.counts(), hunk.starts.unwrap_or_default());
-            if let Some(reason) = (!is_ticked(index, number)).then_some(UNTICKED).or(faults[index]) {
-                leave(Some(hunk.heading), reason);
-                shift += old as isize - new as isize;
-                continue;
-            }
-            let caption = hunk.heading.split_once(" @@").map_or("", |(_, caption)| caption);
-            let moved = format!("@@ -{old_start},{old} +{},{new} @@{caption}", new_start.saturating_add_signed(shift));
-            let heading = if shift == 0 { hunk.heading } else { &moved };
-            text.extend([heading].iter().chain(&hunk.lines).flat_map(|line| [line, "\n"]));
-        }
+fn lacks_content(file: &File<'_>) -> bool {
+    match file.binary {
+        Some(binary) => binary == Binary::Mentioned,
+        // `git diff -D` leaves out what is deleted, and the hash is then not that of an empty file.
+        None => file.change == Change::Delete && file.hunks.is_empty() && !was_empty(file),
     }
-    for (folder, name) in patch.asides.iter().filter_map(|line| line.strip_prefix("Only in ")?.split_once(": ")) {
-        let reason = "the patch only mentions it; use `diff -ruN`".to_owned();
-        left_out.push(LeftOut { file: format!("{folder}/{name}"), hunk: None, reason });
+}
+
+fn was_empty(file: &File<'_>) -> bool {
+    file.header.iter().any(|line| EMPTY_FILE_INDEX.iter().any(|start| line.starts_with(start)))
+}
+
+/// Whether a file at one path leaves no room for a file at the other.
+fn collide(one: &str, other: &str) -> bool {
+    is_at_or_below(one, other) || is_at_or_below(other, one)
+}
+
+fn is_at_or_below(path: &str, folder: &str) -> bool {
+    path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// A hunk's `@@` line, with its new side moved by `shift` lines.
+fn shifted_heading(hunk: &Hunk<'_>, shift: isize) -> String {
+    if shift == 0 {
+        return hunk.heading.to_owned();
     }
-    (text, left_out)
+    let starts = hunk.starts.unwrap_or_default();
+    let counts = hunk.counts();
+    let new_start = starts.new.saturating_add_signed(shift);
+    let caption = hunk.heading.split_once(" @@").map_or("", |(_, caption)| caption);
+    format!("@@ -{},{} +{new_start},{} @@{caption}", starts.old, counts.old, counts.new)
+}
+
+fn write_lines(text: &mut String, lines: &[&str]) {
+    for line in lines {
+        text.push_str(line);
+        text.push('\n');
+    }
 }

@@ -2,35 +2,29 @@
 
 use std::collections::HashMap;
 
-use super::{Binary, Change, File, Hunk, Patch};
+use super::header;
+use super::parts::{Binary, Change, File, Hunk, Patch, Sides};
 
-const NOTHING: &str = "/dev/null";
+/// The escape sequence with which git starts a coloured header line.
+const BOLD: &str = "\u{1b}[1m";
 
 /// Whether a text is a patch, and not prose that may quote one.
 pub fn looks_like_patch(text: &str) -> bool {
-    let lines: Vec<&str> =
-        text.split("```").next().unwrap_or(text).lines().map(|line| line.trim_start_matches("\u{1b}[1m")).collect();
-    let names_sides =
-        |three: &[&str]| three.iter().zip(["--- ", "+++ ", "@@"]).all(|(line, start)| line.starts_with(start));
+    let before_any_fence = text.split("```").next().unwrap_or(text);
+    let lines: Vec<&str> = before_any_fence.lines().map(|line| line.trim_start_matches(BOLD)).collect();
     lines.iter().any(|line| line.starts_with("diff --git ") || line.starts_with("diff --cc "))
-        || lines.windows(3).any(names_sides)
+        || lines.windows(3).any(|window| side_names(window).is_some())
 }
 
+/// The error says what to do. A patch that can be shown but not applied is no error, and has a `flaw`.
 pub fn read(text: &str) -> Result<Patch<'_>, String> {
-    if text.lines().any(|line| line.starts_with("\u{1b}[1mdiff ") || line.starts_with("\u{1b}[1m--- ")) {
+    let mut bold_lines = text.lines().filter_map(|line| line.strip_prefix(BOLD));
+    if bold_lines.any(|line| line.starts_with("diff ") || line.starts_with("--- ")) {
         return Err("holds a terminal's colour codes; make it with `git diff --no-color`".to_owned());
     }
-    let mut lines: Vec<&str> = text.split_terminator('\n').collect();
-    // A CRLF file's own lines end in a carriage return, but no header does, unless the whole patch was converted.
-    if lines
-        .iter()
-        .find(|line| line.starts_with("diff --git ") || line.starts_with("+++ "))
-        .is_some_and(|line| line.ends_with('\r'))
-    {
-        lines.iter_mut().for_each(|line| *line = line.strip_suffix('\r').unwrap_or(line));
-    }
-    let from_git = lines.iter().any(|line| line.starts_with("diff --git "));
-    let mut reader = Reader { lines: &lines, from_git, at: 0, patch: Patch::default(), paths: HashMap::new() };
+    let lines = split_lines(text);
+    let is_from_git = lines.iter().any(|line| line.starts_with("diff --git "));
+    let mut reader = Reader { lines: &lines, is_from_git, at: 0, patch: Patch::default(), changes: HashMap::new() };
     while let Some(line) = reader.line(0) {
         if line.starts_with("diff --cc ") || line.starts_with("diff --combined ") {
             return Err(format!(
@@ -38,14 +32,12 @@ pub fn read(text: &str) -> Result<Patch<'_>, String> {
                 reader.at + 1
             ));
         }
-        if reader.starts_file(0)
-            || line.starts_with("@@")
-                && !line.starts_with("@@@")
-                && (!from_git || ranges(line).is_some() && !reader.patch.files.is_empty())
-        {
+        if reader.starts_file(0) || reader.is_stray_hunk(line) {
             reader.file();
         } else {
-            reader.patch.asides.extend((!line.starts_with("diff -")).then_some(line));
+            if !line.starts_with("diff -") {
+                reader.patch.asides.push(line);
+            }
             reader.at += 1;
         }
     }
@@ -55,13 +47,40 @@ pub fn read(text: &str) -> Result<Patch<'_>, String> {
     Ok(reader.patch)
 }
 
+fn split_lines(text: &str) -> Vec<&str> {
+    let mut lines: Vec<&str> = text.split_terminator('\n').collect();
+    // A CRLF file's own lines end in a carriage return, but no header does, unless the whole patch was converted.
+    let first_header = lines.iter().find(|line| line.starts_with("diff --git ") || line.starts_with("+++ "));
+    if first_header.is_some_and(|line| line.ends_with('\r')) {
+        for line in &mut lines {
+            *line = line.strip_suffix('\r').unwrap_or(line);
+        }
+    }
+    lines
+}
+
+/// The old and the new name, if these lines start with `---`, `+++` and a hunk.
+fn side_names<'text>(lines: &[&'text str]) -> Option<(&'text str, &'text str)> {
+    match lines {
+        [old, new, heading, ..] if heading.starts_with("@@") => old.strip_prefix("--- ").zip(new.strip_prefix("+++ ")),
+        _ => None,
+    }
+}
+
+/// Three signs start a hunk of a merge's combined diff.
+fn is_hunk_heading(line: &str) -> bool {
+    line.starts_with("@@") && !line.starts_with("@@@")
+}
+
 struct Reader<'lines, 'text> {
     lines: &'lines [&'text str],
-    /// Then `Binary files … differ` belongs to the header before it, and starts no change of its own.
-    from_git: bool,
+    /// In git's patches, `Binary files … differ` belongs to the header before it, and starts no change of its own.
+    is_from_git: bool,
+    /// The index of the current line.
     at: usize,
     patch: Patch<'text>,
-    paths: HashMap<String, Change>,
+    /// The last change to each path so far.
+    changes: HashMap<String, Change>,
 }
 
 impl<'text> Reader<'_, 'text> {
@@ -69,87 +88,86 @@ impl<'text> Reader<'_, 'text> {
         self.lines.get(self.at + ahead).copied()
     }
 
-    fn is(&self, ahead: usize, start: &str) -> bool {
+    fn starts_with(&self, ahead: usize, start: &str) -> bool {
         self.line(ahead).is_some_and(|line| line.starts_with(start))
     }
 
-    fn names_sides(&self, ahead: usize) -> bool {
-        self.is(ahead, "--- ") && self.is(ahead + 1, "+++ ") && self.is(ahead + 2, "@@")
-    }
-
     fn starts_file(&self, ahead: usize) -> bool {
-        self.is(ahead, "diff --git ")
-            || self.names_sides(ahead)
-            || !self.from_git
-                && self.line(ahead).is_some_and(|line| line.starts_with("Binary files ") && line.ends_with(" differ"))
+        let Some(line) = self.line(ahead) else { return false };
+        let mentions_binary = line.starts_with("Binary files ") && line.ends_with(" differ");
+        line.starts_with("diff --git ")
+            || side_names(&self.lines[self.at + ahead..]).is_some()
+            || (mentions_binary && !self.is_from_git)
     }
 
-    fn flaw(&mut self, what: &str) {
+    /// Whether a line outside any file starts a hunk. In a commit's message, `@@` is only text.
+    fn is_stray_hunk(&self, line: &str) -> bool {
+        let is_past_message = !self.patch.files.is_empty();
+        is_hunk_heading(line) && (!self.is_from_git || (is_past_message && header::ranges(line).is_some()))
+    }
+
+    fn note_flaw(&mut self, what: &str) {
         self.patch.flaw.get_or_insert_with(|| format!("at line {}, {what}", self.at + 1));
     }
 
     fn file(&mut self) {
-        let (mut file, first) = (File::default(), self.at);
-        if let Some(names) = self.line(0).and_then(|line| line.strip_prefix("diff --git ")) {
-            (file.old_path, file.new_path) = both_names(names);
-            self.at += 1;
-            while self.line(0).is_some_and(|line| git_header(&mut file, line)) {
-                self.at += 1;
-            }
-        }
-        if self.names_sides(0) {
-            let [old, new] =
-                [0, 1].map(|ahead| name(self.line(ahead).and_then(|line| line.get(4..)).unwrap_or_default()));
-            if old == NOTHING || new == NOTHING {
-                file.change = if old == NOTHING { Change::Create } else { Change::Delete };
-            }
-            if !matches!(file.change, Change::Rename | Change::Copy) {
-                let prefixed = (old == NOTHING || old.starts_with("a/")) && (new == NOTHING || new.starts_with("b/"));
-                let bare = |name: String| if prefixed && name != NOTHING { name[2..].to_owned() } else { name };
-                (file.old_path, file.new_path) = (bare(old), bare(new));
-            }
-            self.at += 2;
-        } else if let Some(names) = self.line(0).and_then(|line| line.strip_prefix("Binary files ")) {
-            if self.at == first {
-                names
-                    .trim_end_matches(" differ")
-                    .rsplit(" and ")
-                    .next()
-                    .unwrap_or(names)
-                    .clone_into(&mut file.new_path);
-            }
-            (file.binary, self.at) = (Some(Binary::Mentioned), self.at + 1);
-        } else if self.is(0, "GIT binary patch") {
-            self.binary_content();
-            file.binary = Some(Binary::WithContent);
-        } else if self.is(0, "@@") {
-            self.flaw("a hunk names no file");
-        } else if self.is(0, "--- ") || file.change == Change::Edit && file.mode.is_none() {
-            self.flaw("a file's header has no hunk, so the patch was cut off");
-        }
-        file.header = self.lines[first..self.at].to_vec();
-        while let Some(heading) = self.line(0).filter(|line| line.starts_with("@@") && !line.starts_with("@@@")) {
+        let mut file = self.file_header();
+        while let Some(heading) = self.line(0).filter(|line| is_hunk_heading(line)) {
             file.hunks.push(self.hunk(heading));
         }
-        // Deleting a file and making another of its name is how git changes its type.
-        let is_again = self
-            .paths
-            .insert(file.path().to_owned(), file.change)
-            .is_some_and(|before| (before, file.change) != (Change::Delete, Change::Create));
-        if is_again {
-            self.patch.flaw.get_or_insert_with(|| format!("it changes {} twice, as several commits do", file.path()));
+        if let Some(earlier) = self.changes.insert(file.path().to_owned(), file.change) {
+            // Deleting a file and making another of its name is how git changes its type.
+            let changes_type = earlier == Change::Delete && file.change == Change::Create;
+            if !changes_type && self.patch.flaw.is_none() {
+                self.patch.flaw = Some(format!("it changes {} twice, as several commits do", file.path()));
+            }
         }
         self.patch.files.push(file);
     }
 
-    /// One or two blocks, each of which a blank line ends.
-    fn binary_content(&mut self) {
+    /// Reads all of a file before its first hunk.
+    fn file_header(&mut self) -> File<'text> {
+        let mut file = File::default();
+        let first = self.at;
+        if let Some(names) = self.line(0).and_then(|line| line.strip_prefix("diff --git ")) {
+            header::read_git_names(&mut file, names);
+            self.at += 1;
+            while let Some(line) = self.line(0)
+                && header::read_git_line(&mut file, line)
+            {
+                self.at += 1;
+            }
+        }
+        if let Some((old, new)) = side_names(&self.lines[self.at..]) {
+            header::read_side_names(&mut file, old, new);
+            self.at += 2;
+        } else if let Some(names) = self.line(0).and_then(|line| line.strip_prefix("Binary files ")) {
+            if self.at == first {
+                let new_name = names.trim_end_matches(" differ").rsplit(" and ").next().unwrap_or(names);
+                file.new_path = new_name.to_owned();
+            }
+            file.binary = Some(Binary::Mentioned);
+            self.at += 1;
+        } else if self.starts_with(0, "GIT binary patch") {
+            self.skip_binary_content();
+            file.binary = Some(Binary::WithContent);
+        } else if self.starts_with(0, "@@") {
+            self.note_flaw("a hunk names no file");
+        } else if self.starts_with(0, "--- ") || (file.change == Change::Edit && file.mode.is_none()) {
+            self.note_flaw("a file's header has no hunk, so the patch was cut off");
+        }
+        file.header = self.lines[first..self.at].to_vec();
+        file
+    }
+
+    /// Binary content is one or two blocks, each of which a blank line ends.
+    fn skip_binary_content(&mut self) {
         self.at += 1;
-        while self.is(0, "literal ") || self.is(0, "delta ") {
+        while self.starts_with(0, "literal ") || self.starts_with(0, "delta ") {
             match self.lines[self.at..].iter().position(|line| line.is_empty()) {
                 Some(length) => self.at += length + 1,
                 None => {
-                    self.flaw("a binary file's content was cut off");
+                    self.note_flaw("a binary file's content was cut off");
                     self.at = self.lines.len();
                 }
             }
@@ -157,110 +175,51 @@ impl<'text> Reader<'_, 'text> {
     }
 
     fn hunk(&mut self, heading: &'text str) -> Hunk<'text> {
-        let ranges = ranges(heading);
-        let counted = ranges.and_then(|[(_, old), (_, new)]| self.counted_length(old, new));
-        if counted.is_none() {
-            self.flaw("a hunk does not have the lines that its @@ line counts");
-        }
-        // A patch that a model wrote by hand often miscounts, and then the signs alone say where a hunk ends.
-        let by_signs = || {
-            let belongs = |ahead: &usize| {
-                self.line(*ahead).is_some_and(|line| line.is_empty() || line.starts_with([' ', '+', '-', '\\']))
-                    && !self.starts_file(*ahead)
-            };
-            (1..).take_while(belongs).count()
+        let ranges = header::ranges(heading);
+        let length = match ranges.and_then(|ranges| self.length_by_counts(ranges.counts)) {
+            Some(length) => length,
+            None => {
+                self.note_flaw("a hunk does not have the lines that its @@ line counts");
+                self.length_by_signs()
+            }
         };
-        let length = counted.unwrap_or_else(by_signs);
         let lines = self.lines[self.at + 1..=self.at + length].to_vec();
         self.at += length + 1;
-        Hunk { heading, starts: ranges.map(|[(old, _), (new, _)]| (old, new)), lines }
+        Hunk { heading, starts: ranges.map(|ranges| ranges.starts), lines }
     }
 
     /// How many lines follow the heading, if its counts are right.
-    fn counted_length(&self, mut old: usize, mut new: usize) -> Option<usize> {
+    fn length_by_counts(&self, mut left: Sides) -> Option<usize> {
         let mut length = 0;
-        while old > 0 || new > 0 || self.is(length + 1, "\\") {
+        while left.old > 0 || left.new > 0 || self.starts_with(length + 1, "\\") {
             length += 1;
             // Editors strip the one space of an empty line of context.
             match self.line(length)?.chars().next().unwrap_or(' ') {
-                ' ' => (old, new) = (old.checked_sub(1)?, new.checked_sub(1)?),
-                '-' => old = old.checked_sub(1)?,
-                '+' => new = new.checked_sub(1)?,
+                ' ' => {
+                    left.old = left.old.checked_sub(1)?;
+                    left.new = left.new.checked_sub(1)?;
+                }
+                '-' => left.old = left.old.checked_sub(1)?,
+                '+' => left.new = left.new.checked_sub(1)?,
                 '\\' => {}
                 _ => return None,
             }
         }
-        // `-- ` opens a mailed patch's signature.
-        let next = self.line(length + 1).filter(|line| !matches!(*line, "-- " | "--") && !self.starts_file(length + 1));
-        (!next.is_some_and(|line| line.starts_with(['+', '-', ' ']))).then_some(length)
+        let next = self.line(length + 1).unwrap_or_default();
+        let starts_mail_signature = matches!(next, "-- " | "--");
+        let goes_on = next.starts_with(['+', '-', ' ']) && !starts_mail_signature && !self.starts_file(length + 1);
+        if goes_on { None } else { Some(length) }
     }
-}
 
-/// Each side's start and count, from `@@ -1,3 +1,4 @@`.
-fn ranges(heading: &str) -> Option<[(usize, usize); 2]> {
-    let (old, new) = heading.strip_prefix("@@ -")?.split_once(" @@")?.0.split_once(" +")?;
-    let range = |text: &str| {
-        let (start, count) = text.split_once(',').unwrap_or((text, "1"));
-        Some((start.parse::<u32>().ok()?.min(1 << 30) as usize, count.parse::<u32>().ok()? as usize))
-    };
-    Some([range(old)?, range(new)?])
-}
-
-/// Takes in one of git's own header lines. Returns whether it was one.
-fn git_header(file: &mut File<'_>, line: &str) -> bool {
-    let keys = [
-        "old mode",
-        "new mode",
-        "new file mode",
-        "deleted file mode",
-        "rename from",
-        "rename to",
-        "copy from",
-        "copy to",
-    ];
-    let Some((key, value)) = keys.into_iter().find_map(|key| Some((key, line.strip_prefix(key)?.strip_prefix(' ')?)))
-    else {
-        return ["index ", "similarity index ", "dissimilarity index "].iter().any(|key| line.starts_with(key));
-    };
-    match key {
-        "old mode" => file.mode = Some(value.to_owned()),
-        "new mode" => file.mode = Some(format!("{} → {value}", file.mode.take().unwrap_or_default())),
-        "new file mode" => (file.change, file.mode) = (Change::Create, (value != "100644").then(|| value.to_owned())),
-        "deleted file mode" => file.change = Change::Delete,
-        "rename from" => (file.change, file.old_path) = (Change::Rename, name(value)),
-        "copy from" => (file.change, file.old_path) = (Change::Copy, name(value)),
-        _ => file.new_path = name(value),
-    }
-    true
-}
-
-/// The two names on a `diff --git` line. They may hold spaces, but are alike unless other lines give them.
-fn both_names(names: &str) -> (String, String) {
-    let halves = names.split_at_checked(names.len() / 2).and_then(|(old, new)| Some((old, new.strip_prefix(' ')?)));
-    let (old, new) = halves.map_or_else(|| (name(names), name(names)), |(old, new)| (name(old), name(new)));
-    match (old.split_once('/'), new.split_once('/')) {
-        (Some((first, rest)), Some((second, same))) if first != second && rest == same => {
-            (rest.to_owned(), same.to_owned())
+    /// A patch that a model wrote by hand often miscounts, and then the signs alone say where a hunk ends.
+    fn length_by_signs(&self) -> usize {
+        let mut length = 0;
+        while let Some(line) = self.line(length + 1)
+            && (line.is_empty() || line.starts_with([' ', '+', '-', '\\']))
+            && !self.starts_file(length + 1)
+        {
+            length += 1;
         }
-        _ => (old, new),
+        length
     }
-}
-
-/// A name without the date that may follow it, and with C's escapes undone if it is quoted.
-fn name(text: &str) -> String {
-    let text = text.split('\t').next().unwrap_or(text);
-    let Some(quoted) = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) else { return text.to_owned() };
-    let (mut bytes, mut rest) = (Vec::new(), quoted.bytes());
-    while let Some(byte) = rest.next() {
-        bytes.push(match (byte == b'\\').then(|| rest.next()).flatten() {
-            None => byte,
-            Some(first @ b'0'..=b'3') => {
-                rest.by_ref().take(2).fold(first - b'0', |value, digit| value << 3 | digit & 7)
-            }
-            Some(letter) => {
-                b"abtnvfr".iter().zip(7..).find(|(own, _)| **own == letter).map_or(letter, |(_, code)| code)
-            }
-        });
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
 }

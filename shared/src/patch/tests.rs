@@ -22,14 +22,24 @@ fn git(folder: &Path, words: &str) -> String {
 }
 
 /// Lines far enough apart to be hunks of their own. Each edit is a number of lines in place of one.
-fn text(name: &str, edits: &[usize], ending: &str, last_ending: bool) -> String {
-    let block = |(at, edit): (usize, usize)| {
-        let changed =
-            (0..edit).map(move |line| if edit == 1 { "-- old".to_owned() } else { format!("++ new {at} {line}") });
-        (0..8).map(move |line| if line == 6 { String::new() } else { format!("{name} {at} {line}") }).chain(changed)
-    };
-    edits.iter().copied().enumerate().flat_map(block).collect::<Vec<_>>().join(ending)
-        + if last_ending { ending } else { "" }
+fn text(name: &str, edits: &[usize], ending: &str, has_last_ending: bool) -> String {
+    let mut lines = Vec::new();
+    for (at, edit) in edits.iter().copied().enumerate() {
+        lines.extend((0..8).map(|line| if line == 6 { String::new() } else { format!("{name} {at} {line}") }));
+        lines.extend((0..edit).map(|line| if edit == 1 { "-- old".to_owned() } else { format!("++ new {at} {line}") }));
+    }
+    lines.join(ending) + if has_last_ending { ending } else { "" }
+}
+
+/// The name of each part of a patch that can be unticked.
+fn units(patch: &Patch<'_>) -> Vec<String> {
+    let files = patch.files.iter().enumerate();
+    files.flat_map(|(at, file)| (0..file.units()).map(move |hunk| unit(at, hunk))).collect()
+}
+
+/// Whether a line of a hunk adds one of the edits of `text`, and does not only move it.
+fn adds_an_edit(hunk: &Hunk<'_>, line: &str) -> bool {
+    line.starts_with("+++ new") && !hunk.lines.contains(&line.replacen('+', "-", 1).as_str())
 }
 
 fn config(cases: u32) -> Config {
@@ -43,7 +53,7 @@ proptest! {
     #[test]
     fn git_applies_any_choice_of_hunks(
         edits in prop::collection::vec(prop::collection::vec(0..4_usize, 4), 3),
-        endings in any::<[bool; 3]>(),
+        [old_has_last_ending, new_has_last_ending, with_binary] in any::<[bool; 3]>(),
         ticks in prop::collection::vec(any::<bool>(), 40),
     ) {
         let folder = tempfile::tempdir().unwrap();
@@ -51,29 +61,36 @@ proptest! {
         let write = |name: &str, bytes: &[u8]| fs::write(root.join(name), bytes).unwrap();
         let files = [("a b.txt", "a b.txt", "\n"), ("数据.txt", "数据.txt", "\r\n"), ("from.txt", "to.txt", "\n")];
         git(root, "init -q");
-        files.iter().for_each(|(name, _, ending)| write(name, text(name, &[1; 4], ending, endings[0]).as_bytes()));
-        ["gone", "mode", "link", "folder", "image"].iter().for_each(|name| write(name, format!("{name}\n").as_bytes()));
+        for (name, _, ending) in files {
+            write(name, text(name, &[1; 4], ending, old_has_last_ending).as_bytes());
+        }
+        for name in ["gone", "mode", "link", "folder", "image"] {
+            write(name, format!("{name}\n").as_bytes());
+        }
         git(root, "add -A");
         let before = git(root, "write-tree");
 
         for ((old, new, ending), edits) in files.iter().zip(&edits) {
             fs::remove_file(root.join(old)).unwrap();
-            write(new, text(old, edits, ending, endings[1]).as_bytes());
+            write(new, text(old, edits, ending, new_has_last_ending).as_bytes());
         }
-        ["gone", "link", "folder"].iter().for_each(|name| fs::remove_file(root.join(name)).unwrap());
+        for name in ["gone", "link", "folder"] {
+            fs::remove_file(root.join(name)).unwrap();
+        }
         symlink("mode", root.join("link")).unwrap();
         fs::create_dir(root.join("folder")).unwrap();
-        [("folder/new", &b"new\n"[..]), ("empty", b""), ("image", b"\0\x01")].iter().for_each(|(name, bytes)| write(name, bytes));
+        for (name, bytes) in [("folder/new", &b"new\n"[..]), ("empty", b""), ("image", b"\0\x01")] {
+            write(name, bytes);
+        }
         fs::set_permissions(root.join("mode"), PermissionsExt::from_mode(0o755)).unwrap();
         git(root, "add -A");
-        let whole = git(root, &format!("diff --cached {}{}", if endings[2] { "--binary " } else { "" }, before.trim()));
+        let whole = git(root, &format!("diff --cached {}{}", if with_binary { "--binary " } else { "" }, before.trim()));
         git(root, &format!("read-tree --reset -u {}", before.trim()));
 
         let patch = read(&whole).unwrap();
         prop_assert_eq!(&patch.flaw, &None);
-        prop_assert!(!endings[2] || accepted(&patch, &HashSet::new()).0 == whole);
-        let units = patch.files.iter().enumerate().flat_map(|(at, file)| (0..file.hunks.len().max(1)).map(move |hunk| unit(at, hunk)));
-        let unticked: Vec<String> = units.zip(ticks).filter(|(_, ticked)| !ticked).map(|(unit, _)| unit).collect();
+        prop_assert!(!with_binary || accepted(&patch, &HashSet::new()).0 == whole);
+        let unticked: Vec<String> = units(&patch).into_iter().zip(ticks).filter(|(_, ticked)| !ticked).map(|(unit, _)| unit).collect();
         let chosen = accepted(&patch, &unticked.iter().map(String::as_str).collect()).0;
         write(".git/chosen", chosen.as_bytes());
         git(root, "apply --allow-empty --whitespace=nowarn .git/chosen");
@@ -81,7 +98,7 @@ proptest! {
         for (at, file) in patch.files.iter().enumerate().filter(|(_, file)| file.path().ends_with(".txt")) {
             let now = fs::read_to_string(root.join(&file.new_path)).unwrap_or_default();
             for (number, hunk) in file.hunks.iter().enumerate() {
-                for added in hunk.lines.iter().filter(|line| line.starts_with("+++ new") && !hunk.lines.contains(&&*line.replacen('+', "-", 1))) {
+                for added in hunk.lines.iter().filter(|line| adds_an_edit(hunk, line)) {
                     prop_assert_eq!(now.contains(&added[1..]), !unticked.contains(&unit(at, number)), "{}", added);
                 }
             }
@@ -106,7 +123,7 @@ proptest! {
             let (whole, left_out) = accepted(&patch, &HashSet::new());
             prop_assert!(patch.flaw.is_some() || !left_out.is_empty() || read(&whole).is_ok());
             accepted(&patch, &["0.0", "1.1"].into());
-            #[cfg(feature = "prepare")]
+            #[cfg(feature = "host")]
             crate::prepare::tests::rendered(serde_json::json!({"kind": "diff", "patch": text}));
         }
     }

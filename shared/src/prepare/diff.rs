@@ -1,21 +1,20 @@
 //! The lines of a diff, with the changed words marked.
 
-use std::cmp::Reverse;
 use std::time::Duration;
 
 use similar::{Algorithm, DiffOp, DiffTag, TextDiff};
 
-use crate::node::{DiffLine, LineKind};
-use crate::patch::Hunk;
+use crate::patch::{Hunk, Sides};
+use crate::widget::{DiffLine, LineKind};
 
-const CONTEXT: usize = 3;
+const CONTEXT_LINES: usize = 3;
 /// Past this the diff is still right, only less minimal.
-const EFFORT: Duration = Duration::from_millis(300);
+const TIMEOUT: Duration = Duration::from_millis(300);
 /// In a longer line, marks would cost much time and say little.
 const MARKED_BYTES: usize = 500;
-/// How many added lines are tried for each removed one, and how like it one must be, in percent.
+/// How many added lines are tried for each removed one, and how like it one must be.
 const LOOKAHEAD: usize = 6;
-const ALIKE: usize = 40;
+const ALIKE_PERCENT: usize = 40;
 
 /// A line's text, each piece with whether it is among the words that changed.
 type Pieces = Vec<(String, bool)>;
@@ -31,76 +30,177 @@ pub enum Texts {
     FilesInFull,
 }
 
+/// The lines that show how `old` becomes `new`.
+pub fn lines(old: &str, new: &str, texts: Texts) -> Vec<DiffLine> {
+    let old: Vec<&str> = old.split_inclusive('\n').collect();
+    let new: Vec<&str> = new.split_inclusive('\n').collect();
+    let diff = TextDiff::configure().timeout(TIMEOUT).diff_slices(&old, &new);
+    let groups = if texts == Texts::Files { diff.grouped_ops(CONTEXT_LINES) } else { vec![diff.ops().to_vec()] };
+    let is_crlf = is_all_crlf(old.iter().chain(&new).filter_map(|line| line.strip_suffix('\n')));
+    let mut builder = LineBuilder { lines: Vec::new(), next_numbers: None, is_crlf };
+    for group in groups {
+        if !builder.lines.is_empty() {
+            builder.lines.push(gap(""));
+        }
+        for (tag, old_range, new_range) in group.iter().map(DiffOp::as_tag_tuple) {
+            if texts != Texts::Excerpts {
+                builder.next_numbers = Some(Sides { old: old_range.start + 1, new: new_range.start + 1 });
+            }
+            if tag == DiffTag::Equal {
+                for line in &new[new_range] {
+                    builder.push(LineKind::Same, unmarked(line));
+                }
+            } else {
+                builder.push_change(&old[old_range], &new[new_range]);
+            }
+        }
+    }
+    builder.lines
+}
+
+/// The line that stands for unchanged lines which are left out.
+pub fn gap(caption: &str) -> DiffLine {
+    DiffLine { kind: LineKind::Gap, number: None, old: None, pieces: unmarked(caption) }
+}
+
+pub(super) fn of_hunk(hunk: &Hunk<'_>, is_crlf: bool) -> Vec<DiffLine> {
+    let mut builder = LineBuilder { lines: Vec::new(), next_numbers: hunk.starts, is_crlf };
+    for run in hunk.lines.chunk_by(|line, next| are_one_change(line, next)) {
+        let first = run[0];
+        match first.chars().next() {
+            Some('-' | '+') => builder.push_change(&with_sign(run, '-'), &with_sign(run, '+')),
+            Some('\\') => builder.push(LineKind::Remark, Vec::new()),
+            _ => builder.push(LineKind::Same, unmarked(first.get(1..).unwrap_or_default())),
+        }
+    }
+    builder.lines
+}
+
+/// A change is some removed lines, and then some added ones.
+fn are_one_change(line: &str, next: &str) -> bool {
+    (line.starts_with('-') && next.starts_with(['-', '+'])) || (line.starts_with('+') && next.starts_with('+'))
+}
+
+/// The lines that have this sign, without it.
+fn with_sign<'text>(lines: &[&'text str], sign: char) -> Vec<&'text str> {
+    lines.iter().filter_map(|line| line.strip_prefix(sign)).collect()
+}
+
 /// Where every line ends in CRLF that is the file's way. Only a mixture is worth seeing.
-pub(super) fn is_all_crlf<'text>(mut lines: impl Iterator<Item = &'text str> + Clone) -> bool {
-    lines.clone().next().is_some() && lines.all(|line| line.ends_with('\r'))
+pub(super) fn is_all_crlf<'text>(lines: impl Iterator<Item = &'text str>) -> bool {
+    let mut lines = lines.peekable();
+    lines.peek().is_some() && lines.all(|line| line.ends_with('\r'))
 }
 
 /// Builds lines in order, and numbers them.
-struct Lines {
+struct LineBuilder {
     lines: Vec<DiffLine>,
-    /// The next line of each side.
-    numbers: Option<(usize, usize)>,
-    crlf: bool,
+    /// None if the lines have no numbers.
+    next_numbers: Option<Sides>,
+    is_crlf: bool,
 }
 
-impl Lines {
+impl LineBuilder {
     fn push(&mut self, kind: LineKind, mut pieces: Pieces) {
         pieces.retain(|(text, _)| !text.is_empty());
-        for ending in ['\n'].into_iter().chain(self.crlf.then_some('\r')) {
-            pieces.last_mut().filter(|(text, _)| text.ends_with(ending)).map(|(text, _)| text.pop());
-            pieces.retain(|(text, _)| !text.is_empty());
+        strip_ending(&mut pieces, '\n');
+        if self.is_crlf {
+            strip_ending(&mut pieces, '\r');
         }
-        let (old, new) = self.numbers.unzip();
-        let (number, old) = match kind {
-            LineKind::Same => (new, old),
-            LineKind::Added => (new, None),
-            LineKind::Removed => (old, None),
-            LineKind::Gap | LineKind::Remark => (None, None),
-        };
-        if let Some((old, new)) = &mut self.numbers {
-            *old += usize::from(matches!(kind, LineKind::Same | LineKind::Removed));
-            *new += usize::from(matches!(kind, LineKind::Same | LineKind::Added));
+        let mut line = DiffLine { kind, number: None, old: None, pieces };
+        if let Some(next) = &mut self.next_numbers {
+            match kind {
+                LineKind::Same => {
+                    line.number = Some(next.new);
+                    line.old = Some(next.old);
+                    next.new += 1;
+                    next.old += 1;
+                }
+                LineKind::Added => {
+                    line.number = Some(next.new);
+                    next.new += 1;
+                }
+                LineKind::Removed => {
+                    line.number = Some(next.old);
+                    next.old += 1;
+                }
+                LineKind::Gap | LineKind::Remark => {}
+            }
         }
-        self.lines.push(DiffLine { kind, number, old, pieces });
-    }
-
-    fn plain(&mut self, kind: LineKind, lines: &[&str]) {
-        lines.iter().for_each(|line| self.push(kind, vec![((*line).to_owned(), false)]));
+        self.lines.push(line);
     }
 
     /// Each removed line is compared with the added one that is most like it, keeping their order.
-    fn change(&mut self, old: &[&str], new: &[&str]) {
-        let whole = |line: &&str| vec![((*line).to_owned(), false)];
-        let (mut removed, mut added): (Vec<Pieces>, Vec<Pieces>) =
-            (old.iter().map(whole).collect(), new.iter().map(whole).collect());
-        let mut next = 0;
-        for (at, line) in old.iter().enumerate().filter(|(_, line)| line.len() <= MARKED_BYTES) {
-            let candidates =
-                new.iter().enumerate().skip(next).take(LOOKAHEAD).filter(|(_, other)| other.len() <= MARKED_BYTES);
-            let own = words(line);
-            let best = candidates.map(|(index, other)| (likeness(&own, &words(other)), Reverse(index))).max();
-            if let Some((_, Reverse(index))) = best.filter(|(percent, _)| *percent >= ALIKE) {
-                [removed[at], added[index]] = marked(&own, &words(new[index]));
-                next = index + 1;
+    fn push_change(&mut self, old: &[&str], new: &[&str]) {
+        let mut added: Vec<Pieces> = new.iter().map(|line| unmarked(line)).collect();
+        let mut first_unpaired = 0;
+        for line in old {
+            let mut removed = unmarked(line);
+            if let Some(offset) = most_alike(line, &new[first_unpaired..]) {
+                let paired = first_unpaired + offset;
+                let marked = mark_changed_words(line, new[paired]);
+                removed = marked.old;
+                added[paired] = marked.new;
+                first_unpaired = paired + 1;
             }
+            self.push(LineKind::Removed, removed);
         }
-        removed.into_iter().for_each(|pieces| self.push(LineKind::Removed, pieces));
-        added.into_iter().for_each(|pieces| self.push(LineKind::Added, pieces));
+        for pieces in added {
+            self.push(LineKind::Added, pieces);
+        }
     }
+}
+
+fn unmarked(line: &str) -> Pieces {
+    vec![(line.to_owned(), false)]
+}
+
+fn strip_ending(pieces: &mut Pieces, ending: char) {
+    if let Some((text, _)) = pieces.last_mut()
+        && text.ends_with(ending)
+    {
+        text.pop();
+        if text.is_empty() {
+            pieces.pop();
+        }
+    }
+}
+
+/// The index of the candidate that is most like `line`, if one of the first few is like enough. The earlier wins a tie.
+fn most_alike(line: &str, candidates: &[&str]) -> Option<usize> {
+    if line.len() > MARKED_BYTES {
+        return None;
+    }
+    let line_words = words(line);
+    let mut best = None;
+    let mut needed = ALIKE_PERCENT;
+    for (index, candidate) in
+        candidates.iter().enumerate().take(LOOKAHEAD).filter(|(_, text)| text.len() <= MARKED_BYTES)
+    {
+        let percent = likeness(&line_words, &words(candidate));
+        if percent >= needed {
+            best = Some(index);
+            needed = percent + 1;
+        }
+    }
+    best
 }
 
 /// Runs of letters and digits, runs of blanks, and every other character by itself, Chinese ones included.
 fn words(line: &str) -> Vec<&str> {
-    let class = |letter: char| match letter {
-        ' ' | '\t' => Some(false),
-        _ => (letter == '_' || letter.is_alphanumeric() && letter < '\u{2e80}').then_some(true),
-    };
-    let (mut words, mut rest) = (Vec::new(), line.strip_suffix('\n').unwrap_or(line));
+    let is_blank = |letter: char| matches!(letter, ' ' | '\t');
+    let is_in_word = |letter: char| letter == '_' || (letter.is_alphanumeric() && letter < '\u{2e80}');
+    let mut words = Vec::new();
+    let mut rest = line.strip_suffix('\n').unwrap_or(line);
     while let Some(first) = rest.chars().next() {
-        let end = class(first).map_or(Some(first.len_utf8()), |own| rest.find(|letter| class(letter) != Some(own)));
-        let (word, after) = rest.split_at(end.unwrap_or(rest.len()));
-        words.push(word);
+        let after = if is_blank(first) {
+            rest.trim_start_matches(is_blank)
+        } else if is_in_word(first) {
+            rest.trim_start_matches(is_in_word)
+        } else {
+            &rest[first.len_utf8()..]
+        };
+        words.push(&rest[..rest.len() - after.len()]);
         rest = after;
     }
     words
@@ -108,60 +208,31 @@ fn words(line: &str) -> Vec<&str> {
 
 /// The share of two lines, in percent, that is words which both have.
 fn likeness(one: &[&str], other: &[&str]) -> usize {
-    let weight = |words: &[&str], within: &[&str]| {
-        words.iter().filter(|word| within.contains(word)).map(|word| word.trim().len()).sum::<usize>()
-    };
-    100 * (weight(one, other) + weight(other, one)) / (weight(one, one) + weight(other, other)).max(1)
+    let shared = bytes_also_in(one, other) + bytes_also_in(other, one);
+    let all: usize = one.iter().chain(other).map(|word| word.trim().len()).sum();
+    100 * shared / all.max(1)
 }
 
-fn marked(old: &[&str], new: &[&str]) -> [Pieces; 2] {
-    let mut sides = [Vec::new(), Vec::new()];
-    for (tag, before, after) in
-        similar::capture_diff_slices(Algorithm::Myers, old, new).iter().map(DiffOp::as_tag_tuple)
-    {
-        sides[0].push((old[before].concat(), tag != DiffTag::Equal));
-        sides[1].push((new[after].concat(), tag != DiffTag::Equal));
+fn bytes_also_in(words: &[&str], others: &[&str]) -> usize {
+    words.iter().filter(|word| others.contains(word)).map(|word| word.trim().len()).sum()
+}
+
+#[derive(Default)]
+struct MarkedPair {
+    old: Pieces,
+    new: Pieces,
+}
+
+fn mark_changed_words(old: &str, new: &str) -> MarkedPair {
+    let old = words(old);
+    let new = words(new);
+    let mut pair = MarkedPair::default();
+    for operation in similar::capture_diff_slices(Algorithm::Myers, &old, &new) {
+        let is_changed = operation.tag() != DiffTag::Equal;
+        pair.old.push((old[operation.old_range()].concat(), is_changed));
+        pair.new.push((new[operation.new_range()].concat(), is_changed));
     }
-    sides
-}
-
-pub fn lines(old: &str, new: &str, texts: Texts) -> Vec<DiffLine> {
-    let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
-    let diff = TextDiff::configure().timeout(EFFORT).diff_slices(&old, &new);
-    let crlf = is_all_crlf(old.iter().chain(&new).filter_map(|line| line.strip_suffix('\n')));
-    let mut out = Lines { lines: Vec::new(), numbers: None, crlf };
-    for group in if texts == Texts::Files { diff.grouped_ops(CONTEXT) } else { vec![diff.ops().to_vec()] } {
-        out.lines.extend((!out.lines.is_empty()).then(|| gap("")));
-        for (tag, before, after) in group.iter().map(DiffOp::as_tag_tuple) {
-            out.numbers = (texts != Texts::Excerpts).then_some((before.start + 1, after.start + 1));
-            if tag == DiffTag::Equal {
-                out.plain(LineKind::Same, &new[after])
-            } else {
-                out.change(&old[before], &new[after])
-            }
-        }
-    }
-    out.lines
-}
-
-pub(super) fn of_hunk(hunk: &Hunk<'_>, crlf: bool) -> Vec<DiffLine> {
-    let mut out = Lines { lines: Vec::new(), numbers: hunk.starts, crlf };
-    for run in hunk
-        .lines
-        .chunk_by(|a, b| a.starts_with(['-', '+']) && (b.starts_with('+') || a.starts_with('-') && b.starts_with('-')))
-    {
-        let side = |sign: char| run.iter().filter_map(|line| line.strip_prefix(sign)).collect::<Vec<_>>();
-        match run[0].chars().next() {
-            Some('-' | '+') => out.change(&side('-'), &side('+')),
-            Some('\\') => out.push(LineKind::Remark, Vec::new()),
-            _ => out.plain(LineKind::Same, &[run[0].get(1..).unwrap_or_default()]),
-        }
-    }
-    out.lines
-}
-
-pub fn gap(caption: &str) -> DiffLine {
-    DiffLine { kind: LineKind::Gap, number: None, old: None, pieces: vec![(caption.to_owned(), false)] }
+    pair
 }
 
 #[cfg(test)]

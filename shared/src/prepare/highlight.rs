@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
 use syntect::util::LinesWithEndings;
 
-use crate::node::{Span, Token};
+use crate::widget::{Span, Token};
 
 /// A longer line is minified, and can take the grammars' regular expressions very long.
 const LINE_BYTES: usize = 2_000;
@@ -47,6 +47,15 @@ impl Budget {
     pub(super) fn new(bytes: usize) -> Self {
         Self { left: bytes, ran_out: false }
     }
+
+    /// Returns whether there were so many bytes left. Once there were not, there never are.
+    fn spend(&mut self, bytes: usize) -> bool {
+        match self.left.checked_sub(bytes) {
+            Some(left) if !self.ran_out => self.left = left,
+            _ => self.ran_out = true,
+        }
+        !self.ran_out
+    }
 }
 
 /// Colours one line after another.
@@ -74,18 +83,22 @@ impl Colourer {
         Some(Self { parser: ParseState::new(SYNTAXES.find_syntax_by_token(name)?), scopes: ScopeStack::new() })
     }
 
-    /// Adds the spans of a line, which has its line end. None if it stays plain.
-    pub(super) fn line(&mut self, line: &str, spans: &mut Vec<Span>, budget: &mut Budget) -> Option<()> {
-        budget.ran_out |= line.len() > budget.left && line.len() <= LINE_BYTES;
-        (line.len() <= LINE_BYTES && !budget.ran_out).then(|| budget.left -= line.len())?;
-        let mut from = 0;
-        for (at, change) in self.parser.parse_line(line, &SYNTAXES).ok()? {
-            extend(spans, at.saturating_sub(from), &self.scopes);
-            from = from.max(at);
-            self.scopes.apply(&change).ok()?;
+    /// Adds the spans of a line, which has its line end. Returns whether they cover all of it.
+    pub(super) fn add_line(&mut self, line: &str, spans: &mut Vec<Span>, budget: &mut Budget) -> bool {
+        if line.len() > LINE_BYTES || !budget.spend(line.len()) {
+            return false;
         }
-        extend(spans, line.len().saturating_sub(from), &self.scopes);
-        Some(())
+        let Ok(changes) = self.parser.parse_line(line, &SYNTAXES) else { return false };
+        let mut covered = 0;
+        for (at, change) in changes {
+            add_span(spans, at.saturating_sub(covered), &self.scopes);
+            covered = covered.max(at);
+            if self.scopes.apply(&change).is_err() {
+                return false;
+            }
+        }
+        add_span(spans, line.len().saturating_sub(covered), &self.scopes);
+        true
     }
 }
 
@@ -93,19 +106,33 @@ impl Colourer {
 pub(super) fn spans(code: &str, language: &str, budget: &mut Budget) -> Vec<Span> {
     let mut spans = Vec::new();
     if let Some(mut colourer) = Colourer::new(language, budget) {
-        LinesWithEndings::from(code).try_for_each(|line| colourer.line(line, &mut spans, budget));
+        for line in LinesWithEndings::from(code) {
+            if !colourer.add_line(line, &mut spans, budget) {
+                break;
+            }
+        }
     }
     spans
 }
 
-fn extend(spans: &mut Vec<Span>, bytes: usize, scopes: &ScopeStack) {
-    let fits = |(prefix, _): &&(Scope, Token)| scopes.as_slice().iter().any(|scope| prefix.is_prefix_of(*scope));
-    let token = TOKENS.iter().find(fits).map_or(Token::Plain, |(_, token)| *token);
+fn add_span(spans: &mut Vec<Span>, bytes: usize, scopes: &ScopeStack) {
+    if bytes == 0 {
+        return;
+    }
+    let token = token_of(scopes);
     match spans.last_mut() {
-        _ if bytes == 0 => {}
         Some(Span(length, last)) if *last == token => *length += bytes,
         _ => spans.push(Span(bytes, token)),
     }
+}
+
+fn token_of(scopes: &ScopeStack) -> Token {
+    for (prefix, token) in TOKENS.iter() {
+        if scopes.as_slice().iter().any(|scope| prefix.is_prefix_of(*scope)) {
+            return *token;
+        }
+    }
+    Token::Plain
 }
 
 #[cfg(test)]

@@ -2,68 +2,113 @@
 
 use anstyle_parse::{DefaultCharAccumulator, Params, Parser, Perform};
 
-use super::markup::escape;
-use crate::node::Rendered;
+use super::context::Context;
+use super::markup::{Reveal, Writer};
+use crate::widget::Rendered;
 
 /// Only the end of a longer log is shown.
-const BYTES: usize = 256 * 1024;
+const SHOWN_BYTES: usize = 256 * 1024;
 
-/// Stretches of text, each with its colour from 0 to 7, and whether it is bold.
-#[derive(Default)]
-struct Screen {
-    runs: Vec<(String, Option<u16>, bool)>,
-    colour: Option<u16>,
-    bold: bool,
-    /// A carriage return has come, so what is printed next takes the place of the line.
-    returned: bool,
+/// The text alone.
+pub fn plain(log: &str) -> String {
+    read(log).into_iter().map(|run| run.text).collect()
 }
 
-impl Screen {
+pub(super) fn render(log: &str, context: &Context) -> Rendered {
+    let start = log.ceil_char_boundary(log.len().saturating_sub(SHOWN_BYTES));
+    let mut writer = Writer::new(context.words, if context.is_consent { Reveal::Characters } else { Reveal::Nothing });
+    let runs: String = read(&log[start..]).iter().map(|run| run.to_html(&mut writer)).collect();
+    let html = format!("<div class='panel log' tabindex=0><pre>{runs}</pre></div>");
+    Rendered { html, hides_something: writer.has_marked, ..Rendered::default() }
+}
+
+fn read(log: &str) -> Vec<Run> {
+    let mut parser = Parser::<DefaultCharAccumulator>::new();
+    let mut terminal = Terminal::default();
+    for byte in log.bytes() {
+        parser.advance(&mut terminal, byte);
+    }
+    terminal.runs
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Style {
+    /// From 0 to 7, with a bit each for red, green and blue.
+    colour: Option<u16>,
+    is_bold: bool,
+}
+
+/// A stretch of text in one style.
+struct Run {
+    text: String,
+    style: Style,
+}
+
+impl Run {
+    fn to_html(&self, writer: &mut Writer) -> String {
+        let tag = if self.style.is_bold { "b" } else { "span" };
+        let colour = self.style.colour.map(|colour| format!(" data-colour={colour}")).unwrap_or_default();
+        format!("<{tag}{colour}>{}</{tag}>", writer.text(&self.text))
+    }
+}
+
+#[derive(Default)]
+struct Terminal {
+    runs: Vec<Run>,
+    style: Style,
+    /// What is printed next takes the place of the line.
+    is_after_carriage_return: bool,
+}
+
+impl Terminal {
     fn clear_line(&mut self) {
-        while self.runs.pop_if(|(text, ..)| !text.contains('\n')).is_some() {}
-        if let Some((text, ..)) = self.runs.last_mut() {
-            text.truncate(text.rfind('\n').map_or(0, |end| end + 1));
+        while let Some(run) = self.runs.last_mut() {
+            if let Some(line_feed) = run.text.rfind('\n') {
+                run.text.truncate(line_feed + 1);
+                return;
+            }
+            self.runs.pop();
         }
     }
 }
 
-impl Perform for Screen {
+impl Perform for Terminal {
     fn print(&mut self, letter: char) {
-        if std::mem::take(&mut self.returned) && letter != '\n' {
+        if self.is_after_carriage_return && letter != '\n' {
             self.clear_line();
         }
+        self.is_after_carriage_return = false;
         match self.runs.last_mut() {
-            Some((text, colour, bold)) if (*colour, *bold) == (self.colour, self.bold) => text.push(letter),
-            _ => self.runs.push((letter.into(), self.colour, self.bold)),
+            Some(run) if run.style == self.style => run.text.push(letter),
+            _ => self.runs.push(Run { text: letter.into(), style: self.style }),
         }
     }
 
     fn execute(&mut self, byte: u8) {
-        self.returned |= byte == b'\r';
-        if matches!(byte, b'\n' | b'\t') {
-            self.print(byte.into());
+        match byte {
+            b'\r' => self.is_after_carriage_return = true,
+            b'\n' | b'\t' => self.print(byte.into()),
+            _ => {}
         }
     }
 
     fn csi_dispatch(&mut self, parameters: &Params, _: &[u8], _: bool, action: u8) {
-        let mut codes = parameters.iter().flatten().copied().filter(|_| action == b'm');
+        // Only `m` sets a style.
+        if action != b'm' {
+            return;
+        }
+        let mut codes = parameters.iter().flatten().copied();
         while let Some(code) = codes.next() {
             match code {
-                0 => (self.colour, self.bold) = (None, false),
-                1 | 22 => self.bold = code == 1,
-                30..=37 | 90..=97 => self.colour = Some(code % 10),
-                39 => self.colour = None,
-                // One of 256 colours, or of all: the nearest of the eight.
-                38 | 48 => {
-                    let channels = match (codes.next(), codes.next()) {
-                        (Some(5), Some(index @ 0..16)) => [index & 1, index & 2, index & 4].map(|bit| bit > 0),
-                        (Some(5), Some(index @ 16..232)) => [36, 6, 1].map(|place| (index - 16) / place % 6 > 2),
-                        (Some(2), red) => [red, codes.next(), codes.next()].map(|part| part > Some(140)),
-                        _ => [false; 3],
-                    };
-                    if code == 38 {
-                        self.colour = Some(channels.iter().rev().fold(0, |bits, on| bits << 1 | u16::from(*on)));
-                    }
+                0 => self.style = Style::default(),
+                1 => self.style.is_bold = true,
+                22 => self.style.is_bold = false,
+                30..=37 | 90..=97 => self.style.colour = Some(code % 10),
+                38 => self.style.colour = Some(read_extended_colour(&mut codes)),
+                39 => self.style.colour = None,
+                // A background is not shown, but its numbers must not be taken for codes.
+                48 => {
+                    read_extended_colour(&mut codes);
                 }
                 _ => {}
             }
@@ -71,23 +116,14 @@ impl Perform for Screen {
     }
 }
 
-fn read(text: &str) -> Screen {
-    let (mut parser, mut screen) = (Parser::<DefaultCharAccumulator>::new(), Screen::default());
-    text.bytes().for_each(|byte| parser.advance(&mut screen, byte));
-    screen
-}
-
-/// The text alone.
-pub fn plain(text: &str) -> String {
-    read(text).runs.into_iter().map(|(text, ..)| text).collect()
-}
-
-pub(super) fn render(log: &str) -> Rendered {
-    let run = |(text, colour, bold): &(String, Option<u16>, bool)| {
-        let colour = colour.map(|colour| format!(" data-colour={colour}")).unwrap_or_default();
-        format!("<{0}{colour}>{1}</{0}>", if *bold { "b" } else { "span" }, escape(text))
+/// Reads one of 256 colours (`5;n`) or of all (`2;r;g;b`), as the nearest of the eight.
+fn read_extended_colour(codes: &mut impl Iterator<Item = u16>) -> u16 {
+    let [red, green, blue] = match (codes.next(), codes.next()) {
+        (Some(5), Some(basic @ 0..16)) => return basic % 8,
+        // A cube with six levels of each channel.
+        (Some(5), Some(index @ 16..232)) => [36, 6, 1].map(|place| (index - 16) / place % 6 > 2),
+        (Some(2), red) => [red, codes.next(), codes.next()].map(|level| level.is_some_and(|level| level > 140)),
+        _ => [false; 3],
     };
-    let lines: String =
-        read(&log[log.ceil_char_boundary(log.len().saturating_sub(BYTES))..]).runs.iter().map(run).collect();
-    Rendered { html: format!("<div class='panel log' tabindex=0><pre>{lines}</pre></div>"), ..Rendered::default() }
+    u16::from(red) + 2 * u16::from(green) + 4 * u16::from(blue)
 }

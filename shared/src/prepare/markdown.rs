@@ -5,10 +5,10 @@ use pulldown_cmark::{
     CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd, TextMergeWithOffset, html,
 };
 
-use super::Context;
+use super::context::Context;
 use super::highlight::Colourer;
 use super::markup::{Reveal, Writer, escape};
-use crate::node::Rendered;
+use crate::widget::Rendered;
 use crate::words::fill;
 
 const FLAVOUR: Options = Options::ENABLE_TABLES
@@ -18,40 +18,66 @@ const FLAVOUR: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_GFM)
     .union(Options::ENABLE_YAML_STYLE_METADATA_BLOCKS);
 
-pub(super) fn render(source: &str, reviewed: bool, context: &mut Context) -> Rendered {
+pub(super) fn render(source: &str, is_reviewed: bool, context: &mut Context) -> Rendered {
     let source = source.replace("\r\n", "\n");
-    let writer = Writer {
-        words: context.words,
-        reveal: if context.exact { Reveal::Characters } else { Reveal::Nothing },
-        marked: false,
+    let reveal = if context.is_consent { Reveal::Characters } else { Reveal::Nothing };
+    let mut renderer = Renderer {
+        writer: Writer::new(context.words, reveal),
+        context,
+        line_starts: if is_reviewed { Some(line_starts(&source)) } else { None },
+        verbatim: None,
+        open: Vec::new(),
     };
-    let line_starts =
-        reviewed.then(|| [0].into_iter().chain(source.match_indices('\n').map(|(at, _)| at + 1)).collect());
-    let mut page = Page { context, writer, line_starts, verbatim: None, closers: Vec::new() };
     let events = TextMergeWithOffset::new(Parser::new_ext(&source, FLAVOUR).into_offset_iter());
-    let mut out = "<div class=markdown>".to_owned();
-    html::push_html(&mut out, events.map(|(event, range)| page.event(event, range.start)));
-    out += "</div>";
+    let mut html = "<div class=markdown>".to_owned();
+    html::push_html(&mut html, events.map(|(event, range)| renderer.rewrite(event, range.start)));
+    html += "</div>";
     // Rendering drops some of a text, such as a link's unused definition, and what is approved must be there whole.
-    if page.context.exact {
-        let whole = page.writer.text(&source);
-        out += &format!(
-            "<details class=source><summary>{}</summary><pre>{whole}</pre></details>",
-            page.context.words.source
-        );
+    if renderer.context.is_consent {
+        let label = renderer.context.words.source;
+        let whole = renderer.writer.text(&source);
+        html += &format!("<details class=source><summary>{label}</summary><pre>{whole}</pre></details>");
     }
-    Rendered { html: out, hides_something: page.writer.marked, ..Rendered::default() }
+    Rendered { html, hides_something: renderer.writer.has_marked, ..Rendered::default() }
 }
 
-struct Page<'context> {
+fn line_starts(source: &str) -> Vec<usize> {
+    let after_line_feeds = source.match_indices('\n').map(|(at, _)| at + 1);
+    [0].into_iter().chain(after_line_feeds).collect()
+}
+
+struct Renderer<'context> {
     context: &'context mut Context,
     writer: Writer,
     /// In a review, every text says which line it is from.
     line_starts: Option<Vec<usize>>,
-    /// Inside a block that is shown as it was written.
-    verbatim: Option<Option<Colourer>>,
-    /// What ends each link and image that is open.
-    closers: Vec<&'static str>,
+    /// The block that is open, if it is one that is shown as it was written.
+    verbatim: Option<Verbatim>,
+    /// The links and images that are open, the innermost last.
+    open: Vec<Inline>,
+}
+
+struct Verbatim {
+    colourer: Option<Colourer>,
+}
+
+/// What a link or an image has become.
+#[derive(Clone, Copy, PartialEq)]
+enum Inline {
+    Link,
+    InertLink,
+    /// A button that loads an image.
+    RemoteImage,
+}
+
+impl Inline {
+    fn closing_tags(self) -> &'static str {
+        match self {
+            Self::Link => "</a>",
+            Self::InertLink => "</span>",
+            Self::RemoteImage => "</span></button>",
+        }
+    }
 }
 
 fn has_scheme(url: &str, schemes: &[&str]) -> bool {
@@ -59,31 +85,38 @@ fn has_scheme(url: &str, schemes: &[&str]) -> bool {
 }
 
 /// A link's address shows as its title, whatever its text claims.
-fn link(url: &str) -> String {
+fn link_tag(url: &str) -> String {
     format!("<a href='{0}' title='{0}' target=_blank rel='noopener noreferrer'>", escape(url))
 }
 
+/// The host that a browser would ask for this URL, which has a scheme.
+fn host_of(url: &str) -> &str {
+    let authority = url.split(['/', '\\', '?', '#']).filter(|piece| !piece.is_empty()).nth(1).unwrap_or_default();
+    authority.rsplit('@').next().unwrap_or(authority)
+}
+
 /// The dialog's own title is the `h1`.
-fn lower(level: HeadingLevel) -> HeadingLevel {
+fn demoted(level: HeadingLevel) -> HeadingLevel {
     HeadingLevel::try_from(level as usize + 1).unwrap_or(level)
 }
 
-impl Page<'_> {
-    fn event<'text>(&mut self, event: Event<'text>, at: usize) -> Event<'text> {
+impl Renderer<'_> {
+    /// Replaces an event, which starts at the byte `at`, by our own HTML wherever the library's would not do.
+    fn rewrite<'text>(&mut self, event: Event<'text>, at: usize) -> Event<'text> {
         let words = self.context.words;
         let html = match event {
             Event::Text(text) | Event::Html(text) if self.verbatim.is_some() => self.verbatim_lines(&text, at),
             Event::Text(text) => {
                 let html = self.prose(&text);
-                self.anchored(html, at, 0)
+                self.with_line_number(html, at, 0)
             }
             Event::Html(text) | Event::InlineHtml(text) => {
                 let html = self.writer.text(&text);
-                self.anchored(html, at, 0)
+                self.with_line_number(html, at, 0)
             }
             Event::Code(text) => {
                 let html = format!("<code>{}</code>", self.writer.text(&text));
-                self.anchored(html, at, 0)
+                self.with_line_number(html, at, 0)
             }
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
                 self.open_verbatim(info.split([' ', ',', '{']).next().unwrap_or_default())
@@ -94,30 +127,14 @@ impl Page<'_> {
                 self.verbatim = None;
                 "</code></pre>".to_owned()
             }
-            Event::Start(Tag::Heading { level, .. }) => format!("<{}>", lower(level)),
-            Event::End(TagEnd::Heading(level)) => format!("</{}>", lower(level)),
+            Event::Start(Tag::Heading { level, .. }) => format!("<{}>", demoted(level)),
+            Event::End(TagEnd::Heading(level)) => format!("</{}>", demoted(level)),
             Event::Start(Tag::Link { link_type: LinkType::Email, dest_url, .. }) => {
                 self.open_link(&format!("mailto:{dest_url}"))
             }
             Event::Start(Tag::Link { dest_url, .. }) => self.open_link(&dest_url),
-            Event::Start(Tag::Image { dest_url, .. })
-                if has_scheme(&dest_url, &["https://"]) && !self.closers.contains(&"</span></button>") =>
-            {
-                let host = dest_url
-                    .split(['/', '\\', '?', '#'])
-                    .filter(|piece| !piece.is_empty())
-                    .nth(1)
-                    .and_then(|host| host.rsplit('@').next())
-                    .unwrap_or_default();
-                self.closers.push("</span></button>");
-                format!(
-                    "<button class=remote data-src='{}'>{}<span>",
-                    escape(&dest_url),
-                    escape(&fill(words.load_image, host))
-                )
-            }
-            Event::Start(Tag::Image { dest_url, .. }) => self.open_link(&dest_url),
-            Event::End(TagEnd::Link | TagEnd::Image) => self.closers.pop().unwrap_or_default().to_owned(),
+            Event::Start(Tag::Image { dest_url, .. }) => self.open_image(&dest_url),
+            Event::End(TagEnd::Link | TagEnd::Image) => self.open.pop().map_or("", Inline::closing_tags).to_owned(),
             Event::TaskListMarker(true) => {
                 format!("<span class=task role=img data-done aria-label='{}'></span>", words.task_done)
             }
@@ -133,43 +150,61 @@ impl Page<'_> {
         Event::InlineHtml(html.into())
     }
 
+    /// Links do not nest, so one inside another, or inside an image, is inert.
     fn open_link(&mut self, url: &str) -> String {
-        let works = has_scheme(url, &["http://", "https://", "mailto:"]) && self.closers.is_empty();
-        self.closers.push(if works { "</a>" } else { "</span>" });
-        if works { link(url) } else { format!("<span class=inert title='{}'>", escape(url)) }
+        if has_scheme(url, &["http://", "https://", "mailto:"]) && self.open.is_empty() {
+            self.open.push(Inline::Link);
+            link_tag(url)
+        } else {
+            self.open.push(Inline::InertLink);
+            format!("<span class=inert title='{}'>", escape(url))
+        }
+    }
+
+    fn open_image(&mut self, url: &str) -> String {
+        if !has_scheme(url, &["https://"]) || self.open.contains(&Inline::RemoteImage) {
+            return self.open_link(url);
+        }
+        self.open.push(Inline::RemoteImage);
+        let label = fill(self.context.words.load_image, host_of(url));
+        format!("<button class=remote data-src='{}'>{}<span>", escape(url), escape(&label))
     }
 
     fn open_verbatim(&mut self, language: &str) -> String {
-        self.verbatim = Some(Colourer::new(language, &self.context.budget));
+        self.verbatim = Some(Verbatim { colourer: Colourer::new(language, &self.context.budget) });
         "<pre><code>".to_owned()
     }
 
     /// Text, in which a bare web address is a link.
     fn prose(&mut self, text: &str) -> String {
-        let mut finder = LinkFinder::new();
-        let piece = |span: linkify::Span<'_>| match (self.writer.text(span.as_str()), span.kind()) {
-            (html, Some(_)) if self.closers.is_empty() && has_scheme(span.as_str(), &["http://", "https://"]) => {
-                format!("{}{html}</a>", link(span.as_str()))
+        let mut html = String::new();
+        for span in LinkFinder::new().kinds(&[LinkKind::Url]).spans(text) {
+            let piece = self.writer.text(span.as_str());
+            let is_web_address = span.kind().is_some() && has_scheme(span.as_str(), &["http://", "https://"]);
+            if is_web_address && self.open.is_empty() {
+                html += &format!("{}{piece}</a>", link_tag(span.as_str()));
+            } else {
+                html += &piece;
             }
-            (html, _) => html,
-        };
-        finder.kinds(&[LinkKind::Url]).spans(text).map(piece).collect()
+        }
+        html
     }
 
     fn verbatim_lines(&mut self, text: &str, at: usize) -> String {
-        let line = |(below, line): (usize, &str)| {
+        let mut html = String::new();
+        for (below, line) in text.split_inclusive('\n').enumerate() {
             let mut spans = Vec::new();
-            if let Some(Some(colourer)) = &mut self.verbatim {
-                colourer.line(line, &mut spans, &mut self.context.budget);
+            if let Some(Verbatim { colourer: Some(colourer) }) = &mut self.verbatim {
+                colourer.add_line(line, &mut spans, &mut self.context.budget);
             }
-            let html = self.writer.code(line, 0, &spans);
-            self.anchored(html, at, below)
-        };
-        text.split_inclusive('\n').enumerate().map(line).collect()
+            let code = self.writer.code(line, 0, &spans);
+            html += &self.with_line_number(code, at, below);
+        }
+        html
     }
 
-    /// `html` comes from this many lines below byte `at`.
-    fn anchored(&self, html: String, at: usize, below: usize) -> String {
+    /// In a review, wraps `html` in its line number. It comes from so many lines `below` the byte `at`.
+    fn with_line_number(&self, html: String, at: usize, below: usize) -> String {
         let Some(starts) = &self.line_starts else { return html };
         format!("<span data-line={}>{html}</span>", starts.partition_point(|start| *start <= at) + below)
     }

@@ -1,8 +1,13 @@
 //! Writes HTML. A caller's text gets in only through `escape`.
 
-use crate::node::Span;
-use crate::reveal;
+use std::ops::Range;
+
+use crate::reveal::{self, Written};
+use crate::widget::Span;
 use crate::words::Words;
+
+/// Deep indentation is ordinary, up to where it could push a line out of sight.
+const ORDINARY_INDENT: usize = 80;
 
 /// Text that is safe in an element, and in an attribute under either kind of quote.
 pub(super) fn escape(text: &str) -> String {
@@ -29,54 +34,76 @@ pub(super) enum Reveal {
     Everything,
 }
 
+/// Escapes a caller's text, and marks what is hidden in it.
 pub(super) struct Writer {
-    pub(super) words: &'static Words,
+    words: &'static Words,
     pub(super) reveal: Reveal,
-    /// Something has been marked.
-    pub(super) marked: bool,
+    pub(super) has_marked: bool,
 }
 
 impl Writer {
-    pub(super) fn text(&mut self, text: &str) -> String {
-        let is_plain = text.len() < 24 && text.bytes().all(|byte| (b' '..=b'~').contains(&byte));
-        if self.reveal == Reveal::Nothing || is_plain {
-            return escape(text);
-        }
-        if self.reveal == Reveal::Characters {
-            return text.split_inclusive([' ', '\t', '\n', '\u{3000}']).map(|word| self.revealed(word)).collect();
-        }
-        // Deep indentation is ordinary too, short of what could push a line out of sight.
-        let indent = text.len() - text.trim_start_matches([' ', '\t']).len();
-        let (indent, rest) = text.split_at(if indent <= 80 { indent } else { 0 });
-        indent.to_owned() + &self.revealed(rest)
+    pub(super) fn new(words: &'static Words, reveal: Reveal) -> Self {
+        Self { words, reveal, has_marked: false }
     }
 
-    fn revealed(&mut self, text: &str) -> String {
+    pub(super) fn text(&mut self, text: &str) -> String {
+        // Most pieces of code are short and plain, and can hide nothing.
+        let is_plain = text.len() < reveal::MANY_BLANKS && text.bytes().all(|byte| (b' '..=b'~').contains(&byte));
+        match self.reveal {
+            _ if is_plain => escape(text),
+            Reveal::Nothing => escape(text),
+            // Word by word, no run of blanks is long enough for a mark.
+            Reveal::Characters => text.split_inclusive(reveal::is_blank).map(|word| self.with_marks(word)).collect(),
+            Reveal::Everything => {
+                let indent = text.len() - text.trim_start_matches([' ', '\t']).len();
+                let (indent, rest) = text.split_at(if indent <= ORDINARY_INDENT { indent } else { 0 });
+                indent.to_owned() + &self.with_marks(rest)
+            }
+        }
+    }
+
+    fn with_marks(&mut self, text: &str) -> String {
         let mut html = String::new();
         for piece in reveal::reveal(text) {
-            let (text, marked, after) = piece.written(self.words);
-            self.marked |= marked;
-            html += &if marked { format!("<mark class=hidden-mark>{text}</mark>{after}") } else { escape(&text) };
+            let Written { text, is_mark, after } = piece.written(self.words);
+            if is_mark {
+                self.has_marked = true;
+                html += &format!("<mark class=hidden-mark>{text}</mark>{after}");
+            } else {
+                html += &escape(&text);
+            }
         }
         html
     }
 
-    /// The part of a line from byte `from` on that is `text`, in the colours of that line's spans.
-    pub(super) fn code(&mut self, text: &str, from: usize, spans: &[Span]) -> String {
+    /// `text` in the colours of a line's spans. It is the part of that line from the byte `start` on.
+    pub(super) fn code(&mut self, text: &str, start: usize, spans: &[Span]) -> String {
         // A run of blanks may cross two colours, and must still be marked as one.
-        if spans.is_empty() || self.reveal == Reveal::Everything && reveal::hides_something(text.trim_start()) {
+        if spans.is_empty() || (self.reveal == Reveal::Everything && reveal::hides_something(text.trim_start())) {
             return self.text(text);
         }
-        let mut skipped = 0;
-        let within = spans.iter().filter_map(|Span(bytes, token)| {
-            let (start, end) = (skipped.max(from), (skipped + bytes).min(from + text.len()));
-            skipped += bytes;
-            (start < end).then(|| Span(end - start, *token))
-        });
-        let coloured = |(piece, token): (&str, crate::node::Token)| match (self.text(piece), token.class()) {
-            (html, Some(class)) => format!("<span class={class}>{html}</span>"),
-            (html, None) => html,
-        };
-        Span::cut(text, &within.collect::<Vec<_>>()).into_iter().map(coloured).collect()
+        let mut html = String::new();
+        for (piece, token) in Span::cut(text, &spans_within(spans, start..start + text.len())) {
+            let piece = self.text(piece);
+            match token.class() {
+                Some(class) => html += &format!("<span class={class}>{piece}</span>"),
+                None => html += &piece,
+            }
+        }
+        html
     }
+}
+
+/// The spans of a line, cut to a range of its bytes.
+fn spans_within(spans: &[Span], range: Range<usize>) -> Vec<Span> {
+    let mut within = Vec::new();
+    let mut start = 0;
+    for Span(bytes, token) in spans {
+        let overlap = start.max(range.start)..(start + bytes).min(range.end);
+        if !overlap.is_empty() {
+            within.push(Span(overlap.len(), *token));
+        }
+        start += bytes;
+    }
+    within
 }

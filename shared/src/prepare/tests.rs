@@ -3,18 +3,21 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 use super::*;
+use crate::node::Node;
+use crate::screen::Screen;
+use crate::widget::Widget;
 use crate::words::Language;
 
 /// All the HTML of one node.
 pub(crate) fn rendered(node: Value) -> String {
     let mut whole = Screen {
-        nodes: vec![serde_json::from_value(node).unwrap()],
+        widgets: vec![serde_json::from_value::<Node>(node).unwrap().into()],
         language: Language::En,
         reviews: true,
         ..Screen::default()
     };
     screen(&mut whole, Effort::Quick, &inline_data);
-    let Node::Rendered(rendered) = &whole.nodes[0] else { panic!("it was not rendered") };
+    let Widget::Rendered(rendered) = &whole.widgets[0] else { panic!("it was not rendered") };
     rendered.html.clone() + &rendered.blocks.concat()
 }
 
@@ -63,6 +66,18 @@ fn long_unchanged_stretches_fold_and_a_mixed_line_end_shows() {
             && html.contains(">\\r</mark>"),
         "{html}"
     );
+}
+
+#[test]
+fn a_slot_is_a_place_among_the_screens_data_nodes() {
+    let table = |selectable| json!({"kind": "table", "columns": ["a"], "rows": [["1"]], "selectable": selectable});
+    let nodes = json!([table(false), {"kind": "row", "children": [table(true)]}, table(true)]);
+    let widgets = serde_json::from_value::<Vec<Node>>(nodes).unwrap().into_iter().map(Widget::from).collect();
+    let mut whole = Screen { widgets, ..Screen::default() };
+    assert_eq!(whole.data_nodes().len(), 3);
+    screen(&mut whole, Effort::Quick, &inline_data);
+    let slot = |widget: &Widget| if let Widget::Rows(rows) = widget { Some(rows.slot) } else { None };
+    assert_eq!(whole.all_widgets().into_iter().filter_map(slot).collect::<Vec<_>>(), [1, 2]);
 }
 
 proptest! {

@@ -1,16 +1,8 @@
 //! The messages between our own processes. All ship together, so these may change with any release.
 
+pub mod data;
 pub mod page;
+mod theme;
 pub mod window;
 
-use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Theme {
-    /// As the system.
-    #[default]
-    Auto,
-    Light,
-    Dark,
-}
+pub use theme::Theme;

@@ -2,20 +2,19 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Theme;
-use crate::answer::{DialogId, FieldError};
+use super::theme::Theme;
+use crate::answer::FieldError;
 use crate::dialog::Source;
-use crate::field::Entries;
+use crate::draft::{Draft, Secrets};
+use crate::id::DialogId;
 use crate::rule::SavedRule;
 use crate::screen::Screen;
 use crate::words::Language;
 
 pub const SOCKET_PATH: &str = "/api/page";
-/// Takes a file's bytes, with its `name` in the query, and gives an `Attachment` with its `blob`.
+/// Takes a file's bytes, with its `name` in the query, and gives an `UploadedFile`.
 pub const FILES_PATH: &str = "/api/files";
-/// Takes a `data::Query`.
-pub const DATA_PATH: &str = "/api/data";
-/// Takes a file's bytes, with its `name` in the query, and gives the `path` at which the host saved it.
+/// Takes a file's bytes, with its `name` in the query, and gives a `SavedDownload`.
 pub const DOWNLOADS_PATH: &str = "/api/downloads";
 /// Carries a page's secret in its requests.
 pub const SECRET_HEADER: &str = "x-page-secret";
@@ -35,13 +34,14 @@ pub enum ToHost {
     },
     Draft {
         id: DialogId,
-        entries: Entries,
+        draft: Draft,
     },
     Press {
         id: DialogId,
         revision: u64,
         button: String,
-        entries: Entries,
+        draft: Draft,
+        secrets: Secrets,
     },
     Cancel {
         id: DialogId,
@@ -73,25 +73,25 @@ pub enum ToPage {
         language: Option<Language>,
         open: Vec<DialogId>,
     },
-    Show(Box<View>),
+    Show(Box<ShownDialog>),
     Status {
         id: DialogId,
-        status: Status,
+        status: DialogStatus,
     },
     /// What was typed into the same dialog somewhere else.
     Draft {
         id: DialogId,
-        entries: Entries,
+        draft: Box<Draft>,
     },
     /// The reply to a draft, once it is on disk or has failed to get there.
     DraftSaved {
         id: DialogId,
-        trouble: Option<String>,
+        error: Option<String>,
     },
     /// The reply to a press.
-    Verdict {
+    Pressed {
         id: DialogId,
-        verdict: Verdict,
+        result: PressResult,
     },
     Closed {
         id: DialogId,
@@ -99,15 +99,15 @@ pub enum ToPage {
     HistoryChanged,
     History {
         search: String,
-        entries: Vec<Past>,
+        lines: Vec<HistoryLine>,
     },
     Recalled {
         id: DialogId,
-        found: Option<Box<Recollection>>,
+        found: Option<Box<PastDialog>>,
     },
     Rules {
         rules: Vec<SavedRule>,
-        trouble: Option<String>,
+        error: Option<String>,
     },
 }
 
@@ -122,40 +122,40 @@ pub enum Asker {
 
 /// An open dialog.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct View {
+pub struct ShownDialog {
     pub id: DialogId,
     pub screen: Screen,
     /// Rises when the options or buttons change. A press must name the current one.
     pub revision: u64,
-    pub draft: Entries,
+    pub draft: Draft,
     pub asker: Asker,
     pub theme: Theme,
     pub created_at: u64,
     /// Counted by the host, since a browser may be on a machine with another clock.
     pub remaining_ms: Option<u64>,
-    pub status: Status,
+    pub status: DialogStatus,
 }
 
-impl View {
+impl ShownDialog {
     /// Of a screen that nobody has asked for, such as an example.
     pub fn unasked(screen: Screen) -> Self {
         Self {
             id: DialogId::new(0, 0),
             screen,
             revision: 0,
-            draft: Entries::new(),
+            draft: Draft::default(),
             asker: Asker::Known(Source { agent: Some("Agent".to_owned()), project: Some("shop".to_owned()) }),
             theme: Theme::Auto,
             created_at: 0,
             remaining_ms: None,
-            status: Status::default(),
+            status: DialogStatus::default(),
         }
     }
 }
 
 /// What can change around a dialog while its content stays.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Status {
+pub struct DialogStatus {
     pub caller_left: bool,
     /// How many questions wait for a place on screen.
     pub queued: usize,
@@ -165,7 +165,7 @@ pub struct Status {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Verdict {
+pub enum PressResult {
     Taken,
     /// The answer counts, but is not on disk, for this reason.
     TakenUnsaved(String),
@@ -182,7 +182,7 @@ pub enum Verdict {
 
 /// A line of the history.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Past {
+pub struct HistoryLine {
     pub id: DialogId,
     pub title: String,
     pub message: String,
@@ -197,8 +197,13 @@ pub struct Past {
 
 /// A past dialog, whole.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Recollection {
-    pub past: Past,
+pub struct PastDialog {
+    pub line: HistoryLine,
     pub screen: Screen,
-    pub entries: Entries,
+    pub draft: Draft,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SavedDownload {
+    pub path: String,
 }

@@ -2,20 +2,19 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Theme;
+use super::theme::Theme;
+use crate::node::Level;
 
-/// The window program's argument for sending one `Notice`, read from stdin, to the system's service.
+/// The window program's argument for sending one `SystemNotification`, read from stdin, to the system's service.
 pub const NOTIFY_ARGUMENT: &str = "notify";
 /// The window program's argument for printing one `Findings`, and opening nothing.
 pub const PROBE_ARGUMENT: &str = "probe";
-/// The window program's argument when none of its windows will use the GPU.
-pub const PLAIN_ARGUMENT: &str = "plain";
+
 /// The event that a page gets when its window comes on screen.
 pub const SHOWN_EVENT: &str = "agent-interact-shown";
 /// The event that a page gets when another window closes, which may have lain over its own.
 pub const UNCOVERED_EVENT: &str = "agent-interact-uncovered";
-
-/// The event that an element gets when files are dropped on it, as its `files`. WebKitGTK tells a page of none.
+/// The event that an element gets when files are dropped on it, as its `files`. WebKitGTK's own has no files.
 pub const DROPPED_EVENT: &str = "agent-interact-dropped";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -24,38 +23,43 @@ pub struct WindowId(pub u64);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Order {
+pub enum ToWindow {
     /// Opens a hidden window, which shows itself once its page is ready.
-    Open(Opening),
+    Open(OpenWindow),
     /// Says where a window that was opened as a spare goes, and whether it takes the focus.
-    Assign(WindowId, Spot, bool),
+    Assign {
+        window: WindowId,
+        position: Position,
+        focus: bool,
+    },
     Close(WindowId),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Opening {
+pub struct OpenWindow {
     pub window: WindowId,
     pub url: String,
-    /// None: it is a spare, and waits for a dialog.
-    pub spot: Option<Spot>,
-    /// A live window's title, which its page cannot change. Any other takes its page's.
+    /// None for a spare window, which waits for a dialog.
+    pub position: Option<Position>,
+    /// A live window's title, which its page cannot change. Any other window takes its page's title.
     pub title: Option<String>,
     pub focus: bool,
-    /// It may share the web process of our other pages, which saves time and memory.
+    /// Whether it may share the web process of our other pages, which saves time and memory.
     pub shares_process: bool,
     pub theme: Theme,
+    /// Whether it may draw with the GPU.
     pub accelerated: bool,
 }
 
 /// Where a window goes. The number tells it from others in the same area.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Spot {
+pub enum Position {
     /// Around the middle of the screen.
     Question(u32),
     /// The lower right corner.
     Status(u32),
-    /// The upper right corner, with no frame.
+    /// The upper right corner, with no title bar.
     Toast(u32),
     /// Towards the right edge, for an agent's own page.
     Live(u32),
@@ -63,7 +67,7 @@ pub enum Spot {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Report {
+pub enum FromWindow {
     /// The display is open.
     Started,
     /// There is no display to open. The program exits.
@@ -79,7 +83,7 @@ pub enum Report {
 /// From a page to its window. None of these can answer a dialog.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Wish {
+pub enum PageToWindow {
     /// The page is drawn and would like this size, in CSS pixels. The first one shows the window.
     Fit {
         title: String,
@@ -87,17 +91,23 @@ pub enum Wish {
         height: u32,
         background: [u8; 3],
     },
+    /// What the dialog accepts now. It ignores input for a moment, so that a stray key or click cannot answer it.
+    Guard {
+        takes_keys: bool,
+        takes_clicks: bool,
+    },
     Crashed(String),
-    Live(LiveWish),
+    Live(LivePageToWindow),
 }
 
 /// From a live window's shell. A box is its left, top, width and height.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub enum LiveWish {
+pub enum LivePageToWindow {
     Size {
         width: u32,
         height: u32,
+        /// The page asked for this size outright, so it overrides one that the person gave.
         insists: bool,
     },
     /// From 0 to 1, across the room that the screen has for the window.
@@ -123,10 +133,10 @@ pub struct Findings {
 
 /// A notification for the system's service. Its text is plain.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Notice {
+pub struct SystemNotification {
     pub title: String,
     pub message: String,
-    pub level: crate::node::Level,
-    /// None: until it is dismissed.
+    pub level: Level,
+    /// None if it stays until it is dismissed.
     pub lasts_ms: Option<u64>,
 }

@@ -6,7 +6,7 @@ use tao::platform::macos::{ActivationPolicy, EventLoopExtMacOS, WindowExtMacOS};
 use tao::window::Window;
 use wry::{BackgroundThrottlingPolicy, WebView, WebViewBuilder, WebViewBuilderExtDarwin};
 
-use super::Setup;
+use super::setup::WebViewSetup;
 
 pub struct Engine {
     /// Without an Edit menu, the keys for copy and paste do nothing.
@@ -18,7 +18,11 @@ impl Engine {
         // No Dock icon, and no focus taken just by starting.
         event_loop.set_activation_policy(ActivationPolicy::Accessory);
         event_loop.set_activate_ignoring_other_apps(false);
-        Self { _menu: edit_menu().inspect(Menu::init_for_nsapp).ok() }
+        let menu = edit_menu().ok();
+        if let Some(menu) = &menu {
+            menu.init_for_nsapp();
+        }
+        Self { _menu: menu }
     }
 
     pub fn builder(&mut self) -> WebViewBuilder<'_> {
@@ -37,13 +41,15 @@ fn edit_menu() -> muda::Result<Menu> {
         PredefinedMenuItem::select_all(None),
     ];
     let edit = Submenu::new("Edit", true);
-    items.iter().try_for_each(|item| edit.append(item))?;
+    for item in &items {
+        edit.append(item)?;
+    }
     Menu::with_items(&[&edit])
 }
 
 pub fn attach(
     builder: WebViewBuilder<'_>,
-    setup: &Setup<'_>,
+    setup: &WebViewSetup<'_>,
     on_crash: impl Fn() + 'static,
 ) -> anyhow::Result<WebView> {
     Ok(builder.with_on_web_content_process_terminate_handler(on_crash).build(setup.window)?)
@@ -53,9 +59,10 @@ pub fn attach(
 pub(super) fn make_visible(window: &Window, focus: bool) {
     if focus {
         window.set_visible(true);
-        return window.set_focus();
+        window.set_focus();
+        return;
     }
     let native = window.ns_window().cast::<objc2::runtime::AnyObject>();
-    // SAFETY: it is the live NSWindow, this is the main thread, and the method takes and returns nothing.
+    // SAFETY: `native` is the live NSWindow, this is the main thread, and the method takes and returns nothing.
     let () = unsafe { objc2::msg_send![native, orderFrontRegardless] };
 }

@@ -1,23 +1,26 @@
 //! What tao and notify-rust do alike on macOS and Windows.
 
 use notify_rust::Notification;
-use shared::protocol::window::Notice;
-use tao::dpi::{LogicalPosition, LogicalSize};
+use shared::protocol::window::SystemNotification;
+use tao::monitor::MonitorHandle;
 use tao::window::Window;
 
-use crate::geometry::Area;
+#[cfg(target_os = "macos")]
+use super::macos::make_visible;
+#[cfg(windows)]
+use super::windows::make_visible;
+use crate::geometry::{Area, Point, Size};
 
-/// tao knows no work area, so this much is left for a menu bar above and a dock or taskbar below.
-const BARS: (f64, f64) = (32.0, 72.0);
+// tao knows no work area, so this much of a screen is left for a menu bar above and a dock or taskbar below.
+const TOP_BAR: f64 = 32.0;
+const BOTTOM_BAR: f64 = 72.0;
 
-pub fn forgo_gpu() {}
-
-pub fn with_null_driver<T>(_is_wanted: bool, open: impl FnOnce() -> T) -> T {
-    open()
-}
-
-pub fn start() -> Result<(), String> {
-    wry::webview_version().map(drop).map_err(|error| format!("the system has no webview: {error}"))
+/// These systems always have a display, but may lack a webview.
+pub fn open_display() -> Result<(), String> {
+    match wry::webview_version() {
+        Ok(_) => Ok(()),
+        Err(error) => Err(format!("the system has no webview: {error}")),
+    }
 }
 
 pub fn exit() -> ! {
@@ -25,30 +28,37 @@ pub fn exit() -> ! {
 }
 
 /// The window's own screen once it shows, and before that the pointer's.
-pub fn work_area(window: &Window, shown: bool) -> Area {
-    let under_pointer = || window.cursor_position().ok().and_then(|at| window.monitor_from_point(at.x, at.y));
-    let monitor =
-        window.current_monitor().filter(|_| shown).or_else(under_pointer).or_else(|| window.primary_monitor());
-    let Some(monitor) = monitor else { return Area { x: 0.0, y: 0.0, width: 1280.0, height: 720.0 } };
-    let scale = monitor.scale_factor();
-    let (corner, size) = (monitor.position().to_logical::<f64>(scale), monitor.size().to_logical::<f64>(scale));
-    Area { x: corner.x, y: corner.y + BARS.0, width: size.width, height: size.height - BARS.0 - BARS.1 }
+pub fn work_area(window: &Window, is_shown: bool) -> Area {
+    let current = if is_shown { window.current_monitor() } else { None };
+    let Some(monitor) = current.or_else(|| monitor_under_pointer(window)).or_else(|| window.primary_monitor()) else {
+        return Area::FALLBACK_SCREEN;
+    };
+    let corner: Point = monitor.position().to_logical(monitor.scale_factor());
+    let size: Size = monitor.size().to_logical(monitor.scale_factor());
+    Area { x: corner.x, y: corner.y + TOP_BAR, width: size.width, height: size.height - TOP_BAR - BOTTOM_BAR }
 }
 
-pub fn content_size(window: &Window) -> (f64, f64) {
-    window.inner_size().to_logical::<f64>(window.scale_factor()).into()
+fn monitor_under_pointer(window: &Window) -> Option<MonitorHandle> {
+    let pointer = window.cursor_position().ok()?;
+    window.monitor_from_point(pointer.x, pointer.y)
 }
 
-pub fn get_ready(_window: &Window) {}
-
-pub fn show(window: &Window, (x, y): (f64, f64), (width, height): (f64, f64), focus: bool) {
-    window.set_inner_size(LogicalSize::new(width, height));
-    window.set_outer_position(LogicalPosition::new(x, y));
-    super::make_visible(window, focus);
+pub fn content_size(window: &Window) -> Size {
+    window.inner_size().to_logical(window.scale_factor())
 }
+
+pub fn prepare_to_show(_window: &Window) {}
+
+pub fn show(window: &Window, corner: Point, size: Size, focus: bool) {
+    window.set_inner_size(size);
+    window.set_outer_position(corner);
+    make_visible(window, focus);
+}
+
+pub fn set_x11_property(_window: &Window, _name: &str, _value: &str) {}
 
 /// tao can let clicks through a whole window here, and not through a part of one. The page is told so.
-pub const PASSES_THROUGH: bool = false;
+pub const CAN_PASS_THROUGH: bool = false;
 
 pub fn pass_through(_window: &Window, _webview: &wry::WebView, _holes: &[[i32; 4]], _solids: &[[i32; 4]]) {}
 
@@ -64,6 +74,6 @@ pub fn notification_service() -> Result<String, String> {
 }
 
 /// Both systems take the text as plain text, and have no levels.
-pub fn adapt_notification(_notification: &mut Notification, _notice: &Notice) -> anyhow::Result<()> {
+pub fn adapt_notification(_notification: &mut Notification, _content: &SystemNotification) -> anyhow::Result<()> {
     Ok(())
 }

@@ -6,7 +6,7 @@ use tao::window::Window;
 use webview2_com::ProcessFailedEventHandler;
 use wry::{WebContext, WebView, WebViewBuilder, WebViewBuilderExtWindows, WebViewExtWindows};
 
-use super::Setup;
+use super::setup::WebViewSetup;
 
 pub struct Engine {
     context: WebContext,
@@ -15,7 +15,8 @@ pub struct Engine {
 impl Engine {
     pub fn new<T>(_event_loop: &mut EventLoop<T>) -> Self {
         // WebView2 would write beside the program. The host starts us in the user's own state folder.
-        Self { context: WebContext::new(std::env::current_dir().ok().map(|folder| folder.join("webview"))) }
+        let data_folder = std::env::current_dir().ok().map(|state_folder| state_folder.join("webview"));
+        Self { context: WebContext::new(data_folder) }
     }
 
     pub fn builder(&mut self) -> WebViewBuilder<'_> {
@@ -28,10 +29,10 @@ impl Engine {
 #[expect(unsafe_code, reason = "wry does not report a dead web process here")]
 pub fn attach(
     builder: WebViewBuilder<'_>,
-    setup: &Setup<'_>,
+    setup: &WebViewSetup<'_>,
     on_crash: impl Fn() + 'static,
 ) -> anyhow::Result<WebView> {
-    setup.window.set_skip_taskbar(!setup.framed)?;
+    setup.window.set_skip_taskbar(!setup.has_title_bar)?;
     let webview = builder.build(setup.window)?;
     let handler = ProcessFailedEventHandler::create(Box::new(move |_, _| {
         on_crash();

@@ -1,0 +1,28 @@
+//! What belongs to no one element: the clock, the selection, the input method.
+
+use leptos::prelude::*;
+use wasm_bindgen::JsValue;
+use web_sys::{KeyboardEvent, Selection};
+
+/// The key code of a key that an input method has taken.
+const COMPOSITION_KEY: u32 = 229;
+
+/// Milliseconds on a steady clock.
+pub fn now() -> f64 {
+    window().performance().map_or(0.0, |performance| performance.now())
+}
+
+/// A property that not every browser has, such as the window's `ipc`.
+pub fn property(of: &JsValue, name: &str) -> Option<JsValue> {
+    js_sys::Reflect::get(of, &name.into()).ok().filter(|value| !value.is_undefined() && !value.is_null())
+}
+
+/// None if no text is selected.
+pub fn text_selection() -> Option<Selection> {
+    window().get_selection().ok()?.filter(|selection| !selection.is_collapsed())
+}
+
+/// WebKit ends a composition before its Enter arrives, and marks that key only by its code.
+pub fn is_composing(event: &KeyboardEvent) -> bool {
+    event.is_composing() || event.key_code() == COMPOSITION_KEY
+}

@@ -1,0 +1,17 @@
+//! Small, typed steps into the browser. Nothing here knows of a dialog.
+
+pub mod clipboard;
+pub mod crash;
+mod element;
+mod global;
+pub mod http;
+pub mod icon;
+pub mod look;
+pub mod native_window;
+mod reactive;
+pub mod socket;
+pub mod storage;
+
+pub use element::{all, closest, find, focus, is, number_attribute, rgb, set_on_root, set_value, style, unique_id};
+pub use global::{is_composing, now, property, text_selection};
+pub use reactive::{after, effect, every, keep_value, live, on_resize, on_window, set_if_changed};

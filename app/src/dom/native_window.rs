@@ -1,0 +1,23 @@
+//! The window program, for a page that is in one of our own windows.
+
+use js_sys::Function;
+use leptos::prelude::*;
+use shared::protocol::window::PageToWindow;
+use wasm_bindgen::JsCast;
+
+use super::global::property;
+
+pub fn is_present() -> bool {
+    property(&window(), "nativeWindow").is_some()
+}
+
+/// In a browser this does nothing.
+pub fn send(message: &PageToWindow) {
+    if let Some(ipc) = property(&window(), "ipc")
+        && let Some(post) = property(&ipc, "postMessage")
+        && let Some(post) = post.dyn_ref::<Function>()
+        && let Ok(text) = serde_json::to_string(message)
+    {
+        let _ = post.call1(&ipc, &text.into());
+    }
+}

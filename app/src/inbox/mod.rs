@@ -1,0 +1,44 @@
+//! The page in a browser: all that waits, and the history, beside the dialog that is selected.
+
+mod address;
+mod alerts;
+mod list;
+mod pairing;
+mod rules;
+mod stage;
+mod state;
+mod sync;
+
+use leptos::prelude::*;
+
+use self::state::Inbox;
+use crate::dom;
+use crate::dom::icon::{self, icon};
+use crate::state::Connection;
+
+pub fn page() -> AnyView {
+    let inbox = Inbox::new();
+    sync::start(inbox);
+    let code_was_tried = pairing::connect(inbox.store);
+    let is_unpaired = Memo::new(move |_| inbox.store.connection.get() == Connection::Unpaired);
+    dom::live(move || {
+        if is_unpaired.get() { pairing::form(inbox.store, code_was_tried, inbox.words()) } else { paired_page(inbox) }
+    })
+}
+
+fn paired_page(inbox: Inbox) -> AnyView {
+    let words = inbox.words();
+    view! {
+        <div class="inbox" data-selected=move || inbox.selected.read().is_some() || inbox.on_rules.get()>
+            {list::side(inbox, words)}
+            <main class="stage">
+                <button class="quiet back" on:click=move |_| inbox.visit(address::LIST)>
+                    {icon(icon::LEFT)}
+                    {words.inbox}
+                </button>
+                {stage::stage(inbox)}
+            </main>
+        </div>
+    }
+    .into_any()
+}

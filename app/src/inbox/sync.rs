@@ -1,0 +1,173 @@
+//! Keeps the inbox in step with the host: what it asks for, and what it does on each message.
+
+use leptos::prelude::*;
+use shared::id::DialogId;
+use shared::protocol::page::{HistoryLine, ShownDialog, ToHost, ToPage};
+use shared::screen::Manner;
+
+use super::state::{Inbox, Recalled};
+use super::{address, alerts, pairing};
+use crate::dom;
+use crate::dom::look::Look;
+use crate::frame::asker_line;
+use crate::state::{Connection, DialogState};
+
+/// Each search reads the journal, so it waits for a pause in the typing.
+const SEARCH_PAUSE_MILLISECONDS: f64 = 150.0;
+
+#[derive(Clone, Copy)]
+struct HostLink {
+    inbox: Inbox,
+    look: Look,
+    history_changed: Trigger,
+    /// What the person has been alerted to, or found waiting. None until the host's first welcome.
+    known: StoredValue<Option<Vec<DialogId>>>,
+    /// What is in the first history was there before the page, and raises no alert.
+    has_history: StoredValue<bool>,
+}
+
+pub fn start(inbox: Inbox) {
+    let link = HostLink {
+        inbox,
+        look: Look::current(),
+        history_changed: Trigger::new(),
+        known: StoredValue::new(None),
+        has_history: StoredValue::new(false),
+    };
+    inbox.store.listen(move |message| link.receive(message));
+    dom::effect(move || link.ask_for_history());
+    dom::effect(move || link.ask_for_rules());
+    dom::effect(move || link.ask_for_past_dialog());
+}
+
+impl HostLink {
+    /// An effect that calls this runs again whenever the host's reply may have changed.
+    fn can_ask(self) -> bool {
+        self.history_changed.track();
+        self.inbox.store.connection.get() == Connection::Connected
+    }
+
+    fn ask_for_history(self) {
+        let search = self.inbox.search.get();
+        let limit = self.inbox.history_limit.get();
+        if self.can_ask() {
+            let pause = if search.is_empty() { 0.0 } else { SEARCH_PAUSE_MILLISECONDS };
+            dom::after(pause, move || {
+                self.inbox.store.send(&ToHost::History { search, limit });
+            });
+        }
+    }
+
+    fn ask_for_rules(self) {
+        if self.inbox.on_rules.get() && self.can_ask() {
+            self.inbox.store.send(&ToHost::Rules);
+        }
+    }
+
+    fn ask_for_past_dialog(self) {
+        if let Some(id) = self.inbox.selected.get()
+            && !self.inbox.store.is_open(&id)
+            && self.can_ask()
+        {
+            self.inbox.store.send(&ToHost::Recall { id });
+        }
+    }
+
+    fn receive(self, message: &ToPage) {
+        let inbox = self.inbox;
+        match message {
+            ToPage::Paired { secret } => pairing::keep_secret(secret),
+            ToPage::Welcome { theme, language, open } => {
+                self.look.theme.set(*theme);
+                if let Some(language) = *language {
+                    dom::set_if_changed(inbox.language, language);
+                }
+                self.on_welcome(open);
+            }
+            ToPage::Show(shown) if inbox.store.dialog(&shown.id).is_none() => self.on_opened(shown),
+            ToPage::Closed { id } if inbox.selected.read_untracked().as_ref() == Some(id) => self.move_on_from(id),
+            ToPage::Rules { rules, error } => {
+                inbox.rules.set(rules.clone());
+                inbox.rules_error.set(error.clone());
+            }
+            ToPage::HistoryChanged => self.history_changed.notify(),
+            ToPage::History { search, lines } if *search == *inbox.search.read_untracked() => self.on_history(lines),
+            ToPage::Recalled { id, found } => {
+                if let Some(past) = found {
+                    inbox.mark_as_read(&past.line);
+                }
+                inbox.recalled.set(Some(Recalled { id: id.clone(), found: found.clone() }));
+            }
+            _ => {}
+        }
+    }
+
+    /// A link to a dialog that has ended shows how it ended. Otherwise the page turns to what waits.
+    fn on_welcome(self, open: &[DialogId]) {
+        let is_first_welcome = self.known.read_value().is_none();
+        if is_first_welcome {
+            self.known.set_value(Some(open.to_vec()));
+        }
+        let keeps_selection =
+            self.inbox.selected.get_untracked().is_some_and(|id| is_first_welcome || open.contains(&id));
+        if let Some(first) = open.first()
+            && !keeps_selection
+            && !self.inbox.on_rules.get_untracked()
+        {
+            self.inbox.move_to(first);
+        }
+    }
+
+    fn on_opened(self, shown: &ShownDialog) {
+        let asker = asker_line(&shown.asker, self.inbox.language.get_untracked().words());
+        let is_new = self.alert_once(&shown.id, &shown.screen.title, shown.screen.message.as_deref().unwrap_or(&asker));
+        let is_answering = self.inbox.selected.get_untracked().is_some_and(|id| self.inbox.store.dialog(&id).is_some());
+        if is_new && !is_answering {
+            self.inbox.move_to(&shown.id);
+        }
+    }
+
+    fn move_on_from(self, closed: &DialogId) {
+        let is_consent = |dialog: &DialogState| dialog.manner() == Manner::Consent;
+        // Keys that were meant for a form must not find an approval in its place.
+        let consent_may_follow = self.inbox.store.dialog(closed).is_some_and(|dialog| is_consent(&dialog));
+        let dialogs = self.inbox.store.dialogs.get_untracked();
+        let next = dialogs.iter().find(|dialog| !dialog.has_id(closed) && (consent_may_follow || !is_consent(dialog)));
+        if let Some(next) = next {
+            self.inbox.move_to(&next.id.get_value());
+        }
+    }
+
+    fn on_history(self, lines: &[HistoryLine]) {
+        for line in lines.iter().filter(|line| untrack(|| self.inbox.is_unread(line))) {
+            if self.has_history.get_value() {
+                self.alert_once(&line.id, &line.title, &line.message);
+            } else {
+                self.mark_as_known(&line.id);
+            }
+        }
+        self.has_history.set_value(true);
+        self.inbox.history.set(lines.to_vec());
+    }
+
+    /// Alerts the person to what arrived after the page had loaded. Returns whether this was new to them.
+    fn alert_once(self, id: &DialogId, title: &str, body: &str) -> bool {
+        let is_new = self.mark_as_known(id);
+        if is_new {
+            let path = address::of_dialog(id);
+            alerts::raise(id.as_str(), title, body, move || self.inbox.visit(&path));
+        }
+        is_new
+    }
+
+    /// Returns whether it was not known before.
+    fn mark_as_known(self, id: &DialogId) -> bool {
+        match &mut *self.known.write_value() {
+            Some(known) if !known.contains(id) => {
+                known.push(id.clone());
+                true
+            }
+            _ => false,
+        }
+    }
+}

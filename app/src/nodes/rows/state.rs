@@ -1,0 +1,137 @@
+//! Which of a table's rows the page has, and which the person has picked.
+//!
+//! A row's place is its index among the filtered and sorted rows. Its number is where it stands in the file.
+
+use std::time::Duration;
+
+use leptos::prelude::*;
+use shared::draft::{Pointing, Sort};
+use shared::limits;
+use shared::protocol::data::Want;
+use shared::widget::Rows;
+
+use crate::dom;
+use crate::state::{Slot, toggle};
+
+pub const ROWS_IN_VIEW: usize = 13;
+const ROWS_PER_FETCH: usize = 100;
+/// So many of those lie above the view.
+const ROWS_FETCHED_ABOVE: usize = 40;
+const RETRY_DELAY: Duration = Duration::from_secs(3);
+
+/// Which rows show, and in what order.
+#[derive(Clone, Default, PartialEq)]
+pub struct Ordering {
+    pub filter: String,
+    pub sort: Option<Sort>,
+}
+
+impl Ordering {
+    fn of(pointing: &Pointing) -> Self {
+        Self { filter: pointing.filter.clone(), sort: pointing.sort }
+    }
+
+    fn to_pointing(&self) -> Pointing {
+        Pointing { filter: self.filter.clone(), sort: self.sort, ..Pointing::default() }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct RowsState {
+    pub slot: Slot,
+    /// What the person has asked for.
+    pub ordering: Memo<Ordering>,
+    pub rows: RwSignal<Rows>,
+    pub first_in_view: RwSignal<usize>,
+    pub fetching: RwSignal<bool>,
+    /// What `rows` were fetched for.
+    fetched_ordering: StoredValue<Ordering>,
+    /// The place of the row that was last clicked, where a range starts.
+    anchor: StoredValue<usize>,
+}
+
+impl RowsState {
+    /// `given` has the first rows, in the file's own order.
+    pub fn new(given: Memo<Rows>) -> Self {
+        let slot = Slot::new(Signal::derive(move || given.read().slot));
+        let state = Self {
+            slot,
+            ordering: Memo::new(move |_| slot.with_pointing(Ordering::of)),
+            rows: RwSignal::new(given.get_untracked()),
+            first_in_view: RwSignal::new(0),
+            fetching: RwSignal::new(false),
+            fetched_ordering: StoredValue::default(),
+            anchor: StoredValue::new(0),
+        };
+        let on_patch = move |rows: &Rows, _: Option<&Rows>, _| state.take_rows(rows.clone(), Ordering::default());
+        Effect::watch(move || given.get(), on_patch, false);
+        dom::effect(move || state.fetch_if_needed());
+        state
+    }
+
+    pub fn rows_out_of_view(self) -> usize {
+        self.rows.read().matching.saturating_sub(ROWS_IN_VIEW)
+    }
+
+    pub fn picked_count(self) -> usize {
+        self.slot.with_pointing(|pointing| pointing.rows.len())
+    }
+
+    pub fn is_picked(self, number: usize) -> bool {
+        self.slot.with_pointing(|pointing| pointing.rows.contains(&number))
+    }
+
+    pub fn toggle_row(self, place: usize, number: usize) {
+        self.anchor.set_value(place);
+        self.slot.point(|pointing| toggle(&mut pointing.rows, number));
+    }
+
+    /// Picks every row from the one that was last clicked to this one. Only the host knows their numbers.
+    pub fn pick_up_to(self, place: usize) {
+        let anchor = self.anchor.get_value();
+        self.anchor.set_value(place);
+        let picked = self.slot.pointing_now().rows;
+        let want = Want::Numbers { from: anchor.min(place), count: anchor.abs_diff(place) + 1 };
+        self.slot.fetch(want, self.ordering.read_untracked().to_pointing(), move |range: Option<Rows>| {
+            if let Some(range) = range {
+                self.slot.point(|pointing| pointing.rows = with_range(picked, &range));
+            }
+        });
+    }
+
+    fn take_rows(self, rows: Rows, ordering: Ordering) {
+        self.fetched_ordering.set_value(ordering);
+        self.rows.set(rows);
+    }
+
+    /// One request at a time, and after each it looks again, so fast typing or scrolling queues nothing up.
+    fn fetch_if_needed(self) {
+        let ordering = self.ordering.get();
+        let first = self.first_in_view.get();
+        let is_current = covers_view(&self.rows.read(), first) && *self.fetched_ordering.read_value() == ordering;
+        if !self.slot.dialog.is_connected() || self.fetching.get() || is_current {
+            return;
+        }
+        self.fetching.set(true);
+        let want = Want::Rows { from: first.saturating_sub(ROWS_FETCHED_ABOVE), count: ROWS_PER_FETCH };
+        self.slot.fetch(want, ordering.to_pointing(), move |rows| match rows {
+            Some(rows) => {
+                self.take_rows(rows, ordering);
+                self.fetching.set(false);
+            }
+            None => set_timeout(move || dom::set_if_changed(self.fetching, false), RETRY_DELAY),
+        });
+    }
+}
+
+fn covers_view(rows: &Rows, first: usize) -> bool {
+    let end_of_view = (first + ROWS_IN_VIEW).min(rows.matching);
+    rows.from <= first && end_of_view <= rows.from + rows.rows.len()
+}
+
+fn with_range(mut picked: Vec<usize>, range: &Rows) -> Vec<usize> {
+    let added: Vec<usize> = range.rows.iter().map(|row| row.number).filter(|number| !picked.contains(number)).collect();
+    picked.extend(added);
+    picked.truncate(limits::PICKED_ROWS);
+    picked
+}

@@ -1,0 +1,15 @@
+//! Pieces of views that more than one widget, or a widget and the frame, are made of.
+
+mod file_list;
+mod lazy_html;
+mod messages;
+mod table;
+mod tools;
+mod wording;
+
+pub use file_list::{Chooser, file_list};
+pub use lazy_html::{DRAW_DISTANCE, LazyHtml, UNDRAWN};
+pub use messages::{alert_box, status_line};
+pub use table::{sortable_heading, table};
+pub use tools::{save_button, text_tool, tool};
+pub use wording::{Wording, revealed};

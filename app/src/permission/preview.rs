@@ -1,0 +1,44 @@
+//! What a tool call would do: its command, or its address.
+
+use leptos::prelude::*;
+use shared::widget::{Address, Command, CommandPart};
+use shared::words::{Words, fill};
+
+use crate::dom::icon::{self, icon};
+use crate::parts::{Wording, revealed};
+use crate::state::DialogState;
+
+pub fn command(Command { text, spans, parts }: Command) -> AnyView {
+    let words = DialogState::current().words();
+    let parts_say_more = match &parts[..] {
+        [] => false,
+        [only] => only.text != text.trim() || only.rule.is_some(),
+        _ => true,
+    };
+    let rows = parts.into_iter().map(|part| part_row(part, words));
+    view! {
+        <div class="panel command">
+            <pre><code>{Wording::current().coloured(&text, &spans)}</code></pre>
+            {parts_say_more.then(|| view! { <ul class="parts">{rows.collect_view()}</ul> })}
+        </div>
+    }
+    .into_any()
+}
+
+fn part_row(CommandPart { text, rule }: CommandPart, words: &'static Words) -> impl IntoView {
+    let (tone, icon_path, state) = match rule {
+        Some(rule) => ("success", icon::SUCCESS, fill(words.covered, rule)),
+        None => ("warning", icon::CIRCLE, words.not_covered.to_owned()),
+    };
+    view! {
+        <li data-tone=tone>
+            {icon(icon_path)}
+            <code>{revealed(&text, words)}</code>
+            <span class="state">{state}</span>
+        </li>
+    }
+}
+
+pub fn address(Address { before, host, after }: Address) -> AnyView {
+    view! { <p class="panel address">{before}<strong>{host}</strong>{after}</p> }.into_any()
+}

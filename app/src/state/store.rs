@@ -1,0 +1,187 @@
+//! What the host has told this page: the connection, and the state of each open dialog.
+
+use std::time::Duration;
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use shared::id::DialogId;
+use shared::protocol::page::{ShownDialog, ToHost, ToPage};
+
+use super::dialog::{DialogState, Sender};
+use crate::dom::socket::Socket;
+use crate::dom::{self, crash, http};
+
+/// Under the half second that an idle host stays, so that even a passing one is found.
+const RETRY_DELAY: Duration = Duration::from_millis(400);
+const RELOAD_DELAY: Duration = Duration::from_secs(2);
+/// A closed dialog's signals stay this long, for handlers that are still to run.
+const CLEANUP_DELAY: Duration = Duration::from_secs(5);
+
+type Listener = Box<dyn Fn(&ToPage)>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Connection {
+    Connecting,
+    Connected,
+    Lost,
+    Unpaired,
+}
+
+/// A dialog's state outlives any view of it, so each has an owner of its own, under the page's.
+struct DialogOwner {
+    id: DialogId,
+    owner: Owner,
+}
+
+#[derive(Clone, Copy)]
+pub struct Store {
+    pub connection: RwSignal<Connection>,
+    /// Oldest first.
+    pub dialogs: RwSignal<Vec<DialogState>>,
+    page_owner: StoredValue<Owner>,
+    dialog_owners: StoredValue<Vec<DialogOwner>>,
+    socket: StoredValue<Option<Socket>, LocalStorage>,
+    greeting: StoredValue<Option<ToHost>>,
+    was_lost: StoredValue<bool>,
+    listener: StoredValue<Listener, LocalStorage>,
+}
+
+impl Store {
+    pub fn new() -> Self {
+        Self {
+            connection: RwSignal::new(Connection::Connecting),
+            dialogs: RwSignal::default(),
+            page_owner: StoredValue::new(Owner::current().unwrap_or_default()),
+            dialog_owners: StoredValue::default(),
+            socket: StoredValue::new_local(None),
+            greeting: StoredValue::new(None),
+            was_lost: StoredValue::new(false),
+            listener: StoredValue::new_local(Box::new(|_| {})),
+        }
+    }
+
+    /// `listener` gets every message, before the store acts on it.
+    pub fn listen(self, listener: impl Fn(&ToPage) + 'static) {
+        self.listener.set_value(Box::new(listener));
+    }
+
+    /// Connects, and does so again whenever the host has gone and come back.
+    pub fn connect(self, greeting: ToHost) {
+        self.set_greeting(greeting.clone());
+        let on_message = move |message| match message {
+            Some(message) => self.receive(message),
+            None => self.on_unreadable_message(),
+        };
+        self.socket.set_value(Socket::open(greeting, on_message, move || self.on_lost()));
+    }
+
+    fn set_greeting(self, greeting: ToHost) {
+        if let ToHost::Hello { secret } = &greeting {
+            http::set_secret(secret);
+        }
+        self.greeting.set_value(Some(greeting));
+    }
+
+    /// Returns whether the message left.
+    pub fn send(self, message: &ToHost) -> bool {
+        self.socket.with_value(|socket| socket.as_ref().is_some_and(|socket| socket.send(message)))
+    }
+
+    pub fn sender(self) -> Sender {
+        Sender {
+            send: Callback::new(move |message| self.send(&message)),
+            connected: Signal::derive(move || self.connection.get() == Connection::Connected),
+        }
+    }
+
+    pub fn dialog(self, id: &DialogId) -> Option<DialogState> {
+        self.dialogs.read_untracked().iter().find(|dialog| dialog.has_id(id)).copied()
+    }
+
+    /// Unlike `dialog`, this is tracked.
+    pub fn is_open(self, id: &DialogId) -> bool {
+        self.dialogs.read().iter().any(|dialog| dialog.has_id(id))
+    }
+
+    fn on_lost(self) {
+        if self.connection.get_untracked() == Connection::Unpaired {
+            return;
+        }
+        dom::set_if_changed(self.connection, Connection::Lost);
+        self.was_lost.set_value(true);
+        set_timeout(move || spawn_local(self.reconnect()), RETRY_DELAY);
+    }
+
+    async fn reconnect(self) {
+        if self.connection.get_untracked() != Connection::Lost {
+            return;
+        }
+        let Some(greeting) = self.greeting.get_value() else { return };
+        if http::host_answers().await { self.connect(greeting) } else { self.on_lost() }
+    }
+
+    fn on_unreadable_message(self) {
+        if self.was_lost.get_value() {
+            // A host that has come back may be of another version, and serves the page that fits it.
+            let reload = || {
+                let _ = location().reload();
+            };
+            set_timeout(reload, RELOAD_DELAY);
+        } else {
+            crash::report("a message from the host cannot be read");
+        }
+    }
+
+    fn receive(self, message: ToPage) {
+        self.listener.with_value(|listener| listener(&message));
+        match message {
+            ToPage::Unpaired => self.connection.set(Connection::Unpaired),
+            ToPage::Paired { secret } => self.set_greeting(ToHost::Hello { secret }),
+            ToPage::Welcome { open, .. } => self.on_welcome(&open),
+            ToPage::Show(shown) => self.show(*shown),
+            ToPage::Status { id, status } => self.with_dialog(&id, |dialog| dialog.status.set(status)),
+            ToPage::Draft { id, draft } => self.with_dialog(&id, |dialog| dialog.on_draft(*draft)),
+            ToPage::DraftSaved { id, error } => self.with_dialog(&id, |dialog| dialog.on_draft_saved(error)),
+            ToPage::Pressed { id, result } => self.with_dialog(&id, |dialog| dialog.on_pressed(result)),
+            ToPage::Closed { id } => self.close(&id),
+            ToPage::HistoryChanged | ToPage::History { .. } | ToPage::Recalled { .. } | ToPage::Rules { .. } => {}
+        }
+    }
+
+    fn with_dialog(self, id: &DialogId, action: impl FnOnce(DialogState)) {
+        if let Some(dialog) = self.dialog(id) {
+            action(dialog);
+        }
+    }
+
+    fn on_welcome(self, open: &[DialogId]) {
+        self.connection.set(Connection::Connected);
+        for dialog in self.dialogs.get_untracked() {
+            let id = dialog.id.get_value();
+            if open.contains(&id) {
+                dialog.on_reconnected();
+            } else {
+                // By way of `receive`, so that the listener learns of it too.
+                self.receive(ToPage::Closed { id });
+            }
+        }
+    }
+
+    fn show(self, shown: ShownDialog) {
+        if let Some(dialog) = self.dialog(&shown.id) {
+            dialog.on_shown_again(shown);
+            return;
+        }
+        let owner = self.page_owner.with_value(Owner::child);
+        self.dialog_owners.write_value().push(DialogOwner { id: shown.id.clone(), owner: owner.clone() });
+        let dialog = owner.with(|| DialogState::new(shown, self.sender()));
+        self.dialogs.write().push(dialog);
+    }
+
+    fn close(self, id: &DialogId) {
+        self.dialogs.write().retain(|dialog| !dialog.has_id(id));
+        for closed in self.dialog_owners.write_value().extract_if(.., |dialog| dialog.id == *id) {
+            set_timeout(move || closed.owner.cleanup(), CLEANUP_DELAY);
+        }
+    }
+}

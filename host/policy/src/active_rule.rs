@@ -1,0 +1,115 @@
+//! The rules in force for one call: which they are, and which tools and paths each is about.
+
+use std::path::{Path, PathBuf};
+
+use shared::dialog::Permission;
+use shared::rule::{Behavior, Life, Rule, SavedRule};
+
+use crate::call::{ToolAction, ToolCall};
+use crate::path_pattern::PathPattern;
+use crate::places::Places;
+use crate::text_pattern::TextPattern;
+
+#[derive(Clone, Debug)]
+pub struct ActiveRule {
+    rule: Rule,
+    pub behavior: Behavior,
+    /// The project that it was saved for, which its `/path` patterns start from.
+    project: Option<PathBuf>,
+}
+
+/// The saved rules that apply to this request, then the rules that came with it.
+pub fn in_force(saved: &[SavedRule], permission: &Permission, places: &Places<'_>) -> Vec<ActiveRule> {
+    let mut rules: Vec<ActiveRule> =
+        saved.iter().filter_map(|saved| ActiveRule::from_saved(saved, permission, places)).collect();
+    if let Some(lists) = &permission.rules {
+        for behavior in Behavior::ALL {
+            rules.extend(lists.of(behavior).iter().filter_map(|text| ActiveRule::parse(text, behavior)));
+        }
+    }
+    rules
+}
+
+/// The sub-agent that a session rule for this request belongs to. A sub-agent never has its parent's session rules.
+pub fn session_subagent(permission: &Permission) -> Option<String> {
+    permission.subagent.as_ref().map(|subagent| subagent.id.clone().unwrap_or_default())
+}
+
+/// Keeps the first of each text, in order.
+pub fn without_duplicates(mut rules: Vec<String>) -> Vec<String> {
+    let mut seen = std::collections::HashSet::new();
+    rules.retain(|rule| seen.insert(rule.clone()));
+    rules
+}
+
+impl ActiveRule {
+    pub fn parse(text: &str, behavior: Behavior) -> Option<Self> {
+        Some(Self { rule: Rule::parse(text).ok()?, behavior, project: None })
+    }
+
+    /// None if the rule is for another session or another project.
+    fn from_saved(saved: &SavedRule, permission: &Permission, places: &Places<'_>) -> Option<Self> {
+        let same_session = saved.session == permission.session && saved.subagent == session_subagent(permission);
+        if saved.scope == Life::Session && !same_session {
+            return None;
+        }
+        let rule = Self::parse(&saved.rule, saved.behavior)?;
+        let Some(project) = &saved.project else { return Some(rule) };
+
+        let project = places.target(project)?.written;
+        // A restriction also holds in a repository inside the project, such as a submodule.
+        let applies = if rule.restricts() { places.cwd_is_below(&project) } else { places.is_in_project(&project) };
+        applies.then_some(Self { project: Some(project), ..rule })
+    }
+
+    /// The rule as it was written.
+    pub fn text(&self) -> String {
+        self.rule.to_string()
+    }
+
+    pub fn tool(&self) -> &str {
+        &self.rule.tool
+    }
+
+    /// What stands in its brackets. None: the rule is about the whole tool.
+    pub fn specifier(&self) -> Option<&str> {
+        self.rule.specifier.as_deref()
+    }
+
+    /// Whether it is a deny or an ask rule.
+    pub fn restricts(&self) -> bool {
+        self.behavior != Behavior::Allow
+    }
+
+    /// Whether its tool is this call's. `Edit` covers every tool that writes, and so does a denied `Read`.
+    pub fn names_tool(&self, call: &ToolCall<'_>) -> bool {
+        let tool = self.tool();
+        let names_action = match call.action {
+            ToolAction::Write(_) => tool == "Edit" || (tool == "Read" && self.behavior == Behavior::Deny),
+            ToolAction::Read(_) => tool == "Read",
+            ToolAction::Shell { .. } | ToolAction::Fetch(_) | ToolAction::Consult | ToolAction::Other => false,
+        };
+        if names_action || call.server() == Some(tool) {
+            return true;
+        }
+        // A wildcard may allow within one MCP server, and no more widely.
+        if self.restricts() || stays_within_a_server(tool) {
+            TextPattern::new(tool).fits(call.tool)
+        } else {
+            tool == call.tool
+        }
+    }
+
+    /// Whether its specifier, read as a path pattern, fits `path`. False for a rule that has none.
+    pub fn path_fits(&self, path: &Path, places: &Places<'_>) -> bool {
+        let Some(text) = self.specifier() else { return false };
+        let project = self.project.as_deref().or(places.project());
+        PathPattern { text, wide: self.restricts(), project, places }.fits(path)
+    }
+}
+
+/// Whether a tool's name spells out its MCP server before any wildcard, as `mcp__git__*` does.
+fn stays_within_a_server(tool: &str) -> bool {
+    let before_wildcard = tool.split('*').next().unwrap_or(tool);
+    before_wildcard.strip_prefix("mcp__").is_some_and(|rest| rest.contains("__"))
+}

@@ -1,0 +1,210 @@
+//! The patterns of `Edit(…)` and `Read(…)`: gitignore's globs, from one of four anchors.
+//!
+//! `//a` starts at the root, `~/a` at the home folder, `/a` at the project, and `a` at the call's folder.
+
+use std::path::{Component, Path};
+
+use globset::{GlobBuilder, GlobMatcher};
+
+use crate::places::{Places, tidy};
+
+const WILDCARDS: [char; 3] = ['*', '?', '['];
+
+pub struct PathPattern<'rule> {
+    pub text: &'rule str,
+    /// Whether to read it as widely as it can be, as for a deny or ask rule. An allow rule is read narrowly.
+    pub wide: bool,
+    /// What a pattern with one leading slash starts from.
+    pub project: Option<&'rule Path>,
+    pub places: &'rule Places<'rule>,
+}
+
+/// A pattern, split into the folder that it starts from and the rest.
+struct Anchored<'rule> {
+    folder: &'rule Path,
+    rest: &'rule str,
+    /// The rest may be found at any depth below the folder, as `*.md` is.
+    at_any_depth: bool,
+}
+
+impl<'rule> PathPattern<'rule> {
+    pub fn fits(&self, path: &Path) -> bool {
+        // A restriction holds all over the project, wherever in it the agent has gone.
+        self.fits_from(self.places.cwd(), path) || (self.wide && self.fits_from(self.places.project(), path))
+    }
+
+    /// `start` is the folder that a relative pattern starts from.
+    fn fits_from(&self, start: Option<&'rule Path>, path: &Path) -> bool {
+        let Some(anchored) = self.anchor(start) else { return false };
+        let segments: Vec<&str> = anchored.rest.split('/').filter(|segment| !segment.is_empty()).collect();
+        let literal_count =
+            if anchored.at_any_depth { 0 } else { segments.iter().take_while(|segment| is_literal(segment)).count() };
+        let (literal, globbed) = segments.split_at(literal_count);
+
+        let remainders = self.remainders(path, &tidy(&anchored.folder.join(literal.join("/"))));
+        if remainders.is_empty() {
+            return false;
+        }
+        let Some(last_segment) = globbed.last() else { return true };
+
+        let glob = if anchored.at_any_depth { format!("**/{}", globbed.join("/")) } else { globbed.join("/") };
+        let Some(matcher) = self.compile(&glob) else { return self.wide };
+        // A pattern that names a folder covers what is in it. `src/*` as an allow rule names only what is right there.
+        let covers_contents = self.wide || anchored.rest.ends_with('/') || !last_segment.contains(WILDCARDS);
+        remainders.iter().any(|remainder| {
+            // Reading a folder, as a search does, reads what a `/**` covers.
+            let counts_as_its_contents = glob.ends_with("**") && (self.wide || remainder.is_empty());
+            let remainder = Path::new(remainder);
+            matches_glob(&matcher, remainder, covers_contents)
+                || (counts_as_its_contents && matcher.is_match(remainder.join("_")))
+        })
+    }
+
+    fn anchor(&self, start: Option<&'rule Path>) -> Option<Anchored<'rule>> {
+        let root = Path::new("/");
+        let mut at_any_depth = false;
+        let (folder, rest) = if let Some(rest) = self.text.strip_prefix("//") {
+            (Some(root), rest)
+        } else if self.text == "~" {
+            (self.places.home(), "")
+        } else if let Some(rest) = self.text.strip_prefix("~/") {
+            (self.places.home(), rest)
+        } else if let Some(rest) = self.text.strip_prefix('/') {
+            (self.project, rest)
+        } else {
+            let rest = self.text.trim_start_matches("./");
+            at_any_depth = self.is_bare_name(rest);
+            (start, rest)
+        };
+        match folder {
+            Some(folder) => Some(Anchored { folder, rest, at_any_depth }),
+            // With no folder to start from, a restriction is looked for everywhere.
+            None if self.wide => Some(Anchored { folder: root, rest, at_any_depth: true }),
+            None => None,
+        }
+    }
+
+    /// Whether a relative pattern is one name with no folder before it. For a restriction, `./a` and `a/**` are too.
+    fn is_bare_name(&self, rest: &str) -> bool {
+        let has_dot_slash = rest != self.text;
+        if rest == "*" || (has_dot_slash && !self.wide) {
+            return false;
+        }
+        let name = if self.wide { rest.strip_suffix("/**").unwrap_or(rest) } else { rest };
+        name != ".." && !name.trim_end_matches('/').contains('/')
+    }
+
+    /// What is left of `path` below `base`, for each spelling by which it lies there.
+    fn remainders(&self, path: &Path, base: &Path) -> Vec<String> {
+        let mut bases = vec![self.comparable(base)];
+        // What is denied by one name is denied where that name leads too.
+        if self.wide
+            && let Some(real) = self.places.resolve(base)
+        {
+            bases.push(self.comparable(&real));
+        }
+        let mut remainders = Vec::new();
+        for spelling in self.places.spellings(path) {
+            let spelling = self.comparable(&spelling);
+            remainders.extend(bases.iter().filter_map(|base| below(&spelling, base)).map(str::to_owned));
+        }
+        remainders
+    }
+
+    /// Where file systems usually ignore case, a restriction does too.
+    fn ignores_case(&self) -> bool {
+        self.wide && cfg!(any(windows, target_os = "macos"))
+    }
+
+    fn comparable(&self, path: &Path) -> String {
+        if self.ignores_case() { slashed(path).to_lowercase() } else { slashed(path) }
+    }
+
+    fn compile(&self, glob: &str) -> Option<GlobMatcher> {
+        // To gitignore braces are plain text, and to globset alternatives.
+        let unescaped = glob.replace("\\{", "{").replace("\\}", "}");
+        let escaped = unescaped.replace('{', "\\{").replace('}', "\\}");
+        let built = GlobBuilder::new(&escaped)
+            .literal_separator(true)
+            .backslash_escape(true)
+            .allow_unclosed_class(true)
+            .case_insensitive(self.ignores_case())
+            .build();
+        Some(built.ok()?.compile_matcher())
+    }
+}
+
+fn is_literal(segment: &str) -> bool {
+    !segment.contains(WILDCARDS) && !segment.contains('\\')
+}
+
+/// The rest of `path`, if it is `base` or lies below it.
+fn below<'path>(path: &'path str, base: &str) -> Option<&'path str> {
+    let rest = path.strip_prefix(base.trim_end_matches('/'))?;
+    if rest.is_empty() || rest.starts_with('/') { Some(rest.trim_start_matches('/')) } else { None }
+}
+
+fn matches_glob(matcher: &GlobMatcher, path: &Path, or_a_folder_above: bool) -> bool {
+    let is_match = |candidate: &Path| !candidate.as_os_str().is_empty() && matcher.is_match(candidate);
+    if or_a_folder_above { path.ancestors().any(is_match) } else { is_match(path) }
+}
+
+/// Whether a shell's glob might find the last name in `pattern`, going by how the names in both begin and end.
+pub fn may_find(glob: &str, pattern: &str) -> bool {
+    let Some(wanted) = pattern.rsplit('/').find(|name| !name.trim_matches('*').is_empty()) else { return true };
+    let unquoted = glob.replace(['"', '\'', '\\'], "");
+    unquoted.split('/').filter(|name| !name.is_empty()).any(|name| names_may_overlap(name, wanted))
+}
+
+fn names_may_overlap(globbed: &str, wanted: &str) -> bool {
+    let globbed = LiteralEnds::of(globbed);
+    let wanted = LiteralEnds::of(wanted);
+    // A wildcard does not stand for a leading dot.
+    let misses_hidden_name = globbed.start.is_empty() && wanted.start.starts_with('.');
+    let starts_agree =
+        globbed.start.starts_with(wanted.start) || (wanted.start.starts_with(globbed.start) && !misses_hidden_name);
+    starts_agree && (globbed.end.ends_with(wanted.end) || wanted.end.ends_with(globbed.end))
+}
+
+/// The text of a name before its first wildcard, and after its last.
+struct LiteralEnds<'name> {
+    start: &'name str,
+    end: &'name str,
+}
+
+impl<'name> LiteralEnds<'name> {
+    fn of(name: &'name str) -> Self {
+        Self {
+            start: name.split(WILDCARDS).next().unwrap_or(name),
+            end: name.rsplit(['*', '?', ']']).next().unwrap_or(name),
+        }
+    }
+}
+
+/// The pattern for exactly this path.
+pub fn exactly(path: &Path) -> String {
+    let mut pattern = "/".to_owned();
+    for letter in slashed(path).chars() {
+        if WILDCARDS.contains(&letter) || letter == '\\' {
+            pattern.push('\\');
+        }
+        pattern.push(letter);
+    }
+    pattern
+}
+
+/// A path as patterns are written: `C:\a` is `/c/a`.
+fn slashed(path: &Path) -> String {
+    let mut segments = Vec::new();
+    for part in path.components() {
+        let text = part.as_os_str().to_string_lossy();
+        match part {
+            Component::RootDir => {}
+            Component::Prefix(_) => {
+                segments.push(text.replace([':', '?'], "").trim_matches('\\').replace('\\', "/").to_lowercase());
+            }
+            Component::CurDir | Component::ParentDir | Component::Normal(_) => segments.push(text.into_owned()),
+        }
+    }
+    format!("/{}", segments.join("/"))
+}

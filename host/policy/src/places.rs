@@ -1,0 +1,208 @@
+//! The folders around a call, and where a path really leads, through `..` and symbolic links.
+
+use std::path::{Component, Path, PathBuf};
+
+/// As many as Linux follows.
+const MAX_LINKS: u32 = 40;
+
+/// All that the rules ask of the file system. No file is opened.
+pub trait Files {
+    /// What `path` points to, if it is a symbolic link.
+    fn link(&self, path: &Path) -> Option<PathBuf>;
+    fn exists(&self, path: &Path) -> bool;
+}
+
+/// The folders that a call's paths and patterns start from.
+#[derive(Clone)]
+pub struct Places<'files> {
+    files: &'files dyn Files,
+    cwd: Option<PathBuf>,
+    /// The repository that holds `cwd`, if any.
+    repository: Option<PathBuf>,
+    home: Option<PathBuf>,
+    /// agent-interact's own files, which decide what is allowed and who may answer: as written, and as they really are.
+    protected: Vec<PathBuf>,
+    /// The names of the folders in which agents keep a project's settings.
+    pub(crate) agent_folders: Vec<&'static str>,
+    /// Those of `cwd`, `repository` and `home` that are reached through a link. Either spelling is the same place.
+    aliases: Vec<Target>,
+}
+
+/// A file or folder, by both of its names.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Target {
+    /// Absolute, with `..` taken out by its text alone.
+    pub written: PathBuf,
+    /// What the system would open.
+    pub real: PathBuf,
+}
+
+impl<'files> Places<'files> {
+    pub fn new(
+        files: &'files dyn Files,
+        cwd: Option<&str>,
+        home: Option<PathBuf>,
+        mut protected: Vec<PathBuf>,
+        agent_folders: Vec<&'static str>,
+    ) -> Self {
+        let cwd = cwd.and_then(|cwd| working_folder(files, Path::new(cwd)));
+        let repository = cwd.as_deref().and_then(|cwd| repository_of(files, cwd, home.as_deref()));
+        let mut aliases = Vec::new();
+        for written in [&cwd, &repository, &home].into_iter().flatten() {
+            if let Some(real) = resolve(files, written)
+                && real != *written
+            {
+                aliases.push(Target { written: written.clone(), real });
+            }
+        }
+        let really_protected: Vec<PathBuf> = protected.iter().filter_map(|path| resolve(files, path)).collect();
+        protected.extend(really_protected);
+        Self { files, cwd, repository, home, protected, agent_folders, aliases }
+    }
+
+    pub(crate) fn cwd(&self) -> Option<&Path> {
+        self.cwd.as_deref()
+    }
+
+    pub(crate) fn home(&self) -> Option<&Path> {
+        self.home.as_deref()
+    }
+
+    pub fn project(&self) -> Option<&Path> {
+        self.repository.as_deref().or(self.cwd())
+    }
+
+    /// None if it cannot be told: the path is relative to nothing, or its links go round in a circle.
+    pub fn target(&self, given: &str) -> Option<Target> {
+        let absolute = self.absolute(given)?;
+        Some(Target { written: tidy(&absolute), real: self.resolve(&absolute)? })
+    }
+
+    fn absolute(&self, given: &str) -> Option<PathBuf> {
+        if given.is_empty() || given.contains('\0') {
+            return None;
+        }
+        match given.strip_prefix('~') {
+            Some(rest) if rest.is_empty() || rest.starts_with('/') => {
+                Some(self.home()?.join(rest.trim_start_matches('/')))
+            }
+            // `~name` is another user's home folder.
+            Some(_) => None,
+            None if Path::new(given).is_absolute() => Some(given.into()),
+            None => Some(self.cwd()?.join(given)),
+        }
+    }
+
+    pub(crate) fn resolve(&self, path: &Path) -> Option<PathBuf> {
+        resolve(self.files, path)
+    }
+
+    /// `path`, and its other spellings where a base folder is itself reached through a link.
+    pub(crate) fn spellings(&self, path: &Path) -> Vec<PathBuf> {
+        let mut spellings = vec![path.to_owned()];
+        for alias in &self.aliases {
+            if let Ok(rest) = path.strip_prefix(&alias.written) {
+                spellings.push(alias.real.join(rest));
+            }
+            if let Ok(rest) = path.strip_prefix(&alias.real) {
+                spellings.push(alias.written.join(rest));
+            }
+        }
+        spellings
+    }
+
+    /// Whether a link takes it elsewhere than its name says. A link on the way to a base folder does not count.
+    pub fn leads_elsewhere(&self, target: &Target) -> bool {
+        !self.spellings(&target.written).contains(&target.real)
+    }
+
+    /// The rest of `path` below the project's folder.
+    pub(crate) fn within_project(&self, path: &Path) -> Option<PathBuf> {
+        let project = self.project()?;
+        self.spellings(path).iter().find_map(|path| path.strip_prefix(project).ok().map(Path::to_owned))
+    }
+
+    /// Whether the call is made in the project at `folder`. Outside any repository, that is the folder and all below it.
+    pub(crate) fn is_in_project(&self, folder: &Path) -> bool {
+        match &self.repository {
+            Some(repository) => self.spellings(repository).iter().any(|spelling| spelling == folder),
+            None => self.cwd_is_below(folder),
+        }
+    }
+
+    /// Whether the call is made in `folder`, or anywhere below it.
+    pub(crate) fn cwd_is_below(&self, folder: &Path) -> bool {
+        let Some(cwd) = self.cwd() else { return false };
+        self.spellings(cwd).iter().any(|spelling| spelling.starts_with(folder))
+    }
+
+    pub(crate) fn is_protected(&self, target: &Target) -> bool {
+        self.protected.iter().any(|path| target.written.starts_with(path) || target.real.starts_with(path))
+    }
+}
+
+impl Target {
+    /// Each place that a rule must account for.
+    pub(crate) fn names(&self) -> Vec<&Path> {
+        if self.written == self.real { vec![&self.real] } else { vec![&self.written, &self.real] }
+    }
+}
+
+fn working_folder(files: &dyn Files, given: &Path) -> Option<PathBuf> {
+    if !given.is_absolute() {
+        return None;
+    }
+    // A `..` may follow a link, so its text does not say where it leads.
+    let climbs = given.components().any(|part| part == Component::ParentDir);
+    if climbs { resolve(files, given) } else { Some(tidy(given)) }
+}
+
+/// A repository of dotfiles in the home folder does not make one project of all that is below it.
+fn repository_of(files: &dyn Files, cwd: &Path, home: Option<&Path>) -> Option<PathBuf> {
+    let mut below_home = cwd.ancestors().take_while(|folder| Some(*folder) != home);
+    below_home.find(|folder| files.exists(&folder.join(".git"))).map(Path::to_owned)
+}
+
+/// Takes out `.` and `..` by the text alone.
+pub fn tidy(path: &Path) -> PathBuf {
+    let mut tidied = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir => {
+                tidied.pop();
+            }
+            Component::Prefix(_) | Component::RootDir | Component::Normal(_) => tidied.push(part),
+        }
+    }
+    tidied
+}
+
+/// Goes step by step, as the system does: a `..` after a link climbs from its target. The end need not exist.
+fn resolve(files: &dyn Files, path: &Path) -> Option<PathBuf> {
+    let mut remaining = steps_last_first(path);
+    let mut real = PathBuf::new();
+    let mut links_followed = 0;
+    while let Some(step) = remaining.pop() {
+        match step.components().next()? {
+            Component::CurDir => {}
+            Component::ParentDir => {
+                real.pop();
+            }
+            Component::RootDir | Component::Prefix(_) => real.push(step),
+            Component::Normal(name) => match files.link(&real.join(name)) {
+                Some(_) if links_followed == MAX_LINKS => return None,
+                Some(target) => {
+                    links_followed += 1;
+                    remaining.extend(steps_last_first(&target));
+                }
+                None => real.push(name),
+            },
+        }
+    }
+    Some(real)
+}
+
+fn steps_last_first(path: &Path) -> Vec<PathBuf> {
+    path.components().rev().map(|part| PathBuf::from(part.as_os_str())).collect()
+}

@@ -1,0 +1,148 @@
+//! What a command runs in turn, through a wrapper, a shell, `eval` or `find -exec`.
+
+use super::command::{among, has_option, name};
+use super::programs::{FIND_RUNS, SHELLS};
+use super::word::Word;
+use super::wrappers::Wrapper;
+
+pub enum Inner {
+    Command(Vec<Word>),
+    /// Text that a shell will parse.
+    Script(String),
+    /// Something that is not in view.
+    Unknown,
+}
+
+pub fn of(words: &[Word]) -> Vec<Inner> {
+    let [_, arguments @ ..] = words else { return Vec::new() };
+    match name(words) {
+        "" | "alias" | "source" | "." | "hash" | "enable" => vec![Inner::Unknown],
+        // It only says where a program is.
+        "command" if has_option(&words[..words.len().min(2)], "-v -V") => Vec::new(),
+        "eval" => vec![script_of(arguments)],
+        "trap" => Vec::from_iter(script_in_first_operand(arguments)),
+        "flock" if words.get(2).is_some_and(|word| among("-c --command", &word.value)) => {
+            Vec::from_iter(script_in_first_operand(&words[3..]))
+        }
+        "su" | "runuser" | "script" => vec![script_after_option(words).unwrap_or(Inner::Unknown)],
+        "find" => of_find(words),
+        program if among(SHELLS, program) => of_shell(words),
+        _ => match Wrapper::of(words) {
+            Some(wrapper) => of_wrapper(wrapper, words),
+            None => Vec::new(),
+        },
+    }
+}
+
+/// The script that these words make when they are joined.
+fn script_of(words: &[Word]) -> Inner {
+    match words.iter().map(Word::literal).collect::<Option<Vec<_>>>() {
+        Some(texts) => Inner::Script(texts.join(" ")),
+        None => Inner::Unknown,
+    }
+}
+
+fn script_in_first_operand(arguments: &[Word]) -> Option<Inner> {
+    let operand = arguments.iter().find(|word| word.is_dynamic || !word.value.starts_with('-'))?;
+    Some(script_of(std::slice::from_ref(operand)))
+}
+
+fn script_after_option(words: &[Word]) -> Option<Inner> {
+    let option = words.iter().position(is_script_option)?;
+    script_in_first_operand(&words[option + 1..])
+}
+
+/// `--command`, or short options with `c` among them.
+fn is_script_option(word: &Word) -> bool {
+    let word = &word.value;
+    word == "--command" || (word.starts_with('-') && !word.starts_with("--") && word.contains('c'))
+}
+
+fn of_find(words: &[Word]) -> Vec<Inner> {
+    if words.iter().any(may_be_any_words) {
+        return vec![Inner::Unknown];
+    }
+    let mut commands = Vec::new();
+    for (index, word) in words.iter().enumerate() {
+        if among(FIND_RUNS, &word.value) {
+            commands.push(Inner::Command(command_of_find_option(&words[index + 1..])));
+        }
+    }
+    commands
+}
+
+/// An unquoted expansion may become several words, an `-exec` among them.
+fn may_be_any_words(word: &Word) -> bool {
+    word.raw.contains(['$', '`']) && word.value.is_empty() && !word.raw.starts_with('"')
+}
+
+/// The command ends at `;` or `+`, and `{}` in it stands for what was found.
+fn command_of_find_option(after_option: &[Word]) -> Vec<Word> {
+    let command = after_option.iter().take_while(|word| !among("; +", &word.value));
+    command.map(|word| if word.value.contains("{}") { Word::unknown() } else { word.clone() }).collect()
+}
+
+fn of_shell(words: &[Word]) -> Vec<Inner> {
+    let Some(index) = first_shell_operand(words) else {
+        // With no operand, its commands come from its input.
+        return if has_option(words, "--version --help") { Vec::new() } else { vec![Inner::Unknown] };
+    };
+    if words[..index].iter().any(is_script_option) {
+        return vec![script_of(&words[index..=index])];
+    }
+    // A script's file is a program like any other, unless that file may be the input.
+    let may_read_input = words[index].is_dynamic || has_option(&words[..=index], "-s - /dev/stdin");
+    if may_read_input { vec![Inner::Unknown] } else { Vec::new() }
+}
+
+fn first_shell_operand(words: &[Word]) -> Option<usize> {
+    (1..words.len()).find(|&index| {
+        let word = &words[index];
+        let before = &words[index - 1].value;
+        // `-o pipefail` is one option.
+        let is_option_value =
+            before.starts_with(['-', '+']) && !before.starts_with("--") && before.ends_with(['o', 'O']);
+        !is_option_value && (word.is_dynamic || !word.value.starts_with(['-', '+']))
+    })
+}
+
+fn of_wrapper(wrapper: &Wrapper, words: &[Word]) -> Vec<Inner> {
+    let program = name(words);
+    let found = wrapper.words_in(words);
+    let (wrapper_words, rest) = words.split_at(found.count);
+    let mut command: Vec<Word> = rest.iter().skip_while(|word| is_assignment(word)).cloned().collect();
+
+    let starts_a_shell = command.is_empty() && starts_shell_without_command(words);
+    if among("xargs parallel", program) && !rest.is_empty() {
+        command.push(Word::unknown());
+    }
+    let input_names_program = program == "xargs" && xargs_may_replace_program(wrapper_words, &command);
+
+    let mut inner = vec![Inner::Command(command.clone())];
+    // `watch` hands its words to `sh -c`.
+    if program == "watch" {
+        inner.push(script_of(&command));
+    }
+    if !found.understood || starts_a_shell || input_names_program {
+        inner.push(Inner::Unknown);
+    }
+    inner
+}
+
+fn is_assignment(word: &Word) -> bool {
+    word.value.split_once('=').is_some_and(|(variable, _)| !variable.contains(['/', ' ']))
+}
+
+/// With no command, these start a shell that reads its input.
+fn starts_shell_without_command(words: &[Word]) -> bool {
+    let program = name(words);
+    among("parallel chroot unshare", program) || (among("sudo doas", program) && has_option(words, "-i -s"))
+}
+
+/// With `-I`, any word may stand for the input: the program's name, or a part of a shell's script.
+fn xargs_may_replace_program(xargs_words: &[Word], command: &[Word]) -> bool {
+    let Some(program) = command.first() else { return false };
+    let replaces = xargs_words.iter().any(|word| word.value.starts_with("-I"));
+    let may_be_placeholder = xargs_words.iter().any(|word| word.value.ends_with(&program.value));
+    replaces && (may_be_placeholder || among(SHELLS, &program.value))
+}

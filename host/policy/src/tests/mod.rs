@@ -1,0 +1,73 @@
+//! Verdicts, in a project at `/proj` of a user at `/home/u`.
+
+mod commands;
+mod files;
+mod joining;
+mod modes;
+mod offers;
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+use shared::dialog::Permission;
+use shared::rule::Behavior;
+
+use crate::{Files, Places, Policy, ToolCall};
+
+struct Links;
+
+impl Files for Links {
+    fn link(&self, path: &Path) -> Option<PathBuf> {
+        let links = [
+            ("/proj/src/out", "/home/u/elsewhere"),
+            ("/proj/src/note.txt", "../../home/u/private/note.txt"),
+            ("/proj/loop", "loop"),
+            ("/home/u/vault", "/mnt/vault"),
+            ("/shortcut", "/proj"),
+        ];
+        links.iter().find(|(from, _)| path == Path::new(from)).map(|(_, to)| to.into())
+    }
+
+    fn exists(&self, path: &Path) -> bool {
+        path == Path::new("/proj/.git")
+    }
+}
+
+fn permission(mut request: Value) -> Permission {
+    if request.get("cwd").is_none() {
+        request["cwd"] = "/proj".into();
+    }
+    serde_json::from_value(request).unwrap()
+}
+
+fn places(permission: &Permission) -> Places<'static> {
+    let protected = vec!["/home/u/.config/agent-interact".into()];
+    Places::new(
+        &Links,
+        permission.cwd.as_deref(),
+        Some("/home/u".into()),
+        protected,
+        vec![".claude", ".codex", ".cursor", ".gemini"],
+    )
+}
+
+/// With no saved rules, so that only those in the request are in force.
+fn policy(permission: &Permission) -> Policy<'static> {
+    Policy::new(permission, &[], None, places(permission))
+}
+
+fn verdict(request: Value) -> Behavior {
+    let permission = permission(request);
+    policy(&permission).judge(&ToolCall::new(&permission)).behavior()
+}
+
+fn bash(rules: &Value, command: &str) -> Value {
+    json!({"tool": "Bash", "input": {"command": command}, "rules": rules})
+}
+
+#[track_caller]
+fn assert_all(expected: Behavior, cases: &[&str], request: impl Fn(&str) -> Value) {
+    let wrong: Vec<_> =
+        cases.iter().map(|case| (case, verdict(request(case)))).filter(|(_, found)| *found != expected).collect();
+    assert!(wrong.is_empty(), "expected {expected:?}: {wrong:#?}");
+}

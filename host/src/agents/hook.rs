@@ -1,0 +1,104 @@
+//! What a permission hook is asked and what it answers, apart from any one agent's format.
+
+use serde_json::{Map, Value};
+use shared::dialog::permission::{Decider, Permission, Subagent};
+
+/// For a model, where an undecided call can only be denied.
+pub const UNDECIDED: &str = "This call needs the person's approval, and none was given. Ask them how to go on.";
+
+/// For a model, where a call was denied with no reason given.
+pub fn denial_text(tool: &str, decider: Decider) -> &'static str {
+    if tool == "ExitPlanMode" && decider == Decider::Person {
+        "The person did not approve this plan. Keep planning, and ask what to change."
+    } else {
+        "The person denied this call. Do not try it another way: ask how to go on."
+    }
+}
+
+/// A tool's arguments.
+pub type ToolInput = Map<String, Value>;
+
+/// The tool call that a hook is asked about.
+pub struct HookCall {
+    pub permission: Permission,
+    pub purpose: Purpose,
+    /// The agent runs this hook for every tool call, and not only when it would prompt.
+    pub every_call: bool,
+    /// The agent honours a changed input.
+    pub takes_edits: bool,
+}
+
+pub enum Purpose {
+    /// The tool does something, and needs permission for it.
+    Act,
+    /// The tool is there to get the person's approval, of a plan for example.
+    Consult,
+    /// The tool is there to put questions to the person.
+    AskQuestions(&'static dyn QuestionTool),
+}
+
+/// The format of a tool that puts questions to the person. A hook answers them by changing the tool's input.
+pub trait QuestionTool {
+    fn questions(&self, input: &ToolInput) -> Result<Vec<Question>, serde_json::Error>;
+
+    fn with_answers(&self, input: ToolInput, answers: Vec<QuestionAnswer>) -> ToolInput;
+}
+
+pub struct Question {
+    pub text: String,
+    /// A word or two for the topic.
+    pub header: Option<String>,
+    pub allow_multiple: bool,
+    pub options: Vec<QuestionOption>,
+}
+
+pub struct QuestionOption {
+    pub label: String,
+    pub description: Option<String>,
+    pub preview: Option<String>,
+}
+
+pub struct QuestionAnswer {
+    pub question: String,
+    /// The labels of the options that the person picked, and then anything that they wrote.
+    pub picked: Vec<String>,
+}
+
+pub enum Outcome {
+    /// With the whole input, if it has changed.
+    Allow(Option<ToolInput>),
+    /// With the reason, for the model.
+    Deny(String),
+    /// No rule of ours is about this call, so the agent decides as if there were no hook.
+    NoOpinion,
+    /// Somebody should have decided, and nobody did.
+    Undecided,
+}
+
+/// What is wrong with a hook's input.
+pub struct EventError(pub &'static str);
+
+/// The text at a key of an event. An empty one counts as missing.
+pub(super) fn text_at(event: &Value, key: &str) -> Option<String> {
+    event[key].as_str().filter(|text| !text.is_empty()).map(str::to_owned)
+}
+
+pub(super) fn event_name(event: &Value) -> Result<&str, EventError> {
+    event["hook_event_name"].as_str().ok_or(EventError("hook_event_name is missing"))
+}
+
+pub(super) fn tool_name(event: &Value) -> Result<String, EventError> {
+    text_at(event, "tool_name").ok_or(EventError("tool_name is missing"))
+}
+
+/// Reads the fields that most agents' events have alike.
+///
+/// The mode is left out: the agent has applied it before it asks us, so it must not answer for the person here.
+pub(super) fn read_permission(event: &Value, tool: &str) -> Result<Permission, EventError> {
+    let input = event["tool_input"].as_object().ok_or(EventError("tool_input is not an object"))?;
+    let mut permission = Permission::new(tool, input.clone());
+    permission.cwd = text_at(event, "cwd");
+    permission.session = text_at(event, "session_id");
+    permission.subagent = text_at(event, "agent_id").map(|id| Subagent { id: Some(id), ..Subagent::default() });
+    Ok(permission)
+}

@@ -1,0 +1,16 @@
+//! What the commands and the host both stand on. It knows nothing of either.
+
+pub mod browser;
+pub mod caller_env;
+pub mod error;
+pub mod home;
+pub mod log;
+pub mod platform;
+pub mod project;
+pub mod replies;
+pub mod settings;
+pub mod time;
+pub mod tokens;
+pub mod toml;
+pub mod window_program;
+pub mod wire;

@@ -1,0 +1,41 @@
+//! Processes and private files, where systems differ. The window program has its own such module.
+
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+use std::io;
+use std::path::PathBuf;
+use std::process::{Child, Command, ExitStatus};
+use std::time::Duration;
+
+#[cfg(unix)]
+pub use unix::*;
+use wait_timeout::ChildExt;
+#[cfg(windows)]
+pub use windows::*;
+
+/// Where this program is installed, also once an upgrade has replaced the file that is running.
+pub fn own_program() -> io::Result<PathBuf> {
+    let program = std::env::current_exe()?;
+    // So Linux names a file that has been replaced.
+    let replaced = program.to_str().and_then(|path| path.strip_suffix(" (deleted)")).map(PathBuf::from);
+    Ok(replaced.unwrap_or(program))
+}
+
+pub fn wait_or_kill(child: &mut Child, timeout: Duration) -> io::Result<ExitStatus> {
+    match child.wait_timeout(timeout) {
+        Ok(Some(status)) => Ok(status),
+        Ok(None) | Err(_) => child.kill().and_then(|()| child.wait()),
+    }
+}
+
+/// Starts a program that may outlive us, and does not wait for it.
+pub fn spawn_detached(command: &mut Command) -> io::Result<()> {
+    detach(command);
+    let mut child = command.spawn()?;
+    // Unless somebody waits for it, it stays in the process table after it has ended.
+    std::thread::spawn(move || child.wait());
+    Ok(())
+}

@@ -1,0 +1,51 @@
+//! Linux and macOS.
+
+use std::fs::{DirBuilder, File, OpenOptions};
+use std::io;
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::Command;
+
+/// The controlling terminal, which an agent that captures our output does not read.
+pub const TERMINAL: &str = "/dev/tty";
+
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(path)
+}
+
+pub fn private_file() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    options.mode(0o600);
+    options
+}
+
+/// Makes a rename in this folder survive a power cut.
+pub fn sync_folder(path: &Path) -> io::Result<()> {
+    match File::open(path)?.sync_all() {
+        // Some network and shared file systems cannot.
+        Err(error) if matches!(error.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported) => Ok(()),
+        outcome => outcome,
+    }
+}
+
+/// Makes `command` outlive us: it leaves our session and folder, and inherits none of our caller's pipes.
+#[expect(unsafe_code, reason = "only `pre_exec` can start a session")]
+pub fn detach(command: &mut Command) {
+    command.current_dir("/");
+    // SAFETY: both calls are async-signal-safe, and neither allocates.
+    unsafe {
+        command.pre_exec(|| {
+            libc::setsid();
+            close_fds::set_fds_cloexec(3, &[]);
+            Ok(())
+        });
+    }
+}
+
+/// Runs a line that the user wrote.
+pub fn shell(line: &str) -> Command {
+    let mut command = Command::new("/bin/sh");
+    command.args(["-c", line]);
+    command
+}

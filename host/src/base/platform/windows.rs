@@ -1,0 +1,46 @@
+//! Windows. Files are private because the user's own AppData folder is.
+
+use std::fs::OpenOptions;
+use std::io;
+use std::os::windows::process::CommandExt;
+use std::path::Path;
+use std::process::Command;
+
+use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
+use windows_sys::Win32::System::Console::{GetStdHandle, STD_ERROR_HANDLE, STD_INPUT_HANDLE, STD_OUTPUT_HANDLE};
+
+const CREATE_NEW_PROCESS_GROUP: u32 = 0x0000_0200;
+const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+
+/// The console, which an agent that captures our output does not read.
+pub const TERMINAL: &str = "CONOUT$";
+
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    std::fs::create_dir_all(path)
+}
+
+pub fn private_file() -> OpenOptions {
+    OpenOptions::new()
+}
+
+/// A folder cannot be flushed here. NTFS journals the rename itself.
+pub fn sync_folder(_path: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+/// Makes `command` outlive us: it leaves our console and folder, and inherits none of our caller's pipes.
+#[expect(unsafe_code, reason = "std cannot stop a handle from being inherited")]
+pub fn detach(command: &mut Command) {
+    for stream in [STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, STD_ERROR_HANDLE] {
+        // SAFETY: neither call takes a pointer of ours, and an invalid handle only makes the second fail.
+        unsafe { SetHandleInformation(GetStdHandle(stream), HANDLE_FLAG_INHERIT, 0) };
+    }
+    command.current_dir(std::env::temp_dir()).creation_flags(CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW);
+}
+
+/// Runs a line that the user wrote.
+pub fn shell(line: &str) -> Command {
+    let mut command = Command::new("cmd.exe");
+    command.args(["/D", "/S", "/C"]).raw_arg(format!("\"{line}\""));
+    command
+}

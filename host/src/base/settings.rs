@@ -1,0 +1,185 @@
+//! Settings: from flags, then `AGENT_INTERACT_*` variables, then `config.toml`.
+
+use std::io::ErrorKind;
+
+use serde::{Deserialize, Serialize};
+use shared::problem::{Problem, Refusal, quote};
+use shared::protocol::Theme;
+use shared::suggest::one_of;
+use shared::words::Language;
+use toml_edit::DocumentMut;
+
+use super::error::Error;
+use super::home::Home;
+use super::time::{self, DAY, Millis, SECOND};
+use super::toml;
+
+const FORMAT: &str = "1";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Ui {
+    /// A window where there can be one, else the browser.
+    #[default]
+    Auto,
+    Window,
+    Browser,
+}
+
+/// How long an idle host stays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Linger {
+    For(Millis),
+    Forever,
+}
+
+impl Linger {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        if text.eq_ignore_ascii_case("forever") {
+            return Ok(Self::Forever);
+        }
+        time::parse_seconds(text).map(Self::For).map_err(|advice| format!("{advice}, or \"forever\""))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    /// 0: any.
+    pub port: u16,
+    pub ui: Ui,
+    pub linger: Linger,
+    pub language: Option<Language>,
+    pub theme: Theme,
+    /// Whether questions take the keyboard's focus.
+    pub focus: bool,
+    pub acceleration: bool,
+    pub history: Millis,
+    pub require_token: bool,
+    pub remind_command: Option<String>,
+    pub remind_after: Millis,
+    /// A hook that is called for every tool use prompts for all that no rule decides.
+    pub prompt_all: bool,
+    pub hook_timeout: Option<Millis>,
+    /// How long the file of a `secret` field lasts.
+    pub secret_life: Millis,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            port: 7890,
+            ui: Ui::Auto,
+            linger: Linger::For(0),
+            language: None,
+            theme: Theme::Auto,
+            focus: true,
+            acceleration: false,
+            history: 30 * DAY,
+            require_token: false,
+            remind_command: None,
+            remind_after: 60 * SECOND,
+            prompt_all: false,
+            hook_timeout: None,
+            secret_life: 3600 * SECOND,
+        }
+    }
+}
+
+type Setter = fn(&mut Settings, &str) -> Result<(), String>;
+
+/// Each setting's name in the file. Its variable is that in capitals, after `AGENT_INTERACT_`.
+const SETTERS: &[(&str, Setter)] = &[
+    ("port", |settings, text| {
+        text.parse().map(|port| settings.port = port).map_err(|_| "must be from 0 to 65535".to_owned())
+    }),
+    ("ui", |settings, text| {
+        choice(text, &[("auto", Ui::Auto), ("window", Ui::Window), ("browser", Ui::Browser)]).map(|ui| settings.ui = ui)
+    }),
+    ("linger", |settings, text| Linger::parse(text).map(|linger| settings.linger = linger)),
+    ("language", |settings, text| {
+        let base = text.split(['-', '_']).next().unwrap_or(text);
+        let choices = [("auto", None), ("en", Some(Language::En)), ("zh", Some(Language::Zh))];
+        choice(base, &choices).map(|language| settings.language = language)
+    }),
+    ("theme", |settings, text| {
+        let choices = [("auto", Theme::Auto), ("light", Theme::Light), ("dark", Theme::Dark)];
+        choice(text, &choices).map(|theme| settings.theme = theme)
+    }),
+    ("focus", |settings, text| flag(text).map(|focus| settings.focus = focus)),
+    ("acceleration", |settings, text| flag(text).map(|on| settings.acceleration = on)),
+    ("history_days", |settings, text| {
+        let days = text.parse::<f64>().ok().filter(|days| (0.0..=36_500.0).contains(days));
+        days.map(|days| settings.history = (days * DAY as f64) as Millis).ok_or("must be from 0 to 36500".to_owned())
+    }),
+    ("require_token", |settings, text| flag(text).map(|on| settings.require_token = on)),
+    ("remind_command", |settings, text| {
+        settings.remind_command = Some(text.to_owned()).filter(|command| !command.is_empty());
+        Ok(())
+    }),
+    ("remind_after", |settings, text| time::parse_seconds(text).map(|after| settings.remind_after = after)),
+    ("secret_life", |settings, text| time::parse_seconds(text).map(|life| settings.secret_life = life)),
+    ("prompt_all", |settings, text| flag(text).map(|on| settings.prompt_all = on)),
+    ("hook_timeout", |settings, text| time::parse_seconds(text).map(|timeout| settings.hook_timeout = Some(timeout))),
+];
+
+fn choice<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T, String> {
+    choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|(_, value)| *value).ok_or_else(|| {
+        format!("must be one of {}", choices.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", "))
+    })
+}
+
+fn flag(text: &str) -> Result<bool, String> {
+    choice(text, &[("true", true), ("false", false), ("1", true), ("0", false), ("on", true), ("off", false)])
+}
+
+impl Settings {
+    /// `flags` holds a setting's name and its text. A bad setting is an error, never a silent default.
+    pub fn load(home: &Home, flags: &[(&str, String)]) -> Result<Self, Error> {
+        let path = home.settings_file();
+        let document = match std::fs::read(&path) {
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+                Ok(DocumentMut::new())
+            }
+            read => read.map_err(|error| error.to_string()).and_then(|bytes| toml::parse(&bytes)),
+        };
+        let document = document.map_err(|cause| {
+            Error::invalid("Invalid settings", format!("{}: {cause}; mend the file", path.display()))
+        })?;
+        let from_file = document.iter().map(|(name, item)| {
+            let bare = || item.as_value().map(|value| value.clone().decorated("", "").to_string()).unwrap_or_default();
+            (format!("{name} in {}", path.display()), name, item.as_str().map_or_else(bare, str::to_owned))
+        });
+        let from_variables = SETTERS.iter().filter_map(|(name, _)| {
+            let variable = format!("AGENT_INTERACT_{}", name.to_uppercase());
+            let text = std::env::var(&variable).ok().filter(|text| !text.is_empty())?;
+            Some((variable, *name, text))
+        });
+        let from_flags = flags.iter().map(|(name, text)| (format!("--{name}"), *name, text.clone()));
+
+        let mut settings = Self::default();
+        let mut details = Vec::new();
+        for (origin, name, text) in from_file.chain(from_variables).chain(from_flags) {
+            if let Err(advice) = settings.set(name, text.trim()) {
+                details.push(Problem::general(format!("{origin} {advice}")));
+            }
+        }
+        if details.is_empty() {
+            Ok(settings)
+        } else {
+            Err(Refusal { error: "Invalid settings".to_owned(), details }.into())
+        }
+    }
+
+    fn set(&mut self, name: &str, text: &str) -> Result<(), String> {
+        match SETTERS.iter().find(|(known, _)| *known == name) {
+            Some((_, set)) => set(self, text).map_err(|advice| format!("{advice}, not {}", quote(text))),
+            None if name == "version" && text == FORMAT => Ok(()),
+            None if name == "version" => Err(format!("must be {FORMAT}; a later format needs a later agent-interact")),
+            None => {
+                let names: Vec<&str> = SETTERS.iter().map(|(name, _)| *name).collect();
+                Err(format!("is not a setting; {}", one_of(name, &names)))
+            }
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! The commands that take a request as JSON, or a dialog's id.
+
+use serde::Serialize;
+use shared::answer::Answer;
+use shared::dialog::Request;
+use shared::intake::{self, Intake};
+use shared::problem::Problem;
+use shared::screen::Manner;
+
+use super::hints::WaitHints;
+use crate::base::error::Error;
+use crate::base::replies::{HistoryEntry, Patched};
+use crate::base::time::Millis;
+use crate::cli::connector::Connector;
+use crate::cli::input;
+use crate::client::{Client, parse_id};
+
+#[derive(Serialize)]
+pub struct Validated {
+    valid: bool,
+    request: Request,
+    warnings: Vec<Problem>,
+}
+
+pub fn validate(json: &str) -> Result<Validated, Error> {
+    let Intake { request, warnings } = intake::request(&input::read(json)?)?;
+    Ok(Validated { valid: true, request, warnings })
+}
+
+pub fn open(connector: &Connector, json: &str, timeout: Option<Millis>) -> Result<Answer, Error> {
+    let intake = intake::request(&input::read(json)?)?;
+    ask(&connector.client_on(intake.request.port)?, intake, timeout)
+}
+
+/// Opens a dialog and waits, with hints on stderr.
+pub(super) fn ask(client: &Client, intake: Intake, timeout: Option<Millis>) -> Result<Answer, Error> {
+    let mut hints = if intake.request.manner() == Manner::Toast {
+        WaitHints::without_resume_hint(client)
+    } else {
+        WaitHints::with_resume_hint(client)
+    };
+    client.ask(intake, timeout, |progress| hints.print(&progress))
+}
+
+pub fn wait(client: &Client, id: &str, after: Option<u64>, timeout: Option<Millis>) -> Result<Answer, Error> {
+    let mut hints = WaitHints::without_resume_hint(client);
+    client.wait(parse_id(id)?, after, timeout, |progress| hints.print(&progress))
+}
+
+pub fn patch(client: &Client, id: &str, json: &str) -> Result<Patched, Error> {
+    let patch = input::read(json)?;
+    client.patch(&parse_id(id)?, &patch)
+}
+
+pub fn history(client: &Client, search: &str, limit: usize) -> Vec<HistoryEntry> {
+    client.journal().history(search, limit).iter().map(|record| record.history_entry()).collect()
+}

@@ -1,0 +1,61 @@
+//! What stderr is told while a command waits. An agent that kills the command still has these lines.
+
+use crate::base::log::note;
+use crate::base::wire::Pending;
+use crate::client::{Client, Progress, resume_command};
+
+pub(super) struct WaitHints<'client> {
+    client: &'client Client,
+    /// The caller has yet to be told how to resume.
+    owes_resume_hint: bool,
+    printed_url: Option<String>,
+}
+
+impl<'client> WaitHints<'client> {
+    /// For a caller that does not know the dialog's id, and may need it.
+    pub fn with_resume_hint(client: &'client Client) -> Self {
+        Self { client, owes_resume_hint: true, printed_url: None }
+    }
+
+    pub fn without_resume_hint(client: &'client Client) -> Self {
+        Self { client, owes_resume_hint: false, printed_url: None }
+    }
+
+    pub fn print(&mut self, progress: &Progress<'_>) {
+        match progress {
+            Progress::Open(pending) | Progress::TimedOut(pending) => self.print_open(pending),
+            Progress::Heartbeat { id, waited } => {
+                note(format_args!("still waiting for {id}, after {} s", waited.as_secs()));
+            }
+        }
+    }
+
+    fn print_open(&mut self, pending: &Pending) {
+        if self.owes_resume_hint {
+            self.owes_resume_hint = false;
+            let command = resume_command(pending);
+            note(format_args!("dialog {} is open; if this command ends first, resume with: {command}", pending.id));
+        }
+        if let Some(url) = &pending.url
+            && pending.url != self.printed_url
+        {
+            note(format_args!("answer it in a browser: {url}"));
+            print_tunnel_hint(self.client);
+            self.printed_url = Some(url.clone());
+        }
+    }
+}
+
+/// Under SSH, says how to bring the host's port to the person's own machine.
+pub(super) fn print_tunnel_hint(client: &Client) {
+    let ssh_connection = std::env::var("SSH_CONNECTION").unwrap_or_default();
+    let words: Vec<&str> = ssh_connection.split_whitespace().collect();
+    let [_client_address, _client_port, server, ssh_port] = words[..] else { return };
+    let Some(address) = client.home.address() else { return };
+
+    let port = address.port;
+    let user = ["USER", "LOGNAME", "USERNAME"].into_iter().find_map(|name| std::env::var(name).ok());
+    let user = user.map(|user| format!("{user}@")).unwrap_or_default();
+    let option = if ssh_port == "22" { String::new() } else { format!("-p {ssh_port} ") };
+    note(format_args!("first run this on your own machine: ssh -L {port}:127.0.0.1:{port} {option}{user}{server}"));
+}

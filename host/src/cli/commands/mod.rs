@@ -1,0 +1,10 @@
+//! The commands that are small enough for a file each.
+
+pub mod data;
+pub mod demo;
+pub mod dialogs;
+pub mod flags;
+mod hints;
+pub mod host;
+pub mod live;
+pub mod shorthands;

@@ -1,0 +1,225 @@
+//! `ask`, `approve`, `review` and `notify`: dialogs from flags, for people and shell scripts.
+
+use std::process::ExitCode;
+
+use clap::Args;
+use serde_json::{Value, json};
+use shared::answer::Answer;
+use shared::dialog::approval::{Approval, REJECTED};
+use shared::dialog::confirm::Confirm;
+use shared::dialog::form::{Form, FormField};
+use shared::dialog::notification::Notification;
+use shared::dialog::review::{self, CHANGES_REQUESTED};
+use shared::dialog::{Dialog, Request};
+use shared::intake;
+use shared::node::{Choice, DiffView, TextInput, Upload};
+use shared::words::{Language, Words};
+
+use super::dialogs;
+use super::flags::{DialogFlags, FlagTarget};
+use crate::base::error::Error;
+use crate::base::log::note;
+use crate::cli::output::Output;
+use crate::client::Client;
+
+const EXIT_REFUSED: u8 = 10;
+const EXIT_UNANSWERED: u8 = 11;
+const EXITS: &str = "Exits 0 for yes or an answer, 10 for a refusal, 11 for no answer (cancelled, timed out or still \
+    pending) and 1 for an error.";
+
+const YES: &str = "yes";
+const NO: &str = "no";
+
+#[derive(Args)]
+#[command(after_help = EXITS)]
+pub struct Ask {
+    question: String,
+    /// The options; with none, yes or no
+    options: Vec<String>,
+    /// Several options may be picked
+    #[arg(long, requires = "options")]
+    multiple: bool,
+    /// The person may write an answer of their own
+    #[arg(long, requires = "options")]
+    other: bool,
+    /// The option that is marked, and picked to start with
+    #[arg(long, value_name = "OPTION", requires = "options")]
+    recommended: Option<String>,
+    /// Ask for a line of text instead
+    #[arg(long, conflicts_with = "options")]
+    text: bool,
+    /// Print only what was chosen or written, as plain text, one a line
+    #[arg(long)]
+    plain: bool,
+    #[command(flatten)]
+    flags: DialogFlags,
+}
+
+#[derive(Args)]
+#[command(after_help = EXITS)]
+pub struct Approve {
+    question: String,
+    #[arg(long, value_name = "low|medium|high|critical")]
+    severity: Option<String>,
+    /// Exactly what is approved: JSON, or plain text
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    details: Option<String>,
+    #[command(flatten)]
+    flags: DialogFlags,
+}
+
+#[derive(Args)]
+#[command(after_help = EXITS)]
+pub struct Review {
+    /// Markdown or a patch; - for stdin, as in `git diff | agent-interact review -`
+    file: String,
+    #[arg(long)]
+    title: Option<String>,
+    /// Open a patch side by side
+    #[arg(long)]
+    split: bool,
+    #[command(flatten)]
+    flags: DialogFlags,
+}
+
+#[derive(Args)]
+pub struct Notify {
+    title: String,
+    /// Plain text below the title
+    #[arg(value_name = "MESSAGE")]
+    text: Option<String>,
+    /// The same, as a flag
+    #[arg(long, short, value_name = "TEXT", conflicts_with = "text", allow_hyphen_values = true)]
+    message: Option<String>,
+    #[arg(long, value_name = "info|success|warning|error")]
+    level: Option<String>,
+    /// Seconds until it goes; 0 keeps it until it is dismissed
+    #[arg(long, value_name = "SECS")]
+    auto_close: Option<String>,
+}
+
+impl Ask {
+    fn is_yes_or_no(&self) -> bool {
+        self.options.is_empty() && !self.text
+    }
+
+    fn dialog(&self, words: &Words) -> Dialog {
+        if self.text {
+            let input = TextInput { required: true, ..TextInput::new("answer", words.answer) };
+            return Dialog::Form(Form { fields: vec![FormField::Text(input)], ..Form::default() });
+        }
+        let options = if self.is_yes_or_no() {
+            vec![Choice::new(YES, words.yes), Choice::new(NO, words.no)]
+        } else {
+            self.options.iter().map(|option| Choice::new(option, option)).collect()
+        };
+        Dialog::Confirm(Confirm {
+            options,
+            allow_multiple: self.multiple,
+            allow_other: self.other,
+            recommended: self.recommended.clone(),
+        })
+    }
+}
+
+pub fn ask(ask: Ask, client: &Client, output: Output) -> Result<ExitCode, Error> {
+    let language = client.settings.language.or(Language::of_text(&ask.question)).unwrap_or_default();
+    let request = Request::new(ask.dialog(language.words()));
+    let refusing_action = ask.is_yes_or_no().then_some(NO);
+    let answer = ask.flags.ask(client, Some(ask.question), request)?;
+    let printed = if ask.plain {
+        note_additions(&answer);
+        output.text(&plain_lines(&answer))
+    } else {
+        output.json(&answer)
+    };
+    Ok(exit_code(printed, &answer, refusing_action))
+}
+
+/// `--plain` has no place on stdout for the person's note and files, so they go to stderr.
+fn note_additions(answer: &Answer) {
+    if let Some(text) = &answer.note {
+        note(format_args!("the person added: {text}"));
+    }
+    for attachment in &answer.attachments {
+        note(format_args!("the person added: {}", attachment.path));
+    }
+}
+
+fn plain_lines(answer: &Answer) -> String {
+    let mut lines: Vec<&str> = match &answer.data {
+        Value::Array(ids) => ids.iter().filter_map(Value::as_str).collect(),
+        Value::Object(fields) => fields.values().filter_map(Value::as_str).collect(),
+        _ if answer.is_answered() && answer.other.is_none() => vec![&answer.action],
+        _ => Vec::new(),
+    };
+    if let Some(other) = &answer.other {
+        lines.push(other);
+    }
+    lines.into_iter().map(|line| format!("{line}\n")).collect()
+}
+
+pub fn approve(approve: Approve, client: &Client, output: Output) -> Result<ExitCode, Error> {
+    let severity = FlagTarget::root("Invalid approval request").choice("severity", approve.severity.as_deref())?;
+    let approval = Approval {
+        severity: severity.unwrap_or_default(),
+        details: approve.details.map(json_or_text).unwrap_or_default(),
+        ..Approval::default()
+    };
+    let answer = approve.flags.ask(client, Some(approve.question), Request::new(Dialog::Approval(approval)))?;
+    Ok(exit_code(output.json(&answer), &answer, Some(REJECTED)))
+}
+
+/// An object or a list is shown with its structure. Anything else, or what nests too deeply, is shown as it was written.
+fn json_or_text(text: String) -> Value {
+    match intake::payload(&text) {
+        Ok(structured @ (Value::Object(_) | Value::Array(_))) => structured,
+        Ok(_) | Err(_) => text.into(),
+    }
+}
+
+pub fn review(arguments: Review, client: &Client, output: Output) -> Result<ExitCode, Error> {
+    let review = review::Review {
+        upload: Upload { file: Some(arguments.file), blob: None },
+        view: if arguments.split { DiffView::Split } else { DiffView::Unified },
+        ..review::Review::default()
+    };
+    let answer = arguments.flags.ask(client, arguments.title, Request::new(Dialog::Review(review)))?;
+    Ok(exit_code(output.json(&answer), &answer, Some(CHANGES_REQUESTED)))
+}
+
+pub fn notify(notify: Notify, client: &Client) -> Result<Answer, Error> {
+    let mut notification = match &notify.auto_close {
+        Some(duration) => notification_lasting(duration)?,
+        None => Notification::default(),
+    };
+    if let Some(level) = FlagTarget::root("Invalid notification request").choice("level", notify.level.as_deref())? {
+        notification.level = level;
+    }
+    let request = Request {
+        title: Some(notify.title),
+        message: notify.text.or(notify.message),
+        ..Request::new(Dialog::Notification(notification))
+    };
+    dialogs::ask(client, intake::check(request)?, None)
+}
+
+/// `--auto-close` takes all that `autoClose` takes, such as `5s`, so the intake of JSON reads it.
+fn notification_lasting(duration: &str) -> Result<Notification, Error> {
+    let intake = intake::request(json!({"type": "notification", "autoClose": duration}).to_string().as_bytes())?;
+    Ok(intake.request.notification().cloned().unwrap_or_default())
+}
+
+/// The exit code is 0 only for an answer that was given, is not the refusing one, and was printed.
+fn exit_code(printed: ExitCode, answer: &Answer, refusing_action: Option<&str>) -> ExitCode {
+    if answer.is_pending() {
+        note("`wait` exits 0 whatever the answer is, so read its action; or run this same command again, with --key");
+    }
+    if !answer.is_answered() {
+        EXIT_UNANSWERED.into()
+    } else if refusing_action == Some(answer.action.as_str()) {
+        EXIT_REFUSED.into()
+    } else {
+        printed
+    }
+}

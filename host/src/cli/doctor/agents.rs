@@ -1,0 +1,73 @@
+//! How each agent is connected to us, for the user and in this project.
+
+use std::collections::BTreeSet;
+
+use super::diagnosis::Diagnosis;
+use crate::agents::Agent;
+use crate::agents::settings::Part;
+use crate::base::error::Error;
+use crate::cli::install::{Registration, Site, registered_program, skill};
+
+const SKILL: &str = "skill";
+
+pub(super) fn examine() -> Result<Vec<Diagnosis>, Error> {
+    let user = Site::of_user()?;
+    let project = Site::of_project()?;
+    Ok(Agent::all().map(|agent| connection(agent, &user, &project)).collect())
+}
+
+fn connection(agent: Agent, user: &Site, project: &Site) -> Diagnosis {
+    let mut installed = BTreeSet::new();
+    for site in [user, project] {
+        match installed_at(agent, site) {
+            Ok(names) => installed.extend(names),
+            Err(problem) => return problem,
+        }
+    }
+    let installed = Vec::from_iter(installed);
+    let name = agent.name();
+    let fix = format!("run `agent-interact install --agent {}`", agent.argument());
+    match installed[..] {
+        [] if !user.has(agent) => Diagnosis::ok(name, "not on this machine"),
+        [] => Diagnosis::warn(name, "not connected", fix),
+        [SKILL] if agent.profile().offline_sandbox_variable().is_some() => {
+            Diagnosis::warn(name, "skill only, and its sandbox keeps commands from the host", fix)
+        }
+        _ => Diagnosis::ok(name, installed.join(", ")),
+    }
+}
+
+/// The names of what the agent has of ours at one site, or else the first problem with it.
+fn installed_at(agent: Agent, site: &Site) -> Result<Vec<&'static str>, Diagnosis> {
+    let name = agent.name();
+    let fix = match site.scope.project {
+        Some(_) => "run `agent-interact update --project`",
+        None => "run `agent-interact update`",
+    };
+    let mut installed = Vec::new();
+
+    // The folder may be one that agents share, so a skill there counts only for an agent that is on this machine.
+    let folder = site.skill_folder(agent);
+    if skill::is_installed(&folder) && site.has(agent) {
+        if !skill::is_current(&folder, &site.program) {
+            return Err(Diagnosis::warn(name, format!("the skill in {} is out of date", folder.display()), fix));
+        }
+        installed.push(SKILL);
+    }
+
+    for part in Part::ALL {
+        let part_name = match part {
+            Part::McpServer => "MCP server",
+            Part::Hook => "hook",
+        };
+        match registered_program(&Registration::new(agent, part, &site.scope)) {
+            Ok(Some(program)) if which::which(&program).is_err() => {
+                return Err(Diagnosis::fail(name, format!("its {part_name} is {program}, which is not there"), fix));
+            }
+            Ok(Some(_)) => installed.push(part_name),
+            Ok(None) => {}
+            Err(error) => return Err(Diagnosis::of_error(name, error)),
+        }
+    }
+    Ok(installed)
+}

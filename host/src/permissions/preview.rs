@@ -1,0 +1,99 @@
+//! What the person is shown of a call, tool by tool.
+
+use policy::{Policy, ToolAction, ToolCall, apply_patch, risks};
+use shared::dialog::permission::{Preview, Risk, Subject};
+use shared::widget::{Address, Command, FileAction};
+use url::{Position, Url};
+
+use super::caller::Caller;
+use super::file_change::{FilePreviewer, WrittenFile};
+
+/// The keys that hold a file's new text, which the person may change.
+const NEW_TEXT_KEYS: [&str; 4] = ["new_string", "content", "contents", "new_source"];
+
+/// The part of a preview that describes the call. What the rules say of it is left empty.
+pub fn of(call: &ToolCall<'_>, policy: &Policy<'_>, caller: Caller) -> Preview {
+    let files = FilePreviewer { places: policy.places(), reads_files: caller.reads_files };
+    let mut preview = match &call.action {
+        ToolAction::Shell { text, script } if !text.is_empty() => {
+            let command = Command { text: (*text).to_owned(), spans: Vec::new(), parts: policy.coverage(call) };
+            Preview {
+                risks: risks::of_script(script, policy.places()),
+                editable: Some("command".to_owned()),
+                ..showing(Subject::Shell(command), &["command"])
+            }
+        }
+        ToolAction::Write(paths) => of_write(call, paths, &files),
+        ToolAction::Read(Some(path)) => {
+            showing(Subject::Files(vec![files.named(path, FileAction::Read)]), &path_keys(call))
+        }
+        ToolAction::Fetch(Some(url)) => of_fetch(call, url),
+        ToolAction::Consult if call.tool == "ExitPlanMode" => match call.text("plan") {
+            Some(plan) => showing(Subject::Plan(plan.to_owned()), &["plan"]),
+            None => Preview::default(),
+        },
+        _ => Preview::default(),
+    };
+    if call.leaves_sandbox() {
+        preview.risks.push(Risk::Unsandboxed);
+    }
+    if !caller.takes_edits {
+        preview.editable = None;
+    }
+    preview
+}
+
+/// `keys` are those of the input that the subject shows, and that need not be listed after it.
+fn showing(subject: Subject, keys: &[&str]) -> Preview {
+    Preview { subject, shown: keys.iter().map(|key| (*key).to_owned()).collect(), ..Preview::default() }
+}
+
+fn path_keys(call: &ToolCall<'_>) -> Vec<&'static str> {
+    policy::PATH_KEYS.into_iter().filter(|key| call.text(key).is_some()).collect()
+}
+
+fn of_write(call: &ToolCall<'_>, paths: &[Option<String>], files: &FilePreviewer<'_>) -> Preview {
+    let mut preview = match paths {
+        _ if call.tool == "apply_patch" => of_patch(call, files).unwrap_or_default(),
+        [Some(path)] => of_one_file(call, path, files),
+        _ => Preview::default(),
+    };
+    if let Subject::Files(changes) = &preview.subject {
+        if changes.iter().any(|change| change.action == FileAction::Delete) {
+            preview.risks.push(Risk::Deletes);
+        }
+        if let Some(risk) = risks::of_written_paths(paths, files.places) {
+            preview.risks.push(risk);
+        }
+    }
+    preview
+}
+
+/// None if the patch is not understood.
+fn of_patch(call: &ToolCall<'_>, files: &FilePreviewer<'_>) -> Option<Preview> {
+    let patch = apply_patch::find(call.input())?;
+    let changes = patch.files()?.into_iter().map(|file| files.patched(file)).collect();
+    Some(showing(Subject::Files(changes), &[patch.key]))
+}
+
+fn of_one_file(call: &ToolCall<'_>, path: &str, files: &FilePreviewer<'_>) -> Preview {
+    let WrittenFile { change, keys } = files.written(call, path);
+    let editable = keys.iter().find(|key| NEW_TEXT_KEYS.contains(key)).map(|key| (*key).to_owned());
+    Preview { editable, ..showing(Subject::Files(vec![change]), &[path_keys(call), keys].concat()) }
+}
+
+fn of_fetch(call: &ToolCall<'_>, url: &Url) -> Preview {
+    let address = Address {
+        before: url[..Position::BeforeHost].to_owned(),
+        host: url[Position::BeforeHost..Position::AfterHost].to_owned(),
+        after: url[Position::AfterHost..].to_owned(),
+    };
+    // An address that had to be tidied is also listed as it came.
+    let is_as_given =
+        call.text("url").is_some_and(|given| given.trim_end_matches('/') == url.as_str().trim_end_matches('/'));
+    let mut preview = showing(Subject::Fetch(address), if is_as_given { &["url"] } else { &[] });
+    if !url.username().is_empty() || url.password().is_some() {
+        preview.risks.push(Risk::DisguisedHost);
+    }
+    preview
+}

@@ -1,0 +1,368 @@
+//! The broker itself: all its dialogs, and the host's life.
+
+use std::sync::Arc;
+
+use shared::answer::{Answer, Reason};
+use shared::draft::Draft;
+use shared::id::DialogId;
+use shared::protocol::page::{DialogStatus, PressResult};
+use shared::screen::Manner;
+
+use super::dialog::{Dialog, HeldReply};
+use super::error::BrokerError;
+use super::event::{Ask, CallerId, Effect, Event, Wait, WindowEvent};
+use super::placement::Placement;
+use super::reply::{Reply, ReplyTo};
+use super::snapshot::{OpenDialog, Snapshot};
+use super::{admission, placing};
+use crate::base::caller_env::CallerEnv;
+use crate::base::settings::Linger;
+use crate::base::time::{Millis, SECOND};
+use crate::store::journal::Record;
+
+/// How long an idle host stays at the least, so that one dialog after another finds it running.
+const IDLE: Millis = 500;
+/// How long a new host waits for the caller that started it.
+const FIRST_CALL: Millis = 5 * SECOND;
+/// The next window is loaded this long after one shows, so as not to hold up that one's first paint.
+const FIRST_PAINT: Millis = 250;
+/// One browser tab is opened for all the dialogs of this long.
+const BROWSER_PAUSE: Millis = 30 * SECOND;
+
+pub struct Broker {
+    /// Oldest first. One that has ended stays only until it is saved, delivered and off the screen.
+    dialogs: Vec<Dialog>,
+    linger: Linger,
+    remind_after: Option<Millis>,
+    phase: Phase,
+    idle_since: Option<Millis>,
+    first_call_by: Millis,
+    inbox_by: Millis,
+    inboxes: usize,
+    holds: Vec<Hold>,
+    /// When to load a hidden window, and for whom, should the host be staying.
+    next_window: Option<(Millis, Box<CallerEnv>)>,
+    next_browser_at: Millis,
+    ended: u64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Serving,
+    /// `start` was run, and no dialog has come since.
+    Expecting,
+    Stopping,
+    Over,
+}
+
+/// A caller that keeps the host running.
+struct Hold {
+    caller: CallerId,
+    /// None: it is only for as long as the caller is busy.
+    until: Option<Millis>,
+    reply: ReplyTo<()>,
+}
+
+impl Broker {
+    pub fn new(linger: Linger, remind_after: Option<Millis>, now: Millis) -> Self {
+        Self {
+            dialogs: Vec::new(),
+            linger,
+            remind_after,
+            phase: Phase::Serving,
+            idle_since: None,
+            first_call_by: now + FIRST_CALL,
+            inbox_by: 0,
+            inboxes: 0,
+            holds: Vec::new(),
+            next_window: None,
+            next_browser_at: 0,
+            ended: 0,
+        }
+    }
+
+    pub fn knows(&self, id: &DialogId) -> bool {
+        self.dialogs.iter().any(|dialog| dialog.record.id == *id)
+    }
+
+    /// Takes in a record from the journal: an open one at the start, or an ended one for the next step.
+    pub fn recall(&mut self, record: Record, draft: Draft, host_env: &CallerEnv, now: Millis) {
+        if !self.knows(&record.id) {
+            self.dialogs.push_mut(Dialog::stored(record, draft, now)).offer_env(host_env);
+        }
+    }
+
+    pub fn step(&mut self, event: Event, now: Millis) -> Vec<Effect> {
+        let mut effects = Vec::new();
+        // Deadlines go first, so that a late answer never beats its timeout.
+        for dialog in &mut self.dialogs {
+            dialog.expire(now);
+        }
+        self.on_event(event, now, &mut effects);
+        self.advance_dialogs(now, &mut effects);
+        self.advance_host(now, &mut effects);
+        effects
+    }
+
+    fn find(&mut self, id: &DialogId) -> Result<&mut Dialog, BrokerError> {
+        let found = self.dialogs.iter_mut().find(|dialog| dialog.record.id == *id);
+        found.ok_or_else(|| BrokerError::UnknownDialog(id.clone()))
+    }
+
+    fn on_event(&mut self, event: Event, now: Millis, effects: &mut Vec<Effect>) {
+        match event {
+            Event::Ask(ask) if matches!(self.phase, Phase::Stopping | Phase::Over) => {
+                effects.push(Effect::Reply(ask.refuse(BrokerError::Exiting)));
+            }
+            Event::Ask(ask) => {
+                self.first_call_by = 0;
+                self.idle_since = None;
+                if let Some(reply) = self.on_ask(ask, now, effects) {
+                    effects.push(Effect::Reply(reply));
+                }
+            }
+            Event::Left(caller) => {
+                self.holds.retain(|hold| hold.caller != caller);
+                for dialog in &mut self.dialogs {
+                    dialog.remove_waiter(caller, now);
+                }
+            }
+            Event::Saved(id, result) => {
+                let Ok(dialog) = self.find(&id) else { return };
+                dialog.on_saved(result, now);
+                if !dialog.is_open() {
+                    self.ended += 1;
+                }
+            }
+            Event::Window(id, event) => {
+                let needs_next_window = event == WindowEvent::Shown && self.will_stay();
+                let Ok(dialog) = self.find(&id) else { return };
+                dialog.on_window_event(event, now, effects);
+                if needs_next_window {
+                    self.next_window = Some((now + FIRST_PAINT, Box::new(dialog.record.caller_env.clone())));
+                }
+            }
+            Event::Notified(id, taken) => {
+                if let Ok(dialog) = self.find(&id) {
+                    dialog.on_notified(taken, now);
+                }
+            }
+            Event::Ruled(answer) => {
+                if let Ok(dialog) = self.find(&answer.dialog_id) {
+                    dialog.end_with(*answer, now);
+                }
+            }
+            Event::Warn(id, warning) => {
+                if let Ok(dialog) = self.find(&id) {
+                    dialog.edit().warnings.push(warning);
+                }
+            }
+            Event::Unshelved(id, draft) => {
+                if let Ok(dialog) = self.find(&id)
+                    && dialog.draft.is_empty()
+                {
+                    dialog.draft = draft;
+                }
+            }
+            Event::InboxOpened => {
+                self.inboxes += 1;
+                self.inbox_by = 0;
+                self.next_browser_at = 0;
+            }
+            Event::InboxClosed => self.inboxes = self.inboxes.saturating_sub(1),
+            Event::Abandoned => self.stop(now, effects),
+            Event::Tick => {}
+        }
+    }
+
+    /// Gives the reply, unless that must wait for the disk, the person or the time.
+    fn on_ask(&mut self, ask: Ask, now: Millis, effects: &mut Vec<Effect>) -> Option<Reply> {
+        match ask {
+            Ask::Submit { record, wait } => match admission::admit(&mut self.dialogs, *record, now) {
+                Ok(dialog) => {
+                    dialog.add_waiter(Wait { after: wait.after.or(Some(dialog.record.delivered)), ..wait }, now);
+                    self.phase = Phase::Serving;
+                }
+                Err(error) => return Some(wait.reply.with(Err(error))),
+            },
+            Ask::Wait { id, caller_env, wait } => match self.find(&id) {
+                Ok(dialog) => {
+                    if let Some(caller_env) = caller_env {
+                        dialog.offer_env(&caller_env);
+                    }
+                    dialog.add_waiter(wait, now);
+                }
+                Err(error) => return Some(wait.reply.with(Err(error))),
+            },
+            Ask::OpenRecord { id, reply } => {
+                let record = self.find(&id).map(|dialog| Arc::clone(&dialog.record));
+                let open =
+                    record.and_then(|record| if record.is_open() { Ok(record) } else { Err(BrokerError::Closed(id)) });
+                return Some(reply.with(open));
+            }
+            Ask::Replace { id, old, new, reply } => {
+                match self.find(&id).and_then(|dialog| dialog.replace(&old, new, now).map(|()| dialog)) {
+                    Ok(dialog) => dialog.hold(HeldReply::Replaced(reply)),
+                    Err(error) => return Some(reply.with(Err(error))),
+                }
+            }
+            Ask::Cancel { id, reason, reply } => {
+                let Ok(dialog) = self.find(&id) else { return Some(reply.with(Ok(false))) };
+                let cancelled = dialog.cancel(reason, now);
+                // The page has asked before it discards what was typed.
+                if reason == Reason::User {
+                    dialog.draft = Arc::default();
+                }
+                if dialog.manner() == Manner::Toast {
+                    dialog.move_to(Placement::Gone, effects);
+                }
+                dialog.hold(HeldReply::Done(reply, cancelled));
+            }
+            Ask::SaveDraft { id, page, draft, reply } => {
+                let Some(dialog) = self.find(&id).ok().filter(|dialog| dialog.is_open()) else {
+                    return Some(reply.with(Ok(None)));
+                };
+                dialog.draft = Arc::clone(&draft);
+                dialog.typist = Some(page);
+                effects.push(Effect::SaveDraft(id, draft, reply));
+            }
+            Ask::Press { id, revision, press, reply } => {
+                let Ok(dialog) = self.find(&id) else { return Some(reply.with(Ok(PressResult::TooLate))) };
+                let result = dialog.press(revision, *press, now);
+                dialog.hold(HeldReply::Press(reply, result));
+            }
+            Ask::Release { id, reply } => match self.find(&id) {
+                Ok(dialog) => {
+                    dialog.edit().bound = false;
+                    dialog.hold(HeldReply::Done(reply, dialog.is_open()));
+                }
+                Err(error) => return Some(reply.with(Err(error))),
+            },
+            Ask::Start { linger, reply } => {
+                self.linger = linger.unwrap_or(self.linger);
+                if !self.dialogs.iter().any(Dialog::is_open) {
+                    self.phase = Phase::Expecting;
+                }
+                return Some(reply.with(Ok(())));
+            }
+            Ask::Stop { only_if_idle, reply } => {
+                let stops = !only_if_idle || !self.dialogs.iter().any(Dialog::needs_host);
+                if stops {
+                    self.stop(now, effects);
+                }
+                return Some(reply.with(Ok(stops)));
+            }
+            Ask::ExpectInbox { within, reply } => {
+                self.inbox_by = self.inbox_by.max(now + within);
+                return Some(reply.with(Ok(())));
+            }
+            Ask::Hold { caller, duration, reply } => {
+                self.holds.push(Hold { caller, until: duration.map(|duration| now.saturating_add(duration)), reply });
+            }
+        }
+        None
+    }
+
+    fn stop(&mut self, now: Millis, effects: &mut Vec<Effect>) {
+        self.phase = Phase::Stopping;
+        for dialog in &mut self.dialogs {
+            dialog.end_with(Answer::shut_down(&dialog.record.id), now);
+            dialog.move_to(Placement::Gone, effects);
+        }
+    }
+
+    /// After every event: places the dialogs, saves those that changed, and tells their callers.
+    fn advance_dialogs(&mut self, now: Millis, effects: &mut Vec<Effect>) {
+        for dialog in &mut self.dialogs {
+            if self.inboxes == 0 {
+                dialog.give_up_if_unseen(now);
+            }
+            dialog.move_on(now, effects);
+        }
+        placing::fill_places(&mut self.dialogs, now, effects);
+        for dialog in &mut self.dialogs {
+            if let Placement::Inbox { browser_at } = &mut dialog.placement
+                && browser_at.take_if(|at| now >= *at).is_some()
+                && self.inboxes == 0
+                && now >= self.next_browser_at
+            {
+                self.next_browser_at = now + BROWSER_PAUSE;
+                effects.push(Effect::OpenBrowser(Arc::clone(&dialog.record)));
+            }
+            if reminder_at(dialog, self.remind_after).is_some_and(|at| now >= at) {
+                dialog.edit().reminded = true;
+                effects.push(Effect::Remind(Arc::clone(&dialog.record)));
+            }
+            dialog.save_then_reply(now, effects);
+        }
+        self.dialogs.retain(|dialog| !dialog.is_finished());
+    }
+
+    /// After every event: lets holds run out, and exits if nothing keeps the host.
+    fn advance_host(&mut self, now: Millis, effects: &mut Vec<Effect>) {
+        if let Some((_, caller_env)) = self.next_window.take_if(|(at, _)| now >= *at) {
+            effects.push(Effect::PrepareWindow(caller_env));
+        }
+        for hold in self.holds.extract_if(.., |hold| hold.until.is_some_and(|until| now >= until)) {
+            effects.push(Effect::Reply(hold.reply.with(Ok(()))));
+        }
+        let is_busy = self.phase == Phase::Expecting
+            || self.inboxes > 0
+            || !self.holds.is_empty()
+            || self.dialogs.iter().any(Dialog::needs_host);
+        self.idle_since = if is_busy { None } else { self.idle_since.or(Some(now)) };
+        let exits = match self.phase {
+            Phase::Stopping => true,
+            Phase::Serving => self.exit_at().is_some_and(|at| now >= at),
+            Phase::Expecting | Phase::Over => false,
+        };
+        if exits && self.dialogs.iter().all(Dialog::disk_was_tried) {
+            self.phase = Phase::Over;
+            effects.push(Effect::Exit);
+        }
+    }
+
+    /// Whether the host will stay after its last dialog.
+    fn will_stay(&self) -> bool {
+        !matches!(self.linger, Linger::For(..=IDLE)) || self.holds.iter().any(|hold| hold.until.is_some())
+    }
+
+    fn exit_at(&self) -> Option<Millis> {
+        let Linger::For(linger) = self.linger else { return None };
+        Some((self.idle_since? + linger.max(IDLE)).max(self.first_call_by).max(self.inbox_by))
+    }
+
+    /// When the next `Tick` is due, given the time of the last step.
+    pub fn next_deadline(&self, stepped_at: Millis) -> Option<Millis> {
+        let of_dialogs =
+            self.dialogs.iter().flat_map(|dialog| dialog.deadlines().chain(reminder_at(dialog, self.remind_after)));
+        of_dialogs
+            .chain(self.holds.iter().filter_map(|hold| hold.until))
+            .chain(self.next_window.as_ref().map(|(at, _)| *at))
+            .chain(self.exit_at())
+            .filter(|deadline| *deadline > stepped_at)
+            .min()
+    }
+
+    pub fn snapshot(&self, now: Millis) -> Snapshot {
+        let is_queued = |dialog: &&Dialog| dialog.placement == Placement::Queued && dialog.manner().asks();
+        let queued = self.dialogs.iter().filter(is_queued).count();
+        let describe = |dialog: &Dialog| OpenDialog {
+            record: Arc::clone(&dialog.record),
+            draft: Arc::clone(&dialog.draft),
+            typist: dialog.typist,
+            status: DialogStatus {
+                caller_left: dialog.caller_left(now),
+                queued,
+                unsaved: dialog.save_error().cloned(),
+            },
+        };
+        let shown = self.dialogs.iter().filter(|dialog| dialog.is_open() || dialog.placement != Placement::Gone);
+        Snapshot { dialogs: shown.map(describe).collect(), ended: self.ended }
+    }
+}
+
+fn reminder_at(dialog: &Dialog, after: Option<Millis>) -> Option<Millis> {
+    let waits = dialog.is_open() && dialog.manner().asks() && !dialog.record.reminded;
+    after.filter(|_| waits).map(|after| dialog.record.created_at + after)
+}

@@ -1,0 +1,23 @@
+//! The one state machine, with no I/O and no clock: `Broker::step` takes an event and returns effects.
+//!
+//! The first outcome of a dialog wins. It is on disk before anyone is woken. Only a press, or a rule that a
+//! press saved, can allow anything, and a caller that leaves ends only a dialog that is bound to it. All deadlines live
+//! here, the host's exit included.
+
+mod admission;
+mod dialog;
+mod error;
+mod event;
+mod machine;
+mod placement;
+mod placing;
+mod reply;
+mod snapshot;
+#[cfg(test)]
+mod tests;
+
+pub use error::BrokerError;
+pub use event::{Ask, CallerId, Effect, Event, Wait, WindowEvent};
+pub use machine::Broker;
+pub use reply::{Pending, Reply, ReplyTo, WaitUpdate};
+pub use snapshot::{OpenDialog, PageId, Snapshot};

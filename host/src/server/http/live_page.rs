@@ -1,0 +1,214 @@
+//! What a live window itself loads: its shell, the agent's page, and the shell's socket to the console.
+//!
+//! The page has no socket and no secret. It talks only to its shell, which can reach only this one console.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use axum::extract::State;
+use axum::extract::ws::{WebSocket, WebSocketUpgrade};
+use axum::http::{HeaderMap, header};
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::get;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use shared::answer::Reason;
+use shared::id::DialogId;
+use shared::reveal::one_line;
+use shared::{intake, limits};
+
+use super::access::{Access, Routes};
+use super::local_only;
+use super::parameters::Parameters;
+use super::socket::{Gone, greeting, receive, send};
+use crate::base::error::Error;
+use crate::base::tokens;
+use crate::server::service::Service;
+use crate::server::service::live_document;
+use crate::server::surface::{live_page_key, live_shell_secret};
+use crate::store::console::{Author, ConsoleState, Entry, Viewer, Window};
+use crate::store::journal::Record;
+
+static NEXT_VIEWER: AtomicU64 = AtomicU64::new(0);
+
+#[derive(Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+enum FromShell {
+    /// `resumes`: it comes back after a lost connection, and gives way if another has taken over meanwhile.
+    Hello {
+        secret: String,
+        movable: bool,
+        resumes: bool,
+    },
+    /// The payload comes as JSON in a string, so that one that cannot be read spoils only itself.
+    Say {
+        token: String,
+        wakes: bool,
+        json: String,
+    },
+    Handled {
+        seq: u64,
+    },
+    Close,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+enum ToShell {
+    Welcome {
+        title: String,
+        page: String,
+        words: Value,
+        limits: Value,
+    },
+    Line {
+        seq: u64,
+        payload: Value,
+    },
+    Said {
+        token: String,
+        error: Option<String>,
+    },
+    Closed,
+    /// Another window or tab has taken over.
+    Elsewhere,
+}
+
+pub fn add(routes: &mut Routes) {
+    let script = ([(header::CONTENT_TYPE, "text/javascript")], live_document::SHELL_SCRIPT);
+    routes.route_for(Access::Anyone, "/live/shell.js", get(script));
+    routes.route_for(Access::Anyone, "/live/{id}", get(shell));
+    // Neither a socket nor a frame takes a header, so these two check a secret of their own.
+    routes.route_for(Access::Anyone, "/live/{id}/socket", get(connect));
+    routes.route_for(Access::Anyone, "/live/{id}/page/{key}", get(page));
+}
+
+async fn shell(parameters: Parameters, headers: HeaderMap) -> Result<Response, Error> {
+    let id = parameters.window_id()?.callback_id();
+    let host = local_only::host_name(&headers);
+    // `frame-src` is what keeps the page from navigating its frame anywhere else.
+    let policy = format!(
+        "default-src 'none'; script-src 'self'; style-src 'unsafe-inline'; img-src 'self'; connect-src 'self' ws://{host}; \
+         frame-src http://{host}/live/{id}/page/; base-uri 'none'; frame-ancestors 'none'"
+    );
+    Ok(([(header::CONTENT_SECURITY_POLICY, policy)], Html(live_document::SHELL)).into_response())
+}
+
+async fn page(State(service): State<Arc<Service>>, parameters: Parameters) -> Result<Response, Error> {
+    let id = parameters.window_id()?;
+    let window = unlock(&service, &id, parameters.segment("key"), live_page_key)?;
+    let html = live_document::page(window.html(), &id.callback_id(), &window.console.state.borrow());
+    let headers =
+        [(header::CONTENT_SECURITY_POLICY, live_document::PAGE_POLICY), (header::REFERRER_POLICY, "no-referrer")];
+    Ok((headers, Html(html)).into_response())
+}
+
+/// The open window with this id, if `given` is its secret.
+fn unlock(service: &Service, id: &DialogId, given: &str, secret_of: fn(&Record) -> String) -> Result<Window, Error> {
+    match service.shown(id) {
+        Some(record) if record.is_open() && tokens::matches(given, &secret_of(&record)) => service.window(id),
+        _ => Err(Error::unknown_window(&id.callback_id())),
+    }
+}
+
+async fn connect(
+    State(service): State<Arc<Service>>,
+    parameters: Parameters,
+    upgrade: WebSocketUpgrade,
+) -> Result<Response, Error> {
+    let id = parameters.window_id()?;
+    Ok(upgrade.max_message_size(8 * limits::MESSAGE_BYTES).on_upgrade(move |mut socket| async move {
+        if let Ok(last_message) = serve(&service, &id, &mut socket).await {
+            let _ = send(&mut socket, &last_message).await;
+        }
+    }))
+}
+
+/// Gives the message that tells the shell why it stops.
+async fn serve(service: &Service, id: &DialogId, socket: &mut WebSocket) -> Result<ToShell, Gone> {
+    let FromShell::Hello { secret, movable, resumes } = greeting(socket).await? else { return Err(Gone) };
+    let Ok(window) = unlock(service, id, &secret, live_shell_secret) else { return Ok(ToShell::Closed) };
+    let console = &window.console.state;
+    if resumes && console.borrow().viewer.is_some() {
+        return Ok(ToShell::Elsewhere);
+    }
+    let viewer = Viewer { serial: NEXT_VIEWER.fetch_add(1, Ordering::Relaxed), movable };
+    console.send_modify(|state| state.viewer = Some(viewer));
+    let last_message = relay(service, &window, viewer, socket).await;
+    console.send_if_modified(|state| state.viewer.take_if(|current| *current == viewer).is_some());
+    last_message
+}
+
+async fn relay(service: &Service, window: &Window, viewer: Viewer, socket: &mut WebSocket) -> Result<ToShell, Gone> {
+    let mut console = window.console.state.subscribe();
+    let mut snapshots = service.broker.snapshots();
+    send(socket, &welcome(&window.record)).await?;
+    let mut sent = 0;
+    loop {
+        let lines = {
+            let state = console.borrow_and_update();
+            if state.viewer != Some(viewer) {
+                return Ok(ToShell::Elsewhere);
+            }
+            let lines = lines_due(&state, sent);
+            sent = state.last_seq();
+            lines
+        };
+        for line in lines {
+            send(socket, &line).await?;
+        }
+        let message = tokio::select! {
+            message = receive(socket) => Some(message?),
+            _ = console.changed() => None,
+            changed = snapshots.changed() => changed.map(|()| None)?,
+        };
+        if !service.is_open(&window.record.id) {
+            return Ok(ToShell::Closed);
+        }
+        match message {
+            Some(FromShell::Say { token, wakes, json }) => {
+                let error = append(window, &json, wakes, &token).err().map(|error| error.refusal.one_line());
+                send(socket, &ToShell::Said { token, error }).await?;
+            }
+            Some(FromShell::Handled { seq }) if seq <= sent && seq > console.borrow().handled => {
+                // If this fails, the lines come again, which loses nothing.
+                let _ = window.console.record(Entry::Handled(seq));
+            }
+            Some(FromShell::Close) => {
+                service.broker.cancel(window.record.id.clone(), Reason::User).await.map_err(Error::from)?;
+            }
+            Some(FromShell::Handled { .. } | FromShell::Hello { .. }) | None => {}
+        }
+    }
+}
+
+fn welcome(record: &Record) -> ToShell {
+    let words = record.language.words();
+    ToShell::Welcome {
+        title: one_line(&record.title(), 120),
+        page: format!("/live/{}/page/{}", record.id.callback_id(), live_page_key(record)),
+        words: json!({
+            "byAgent": words.by_agent,
+            "close": words.close,
+            "closed": words.live_closed,
+            "elsewhere": words.live_elsewhere,
+            "bringHere": words.bring_here,
+        }),
+        limits: json!({"messageBytes": limits::MESSAGE_BYTES, "unacknowledged": limits::MESSAGES_IN_FLIGHT}),
+    }
+}
+
+/// Commands are given again to each new shell, which is how a window keeps its scale and its place.
+fn lines_due(console: &ConsoleState, sent: u64) -> Vec<ToShell> {
+    let from_agent = console.after(sent).iter().filter(|line| line.from == Author::Agent);
+    let due = from_agent.filter(|line| line.seq > console.handled || line.is_command());
+    due.map(|line| ToShell::Line { seq: line.seq, payload: line.payload.clone() }).collect()
+}
+
+/// Adds a message from the page, or else tells the agent that it was refused.
+fn append(window: &Window, json: &str, wakes: bool, token: &str) -> Result<u64, Error> {
+    let payload = intake::payload(json).map_err(Error::from);
+    let appended =
+        payload.and_then(|payload| window.console.append(Author::Page, payload, wakes, Some(token.to_owned())));
+    appended.inspect_err(|error| window.console.report_refusal(error))
+}

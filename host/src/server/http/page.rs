@@ -1,0 +1,232 @@
+//! A page's socket.
+//!
+//! The page is sent the difference between the broker's snapshot and what it has, so a slow one skips steps.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::extract::State;
+use axum::extract::ws::{WebSocket, WebSocketUpgrade};
+use axum::response::Response;
+use axum::routing::get;
+use shared::answer::Reason;
+use shared::id::DialogId;
+use shared::limits;
+use shared::prepare::Effort;
+use shared::protocol::page::{SOCKET_PATH, ShownDialog, ToHost, ToPage};
+use shared::screen::Screen;
+use tokio::task::JoinSet;
+
+use super::access::{Access, Routes};
+use super::socket::{Gone, greeting, receive, send};
+use crate::base::error::Error;
+use crate::base::time;
+use crate::server::broker::{OpenDialog, Snapshot};
+use crate::server::service::{ConnectedPage, Scope, Service};
+use crate::store::journal::Record;
+use crate::store::rules::SavedRules;
+
+/// Colouring the rest of a long text waits this long, so as not to compete with its first paint.
+const FIRST_PAINT: Duration = Duration::from_secs(1);
+
+struct Connection {
+    service: Arc<Service>,
+    page: ConnectedPage,
+    socket: WebSocket,
+    /// What the page has.
+    sent: BTreeMap<DialogId, OpenDialog>,
+    /// `Snapshot::ended`, as the page last heard of it.
+    ended: u64,
+    colouring: JoinSet<Option<Coloured>>,
+}
+
+/// The screen of a record, with all its colours.
+struct Coloured {
+    screen: Screen,
+    record: Arc<Record>,
+}
+
+pub fn add(routes: &mut Routes) {
+    // A socket takes no header, so its secret is its first message.
+    routes.route_for(Access::Anyone, SOCKET_PATH, get(connect));
+}
+
+async fn connect(State(service): State<Arc<Service>>, upgrade: WebSocketUpgrade) -> Response {
+    let upgrade = upgrade
+        .read_buffer_size(8 << 10)
+        .max_message_size(2 * limits::REQUEST_BYTES)
+        .max_frame_size(2 * limits::REQUEST_BYTES);
+    upgrade.on_upgrade(|socket| async move { _ = serve(service, socket).await })
+}
+
+async fn serve(service: Arc<Service>, mut socket: WebSocket) -> Result<(), Gone> {
+    let Some(scope) = greet(&service, &mut socket).await? else { return send(&mut socket, &ToPage::Unpaired).await };
+    let page = service.connect_page(scope);
+    let ended = service.broker.snapshot().ended;
+    Connection { service, page, socket, sent: BTreeMap::new(), ended, colouring: JoinSet::new() }.run().await
+}
+
+/// None if the page's secret or code is not good.
+async fn greet(service: &Service, socket: &mut WebSocket) -> Result<Option<Scope>, Gone> {
+    match greeting(socket).await? {
+        // A spare window waits here for its dialog. It has nothing to say before that, but may go.
+        ToHost::Hello { secret } => tokio::select! {
+            biased;
+            scope = service.wait_for_scope(&secret) => Ok(scope),
+            _ = receive::<ToHost>(socket) => Err(Gone),
+        },
+        ToHost::Pair { code } => {
+            let Some(secret) = service.pair(&code) else { return Ok(None) };
+            send(socket, &ToPage::Paired { secret }).await?;
+            Ok(Some(Scope::Inbox))
+        }
+        _ => Ok(None),
+    }
+}
+
+impl Connection {
+    async fn run(mut self) -> Result<(), Gone> {
+        let mut snapshots = self.service.broker.snapshots();
+        let snapshot = snapshots.borrow_and_update().clone();
+        let shown = snapshot.dialogs.iter().filter(|dialog| self.page.scope.shows(&dialog.record));
+        let open = shown.map(|dialog| dialog.record.id.clone()).collect();
+        let settings = &self.service.settings;
+        send(&mut self.socket, &ToPage::Welcome { theme: settings.theme, language: settings.language, open }).await?;
+        self.catch_up(snapshot).await?;
+        loop {
+            // In this order, so that no screen goes out with a draft that the broker has already replaced.
+            tokio::select! {
+                biased;
+                message = receive(&mut self.socket) => self.on_message(message?).await?,
+                changed = snapshots.changed() => {
+                    changed?;
+                    let snapshot = snapshots.borrow_and_update().clone();
+                    self.catch_up(snapshot).await?;
+                }
+                Some(joined) = self.colouring.join_next() => {
+                    if let Ok(Some(coloured)) = joined {
+                        self.show_coloured(coloured).await?;
+                    }
+                }
+            }
+        }
+    }
+
+    async fn catch_up(&mut self, snapshot: Snapshot) -> Result<(), Gone> {
+        let mut before = std::mem::take(&mut self.sent);
+        for dialog in snapshot.dialogs {
+            if !self.page.scope.shows(&dialog.record) {
+                continue;
+            }
+            match before.remove(&dialog.record.id) {
+                Some(old) => self.send_changes(&old, &dialog).await?,
+                None => self.show(&dialog).await?,
+            }
+            self.sent.insert(dialog.record.id.clone(), dialog);
+        }
+        for id in before.into_keys() {
+            send(&mut self.socket, &ToPage::Closed { id }).await?;
+        }
+        if self.page.scope.is_inbox() && self.ended != snapshot.ended {
+            self.ended = snapshot.ended;
+            send(&mut self.socket, &ToPage::HistoryChanged).await?;
+        }
+        Ok(())
+    }
+
+    async fn send_changes(&mut self, old: &OpenDialog, new: &OpenDialog) -> Result<(), Gone> {
+        let id = &new.record.id;
+        if !Arc::ptr_eq(&old.record.item, &new.record.item) {
+            self.show(new).await?;
+        }
+        if old.status != new.status {
+            send(&mut self.socket, &ToPage::Status { id: id.clone(), status: new.status.clone() }).await?;
+        }
+        if !Arc::ptr_eq(&old.draft, &new.draft) && new.typist != Some(self.page.id) {
+            send(&mut self.socket, &ToPage::Draft { id: id.clone(), draft: Box::new((*new.draft).clone()) }).await?;
+        }
+        Ok(())
+    }
+
+    /// A message that the page's scope does not cover ends the connection.
+    async fn on_message(&mut self, message: ToHost) -> Result<(), Gone> {
+        let service = &self.service;
+        let scope = &self.page.scope;
+        let reply = match message {
+            ToHost::Draft { id, draft } if scope.covers(&id) => {
+                let saved = service.broker.save_draft(id.clone(), self.page.id, draft).await;
+                ToPage::DraftSaved { id, error: saved.map_err(Error::from)? }
+            }
+            ToHost::Press { id, revision, button, draft, secrets } if scope.covers(&id) => {
+                ToPage::Pressed { result: service.press(id.clone(), revision, button, draft, secrets).await?, id }
+            }
+            ToHost::Cancel { id } if scope.covers(&id) => {
+                service.broker.cancel(id, Reason::User).await.map_err(Error::from)?;
+                return Ok(());
+            }
+            lookup if scope.is_inbox() => service.blocking(move |service| look_up(service, lookup)).await??,
+            _ => return Err(Gone),
+        };
+        send(&mut self.socket, &reply).await
+    }
+
+    /// Shows a dialog at once, and again when the rest of a long text has its colours.
+    async fn show(&mut self, dialog: &OpenDialog) -> Result<(), Gone> {
+        let record = Arc::clone(&dialog.record);
+        let prepared = self.service.blocking(move |service| service.first_screen(&record)).await?;
+        if prepared.is_unfinished {
+            self.colouring.spawn(colour(Arc::clone(&self.service), Arc::clone(&dialog.record)));
+        }
+        send(&mut self.socket, &show_message(dialog, prepared.screen)).await
+    }
+
+    async fn show_coloured(&mut self, Coloured { screen, record }: Coloured) -> Result<(), Gone> {
+        match self.sent.get(&record.id).filter(|dialog| Arc::ptr_eq(&dialog.record.item, &record.item)) {
+            Some(dialog) => send(&mut self.socket, &show_message(dialog, screen)).await,
+            None => Ok(()),
+        }
+    }
+}
+
+/// None if the dialog has changed meanwhile. One that is patched all the time would be coloured over and over.
+async fn colour(service: Arc<Service>, record: Arc<Record>) -> Option<Coloured> {
+    tokio::time::sleep(FIRST_PAINT).await;
+    if !Arc::ptr_eq(&service.shown(&record.id)?.item, &record.item) {
+        return None;
+    }
+    service
+        .blocking(move |service| Coloured { screen: service.screen(&record, Effort::Thorough).screen, record })
+        .await
+        .ok()
+}
+
+/// Replies to what only the inbox may ask.
+fn look_up(service: &Service, message: ToHost) -> Result<ToPage, Gone> {
+    Ok(match message {
+        ToHost::History { search, limit } => ToPage::History { lines: service.history_lines(&search, limit), search },
+        ToHost::Recall { id } => ToPage::Recalled { found: service.past_dialog(&id).map(Box::new), id },
+        ToHost::Rules => rules_message(service, None),
+        ToHost::Revoke { rule } => rules_message(service, service.rules().remove(&rule).err()),
+        _ => return Err(Gone),
+    })
+}
+
+fn rules_message(service: &Service, error: Option<std::io::Error>) -> ToPage {
+    let SavedRules { rules, broken } = service.rules().load();
+    ToPage::Rules { rules, error: broken.or(error.map(|error| error.to_string())) }
+}
+
+fn show_message(OpenDialog { record, draft, status, .. }: &OpenDialog, screen: Screen) -> ToPage {
+    ToPage::Show(Box::new(ShownDialog {
+        id: record.id.clone(),
+        screen,
+        revision: record.revision,
+        draft: (**draft).clone(),
+        asker: record.asker(),
+        theme: record.caller_env.theme,
+        created_at: record.created_at,
+        remaining_ms: record.deadline.map(|deadline| deadline.saturating_sub(time::now())),
+        status: status.clone(),
+    }))
+}

@@ -1,0 +1,103 @@
+//! What an item must pass before the broker gets it: its files are here, and hold what their nodes can show.
+
+use std::path::PathBuf;
+
+use shared::dialog::{Dialog, Request};
+use shared::intake::{self, Intake};
+use shared::item::Item;
+use shared::limits;
+use shared::node::{DataNode, Resource, Upload};
+use shared::problem::{Pointer, Problem, Refusal};
+use shared::words::Language;
+
+use super::live_document;
+use super::state::Service;
+use crate::base::error::Error;
+use crate::store::blobs;
+
+/// An item that can be shown. Only `Service::admit` makes one.
+pub(super) struct Admitted {
+    item: Item,
+    warnings: Vec<Problem>,
+}
+
+impl Admitted {
+    pub fn into_parts(self) -> (Item, Vec<Problem>) {
+        (self.item, self.warnings)
+    }
+}
+
+impl Service {
+    /// It reads files. `warnings` are those that the item has had so far.
+    pub(super) fn admit(&self, mut item: Item, mut warnings: Vec<Problem>) -> Result<Admitted, Error> {
+        match &mut item {
+            Item::Dialog(request) | Item::Job(request) => {
+                self.free_memory(request.screen(Language::default()).data_nodes());
+                self.inline_review(request, &mut warnings)?;
+                self.check_resources(request, &mut warnings)?;
+            }
+            Item::Window(window) => live_document::resolve(window)?,
+        }
+        Ok(Admitted { item, warnings })
+    }
+
+    fn check_resources(&self, request: &Request, warnings: &mut Vec<Problem>) -> Result<(), Refusal> {
+        for (at, resource) in request.resources() {
+            match resource {
+                Resource::Picture(upload) => {
+                    if let Some(path) = self.stored_path(&upload, &at)? {
+                        blobs::check_picture(&path).map_err(|advice| cannot_show(&at.key("file"), advice))?;
+                    }
+                }
+                Resource::Data(node) => warnings.extend(self.check_data(&node, &at)?),
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives what the caller should know of how it was read.
+    fn check_data(&self, node: &DataNode, at: &Pointer) -> Result<Vec<Problem>, Refusal> {
+        let origin = match node.source() {
+            Some(source) => self.stored_path(&source.upload, at).map(|_| at.key("file"))?,
+            None => at.key("data"),
+        };
+        let data = self.data.of(node).map_err(|error| cannot_show(&at.key(error.key), error.message))?;
+        Ok(data.notes().into_iter().map(|note| Problem::new(&origin, note)).collect())
+    }
+
+    fn inline_review(&self, request: &mut Request, warnings: &mut Vec<Problem>) -> Result<(), Refusal> {
+        let Dialog::Review(review) = &mut request.dialog else { return Ok(()) };
+        let Some(path) = self.stored_path(&review.upload, &Pointer::root())? else { return Ok(()) };
+        let file = Pointer::root().key("file");
+        let extension = path.extension().and_then(|extension| extension.to_str());
+        blobs::read(&path, limits::DIFF_BYTES as u64)
+            .and_then(|bytes| intake::review_file(review, &bytes, extension))
+            .map_err(|advice| cannot_show(&file, advice))?;
+
+        // The caller gave a file, and knows nothing of the key that its text has gone into.
+        let Intake { request: checked, warnings: corrections } = intake::check(request.clone()).map_err(|error| {
+            let mut refusal = error.into_refusal();
+            for problem in &mut refusal.details {
+                problem.path = file.clone();
+            }
+            refusal
+        })?;
+        *request = checked;
+        warnings.extend(corrections);
+        Ok(())
+    }
+
+    /// Where the file of the node `at` is. None if it names none.
+    fn stored_path(&self, upload: &Upload, at: &Pointer) -> Result<Option<PathBuf>, Refusal> {
+        if upload.file.is_some() {
+            let advice = "the host opens no path; POST the bytes to /api/blobs, and give the id as \"blob\"";
+            return Err(Refusal::at("A file cannot be named over HTTP", &at.key("file"), advice));
+        }
+        let path = upload.blob.as_ref().map(|blob| self.blobs.path(blob)).transpose();
+        path.map_err(|advice| Refusal::at("No such blob", &at.key("blob"), advice))
+    }
+}
+
+fn cannot_show(at: &Pointer, advice: String) -> Refusal {
+    Refusal::at("It cannot be shown", at, advice)
+}

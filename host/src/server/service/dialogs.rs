@@ -1,0 +1,208 @@
+//! What a caller does with a dialog: opens it, waits on it, patches it and lists it. None of this can answer one.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use shared::answer::Answer;
+use shared::dialog::Request;
+use shared::id::DialogId;
+use shared::intake::{self, Intake};
+use shared::item::{Item, Listing};
+use shared::problem::Problem;
+
+use super::admission::Admitted;
+use super::state::Service;
+use crate::base::caller_env::CallerEnv;
+use crate::base::error::{Error, ErrorKind};
+use crate::base::home::{Address, Home};
+use crate::base::replies::{DialogSummary, HistoryEntry, RunningHost};
+use crate::base::wire::{self, NewItem, WaitRequest};
+use crate::base::{time, tokens};
+use crate::permissions::{Caller, Permissions};
+use crate::server::broker::{BrokerError, Pending, WaitUpdate};
+use crate::server::handle::{InFlight, WaitFor};
+use crate::store::journal::{JournalWriter, Record, Trust};
+
+/// A caller's wait on a dialog. Dropping it before its end tells the broker that the caller has left.
+pub struct Wait {
+    service: Arc<Service>,
+    updates: InFlight<WaitUpdate>,
+}
+
+/// What became of a request that came as JSON.
+pub enum Opened {
+    /// The permission rules decided it, and nobody is asked.
+    Ruled(Box<Answer>),
+    Asked(Wait),
+}
+
+/// How a wait ends.
+pub enum WaitEnd {
+    TimedOut(Pending),
+    Answer(Box<Answer>),
+}
+
+impl Wait {
+    pub async fn next(&mut self) -> Result<WaitUpdate, Error> {
+        self.updates.next().await.map_err(|error| self.service.explain(error))
+    }
+
+    pub async fn end(mut self) -> Result<WaitEnd, Error> {
+        loop {
+            match self.next().await? {
+                WaitUpdate::Waiting(_) => {}
+                WaitUpdate::TimedOut(pending) => return Ok(WaitEnd::TimedOut(pending)),
+                WaitUpdate::Answer(answer) => return Ok(WaitEnd::Answer(answer)),
+            }
+        }
+    }
+}
+
+impl Service {
+    /// For a command, which has read and checked its request, and has asked the permission rules itself.
+    pub async fn wait_for_command(self: &Arc<Self>, request: WaitRequest) -> Result<Wait, Error> {
+        let WaitRequest { id, opens, after, timeout, caller_env } = request;
+        self.remember_env(&caller_env);
+        let wait_for = WaitFor { after, timeout };
+        match opens {
+            Some(new) => self.submit(id, new, Trust::Token, caller_env, wait_for).await,
+            None => Ok(self.wait(id, wait_for, Some(caller_env))),
+        }
+    }
+
+    /// For a caller that sends a request's JSON as it is.
+    pub async fn open(self: &Arc<Self>, json: Vec<u8>, trust: Trust, wait_for: WaitFor) -> Result<Opened, Error> {
+        let id = tokens::dialog_id();
+        let Intake { request, mut warnings } = self.blocking(move |_| intake::request(&json)).await??;
+        if request.permission().is_some() && trust == Trust::Anonymous {
+            let advice =
+                "a prompt can save rules, so send `Authorization: Bearer <token>`, or use `agent-interact dialog`";
+            return Err(Error::new(ErrorKind::Forbidden, "A permission request needs the token", advice));
+        }
+        let (request, ruled) = self.ask_the_rules(id.clone(), request).await?;
+        if let Some(mut answer) = ruled {
+            answer.warnings.append(&mut warnings);
+            return Ok(Opened::Ruled(Box::new(answer)));
+        }
+        let new = NewItem { item: Item::Dialog(request), warnings, bound: false };
+        self.submit(id, new, trust, self.default_env(), wait_for).await.map(Opened::Asked)
+    }
+
+    /// Gives the request back, ready to be shown, with the answer of the rules if they decide it.
+    async fn ask_the_rules(
+        self: &Arc<Self>,
+        id: DialogId,
+        mut request: Request,
+    ) -> Result<(Request, Option<Answer>), Error> {
+        self.blocking(move |service| {
+            let caller = Caller { reads_files: false, takes_edits: true, enforces_mode: false };
+            let answer = Permissions::new(&service.home).decide(&id, &mut request, caller);
+            (request, answer)
+        })
+        .await
+    }
+
+    pub(super) async fn submit(
+        self: &Arc<Self>,
+        id: DialogId,
+        NewItem { item, warnings, bound }: NewItem,
+        trust: Trust,
+        caller_env: CallerEnv,
+        wait_for: WaitFor,
+    ) -> Result<Wait, Error> {
+        let _stay = self.broker.stay();
+        let (item, warnings) = self.blocking(move |service| service.admit(item, warnings)).await??.into_parts();
+        let record = Record { warnings, bound, ..Record::new(id, item, trust, caller_env, time::now()) };
+        self.prepare_in_background(record.clone());
+        Ok(Wait { service: Arc::clone(self), updates: self.broker.submit(record, wait_for) })
+    }
+
+    /// So that the screen is ready by the time that its window has started.
+    fn prepare_in_background(self: &Arc<Self>, record: Record) {
+        let service = Arc::clone(self);
+        tokio::task::spawn_blocking(move || service.first_screen(&record));
+    }
+
+    pub fn wait(self: &Arc<Self>, id: DialogId, wait_for: WaitFor, caller_env: Option<CallerEnv>) -> Wait {
+        Wait { service: Arc::clone(self), updates: self.broker.wait(id, wait_for, caller_env) }
+    }
+
+    /// Gives the warnings.
+    pub async fn patch(self: &Arc<Self>, id: &DialogId, patch: Vec<u8>) -> Result<Vec<Problem>, Error> {
+        let patch = Arc::new(patch);
+        loop {
+            let record = self.broker.open_record(id.clone()).await.map_err(|error| self.explain(error))?;
+            let (old, patch) = (Arc::clone(&record.item), Arc::clone(&patch));
+            let (new, mut warnings) = self.blocking(move |service| service.patched(&old, &patch)).await??.into_parts();
+            match self.broker.replace(id.clone(), Arc::clone(&record.item), new).await {
+                // Another patch came first, and this one now goes on top of it.
+                Err(BrokerError::Outdated) => {}
+                Err(error) => return Err(self.explain(error)),
+                Ok(None) => return Ok(warnings),
+                Ok(Some(unsaved)) => {
+                    warnings.push(unsaved);
+                    return Ok(warnings);
+                }
+            }
+        }
+    }
+
+    fn patched(&self, old: &Item, patch: &[u8]) -> Result<Admitted, Error> {
+        let mut item = old.clone();
+        let Some(request) = item.request_mut() else {
+            let advice = "send it a message with `agent-interact window write`, or show a new one";
+            return Err(Error::new(ErrorKind::Conflict, "A dialog of type window cannot be patched", advice));
+        };
+        let intake = intake::patch(request, patch)?;
+        *request = intake.request;
+        self.admit(item, intake.warnings)
+    }
+
+    /// Whether this is the secret part of the dialog's `href`.
+    pub async fn has_ticket(self: &Arc<Self>, id: DialogId, ticket: &str) -> Result<bool, Error> {
+        let record = self.blocking(move |service| service.shown_or_ended(&id)).await?;
+        Ok(record.is_some_and(|record| tokens::matches(ticket, &record.ticket)))
+    }
+
+    /// What a caller is told of a dialog that is still open.
+    pub fn describe_pending(&self, pending: Pending) -> wire::Pending {
+        let Pending { id, in_browser, after, stays_open, warnings, ticket: _ } = pending;
+        let url = in_browser.then(|| wire::dialog_url(self.address.port, &id));
+        wire::Pending { id, url, after, stays_open, warnings }
+    }
+
+    pub fn open_dialogs(&self) -> Vec<DialogSummary> {
+        let snapshot = self.broker.snapshot();
+        let dialogs = snapshot.open_records().filter(|record| record.listing() == Listing::Dialogs);
+        dialogs.map(|record| record.summary()).collect()
+    }
+
+    pub fn history(&self, search: &str, limit: usize) -> Vec<HistoryEntry> {
+        self.journal.history(search, limit).iter().map(Record::history_entry).collect()
+    }
+
+    pub fn status(&self) -> RunningHost {
+        let dialogs =
+            self.broker.snapshot().open_records().filter(|record| record.listing() == Listing::Dialogs).count();
+        host_status(&self.home, &self.address, dialogs, self.pages.load(Ordering::Relaxed))
+    }
+
+    /// A dialog that the broker does not know may have a record that cannot be read.
+    fn explain(&self, error: BrokerError) -> Error {
+        match error {
+            BrokerError::UnknownDialog(id) => JournalWriter::new(self.journal.clone()).why_unknown(&id),
+            other => other.into(),
+        }
+    }
+}
+
+pub fn host_status(home: &Home, address: &Address, dialogs: usize, pages: usize) -> RunningHost {
+    RunningHost {
+        port: address.port,
+        active_dialogs: dialogs,
+        connected_clients: pages,
+        pid: address.pid,
+        version: wire::VERSION.to_owned(),
+        token_file: home.token_file().to_string_lossy().into_owned(),
+    }
+}

@@ -1,0 +1,106 @@
+//! Who a page is, and what the inbox looks up.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use shared::id::DialogId;
+use shared::prepare::Effort;
+use shared::protocol::page::{HistoryLine, PastDialog};
+use shared::screen::Manner;
+
+use super::state::Service;
+use crate::server::broker::PageId;
+use crate::store::journal::Record;
+use crate::store::rules::RuleStore;
+
+const MOST_HISTORY_LINES: usize = 1_000;
+
+static NEXT_PAGE: AtomicU64 = AtomicU64::new(0);
+
+/// What a page's secret is good for.
+#[derive(Clone)]
+pub enum Scope {
+    /// A window may see and answer only its own dialog.
+    Window(DialogId),
+    /// A paired browser.
+    Inbox,
+}
+
+impl Scope {
+    pub fn covers(&self, id: &DialogId) -> bool {
+        match self {
+            Self::Window(window_id) => window_id == id,
+            Self::Inbox => true,
+        }
+    }
+
+    pub fn shows(&self, record: &Record) -> bool {
+        match self {
+            Self::Window(id) => record.id == *id,
+            Self::Inbox => record.is_open() && record.item.manner() != Manner::Toast,
+        }
+    }
+
+    pub fn is_inbox(&self) -> bool {
+        matches!(self, Self::Inbox)
+    }
+}
+
+/// A page counts as connected until this is dropped.
+pub struct ConnectedPage {
+    pub id: PageId,
+    pub scope: Scope,
+    service: Arc<Service>,
+}
+
+impl Drop for ConnectedPage {
+    fn drop(&mut self) {
+        self.service.pages.fetch_sub(1, Ordering::Relaxed);
+        if self.scope.is_inbox() {
+            self.service.broker.inbox_closed();
+        }
+    }
+}
+
+impl Service {
+    /// None if the secret is not good.
+    pub fn scope_of(&self, secret: &str) -> Option<Scope> {
+        match self.window_secrets.dialog_of(secret) {
+            Some(id) => Some(Scope::Window(id)),
+            None => self.pairing.is_paired(secret).then_some(Scope::Inbox),
+        }
+    }
+
+    /// As `scope_of`, but a spare window first waits for its dialog.
+    pub async fn wait_for_scope(&self, secret: &str) -> Option<Scope> {
+        self.window_secrets.wait_while_spare(secret).await;
+        self.scope_of(secret)
+    }
+
+    /// Trades a single-use code for a browser's secret.
+    pub fn pair(&self, code: &str) -> Option<String> {
+        self.pairing.redeem(code)
+    }
+
+    pub fn connect_page(self: &Arc<Self>, scope: Scope) -> ConnectedPage {
+        self.pages.fetch_add(1, Ordering::Relaxed);
+        if scope.is_inbox() {
+            self.broker.inbox_opened();
+        }
+        ConnectedPage { id: PageId(NEXT_PAGE.fetch_add(1, Ordering::Relaxed)), scope, service: Arc::clone(self) }
+    }
+
+    pub fn history_lines(&self, search: &str, limit: usize) -> Vec<HistoryLine> {
+        self.journal.history(search, limit.min(MOST_HISTORY_LINES)).iter().map(Record::history_line).collect()
+    }
+
+    pub fn past_dialog(&self, id: &DialogId) -> Option<PastDialog> {
+        let record = self.journal.done(id)?;
+        let draft = record.press().map(|press| press.draft.clone()).unwrap_or_default();
+        Some(PastDialog { line: record.history_line(), screen: self.screen(&record, Effort::Quick).screen, draft })
+    }
+
+    pub fn rules(&self) -> RuleStore {
+        RuleStore::new(&self.home)
+    }
+}

@@ -1,0 +1,103 @@
+//! A press on its way to the broker: deny rules get their last word, a selection is worked out, and secrets go
+//! into files.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::sync::Arc;
+
+use serde_json::Value;
+use shared::dialog::Press;
+use shared::dialog::permission::Decision;
+use shared::draft::{Draft, Secrets};
+use shared::id::DialogId;
+use shared::pattern;
+use shared::protocol::page::PressResult;
+use shared::screen::{Manner, Screen, Sends};
+use shared::widget::Field;
+
+use super::state::Service;
+use crate::base::error::Error;
+use crate::permissions::Permissions;
+use crate::store::journal::Record;
+use crate::store::secret_files::SecretFiles;
+
+impl Service {
+    pub async fn press(
+        self: &Arc<Self>,
+        id: DialogId,
+        revision: u64,
+        button: String,
+        draft: Draft,
+        secrets: Secrets,
+    ) -> Result<PressResult, Error> {
+        let Some(record) = self.shown(&id) else { return Ok(PressResult::TooLate) };
+        let press = Press { button, draft, ..Press::default() };
+        let press = match self.blocking(move |service| service.complete(&record, press, &secrets)).await? {
+            Ok(press) => press,
+            Err(refused) => return Ok(refused),
+        };
+        let secret_files = press.secret_files.clone();
+        let result = self.broker.press(id, revision, press).await;
+        if !matches!(result, Ok(PressResult::Taken | PressResult::TakenUnsaved(_))) {
+            remove_files(&secret_files);
+        }
+        Ok(result?)
+    }
+
+    fn complete(&self, record: &Record, mut press: Press, secrets: &Secrets) -> Result<Press, PressResult> {
+        let screen = record.screen();
+        press.selection = self.selection(&screen, &press.draft);
+        if let Some(rules) = self.denying_rules(record, &press) {
+            return Err(PressResult::Forbidden(rules));
+        }
+        if sends_secrets(&screen, &press.button)
+            && let Err(error) = self.store_secrets(&screen, secrets, &mut press.secret_files)
+        {
+            remove_files(&press.secret_files);
+            return Err(PressResult::Failed(error.to_string()));
+        }
+        Ok(press)
+    }
+
+    /// The deny rules against what this press would allow.
+    fn denying_rules(&self, record: &Record, press: &Press) -> Option<Vec<String>> {
+        let mut permission = record.permission()?.clone();
+        let answer = record.item.request()?.answer(&record.id, press, record.language, pattern::matches).ok()?;
+        let Decision::Allow { input: edited, .. } = Decision::of(&answer)? else { return None };
+        permission.input = edited.unwrap_or(permission.input);
+        Permissions::new(&self.home).denying_rules(&permission)
+    }
+
+    fn selection(&self, screen: &Screen, draft: &Draft) -> Option<Value> {
+        let pointing = draft.pointing.as_ref()?;
+        self.data.of(screen.data_nodes().get(pointing.slot)?).ok()?.selection(pointing)
+    }
+
+    fn store_secrets(
+        &self,
+        screen: &Screen,
+        secrets: &Secrets,
+        files: &mut BTreeMap<String, String>,
+    ) -> io::Result<()> {
+        for field in screen.fields() {
+            if matches!(field, Field::Secret(_)) && secrets.has(field.id()) {
+                let path = SecretFiles::new(&self.home).store(secrets.get(field.id()), self.settings.secret_life)?;
+                files.insert(field.id().to_owned(), path.to_string_lossy().into_owned());
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whoever refuses their consent may give their reasons, but does not hand over a secret.
+fn sends_secrets(screen: &Screen, button_id: &str) -> bool {
+    let Some(button) = screen.button(button_id) else { return false };
+    button.sends != Sends::Nothing && (button.primary || screen.manner != Manner::Consent)
+}
+
+/// One that cannot be removed now goes when it expires.
+fn remove_files(secret_files: &BTreeMap<String, String>) {
+    for path in secret_files.values() {
+        let _ = std::fs::remove_file(path);
+    }
+}

@@ -1,0 +1,105 @@
+//! What all requests share.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use shared::id::DialogId;
+
+use super::data_cache::DataCache;
+use super::screen_cache::ScreenCache;
+use crate::base::caller_env::CallerEnv;
+use crate::base::error::Error;
+use crate::base::home::{Address, Home};
+use crate::base::settings::{Linger, Settings, Ui};
+use crate::server::handle::BrokerHandle;
+use crate::server::surface::WindowSecrets;
+use crate::store::blobs::Blobs;
+use crate::store::console::Consoles;
+use crate::store::journal::{Journal, Record};
+use crate::store::pairing::Pairing;
+
+pub struct Service {
+    pub broker: BrokerHandle,
+    pub blobs: Blobs,
+    pub settings: Settings,
+    pub address: Address,
+    pub token: String,
+    pub(super) home: Home,
+    pub(super) journal: Journal,
+    pub(super) pairing: Pairing,
+    pub(super) window_secrets: WindowSecrets,
+    pub(super) consoles: Consoles,
+    pub(super) data: DataCache,
+    pub(super) screens: ScreenCache,
+    /// How many windows and inboxes are connected.
+    pub(super) pages: AtomicUsize,
+    default_env: Mutex<CallerEnv>,
+}
+
+impl Service {
+    pub fn new(
+        broker: BrokerHandle,
+        window_secrets: WindowSecrets,
+        home: Home,
+        settings: Settings,
+        address: Address,
+        token: String,
+    ) -> Self {
+        Self {
+            broker,
+            blobs: Blobs::new(&home),
+            journal: Journal::new(&home, settings.history),
+            pairing: Pairing::new(&home),
+            window_secrets,
+            consoles: Consoles::default(),
+            data: DataCache::new(Blobs::new(&home)),
+            screens: ScreenCache::default(),
+            pages: AtomicUsize::new(0),
+            default_env: Mutex::new(CallerEnv::current(&settings)),
+            home,
+            settings,
+            address,
+            token,
+        }
+    }
+
+    /// For callers over plain HTTP, who bring none: the latest one that a command chose, or else the host's own.
+    pub fn default_env(&self) -> CallerEnv {
+        self.default_env.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub(super) fn remember_env(&self, caller_env: &CallerEnv) {
+        // A browser that was asked for counts too. A mere lack of a display does not.
+        if caller_env.offers_windows() || caller_env.ui == Ui::Browser {
+            caller_env.clone_into(&mut self.default_env.lock().unwrap_or_else(PoisonError::into_inner));
+        }
+    }
+
+    /// Does what `agent-interact start` asks.
+    pub async fn start(&self, linger: Option<Linger>, caller_env: CallerEnv) -> Result<(), Error> {
+        self.remember_env(&caller_env);
+        self.broker.prepare_window(caller_env);
+        Ok(self.broker.start(linger).await?)
+    }
+
+    /// What is open, or has ended and still has its window, as a toast does.
+    pub fn shown(&self, id: &DialogId) -> Option<Arc<Record>> {
+        let snapshot = self.broker.snapshot();
+        snapshot.dialogs.iter().find(|dialog| dialog.record.id == *id).map(|dialog| Arc::clone(&dialog.record))
+    }
+
+    /// It may read the disk.
+    pub(super) fn shown_or_ended(&self, id: &DialogId) -> Option<Arc<Record>> {
+        self.shown(id).or_else(|| self.journal.done(id).map(Arc::new))
+    }
+
+    /// Runs work that reads the disk or computes for long, off the server's one thread.
+    pub async fn blocking<T: Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(&Self) -> T + Send + 'static,
+    ) -> Result<T, Error> {
+        let service = Arc::clone(self);
+        let done = tokio::task::spawn_blocking(move || work(&service)).await;
+        done.map_err(|error| Error::internal("The host failed", error))
+    }
+}

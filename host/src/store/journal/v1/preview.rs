@@ -1,0 +1,220 @@
+//! A permission prompt's preview, which is stored in its request as `case`.
+
+use serde::{Deserialize, Serialize};
+use shared::dialog::permission::{Preview, Risk, Subject};
+use shared::rule::Life;
+use shared::widget::{
+    Address, Breadth, Command, CommandPart, DiffLine, FileAction, FileCaveat, FileChange, Grant, LineKind, Offer,
+};
+
+use super::mirror::{convert_all, stored_enum};
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct StoredPreview {
+    subject: StoredSubject,
+    shown: Vec<String>,
+    risks: Vec<StoredRisk>,
+    editable: Option<String>,
+    grant: Option<StoredGrant>,
+    asked_by: Vec<String>,
+    trouble: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum StoredSubject {
+    Other,
+    Shell { text: String, parts: Vec<StoredPart> },
+    Files(Vec<StoredChange>),
+    Fetch { before: String, host: String, after: String },
+    Plan(String),
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredPart {
+    text: String,
+    rule: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct StoredChange {
+    path: String,
+    action: StoredAction,
+    leads_to: Option<String>,
+    moves_to: Option<String>,
+    bytes: Option<u64>,
+    caveat: Option<StoredCaveat>,
+    lines: Vec<StoredLine>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredLine {
+    kind: StoredLineKind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    number: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    old: Option<usize>,
+    pieces: Vec<(String, bool)>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum StoredRisk {
+    DownloadRuns,
+    Sudo,
+    Deletes,
+    ForcedPush,
+    WritesOutside(String),
+    Unsandboxed,
+    DisguisedHost,
+    NotUnderstood,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredGrant {
+    offers: Vec<StoredOffer>,
+    lives: Vec<StoredLife>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredOffer {
+    breadth: StoredBreadth,
+    rules: Vec<String>,
+}
+
+stored_enum!(StoredAction for FileAction {
+    Read = "read", Edit = "edit", Create = "create", Overwrite = "overwrite", Delete = "delete",
+});
+stored_enum!(StoredCaveat for FileCaveat {
+    NotRead = "notRead", TextNotFound = "textNotFound", TextNotUnique = "textNotUnique",
+});
+stored_enum!(StoredLineKind for LineKind {
+    Same = "same", Added = "added", Removed = "removed", Gap = "gap", Remark = "remark",
+});
+stored_enum!(StoredBreadth for Breadth {
+    Call = "call", File = "file", Prefix = "prefix", Folder = "folder", Domain = "domain", Tool = "tool", Server = "server",
+});
+stored_enum!(StoredLife for Life { Session = "session", Project = "project", Everywhere = "everywhere" });
+
+impl From<Preview> for StoredPreview {
+    fn from(Preview { subject, shown, risks, editable, grant, asked_by, rules_error }: Preview) -> Self {
+        let grant = grant.map(Into::into);
+        Self {
+            subject: subject.into(),
+            shown,
+            risks: convert_all(risks),
+            editable,
+            grant,
+            asked_by,
+            trouble: rules_error,
+        }
+    }
+}
+
+impl From<StoredPreview> for Preview {
+    fn from(StoredPreview { subject, shown, risks, editable, grant, asked_by, trouble }: StoredPreview) -> Self {
+        let grant = grant.map(Into::into);
+        Self {
+            subject: subject.into(),
+            shown,
+            risks: convert_all(risks),
+            editable,
+            grant,
+            asked_by,
+            rules_error: trouble,
+        }
+    }
+}
+
+impl From<Subject> for StoredSubject {
+    fn from(subject: Subject) -> Self {
+        let stored_part = |CommandPart { text, rule }| StoredPart { text, rule };
+        match subject {
+            Subject::Other => Self::Other,
+            Subject::Shell(Command { text, parts, .. }) => {
+                Self::Shell { text, parts: parts.into_iter().map(stored_part).collect() }
+            }
+            Subject::Files(files) => Self::Files(convert_all(files)),
+            Subject::Fetch(Address { before, host, after }) => Self::Fetch { before, host, after },
+            Subject::Plan(plan) => Self::Plan(plan),
+        }
+    }
+}
+
+impl From<StoredSubject> for Subject {
+    fn from(stored: StoredSubject) -> Self {
+        let part = |StoredPart { text, rule }| CommandPart { text, rule };
+        match stored {
+            StoredSubject::Other => Self::Other,
+            StoredSubject::Shell { text, parts } => {
+                Self::Shell(Command { text, spans: Vec::new(), parts: parts.into_iter().map(part).collect() })
+            }
+            StoredSubject::Files(files) => Self::Files(convert_all(files)),
+            StoredSubject::Fetch { before, host, after } => Self::Fetch(Address { before, host, after }),
+            StoredSubject::Plan(plan) => Self::Plan(plan),
+        }
+    }
+}
+
+impl From<FileChange> for StoredChange {
+    fn from(FileChange { path, action, leads_to, moves_to, bytes, caveat, lines }: FileChange) -> Self {
+        let stored_line =
+            |DiffLine { kind, number, old, pieces }| StoredLine { kind: kind.into(), number, old, pieces };
+        let lines = lines.into_iter().map(stored_line).collect();
+        Self { path, action: action.into(), leads_to, moves_to, bytes, caveat: caveat.map(Into::into), lines }
+    }
+}
+
+impl From<StoredChange> for FileChange {
+    fn from(StoredChange { path, action, leads_to, moves_to, bytes, caveat, lines }: StoredChange) -> Self {
+        let line = |StoredLine { kind, number, old, pieces }| DiffLine { kind: kind.into(), number, old, pieces };
+        let lines = lines.into_iter().map(line).collect();
+        Self { path, action: action.into(), leads_to, moves_to, bytes, caveat: caveat.map(Into::into), lines }
+    }
+}
+
+impl From<Risk> for StoredRisk {
+    fn from(risk: Risk) -> Self {
+        match risk {
+            Risk::DownloadRuns => Self::DownloadRuns,
+            Risk::Sudo => Self::Sudo,
+            Risk::Deletes => Self::Deletes,
+            Risk::ForcedPush => Self::ForcedPush,
+            Risk::WritesOutside(paths) => Self::WritesOutside(paths),
+            Risk::Unsandboxed => Self::Unsandboxed,
+            Risk::DisguisedHost => Self::DisguisedHost,
+            Risk::NotUnderstood => Self::NotUnderstood,
+        }
+    }
+}
+
+impl From<StoredRisk> for Risk {
+    fn from(stored: StoredRisk) -> Self {
+        match stored {
+            StoredRisk::DownloadRuns => Self::DownloadRuns,
+            StoredRisk::Sudo => Self::Sudo,
+            StoredRisk::Deletes => Self::Deletes,
+            StoredRisk::ForcedPush => Self::ForcedPush,
+            StoredRisk::WritesOutside(paths) => Self::WritesOutside(paths),
+            StoredRisk::Unsandboxed => Self::Unsandboxed,
+            StoredRisk::DisguisedHost => Self::DisguisedHost,
+            StoredRisk::NotUnderstood => Self::NotUnderstood,
+        }
+    }
+}
+
+impl From<Grant> for StoredGrant {
+    fn from(Grant { offers, lives }: Grant) -> Self {
+        let stored_offer = |Offer { breadth, rules }| StoredOffer { breadth: breadth.into(), rules };
+        Self { offers: offers.into_iter().map(stored_offer).collect(), lives: convert_all(lives) }
+    }
+}
+
+impl From<StoredGrant> for Grant {
+    fn from(StoredGrant { offers, lives }: StoredGrant) -> Self {
+        let offer = |StoredOffer { breadth, rules }| Offer { breadth: breadth.into(), rules };
+        Self { offers: offers.into_iter().map(offer).collect(), lives: convert_all(lives) }
+    }
+}

@@ -1,0 +1,269 @@
+//! A record.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use shared::answer::Answer;
+use shared::dialog::{Dialog, Request, Source};
+use shared::id::DialogId;
+use shared::item::Item;
+use shared::live::LiveWindow;
+use shared::node::Node;
+use shared::problem::{Problem, Refusal};
+use shared::protocol::Theme;
+use shared::real::Real;
+use shared::words::Language;
+
+use super::draft::StoredEntries;
+use super::file::{self, ReadError, VERSION};
+use super::mirror::stored_enum;
+use super::preview::StoredPreview;
+use crate::base::caller_env::{CallerEnv, Session};
+use crate::base::settings::Ui;
+use crate::store::journal::record::{End, Outcome, Record, Trust};
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct StoredRecord {
+    version: u32,
+    id: DialogId,
+    created_at: u64,
+    /// Release 0.1 did not write this.
+    kind: Option<StoredKind>,
+    request: Value,
+    fingerprint: String,
+    trust: StoredTrust,
+    ticket: String,
+    desk: StoredEnv,
+    language: StoredLanguage,
+    warnings: Vec<Problem>,
+    deadline: Option<u64>,
+    revision: u64,
+    awaited: bool,
+    reminded: bool,
+    #[serde(default)]
+    bound: bool,
+    submissions: Vec<Answer>,
+    delivered: u64,
+    end: Option<StoredEnd>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum StoredKind {
+    Dialog,
+    Job,
+    Window,
+}
+
+/// What a live window has in place of a request.
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "type", rename = "window", rename_all = "camelCase")]
+struct StoredWindow {
+    html: String,
+    recall_text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    title: Option<String>,
+    timeout: Real,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<Source>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct StoredEnv {
+    ui: StoredUi,
+    session: BTreeMap<String, String>,
+    language: Option<StoredLanguage>,
+    system_language: StoredLanguage,
+    theme: StoredTheme,
+    focus: bool,
+    acceleration: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredEnd {
+    at: u64,
+    outcome: StoredOutcome,
+    /// The button's id, and what it sent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pressed: Option<(String, StoredEntries)>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum StoredOutcome {
+    Answer(Box<Answer>),
+    Error(Refusal),
+}
+
+stored_enum!(StoredTrust for Trust { Token = "token", Anonymous = "anonymous" });
+stored_enum!(StoredUi for Ui { Auto = "auto", Window = "window", Browser = "browser" });
+stored_enum!(StoredLanguage for Language { En = "en", Zh = "zh" });
+stored_enum!(StoredTheme for Theme { Auto = "auto", Light = "light", Dark = "dark" });
+
+pub fn write_record(record: &Record) -> serde_json::Result<Vec<u8>> {
+    serde_json::to_vec(&to_stored(record))
+}
+
+pub fn read_record(bytes: &[u8]) -> Result<Record, ReadError> {
+    let mut json: Value = file::parse(bytes)?;
+    let record = from_stored(StoredRecord::deserialize(&json)?)?;
+    // The page wrote these entries, and only those that it would read again are kept.
+    if let Some(entries) = json.pointer_mut("/end/pressed") {
+        entries.take();
+    }
+    // The person must not answer a dialog of which a part was passed over, nor the host save it without that part.
+    match lost_key(&json, &json!(to_stored(&record))) {
+        Some(key) => Err(ReadError::Later(format!("it has the key {key:?}"))),
+        None => Ok(record),
+    }
+}
+
+fn to_stored(record: &Record) -> StoredRecord {
+    let (kind, request) = write_item(&record.item);
+    StoredRecord {
+        version: VERSION,
+        id: record.id.clone(),
+        created_at: record.created_at,
+        kind: Some(kind),
+        request,
+        fingerprint: record.fingerprint.clone(),
+        trust: record.trust.into(),
+        ticket: record.ticket.clone(),
+        desk: record.caller_env.clone().into(),
+        language: record.language.into(),
+        warnings: record.warnings.clone(),
+        deadline: record.deadline,
+        revision: record.revision,
+        awaited: record.awaited,
+        reminded: record.reminded,
+        bound: record.bound,
+        submissions: record.submissions.clone(),
+        delivered: record.delivered,
+        end: record.end.clone().map(Into::into),
+    }
+}
+
+fn from_stored(stored: StoredRecord) -> serde_json::Result<Record> {
+    let item = read_item(stored.kind, &stored.request)?;
+    Ok(Record {
+        id: stored.id,
+        created_at: stored.created_at,
+        item: Arc::new(item),
+        fingerprint: stored.fingerprint,
+        trust: stored.trust.into(),
+        ticket: stored.ticket,
+        caller_env: stored.desk.into(),
+        language: stored.language.into(),
+        warnings: stored.warnings,
+        deadline: stored.deadline,
+        revision: stored.revision,
+        awaited: stored.awaited,
+        reminded: stored.reminded,
+        bound: stored.bound,
+        submissions: stored.submissions,
+        delivered: stored.delivered,
+        end: stored.end.map(Into::into),
+    })
+}
+
+fn write_item(item: &Item) -> (StoredKind, Value) {
+    match item {
+        Item::Dialog(request) => (StoredKind::Dialog, write_request(request)),
+        Item::Job(request) => (StoredKind::Job, write_request(request)),
+        Item::Window(window) => {
+            let LiveWindow { html, title, recall_text, lifespan, source } = window.clone();
+            (StoredKind::Window, json!(StoredWindow { html, recall_text, title, timeout: lifespan, source }))
+        }
+    }
+}
+
+fn write_request(request: &Request) -> Value {
+    let mut request = request.clone();
+    let preview = request.permission_mut().and_then(|permission| permission.preview.take());
+    let mut stored = request.to_value();
+    if let Some(preview) = preview {
+        stored["case"] = json!(StoredPreview::from(*preview));
+    }
+    stored
+}
+
+fn read_item(kind: Option<StoredKind>, stored: &Value) -> serde_json::Result<Item> {
+    if stored["type"] == "window" {
+        let StoredWindow { html, recall_text, title, timeout, source } = StoredWindow::deserialize(stored)?;
+        return Ok(Item::Window(LiveWindow { html, title, recall_text, lifespan: timeout, source }));
+    }
+    let mut request = Request::deserialize(stored)?;
+    if let Some(permission) = request.permission_mut() {
+        let preview = Option::<StoredPreview>::deserialize(&stored["case"])?;
+        permission.preview = preview.map(|preview| Box::new(preview.into()));
+    }
+    // Release 0.1 knew a job by the log that it ends in.
+    let looks_like_job = matches!((&request.dialog, request.content()), (Dialog::Progress(_), [.., Node::Log(_)]));
+    let is_job = kind.map_or(looks_like_job, |kind| kind == StoredKind::Job);
+    Ok(if is_job { Item::Job(request) } else { Item::Dialog(request) })
+}
+
+/// A key, at any depth, that has a value in `stored`, and that `rewritten` lacks.
+fn lost_key<'json>(stored: &'json Value, rewritten: &Value) -> Option<&'json str> {
+    match stored {
+        Value::Object(fields) => fields.iter().find_map(|(key, field)| match rewritten.get(key) {
+            Some(kept) => lost_key(field, kept),
+            None if field.is_null() => None,
+            None => Some(key.as_str()),
+        }),
+        Value::Array(items) => items.iter().enumerate().find_map(|(index, item)| lost_key(item, &rewritten[index])),
+        _ => None,
+    }
+}
+
+impl From<CallerEnv> for StoredEnv {
+    fn from(CallerEnv { ui, session, language, system_language, theme, focus, acceleration }: CallerEnv) -> Self {
+        Self {
+            ui: ui.into(),
+            session: session.0,
+            language: language.map(Into::into),
+            system_language: system_language.into(),
+            theme: theme.into(),
+            focus,
+            acceleration,
+        }
+    }
+}
+
+impl From<StoredEnv> for CallerEnv {
+    fn from(StoredEnv { ui, session, language, system_language, theme, focus, acceleration }: StoredEnv) -> Self {
+        Self {
+            ui: ui.into(),
+            session: Session(session),
+            language: language.map(Into::into),
+            system_language: system_language.into(),
+            theme: theme.into(),
+            focus,
+            acceleration,
+        }
+    }
+}
+
+impl From<End> for StoredEnd {
+    fn from(End { at, outcome, press }: End) -> Self {
+        let outcome = match outcome {
+            Outcome::Answer(answer) => StoredOutcome::Answer(answer),
+            Outcome::Error(refusal) => StoredOutcome::Error(refusal),
+        };
+        Self { at, outcome, pressed: press.map(|press| (press.button.clone(), StoredEntries::of_press(press))) }
+    }
+}
+
+impl From<StoredEnd> for End {
+    fn from(StoredEnd { at, outcome, pressed }: StoredEnd) -> Self {
+        let outcome = match outcome {
+            StoredOutcome::Answer(answer) => Outcome::Answer(answer),
+            StoredOutcome::Error(refusal) => Outcome::Error(refusal),
+        };
+        Self { at, outcome, press: pressed.map(|(button, entries)| entries.into_press(button)) }
+    }
+}

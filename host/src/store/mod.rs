@@ -1,0 +1,10 @@
+//! What is kept on disk. The commands read it too, with no host. Each format has a version, and types of its own.
+
+pub mod audit;
+pub mod blobs;
+pub mod console;
+pub mod downloads;
+pub mod journal;
+pub mod pairing;
+pub mod rules;
+pub mod secret_files;

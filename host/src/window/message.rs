@@ -1,0 +1,27 @@
+//! How other threads and the webviews' callbacks reach the event loop, which alone may touch the windows.
+
+use shared::protocol::window::{PageToWindow, ToWindow, WindowId};
+use tao::event_loop::{EventLoop, EventLoopProxy};
+
+pub enum Message {
+    FromHost(ToWindow),
+    FromPage(WindowId, PageToWindow),
+    /// A live window's page has had its time to give a size.
+    SizeOverdue(WindowId),
+    /// JavaScript to run in a dialog's page.
+    RunScript(WindowId, String),
+}
+
+#[derive(Clone)]
+pub struct Sender(EventLoopProxy<Message>);
+
+impl Sender {
+    pub fn new(event_loop: &EventLoop<Message>) -> Self {
+        Self(event_loop.create_proxy())
+    }
+
+    pub fn send(&self, message: Message) {
+        // Sending fails only once the event loop has ended, and the program ends with it.
+        let _ = self.0.send_event(message);
+    }
+}

@@ -1,0 +1,242 @@
+//! One window and its webview, for a dialog or a live page. It stays hidden until the page is drawn and gives its size.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use shared::protocol::Theme;
+use shared::protocol::window::{OpenWindow, PageToWindow, Position, SHOWN_EVENT};
+use shared::reveal::one_line;
+use tao::dpi::LogicalSize;
+use tao::event_loop::EventLoopWindowTarget;
+use tao::window::{Window, WindowBuilder};
+use wry::WebView;
+
+use crate::geometry::{self, Area, Occupied, Point, Size};
+use crate::message::{Message, Sender};
+use crate::platform::{self, Engine, WebViewSetup};
+use crate::webview;
+
+/// WebKit keeps up to 1 MiB of each closed page until its web process ends, which an open window puts off.
+const WINDOWS_PER_PROCESS: u32 = 20;
+const TITLE_CHARACTERS: usize = 120;
+/// How many pixels a window may be from the size or place that it was given, and still count as having it.
+const TOLERANCE: f64 = 2.0;
+
+pub struct NativeWindow {
+    // The webview is declared before its window, so that it is dropped first.
+    pub webview: WebView,
+    pub window: Window,
+    /// A spare's `Fit`, kept in case it arrives before the host's `Assign`.
+    pub early_fit: Option<PageToWindow>,
+    /// None unless it is a live window that lets some clicks through.
+    pub pass_through: Option<PassThrough>,
+    position: Position,
+    takes_focus: bool,
+    is_spare: bool,
+    /// None while the window is hidden.
+    placement: Option<Placement>,
+    /// How many windows its web process has served, counting those that have closed.
+    windows_served: Rc<Cell<u32>>,
+}
+
+/// Clicks in `holes` go to whatever is behind the window, but for those in `solids`.
+pub struct PassThrough {
+    pub holes: Vec<[i32; 4]>,
+    pub solids: Vec<[i32; 4]>,
+}
+
+struct Placement {
+    first_corner: Point,
+    /// The sizes that we gave the window lately, oldest first. Each takes a moment to come true, so the window may
+    /// have any of them. If it has none of them, the person has resized it.
+    given_sizes: Vec<Size>,
+}
+
+impl NativeWindow {
+    /// Opens a hidden window. With a `sibling`, its page shares that window's web process.
+    pub fn open(
+        order: &OpenWindow,
+        target: &EventLoopWindowTarget<Message>,
+        engine: &mut Engine,
+        sibling: Option<&Self>,
+        sender: &Sender,
+    ) -> anyhow::Result<Self> {
+        // A spare is built as a question's window is.
+        let position = order.position.unwrap_or(Position::Question(0));
+        let is_live = matches!(position, Position::Live(_));
+        let has_title_bar = geometry::has_title_bar(position);
+        let window = WindowBuilder::new()
+            .with_title(one_line(order.title.as_deref().unwrap_or("agent-interact"), TITLE_CHARACTERS))
+            .with_visible(false)
+            .with_focused(order.focus)
+            .with_always_on_top(true)
+            .with_decorations(has_title_bar)
+            .with_maximizable(is_live)
+            .with_inner_size(LogicalSize::new(shared::screen::NARROW, 320))
+            .with_theme(native_theme(order.theme))
+            .build(target)?;
+
+        let setup = WebViewSetup {
+            window: &window,
+            sibling: sibling.map(|sibling| &sibling.webview),
+            accelerated: order.accelerated,
+            has_title_bar,
+        };
+        let webview = webview::open(order, &setup, engine, sender)?;
+        // Preparing gives the page a size, which a live page that is sized by its window would build on.
+        if !is_live {
+            platform::prepare_to_show(&window);
+        }
+
+        let windows_served = sibling.map(|sibling| Rc::clone(&sibling.windows_served)).unwrap_or_default();
+        windows_served.update(|count| count + 1);
+        Ok(Self {
+            webview,
+            window,
+            early_fit: None,
+            pass_through: None,
+            position,
+            takes_focus: order.focus,
+            is_spare: order.position.is_none(),
+            placement: None,
+            windows_served,
+        })
+    }
+
+    /// Makes a spare into a dialog's window.
+    pub fn assign(&mut self, position: Position, takes_focus: bool) {
+        self.position = position;
+        self.takes_focus = takes_focus;
+        self.is_spare = false;
+    }
+
+    pub fn is_spare(&self) -> bool {
+        self.is_spare
+    }
+
+    pub fn is_live(&self) -> bool {
+        matches!(self.position, Position::Live(_))
+    }
+
+    pub fn is_shown(&self) -> bool {
+        self.placement.is_some()
+    }
+
+    /// Whether another dialog may join this window's web process.
+    pub fn can_share_process(&self) -> bool {
+        !self.is_live() && self.windows_served.get() < WINDOWS_PER_PROCESS
+    }
+
+    pub fn work_area(&self) -> Area {
+        platform::work_area(&self.window, self.is_shown())
+    }
+
+    /// None while the window is hidden.
+    pub fn last_given_size(&self) -> Option<Size> {
+        self.placement.as_ref()?.given_sizes.last().copied()
+    }
+
+    /// None while the window is hidden.
+    pub fn occupied(&self) -> Option<Occupied> {
+        let corner = self.placement.as_ref()?.first_corner;
+        Some(Occupied::new(self.position, corner, self.last_given_size()?))
+    }
+
+    pub fn run_script(&self, script: &str) {
+        let _ = self.webview.evaluate_script(script);
+    }
+
+    pub fn dispatch_event(&self, name: &str) {
+        self.run_script(&format!("dispatchEvent(new Event('{name}'))"));
+    }
+
+    pub fn set_title(&self, title: &str) {
+        self.window.set_title(&one_line(title, TITLE_CHARACTERS));
+    }
+
+    /// Puts the page's own colour behind it, so that nothing flashes before it paints.
+    pub fn set_background(&self, [red, green, blue]: [u8; 3]) {
+        self.window.set_background_color(Some((red, green, blue, 255)));
+        let _ = self.webview.set_background_color((red, green, blue, 255));
+    }
+
+    /// Lets tools that drive the window see which input its dialog takes now.
+    pub fn publish_guard(&self, takes_keys: bool, takes_clicks: bool) {
+        let words = match (takes_keys, takes_clicks) {
+            (true, true) => "keys clicks",
+            (true, false) => "keys",
+            (false, true) => "clicks",
+            (false, false) => "",
+        };
+        platform::set_x11_property(&self.window, "_AGENT_INTERACT_TAKES", words);
+    }
+
+    /// Gives the window its content's size, and shows it if it is hidden. A size that the person gave it stays.
+    pub fn fit(&mut self, content: Size, others: &[Occupied]) {
+        let screen = self.work_area();
+        let size = geometry::window_size(self.position, content, screen);
+        // The event goes every time, because the page may have been reloaded.
+        self.dispatch_event(SHOWN_EVENT);
+        if self.is_shown() {
+            self.resize(size, screen);
+        } else {
+            let corner = geometry::first_corner(self.position, size, screen, others);
+            platform::show(&self.window, corner, size, self.takes_focus);
+            self.placement = Some(Placement { first_corner: corner, given_sizes: vec![size] });
+        }
+    }
+
+    /// Gives a window that is on screen its content's size, even if the person gave it another.
+    pub fn override_size(&mut self, content: Size) {
+        let size = geometry::window_size(self.position, content, self.work_area());
+        let Some(placement) = &mut self.placement else { return };
+        // The present size counts as ours from now on, so that the window follows its content again.
+        placement.given_sizes.push(platform::content_size(&self.window));
+        placement.given_sizes.push(size);
+        self.window.set_inner_size(size);
+    }
+
+    fn resize(&mut self, size: Size, screen: Area) {
+        if self.last_given_size() == Some(size) {
+            return;
+        }
+        let Some(Placement { given_sizes, .. }) = &mut self.placement else { return };
+        let actual = platform::content_size(&self.window);
+        let Some(in_effect) = given_sizes.iter().position(|given| is_near(*given, actual)) else { return };
+        given_sizes.drain(..in_effect);
+        given_sizes.push(size);
+        self.window.set_inner_size(size);
+        self.keep_on_screen(size, screen);
+    }
+
+    fn keep_on_screen(&self, size: Size, screen: Area) {
+        let Ok(corner) = self.window.outer_position() else { return };
+        let corner: Point = corner.to_logical(self.window.scale_factor());
+        let on_screen = geometry::keep_on_screen(corner, size, screen);
+        if (on_screen.x - corner.x).abs() + (on_screen.y - corner.y).abs() > TOLERANCE {
+            self.window.set_outer_position(on_screen);
+        }
+    }
+}
+
+impl Drop for NativeWindow {
+    fn drop(&mut self) {
+        // An agent's page may be in an endless loop, and would not end when it is asked to.
+        if self.is_live() {
+            platform::end_web_process(&self.webview);
+        }
+    }
+}
+
+fn is_near(one: Size, other: Size) -> bool {
+    (one.width - other.width).abs() <= TOLERANCE && (one.height - other.height).abs() <= TOLERANCE
+}
+
+/// None follows the system.
+fn native_theme(theme: Theme) -> Option<tao::window::Theme> {
+    match theme {
+        Theme::Auto => None,
+        Theme::Light => Some(tao::window::Theme::Light),
+        Theme::Dark => Some(tao::window::Theme::Dark),
+    }
+}

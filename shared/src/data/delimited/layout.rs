@@ -1,0 +1,120 @@
+//! Where a file's table starts, and what its header is.
+
+use super::sample::{Row, sample, usual_width};
+use super::separator;
+use crate::data::kind::{is_gap, is_value};
+use crate::node::DataSource;
+use crate::problem::quote;
+
+const HEADER_ADVICE: &str = "if that is wrong, give --header-row (\"headerRow\" in JSON)";
+/// A header that an empty line sets apart is looked for among this many rows.
+const PREAMBLE_ROWS: usize = 8;
+
+pub(in crate::data) struct Layout {
+    pub(in crate::data) separator: u8,
+    pub(super) start: Start,
+    /// Under the header stands a second one, or a row of units.
+    pub(super) has_second_header: bool,
+    /// The most cells that a row of the sample has.
+    pub(super) greatest_width: usize,
+}
+
+/// The first line of the table.
+#[derive(Clone, Copy)]
+pub(super) struct Start {
+    pub(super) line: usize,
+    pub(super) is_header: bool,
+}
+
+impl Layout {
+    pub(in crate::data) fn of(text: &str, source: &DataSource, notes: &mut Vec<String>) -> Result<Self, String> {
+        let declared = separator::declared(text);
+        let above_header = source.header_row.unwrap_or(0).saturating_sub(1) as usize;
+        let skipped_lines = above_header.max(usize::from(declared.is_some()));
+        let separator = match source.separator.as_deref().or(declared) {
+            Some(name) => separator::parse(name)?,
+            None => separator::guess(text, skipped_lines),
+        };
+        let rows = sample(text, separator, skipped_lines);
+        let start = match source.header_row {
+            Some(header_row) => Start { line: skipped_lines + 1, is_header: header_row > 0 },
+            None => guess_start(&rows),
+        };
+
+        let second_header = if start.is_header { second_header(&rows, start.line) } else { None };
+        if let Some(Row { line, .. }) = second_header {
+            notes.push(format!("line {line} holds no number, and was read as part of the header"));
+        }
+        let line = start.line;
+        let above = rows.iter().take_while(|row| row.line < line).count();
+        if above > 0 {
+            let example = quote(&rows[0].cells[0]);
+            notes.push(format!("{above} lines above line {line} were skipped, such as {example}; {HEADER_ADVICE}"));
+        }
+        if !start.is_header && source.header_row.is_none() {
+            notes.push(format!("line {line} was read as data, since it looks like the next; {HEADER_ADVICE}"));
+        }
+        let greatest_width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+        Ok(Self { separator, start, has_second_header: second_header.is_some(), greatest_width })
+    }
+}
+
+fn guess_start(rows: &[Row]) -> Start {
+    let width = usual_width(rows);
+    let is_comment = |row: &Row| row.cells[0].starts_with("# ");
+    let full_rows: Vec<&Row> = rows.iter().filter(|row| row.cells.len() >= width && !is_comment(row)).collect();
+    let index = header_set_apart(&full_rows).unwrap_or(0);
+    let Some(first) = full_rows.get(index) else { return Start { line: 1, is_header: true } };
+    let is_like_next = full_rows.get(index + 1).is_some_and(|next| are_alike(first, next));
+    Start { line: first.line, is_header: has_only_words(first) || !is_like_next }
+}
+
+/// Lines about the file may be as wide as the table, and then an empty line sets the header apart.
+fn header_set_apart(rows: &[&Row]) -> Option<usize> {
+    (0..rows.len().saturating_sub(1).min(PREAMBLE_ROWS)).find(|&index| {
+        let is_in_first_half = index < rows.len() - index;
+        is_in_first_half
+            && rows[index].follows_blank_line
+            && has_only_words(rows[index])
+            && !has_only_words(rows[index + 1])
+    })
+}
+
+fn has_only_words(row: &Row) -> bool {
+    !row.cells.iter().any(|cell| is_value(cell))
+}
+
+/// Whether two rows have their numbers in the same places. Years are set apart, since they often name columns.
+fn are_alike(first: &Row, next: &Row) -> bool {
+    first.cells.iter().zip(&next.cells).all(|(above, below)| {
+        below.is_empty() || (is_value(above) == is_value(below) && is_year(above) == is_year(below))
+    })
+}
+
+fn is_year(cell: &str) -> bool {
+    cell.len() == 4 && cell.parse::<u32>().is_ok_and(|year| (1900..2200).contains(&year))
+}
+
+/// The row under the header, if it has no number and the next two or three are mostly numbers.
+fn second_header(rows: &[Row], header_line: usize) -> Option<&Row> {
+    let below: Vec<&Row> = rows.iter().filter(|row| row.line > header_line).take(4).collect();
+    let (first, rest) = below.split_first()?;
+    let is_header = has_only_names_or_units(first) && rest.len() > 1 && rest.iter().all(|row| is_mostly_values(row));
+    is_header.then_some(*first)
+}
+
+fn has_only_names_or_units(row: &Row) -> bool {
+    // A dash stands for no unit, unless the row has a name and so is one with gaps.
+    let is_unnamed = matches!(row.cells[0].as_str(), "" | "-");
+    row.cells.iter().all(|cell| match cell.as_str() {
+        "" => true,
+        "-" => is_unnamed,
+        other => !is_value(other) && !is_gap(other),
+    })
+}
+
+fn is_mostly_values(row: &Row) -> bool {
+    let values = row.cells.iter().filter(|cell| is_value(cell)).count();
+    let filled = row.cells.iter().filter(|cell| !is_gap(cell)).count();
+    values * 2 > filled.max(2)
+}

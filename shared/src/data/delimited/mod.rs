@@ -1,0 +1,9 @@
+//! CSV and its kin. The layout is judged from the first rows, and then the whole file is read by it.
+
+mod layout;
+mod read;
+mod sample;
+mod separator;
+
+pub(super) use layout::Layout;
+pub(super) use read::read;

@@ -1,0 +1,77 @@
+//! A file's records with their line numbers, and the first of them as a sample.
+
+use csv::{Reader, ReaderBuilder, StringRecord};
+
+/// The rows by which a file's layout is judged.
+pub(super) const SAMPLE_ROWS: usize = 60;
+
+pub(super) struct Row {
+    /// From 1.
+    pub(super) line: usize,
+    /// Trimmed, and without the empty ones at the end. There is at least one.
+    pub(super) cells: Vec<String>,
+    pub(super) follows_blank_line: bool,
+}
+
+pub(super) fn reader(text: &str, separator: u8) -> Reader<&[u8]> {
+    ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes())
+}
+
+/// How many cells a record has, without the empty ones at its end.
+pub(super) fn width(record: &StringRecord) -> usize {
+    record.len() - record.iter().rev().take_while(|cell| cell.trim().is_empty()).count()
+}
+
+/// The byte at which a record starts. The reader's own position is that of any empty lines before it.
+pub(super) fn start_of(record: &StringRecord, text: &str) -> usize {
+    let position = record.position().map_or(0, |position| position.byte() as usize);
+    text.len() - text[position..].trim_start_matches(['\r', '\n']).len()
+}
+
+/// Finds the lines of records that come in order, and reads the text only once for all of them.
+#[derive(Default)]
+pub(super) struct LineCounter {
+    counted_bytes: usize,
+    line_feeds: usize,
+    carriage_returns: usize,
+}
+
+impl LineCounter {
+    pub(super) fn line_of(&mut self, record: &StringRecord, text: &str) -> usize {
+        let start = start_of(record, text);
+        let passed = &text[self.counted_bytes..start];
+        self.counted_bytes = start;
+        self.line_feeds += passed.matches('\n').count();
+        self.carriage_returns += passed.matches('\r').count();
+        self.line_feeds.max(self.carriage_returns) + 1
+    }
+}
+
+/// The first rows that are not empty, after `skipped_lines`.
+pub(super) fn sample(text: &str, separator: u8, skipped_lines: usize) -> Vec<Row> {
+    let mut rows = Vec::new();
+    let mut lines = LineCounter::default();
+    let mut next_line = 1;
+    for record in reader(text, separator).into_records().map_while(Result::ok).filter(|record| width(record) > 0) {
+        let line = lines.line_of(&record, text);
+        if line > skipped_lines {
+            let cells = record.iter().take(width(&record)).map(|cell| cell.trim().to_owned()).collect();
+            rows.push(Row { line, cells, follows_blank_line: line > next_line });
+        }
+        next_line = line + 1 + record.as_slice().matches('\n').count();
+        if rows.len() == SAMPLE_ROWS {
+            break;
+        }
+    }
+    rows
+}
+
+pub(super) fn count_of_width(rows: &[Row], width: usize) -> usize {
+    rows.iter().filter(|row| row.cells.len() == width).count()
+}
+
+/// The width that most rows have. Of two that are as common, it is the greater.
+pub(super) fn usual_width(rows: &[Row]) -> usize {
+    let widths = rows.iter().map(|row| row.cells.len());
+    widths.max_by_key(|width| (count_of_width(rows, *width), *width)).unwrap_or(0)
+}

@@ -1,0 +1,82 @@
+//! From the press of a button to the answer.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Map, Value, json};
+
+use super::dialog_type::Submission;
+use super::request::Request;
+use crate::answer::{Answer, FieldError, Reason};
+use crate::draft::Draft;
+use crate::id::DialogId;
+use crate::screen::Sends;
+use crate::widget::{Inputs, PatternMatcher, Widget};
+use crate::words::Language;
+
+/// A button that was pressed, with what the person had entered and what the host has made of that.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Press {
+    pub button: String,
+    pub draft: Draft,
+    /// For each secret field that is sent, the path of the file that holds its text.
+    pub secret_files: BTreeMap<String, String>,
+    /// What the draft's pointing comes to.
+    pub selection: Option<Value>,
+}
+
+/// Why a press gave no answer.
+#[derive(Clone, Debug, PartialEq)]
+pub enum PressError {
+    NoSuchButton,
+    Invalid(Vec<FieldError>),
+}
+
+impl Request {
+    pub fn answer(
+        &self,
+        id: &DialogId,
+        press: &Press,
+        language: Language,
+        matcher: PatternMatcher,
+    ) -> Result<Answer, PressError> {
+        let screen = self.screen(language);
+        let draft = &press.draft;
+        let button = screen.button(&press.button).filter(|button| screen.label_of(button, draft).is_some());
+        let button = button.ok_or(PressError::NoSuchButton)?;
+        if button.cancels() {
+            return Ok(draft.add_note_to(Answer::cancelled(id, Reason::User)));
+        }
+
+        let mut answer = draft.add_note_to(Answer::new(id, &button.id, Value::Null));
+        answer.open = !button.closes;
+        answer.selection.clone_from(&press.selection);
+        let mut values = Map::new();
+        if button.sends != Sends::Nothing {
+            let has_secret = |id: &str| press.secret_files.contains_key(id);
+            let inputs = Inputs { draft, has_secret: &has_secret, matcher: Some(matcher), words: language.words() };
+            answer.errors = screen.errors(inputs);
+            answer.valid = answer.errors.is_empty();
+            if button.sends == Sends::Valid && !answer.valid {
+                return Err(PressError::Invalid(answer.errors));
+            }
+            for field in screen.fields().into_iter().filter(|field| !field.is_built_in()) {
+                let value = match press.secret_files.get(field.id()) {
+                    Some(path) => json!({"file": path}),
+                    None => field.read(Inputs { matcher: None, ..inputs }).value,
+                };
+                values.insert(field.id().to_owned(), value);
+            }
+            answer.fields = Some(self.take_content_fields(&mut values));
+        }
+        self.dialog_type().fill_answer(Submission { button, draft, values }, &mut answer);
+        answer.fields.take_if(|fields| fields.is_empty());
+        Ok(answer)
+    }
+
+    /// The inputs that were added to a type stay out of its `data`, whose shape never changes.
+    fn take_content_fields(&self, values: &mut Map<String, Value>) -> Map<String, Value> {
+        let content = self.content_widgets();
+        let fields = Widget::all(content.iter()).into_iter().filter_map(Widget::field);
+        fields.filter_map(|field| values.shift_remove_entry(field.id())).collect()
+    }
+}

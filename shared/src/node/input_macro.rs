@@ -1,0 +1,21 @@
+//! The properties that every input has.
+
+/// Declares the struct of an input, with `id`, `label`, `required` and `help` before its own fields.
+macro_rules! input {
+    ($(#[$about:meta])* $name:ident { $($more:tt)* }) => {
+        $(#[$about])*
+        #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        pub struct $name {
+            pub id: String,
+            pub label: String,
+            #[serde(default)]
+            pub required: bool,
+            /// A line of advice under the field.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub help: Option<String>,
+            $($more)*
+        }
+    };
+}
+
+pub(super) use input;

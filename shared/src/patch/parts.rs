@@ -1,0 +1,89 @@
+//! The parts of a patch.
+
+/// A line number or a count of lines, for each side of a change.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Sides {
+    pub old: usize,
+    pub new: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Change {
+    #[default]
+    Edit,
+    Create,
+    Delete,
+    Rename,
+    Copy,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Binary {
+    /// The patch holds the bytes, in its header.
+    WithContent,
+    /// It only says that the files differ, so it cannot be applied.
+    Mentioned,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct File<'text> {
+    /// Its lines before the first hunk, each without its line feed.
+    pub(super) header: Vec<&'text str>,
+    pub old_path: String,
+    pub new_path: String,
+    pub change: Change,
+    pub binary: Option<Binary>,
+    /// Such as `100644 → 100755`, or the mode of a new file that is no plain one.
+    pub mode: Option<String>,
+    pub hunks: Vec<Hunk<'text>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Hunk<'text> {
+    /// Its `@@` line.
+    pub heading: &'text str,
+    /// The first line of each side. None if the heading gives no numbers.
+    pub starts: Option<Sides>,
+    /// Each with its sign, and without its line feed.
+    pub lines: Vec<&'text str>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Patch<'text> {
+    /// The lines that are part of no change, such as a commit's message.
+    pub asides: Vec<&'text str>,
+    pub files: Vec<File<'text>>,
+    /// The first place where the patch is not whole or not consistent. It can be shown, and not applied.
+    pub flaw: Option<String>,
+}
+
+impl File<'_> {
+    pub fn path(&self) -> &str {
+        if self.change == Change::Delete { &self.old_path } else { &self.new_path }
+    }
+
+    /// How many parts of it can be unticked: its hunks, or the change as a whole if it has none.
+    pub(crate) fn units(&self) -> usize {
+        self.hunks.len().max(1)
+    }
+}
+
+impl Patch<'_> {
+    /// Whether it was made with `-U0`, which git applies only with `--unidiff-zero`.
+    pub(crate) fn lacks_context(&self) -> bool {
+        self.files.iter().flat_map(|file| &file.hunks).any(Hunk::lacks_context)
+    }
+}
+
+impl Hunk<'_> {
+    pub fn counts(&self) -> Sides {
+        let lines_without = |sign: char| self.lines.iter().filter(|line| !line.starts_with([sign, '\\'])).count();
+        Sides { old: lines_without('+'), new: lines_without('-') }
+    }
+
+    /// A hunk at the top of a file may be all of it, and then has no context to give.
+    fn lacks_context(&self) -> bool {
+        self.starts.is_some_and(|starts| starts.old > 1)
+            && self.lines.iter().all(|line| line.starts_with(['+', '-', '\\']))
+    }
+}

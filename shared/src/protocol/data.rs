@@ -1,0 +1,33 @@
+//! What a page may ask about the data behind a table or a chart.
+
+use serde::{Deserialize, Serialize};
+
+use crate::draft::Pointing;
+use crate::id::DialogId;
+
+/// Takes a `Query`.
+pub const DATA_PATH: &str = "/api/data";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Query {
+    pub id: DialogId,
+    pub pointing: Pointing,
+    pub want: Want,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Want {
+    /// A `Rows`, in JSON.
+    Rows { from: usize, count: usize },
+    /// The same, with no cells.
+    Numbers { from: usize, count: usize },
+    /// A `Chart` for so many pixels across, in JSON.
+    Plot { pixels: usize },
+    /// How many rows are meant.
+    Count,
+    /// Those rows, as a file.
+    Csv,
+    /// Those rows, tab-separated, for the clipboard.
+    Copy,
+}

@@ -1,0 +1,244 @@
+//! The widgets that hold a value, and where in the draft each keeps it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::draft::{Draft, Entry};
+use crate::node::{Checkbox, Choice, DateInput, FileInput, MultiSelect, NumberInput, SecretInput, Select, TextInput};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Field {
+    Text(TextInput),
+    Textarea(TextInput),
+    Number(NumberInput),
+    Slider(NumberInput),
+    Date(DateInput),
+    Select(Select),
+    Radio(Select),
+    MultiSelect(MultiSelect),
+    Checkbox(Checkbox),
+    File(FileInput),
+    /// Its text is in `Secrets`, and never in the draft.
+    Secret(SecretInput),
+    /// A `confirm`'s options.
+    Choices(Choices),
+    /// An answer of the person's own to a `confirm`.
+    Other {
+        input: TextInput,
+        /// It takes the place of the one option that may be picked.
+        replaces_pick: bool,
+    },
+    /// The command or text to allow instead. It stays shut until the person chooses to edit.
+    Editor(TextInput),
+    /// A reason to deny. Enter in it denies.
+    Feedback(TextInput),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Choices {
+    pub options: Vec<Choice>,
+    pub multiple: bool,
+    /// An `Other` field follows, and may answer in place of an option.
+    pub allows_other: bool,
+}
+
+/// What every field has.
+#[derive(Clone, Copy, Default)]
+pub struct Caption<'field> {
+    pub id: &'field str,
+    pub label: &'field str,
+    pub required: bool,
+    pub help: Option<&'field str>,
+}
+
+#[deny(clippy::wildcard_enum_match_arm)]
+impl Field {
+    // The ids of our own fields, for their controls and their errors. No caller's id starts with `__`.
+    pub const CHOICES_ID: &str = "__picked";
+    pub const OTHER_ID: &str = "__other";
+    pub const EDITOR_ID: &str = "__edited";
+    pub(crate) const FEEDBACK_ID: &str = "__feedback";
+
+    pub fn caption(&self) -> Caption<'_> {
+        match self {
+            Self::Text(TextInput { id, label, required, help, .. })
+            | Self::Textarea(TextInput { id, label, required, help, .. })
+            | Self::Number(NumberInput { id, label, required, help, .. })
+            | Self::Slider(NumberInput { id, label, required, help, .. })
+            | Self::Date(DateInput { id, label, required, help, .. })
+            | Self::Select(Select { id, label, required, help, .. })
+            | Self::Radio(Select { id, label, required, help, .. })
+            | Self::MultiSelect(MultiSelect { id, label, required, help, .. })
+            | Self::Checkbox(Checkbox { id, label, required, help, .. })
+            | Self::File(FileInput { id, label, required, help, .. })
+            | Self::Secret(SecretInput { id, label, required, help, .. })
+            | Self::Other { input: TextInput { id, label, required, help, .. }, .. }
+            | Self::Editor(TextInput { id, label, required, help, .. })
+            | Self::Feedback(TextInput { id, label, required, help, .. }) => {
+                Caption { id, label, required: *required, help: help.as_deref() }
+            }
+            Self::Choices(_) => Caption { id: Self::CHOICES_ID, ..Caption::default() },
+        }
+    }
+
+    pub fn id(&self) -> &str {
+        self.caption().id
+    }
+
+    /// Whether a dialog's type has added it, and not the caller. Its value is then no key of the answer.
+    pub(crate) fn is_built_in(&self) -> bool {
+        matches!(self, Self::Choices(_) | Self::Other { .. } | Self::Editor(_) | Self::Feedback(_))
+    }
+
+    pub fn options(&self) -> &[Choice] {
+        match self {
+            Self::Select(Select { options, .. })
+            | Self::Radio(Select { options, .. })
+            | Self::MultiSelect(MultiSelect { options, .. })
+            | Self::Choices(Choices { options, .. }) => options,
+            Self::Text(_)
+            | Self::Textarea(_)
+            | Self::Number(_)
+            | Self::Slider(_)
+            | Self::Date(_)
+            | Self::Checkbox(_)
+            | Self::File(_)
+            | Self::Secret(_)
+            | Self::Other { .. }
+            | Self::Editor(_)
+            | Self::Feedback(_) => &[],
+        }
+    }
+
+    /// What its control shows while it is empty.
+    pub fn placeholder(&self) -> Option<&str> {
+        match self {
+            Self::Text(TextInput { placeholder, .. })
+            | Self::Textarea(TextInput { placeholder, .. })
+            | Self::Number(NumberInput { placeholder, .. })
+            | Self::Secret(SecretInput { placeholder, .. })
+            | Self::Select(Select { placeholder, .. })
+            | Self::Other { input: TextInput { placeholder, .. }, .. } => placeholder.as_deref(),
+            Self::Feedback(input) => Some(&input.label),
+            Self::Slider(_)
+            | Self::Date(_)
+            | Self::Radio(_)
+            | Self::MultiSelect(_)
+            | Self::Checkbox(_)
+            | Self::File(_)
+            | Self::Choices(_)
+            | Self::Editor(_) => None,
+        }
+    }
+
+    /// What the control shows. An entry that no longer fits, after a patch, gives way to the default.
+    pub fn shown(&self, draft: &Draft) -> Entry {
+        let entry = draft.fields.get(self.id());
+        let typed = if let Some(Entry::Text(text)) = entry { Some(text.clone()) } else { None };
+        let text = |text: Option<String>| Entry::Text(text.unwrap_or_default());
+        match self {
+            Self::Text(TextInput { default, .. })
+            | Self::Textarea(TextInput { default, .. })
+            | Self::Date(DateInput { default, .. }) => text(typed.or_else(|| default.clone())),
+            Self::Number(input) => text(typed.or_else(|| input.default.as_ref().map(ToString::to_string))),
+            Self::Slider(input) => {
+                let default = input.default.as_ref().map(ToString::to_string);
+                Entry::Text(typed.or(default).unwrap_or_else(|| input.slider_bounds().min.to_string()))
+            }
+            Self::Select(select) | Self::Radio(select) => {
+                let is_offered = |id: &String| id.is_empty() || select.options.iter().any(|option| option.id == *id);
+                text(typed.filter(is_offered).or_else(|| select.default.clone()))
+            }
+            Self::MultiSelect(select) => {
+                let picked = if let Some(Entry::Options(ids)) = entry { ids } else { &select.default };
+                Entry::Options(ids_where(&select.options, |option| picked.contains(&option.id)))
+            }
+            Self::Checkbox(checkbox) => {
+                Entry::Flag(if let Some(Entry::Flag(ticked)) = entry { *ticked } else { checkbox.default })
+            }
+            Self::File(_) => Entry::Files(entry.map(Entry::files).unwrap_or_default().to_vec()),
+            Self::Secret(_) => text(None),
+            Self::Choices(choices) => Entry::Options(choices.picked(draft)),
+            Self::Other { .. } => Entry::Text(draft.other.clone()),
+            Self::Editor(input) => text(draft.edited.clone().or_else(|| input.default.clone())),
+            Self::Feedback(_) => Entry::Text(draft.feedback.clone()),
+        }
+    }
+
+    /// Puts what the control now holds into the draft.
+    pub fn enter(&self, entry: Entry, draft: &mut Draft) {
+        match self {
+            Self::Text(_)
+            | Self::Textarea(_)
+            | Self::Number(_)
+            | Self::Slider(_)
+            | Self::Date(_)
+            | Self::Select(_)
+            | Self::Radio(_)
+            | Self::MultiSelect(_)
+            | Self::Checkbox(_)
+            | Self::File(_) => {
+                draft.fields.insert(self.id().to_owned(), entry);
+            }
+            Self::Secret(_) => {}
+            Self::Choices(_) => draft.picked = Some(entry.options().to_vec()),
+            Self::Other { replaces_pick, .. } => {
+                draft.other = entry.text().to_owned();
+                if *replaces_pick {
+                    draft.picked = Some(Vec::new());
+                }
+            }
+            Self::Editor(_) => draft.edited = Some(entry.text().to_owned()),
+            Self::Feedback(_) => draft.feedback = entry.text().to_owned(),
+        }
+    }
+
+    pub(crate) fn is_changed(&self, draft: &Draft) -> bool {
+        self.shown(draft) != self.shown(&Draft::default())
+    }
+
+    /// Whether cancelling would throw away something in the draft that took the person some effort.
+    pub fn was_typed_in(&self, draft: &Draft) -> bool {
+        match self {
+            Self::Text(_)
+            | Self::Textarea(_)
+            | Self::Number(_)
+            | Self::Other { .. }
+            | Self::Editor(_)
+            | Self::Feedback(_) => !self.shown(draft).text().is_empty() && self.is_changed(draft),
+            Self::File(_) => self.is_changed(draft),
+            Self::Slider(_)
+            | Self::Date(_)
+            | Self::Select(_)
+            | Self::Radio(_)
+            | Self::MultiSelect(_)
+            | Self::Checkbox(_)
+            | Self::Secret(_)
+            | Self::Choices(_) => false,
+        }
+    }
+
+    /// Every text of the caller's that it shows.
+    pub(super) fn texts(&self) -> Vec<&str> {
+        let Caption { label, help, .. } = self.caption();
+        let options = self.options().iter().flat_map(|option| [Some(&*option.label), option.description.as_deref()]);
+        options.chain([Some(label), help, self.placeholder()]).flatten().collect()
+    }
+}
+
+impl Choices {
+    /// The ids of the picked options, in their own order. Until the person picks, those that are recommended.
+    pub fn picked(&self, draft: &Draft) -> Vec<String> {
+        let mut ids = match &draft.picked {
+            Some(picked) => ids_where(&self.options, |option| picked.contains(&option.id)),
+            None => ids_where(&self.options, |option| option.recommended),
+        };
+        if !self.multiple {
+            ids.truncate(1);
+        }
+        ids
+    }
+}
+
+fn ids_where(options: &[Choice], is_picked: impl Fn(&Choice) -> bool) -> Vec<String> {
+    options.iter().filter(|option| is_picked(option)).map(|option| option.id.clone()).collect()
+}

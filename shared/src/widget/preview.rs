@@ -1,0 +1,131 @@
+//! The widgets of a permission prompt: what a tool call would do, and the rule that would allow it for good.
+
+use serde::{Deserialize, Serialize};
+
+use super::code::Span;
+use crate::draft::GrantChoice;
+use crate::rule::Life;
+
+/// A shell command, and the simple commands that it is made of.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Command {
+    pub text: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub spans: Vec<Span>,
+    pub parts: Vec<CommandPart>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CommandPart {
+    pub text: String,
+    /// The allow rule that covers it.
+    pub rule: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FileAction {
+    Read,
+    Edit,
+    Create,
+    Overwrite,
+    Delete,
+}
+
+/// Why a diff is not the file's own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum FileCaveat {
+    /// It is binary, too large, unreadable, or on the far side of HTTP.
+    NotRead,
+    TextNotFound,
+    TextNotUnique,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct FileChange {
+    pub path: String,
+    pub action: FileAction,
+    /// Where the path really leads, if a link takes it elsewhere.
+    pub leads_to: Option<String>,
+    pub moves_to: Option<String>,
+    /// Of what would be written.
+    pub bytes: Option<u64>,
+    pub caveat: Option<FileCaveat>,
+    pub lines: Vec<DiffLine>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LineKind {
+    Same,
+    Added,
+    Removed,
+    /// Stands for unchanged lines that are left out.
+    Gap,
+    /// About the line before it, which has no line end.
+    Remark,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DiffLine {
+    pub kind: LineKind,
+    /// In the new file, or for a removed line, the old.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub number: Option<usize>,
+    /// In the old file, for a line that is in both.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub old: Option<usize>,
+    /// Its text, each piece with whether it is among the words that changed.
+    pub pieces: Vec<(String, bool)>,
+}
+
+/// A URL as a browser would read it, split around the host that it really names.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Address {
+    pub before: String,
+    pub host: String,
+    pub after: String,
+}
+
+/// How much a rule allows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Breadth {
+    Call,
+    File,
+    Prefix,
+    Folder,
+    Domain,
+    Tool,
+    Server,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Offer {
+    pub breadth: Breadth,
+    pub rules: Vec<String>,
+}
+
+/// What "Always allow" may save. The first of each list is the narrowest, and the default.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Grant {
+    pub offers: Vec<Offer>,
+    pub lives: Vec<Life>,
+}
+
+impl Grant {
+    /// `choice`, with the default in place of a position that is not on offer.
+    pub fn valid_choice(&self, choice: GrantChoice) -> GrantChoice {
+        GrantChoice {
+            offer: if choice.offer < self.offers.len() { choice.offer } else { 0 },
+            life: if choice.life < self.lives.len() { choice.life } else { 0 },
+        }
+    }
+
+    pub fn chosen(&self, choice: GrantChoice) -> Option<(&Offer, Life)> {
+        let GrantChoice { offer, life } = self.valid_choice(choice);
+        Some((self.offers.get(offer)?, *self.lives.get(life)?))
+    }
+}

@@ -1,0 +1,10 @@
+//! The commands, as a shell or an agent runs them.
+
+mod doctor;
+mod install;
+mod long_waits;
+mod mcp;
+mod results;
+mod run;
+mod schemas;
+mod shorthands;

@@ -1,0 +1,8 @@
+//! The host: its HTTP API, its inbox and what it stores.
+
+mod access;
+mod crashes;
+mod http;
+mod inbox;
+mod journal;
+mod stored_data;

@@ -1,0 +1,4 @@
+//! Permission prompts, their rules, and the agents' hooks.
+
+mod hooks;
+mod prompts;

@@ -1,0 +1,65 @@
+//! What can be checked in the manual and the skill without running it.
+
+use super::manual::pages;
+use crate::support::*;
+
+#[test]
+fn every_request_is_valid_as_it_stands() {
+    let mut requests = 0;
+    for page in pages() {
+        let on_command_lines = page
+            .text
+            .split(" dialog '")
+            .skip(1)
+            .map(|rest| rest.split('\'').next().unwrap())
+            .filter(|json| json.ends_with('}') && !json.contains('…'));
+        for json in page.code("json").into_iter().chain(on_command_lines) {
+            let value: Value =
+                serde_json::from_str(json).unwrap_or_else(|error| panic!("{}: {error}\n{json}", page.name));
+            // A game's messages and the lines of a listing have a `type` of their own.
+            if value.get("type").is_some() && value.get("id").is_none() && !page.name.ends_with("games.md") {
+                let intake = shared::intake::request(json.as_bytes())
+                    .unwrap_or_else(|error| panic!("{}: {error}\n{json}", page.name));
+                assert_eq!(intake.warnings, [], "{}\n{json}", page.name);
+                requests += 1;
+            }
+        }
+    }
+    assert!(requests >= 25, "only {requests} requests were found");
+}
+
+/// This covers the blocks that `examples` cannot run, too.
+#[test]
+fn every_command_line_has_only_real_commands_and_flags() {
+    let machine = Machine::new();
+    let mut lines = 0;
+    for page in pages() {
+        for line in page.code("sh").into_iter().flat_map(str::lines).filter(|line| !line.starts_with('#')) {
+            let Some(words) = line.split_once("agent-interact ").and_then(|(_, rest)| shlex::split(rest)) else {
+                continue;
+            };
+            let mut arguments: Vec<&str> = words
+                .iter()
+                .map(String::as_str)
+                .take_while(|word| !["|", "&&", "||", ">", "--", ";", "<"].contains(word))
+                .collect();
+            if arguments.first().is_some_and(|verb| !line.contains("cargo ") && !verb.starts_with('-')) {
+                arguments.push("--help");
+                let finished = machine.run(&arguments);
+                assert_eq!(finished.code, Some(0), "{}: {line}\n{}", page.name, finished.stdout);
+                lines += 1;
+            }
+        }
+    }
+    assert!(lines >= 25, "only {lines} command lines were found");
+}
+
+#[test]
+fn every_link_leads_to_a_file() {
+    for page in pages() {
+        let targets = page.text.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap());
+        for target in targets.filter(|target| !target.is_empty() && !target.contains(':')) {
+            assert!(page.path.with_file_name(target).exists(), "{}: {target}", page.name);
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! What shows on a real desktop.
+
+mod dialogs;
+mod notifications;
