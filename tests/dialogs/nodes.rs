@@ -120,3 +120,13 @@ fn an_approval_marks_what_hides_in_any_kind_of_node() {
         machine.json(&["cancel", &running.id()]);
     }
 }
+
+#[test]
+fn a_log_in_an_approval_keeps_what_a_carriage_return_would_overwrite() {
+    let machine = Machine::new();
+    let browser = Browser::paired(&machine);
+    let log = json!({"kind": "log", "value": "BEGIN\r\nDROP TABLE orders\rls"});
+    let _running = browser.ask(&machine, &json!({"type": "approval", "content": [log]}));
+    assert_eq!(browser.texts(".log"), json!(["BEGIN\nDROP TABLE orders\\rls"]));
+    browser.see(".alert", "invisible characters");
+}

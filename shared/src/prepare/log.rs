@@ -11,20 +11,20 @@ const SHOWN_BYTES: usize = 256 * 1024;
 
 /// The text alone.
 pub fn plain(log: &str) -> String {
-    read(log).into_iter().map(|run| run.text).collect()
+    read(log, Terminal::default()).into_iter().map(|run| run.text).collect()
 }
 
 pub(super) fn render(log: &str, context: &Context) -> Rendered {
     let start = log.ceil_char_boundary(log.len().saturating_sub(SHOWN_BYTES));
     let mut writer = Writer::new(context.words, if context.is_consent { Reveal::Characters } else { Reveal::Nothing });
-    let runs: String = read(&log[start..]).iter().map(|run| run.to_html(&mut writer)).collect();
+    let terminal = Terminal { keeps_overwritten: context.is_consent, ..Terminal::default() };
+    let runs: String = read(&log[start..], terminal).iter().map(|run| run.to_html(&mut writer)).collect();
     let html = format!("<div class='panel log' tabindex=0><pre>{runs}</pre></div>");
     Rendered { html, hides_something: writer.has_marked, ..Rendered::default() }
 }
 
-fn read(log: &str) -> Vec<Run> {
+fn read(log: &str, mut terminal: Terminal) -> Vec<Run> {
     let mut parser = Parser::<DefaultCharAccumulator>::new();
-    let mut terminal = Terminal::default();
     for byte in log.bytes() {
         parser.advance(&mut terminal, byte);
     }
@@ -58,6 +58,8 @@ struct Terminal {
     style: Style,
     /// What is printed next takes the place of the line.
     is_after_carriage_return: bool,
+    /// Such a line stays, with its carriage return, since the log is to be approved.
+    keeps_overwritten: bool,
 }
 
 impl Terminal {
@@ -74,10 +76,12 @@ impl Terminal {
 
 impl Perform for Terminal {
     fn print(&mut self, letter: char) {
-        if self.is_after_carriage_return && letter != '\n' {
+        let overwrites = std::mem::take(&mut self.is_after_carriage_return) && letter != '\n';
+        if overwrites && self.keeps_overwritten {
+            self.print('\r');
+        } else if overwrites {
             self.clear_line();
         }
-        self.is_after_carriage_return = false;
         match self.runs.last_mut() {
             Some(run) if run.style == self.style => run.text.push(letter),
             _ => self.runs.push(Run { text: letter.into(), style: self.style }),
