@@ -13,7 +13,7 @@ use super::{address, alerts};
 use crate::dom;
 use crate::dom::icon::{self, icon};
 use crate::frame::asker_line;
-use crate::parts::status_line;
+use crate::parts::{has_every_word, status_line};
 use crate::state::{Connection, DialogState};
 
 const TITLE_CHARACTERS: usize = 200;
@@ -104,16 +104,16 @@ fn more_button(inbox: Inbox, words: &'static Words) -> impl IntoView {
 fn waiting_items(inbox: Inbox, words: &Words) -> Vec<Item> {
     let search = inbox.search.get().to_lowercase();
     let mut dialogs = inbox.store.dialogs.get();
-    dialogs.retain(|dialog| has_every_word(*dialog, &search, words));
+    dialogs.retain(|dialog| matches_search(*dialog, &search, words));
     dialogs.sort_by_key(|dialog| dialog.manner() != Manner::Consent);
     dialogs.into_iter().map(|dialog| open_item(dialog, words)).collect()
 }
 
-fn has_every_word(dialog: DialogState, lowercase_search: &str, words: &Words) -> bool {
+fn matches_search(dialog: DialogState, lowercase_search: &str, words: &Words) -> bool {
     let screen = dialog.screen.get();
     let asker = asker_line(&dialog.asker.read_value(), words);
-    let text = format!("{} {} {asker}", screen.title, screen.message.as_deref().unwrap_or_default()).to_lowercase();
-    lowercase_search.split_whitespace().all(|word| text.contains(word))
+    let text = format!("{} {} {asker}", screen.title, screen.message.as_deref().unwrap_or_default());
+    has_every_word(&text, lowercase_search)
 }
 
 fn open_item(dialog: DialogState, words: &Words) -> Item {

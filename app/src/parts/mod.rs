@@ -3,6 +3,7 @@
 mod file_list;
 mod lazy_html;
 mod messages;
+mod search;
 mod table;
 mod tools;
 mod wording;
@@ -10,6 +11,7 @@ mod wording;
 pub use file_list::{Chooser, file_list};
 pub use lazy_html::{DRAW_DISTANCE, LazyHtml, UNDRAWN};
 pub use messages::{alert_box, status_line};
+pub use search::has_every_word;
 pub use table::{sortable_heading, table};
 pub use tools::{save_button, text_tool, tool};
 pub use wording::{Wording, revealed};

@@ -11,9 +11,10 @@ use crate::parts::LazyHtml;
 use crate::state::DialogState;
 
 pub fn keep_shown(dialog: DialogState, html: LazyHtml) {
+    let comments = Memo::new(move |_| dialog.with_draft(|draft| draft.comments.clone()));
     dom::effect(move || {
         html.lines_drawn.track();
-        let comments = dialog.with_draft(|draft| draft.comments.clone());
+        let comments = comments.get();
         let Some(root) = html.element() else { return };
         for shown in dom::all(&root, ".comment") {
             let id = shown.get_attribute("data-comment").unwrap_or_default();

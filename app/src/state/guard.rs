@@ -66,7 +66,7 @@ impl Guard {
         Some(self.quiet_since?.max(self.shown_at?) + DELAY)
     }
 
-    fn is_armed(&self, now: f64) -> bool {
+    pub fn is_armed(&self, now: f64) -> bool {
         self.arms_at().is_some_and(|at| now >= at)
     }
 

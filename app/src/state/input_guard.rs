@@ -82,10 +82,7 @@ impl InputGuard {
         self.changed.track();
         let now = dom::now();
         let guard = self.guard.get_value();
-        let status = GuardStatus {
-            takes_keys: guard.arms_at().is_some_and(|from| now >= from),
-            takes_clicks: guard.takes_click(now),
-        };
+        let status = GuardStatus { takes_keys: guard.is_armed(now), takes_clicks: guard.takes_click(now) };
         dom::set_if_changed(self.status, status);
         for from in [guard.arms_at(), guard.clicks_from()].into_iter().flatten() {
             if now < from {

@@ -6,8 +6,8 @@ use shared::rule::tool_name;
 use url::Url;
 
 use crate::apply_patch;
-use crate::shell::parse;
 use crate::shell::script::Script;
+use crate::shell::{command, parse};
 
 /// The keys that name a tool's file.
 pub const PATH_KEYS: [&str; 3] = ["file_path", "path", "notebook_path"];
@@ -123,10 +123,12 @@ fn shell_action<'input>(input: &'input Map<String, Value>, cwd: Option<&str>) ->
     };
     let mut script = parse::script(text);
     // The model chooses this folder, so it moves no rule's anchor. It only leaves relative paths unknown.
-    script.starts_elsewhere = FOLDER_KEYS
+    let starts_elsewhere = FOLDER_KEYS
         .into_iter()
         .filter_map(|key| text_at(input, key))
         .any(|folder| !matches!(folder, "" | ".") && Some(folder) != cwd);
+    let moves = script.commands().any(|words| matches!(command::name(words), "cd" | "pushd" | "popd"));
+    script.may_change_folder = starts_elsewhere || moves;
     ToolAction::Shell { text, script }
 }
 

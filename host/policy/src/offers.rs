@@ -136,7 +136,7 @@ fn may_allow_separately(script: &Script, parts: &[&Part]) -> bool {
     // `sh` alone is harmless, and `sh` at the end of a pipe is not.
     let stand_alone = parts.iter().all(|part| part.fed_by.is_empty() || programs::prefix_length(&part.words).is_some());
     // `rm -rf *` is another command once it has been parted from its `cd build`.
-    let depends_on_folder = script.may_change_folder() && script.parts.len() > 1;
+    let depends_on_folder = script.may_change_folder && script.parts.len() > 1;
     is_simple && stand_alone && !depends_on_folder && parts.len() <= MAX_RULES
 }
 

@@ -5,6 +5,7 @@ pub mod blobs;
 pub mod console;
 pub mod downloads;
 pub mod journal;
+mod mirror;
 pub mod pairing;
 pub mod rules;
 pub mod secret_files;

@@ -107,9 +107,10 @@ fn column_head(column: &Column, cells: Cells) -> ColumnHead {
     let last_row = column.rows().checked_sub(1);
     let measured_rows = (0..column.rows()).step_by(column.rows() / MEASURED_CELLS + 1).chain(last_row);
     let widest_cell = measured_rows.map(|row| width(&cells.text(column.cell(row)))).max().unwrap_or(0);
+    let name = cells.text(&column.name);
     ColumnHead {
-        name: cells.text(&column.name),
-        width: widest_cell.max(width(&cells.text(&column.name)) + ARROW_WIDTH).min(WIDEST_COLUMN),
+        width: widest_cell.max(width(&name) + ARROW_WIDTH).min(WIDEST_COLUMN),
+        name,
         numeric: column.kind.is_number(),
     }
 }

@@ -9,6 +9,7 @@ use web_sys::KeyboardEvent;
 use super::binding::Binding;
 use crate::dom;
 use crate::dom::icon::{self, icon};
+use crate::parts::has_every_word;
 use crate::state::toggle;
 
 /// With more options than this, they get a search box.
@@ -188,7 +189,7 @@ impl OptionList {
         let search = self.search.read().to_lowercase();
         let field = self.binding.field.read();
         let mut drawn = Vec::new();
-        for (index, option) in field.options().iter().filter(|option| has_every_word(option, &search)).enumerate() {
+        for (index, option) in field.options().iter().filter(|option| matches_search(option, &search)).enumerate() {
             if index + 1 < MATCH_LIMIT || untrack(|| self.is_picked(&option.id)) {
                 drawn.push(option.clone());
             }
@@ -197,8 +198,8 @@ impl OptionList {
     }
 }
 
-fn has_every_word(option: &Choice, lowercase_search: &str) -> bool {
+fn matches_search(option: &Choice, lowercase_search: &str) -> bool {
     let description = option.description.as_deref().unwrap_or_default();
-    let text = format!("{} {} {description}", option.label, option.id).to_lowercase();
-    lowercase_search.split_whitespace().all(|word| text.contains(word))
+    let text = format!("{} {} {description}", option.label, option.id);
+    has_every_word(&text, lowercase_search)
 }

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::command;
 use super::word::Word;
 
 /// How much of a script is understood, from best to worst.
@@ -28,8 +27,8 @@ pub struct Script {
     pub(crate) clarity: Clarity,
     /// One of the programs is handed a command that is not in view, as in `eval "$S"`.
     pub(crate) runs_unknown: bool,
-    /// The call names a folder of its own to start in.
-    pub(crate) starts_elsewhere: bool,
+    /// The call names a folder of its own to start in, or one of the commands moves to another.
+    pub(crate) may_change_folder: bool,
 }
 
 /// One simple command.
@@ -79,13 +78,9 @@ impl Script {
         self.redirects.iter().filter(|redirect| redirect.writes)
     }
 
-    pub(crate) fn may_change_folder(&self) -> bool {
-        self.starts_elsewhere || self.commands().any(|words| matches!(command::name(words), "cd" | "pushd" | "popd"))
-    }
-
     /// Whether `path` means the same file all through the script as it does in the call's folder.
     pub(crate) fn locates(&self, path: &str) -> bool {
-        path.starts_with(['/', '~']) || !self.may_change_folder()
+        path.starts_with(['/', '~']) || !self.may_change_folder
     }
 
     /// A redirect's file, unless it is relative to a folder that the script may have left.

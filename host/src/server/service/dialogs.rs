@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use shared::answer::Answer;
-use shared::dialog::Request;
 use shared::id::DialogId;
 use shared::intake::{self, Intake};
 use shared::item::{Item, Listing};
@@ -73,13 +72,9 @@ impl Service {
     /// For a caller that sends a request's JSON as it is.
     pub async fn open(self: &Arc<Self>, json: Vec<u8>, trust: Trust, wait_for: WaitFor) -> Result<Opened, Error> {
         let id = tokens::dialog_id();
-        let Intake { request, mut warnings } = self.blocking(move |_| intake::request(&json)).await??;
-        if request.permission().is_some() && trust == Trust::Anonymous {
-            let advice =
-                "a prompt can save rules, so send `Authorization: Bearer <token>`, or use `agent-interact dialog`";
-            return Err(Error::new(ErrorKind::Forbidden, "A permission request needs the token", advice));
-        }
-        let (request, ruled) = self.ask_the_rules(id.clone(), request).await?;
+        let asked_id = id.clone();
+        let (Intake { request, mut warnings }, ruled) =
+            self.blocking(move |service| service.read_and_judge(&asked_id, &json, trust)).await??;
         if let Some(mut answer) = ruled {
             answer.warnings.append(&mut warnings);
             return Ok(Opened::Ruled(Box::new(answer)));
@@ -88,18 +83,17 @@ impl Service {
         self.submit(id, new, trust, self.default_env(), wait_for).await.map(Opened::Asked)
     }
 
-    /// Gives the request back, ready to be shown, with the answer of the rules if they decide it.
-    async fn ask_the_rules(
-        self: &Arc<Self>,
-        id: DialogId,
-        mut request: Request,
-    ) -> Result<(Request, Option<Answer>), Error> {
-        self.blocking(move |service| {
-            let caller = Caller { reads_files: false, takes_edits: true, enforces_mode: false };
-            let answer = Permissions::new(&service.home).decide(&id, &mut request, caller);
-            (request, answer)
-        })
-        .await
+    /// Gives the request, ready to be shown, and the answer of the permission rules if they decide it.
+    fn read_and_judge(&self, id: &DialogId, json: &[u8], trust: Trust) -> Result<(Intake, Option<Answer>), Error> {
+        let mut intake = intake::request(json)?;
+        if intake.request.permission().is_some() && trust == Trust::Anonymous {
+            let advice =
+                "a prompt can save rules, so send `Authorization: Bearer <token>`, or use `agent-interact dialog`";
+            return Err(Error::new(ErrorKind::Forbidden, "A permission request needs the token", advice));
+        }
+        let caller = Caller { reads_files: false, takes_edits: true, enforces_mode: false };
+        let ruled = Permissions::new(&self.home).decide(id, &mut intake.request, caller);
+        Ok((intake, ruled))
     }
 
     pub(super) async fn submit(

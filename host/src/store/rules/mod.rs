@@ -148,9 +148,11 @@ impl RuleStore {
 
     /// A broken file is left for the user to mend.
     fn document_to_edit(&self) -> io::Result<DocumentMut> {
-        match self.load().broken {
-            Some(error) => Err(io::Error::other(error)),
-            None => self.document().map_err(io::Error::other),
+        let broken = |error: &str| io::Error::other(format!("{}: {error}", self.lasting_file.display()));
+        let document = self.document().map_err(|error| broken(&error))?;
+        match document::read(&document).errors.first() {
+            Some(error) => Err(broken(error)),
+            None => Ok(document),
         }
     }
 

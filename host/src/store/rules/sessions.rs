@@ -11,6 +11,7 @@ use shared::rule::{Behavior, Life, SavedRule};
 
 use crate::base::home::write_private;
 use crate::base::time::{self, Millis};
+use crate::store::mirror::stored_enum;
 
 const VERSION: i64 = 1;
 
@@ -43,21 +44,8 @@ struct StoredRule {
     expires_at: Option<Millis>,
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum StoredBehavior {
-    Allow,
-    Ask,
-    Deny,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum StoredScope {
-    Session,
-    Project,
-    Everywhere,
-}
+stored_enum!(StoredBehavior for Behavior { Allow = "allow", Ask = "ask", Deny = "deny" });
+stored_enum!(StoredScope for Life { Session = "session", Project = "project", Everywhere = "everywhere" });
 
 /// The rules that have not expired. A file that is damaged, or of another version, only loses allowances, so it
 /// counts as empty.
@@ -89,32 +77,12 @@ fn read<T: DeserializeOwned>(path: &Path) -> Option<T> {
 
 impl From<StoredRule> for SavedRule {
     fn from(StoredRule { id, rule, behavior, scope, project, session, subagent, expires_at }: StoredRule) -> Self {
-        let behavior = match behavior {
-            StoredBehavior::Allow => Behavior::Allow,
-            StoredBehavior::Ask => Behavior::Ask,
-            StoredBehavior::Deny => Behavior::Deny,
-        };
-        let scope = match scope {
-            StoredScope::Session => Life::Session,
-            StoredScope::Project => Life::Project,
-            StoredScope::Everywhere => Life::Everywhere,
-        };
-        Self { id, rule, behavior, scope, project, session, subagent, expires_at }
+        Self { id, rule, behavior: behavior.into(), scope: scope.into(), project, session, subagent, expires_at }
     }
 }
 
 impl From<SavedRule> for StoredRule {
     fn from(SavedRule { id, rule, behavior, scope, project, session, subagent, expires_at }: SavedRule) -> Self {
-        let behavior = match behavior {
-            Behavior::Allow => StoredBehavior::Allow,
-            Behavior::Ask => StoredBehavior::Ask,
-            Behavior::Deny => StoredBehavior::Deny,
-        };
-        let scope = match scope {
-            Life::Session => StoredScope::Session,
-            Life::Project => StoredScope::Project,
-            Life::Everywhere => StoredScope::Everywhere,
-        };
-        Self { id, rule, behavior, scope, project, session, subagent, expires_at }
+        Self { id, rule, behavior: behavior.into(), scope: scope.into(), project, session, subagent, expires_at }
     }
 }

@@ -9,7 +9,7 @@ use shared::dialog::Press;
 use shared::draft::{Draft, DraftComment, Entry, GrantChoice, Pointing, Sort, UploadedFile};
 
 use super::file::{self, ReadError, VERSION};
-use super::mirror::{convert_all, stored_enum};
+use crate::store::mirror::{convert_all, stored_enum};
 
 #[derive(Serialize, Deserialize)]
 struct DraftFile {

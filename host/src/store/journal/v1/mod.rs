@@ -5,7 +5,6 @@
 
 mod draft;
 mod file;
-mod mirror;
 mod preview;
 mod record;
 

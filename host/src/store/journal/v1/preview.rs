@@ -7,7 +7,7 @@ use shared::widget::{
     Address, Breadth, Command, CommandPart, DiffLine, FileAction, FileCaveat, FileChange, Grant, LineKind, Offer,
 };
 
-use super::mirror::{convert_all, stored_enum};
+use crate::store::mirror::{convert_all, stored_enum};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -18,11 +18,11 @@ use shared::words::Language;
 
 use super::draft::StoredEntries;
 use super::file::{self, ReadError, VERSION};
-use super::mirror::stored_enum;
 use super::preview::StoredPreview;
 use crate::base::caller_env::{CallerEnv, Session};
 use crate::base::settings::Ui;
 use crate::store::journal::record::{End, Outcome, Record, Trust};
+use crate::store::mirror::stored_enum;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -1,4 +1,4 @@
-//! Stored twins of plain enums.
+//! Stored copies of plain enums.
 
 /// Declares a stored enum, whose variants have these names in JSON, with conversions to and from a live one.
 macro_rules! stored_enum {
