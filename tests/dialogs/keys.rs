@@ -121,3 +121,23 @@ fn a_yes_to_discarding_and_a_word_with_no_box_open_approve_nothing() {
         assert_eq!(running.answer()["action"], "__cancelled", "{word}");
     }
 }
+
+#[test]
+fn a_mouse_button_that_goes_down_just_after_a_letter_withdraws_it() {
+    let machine = Machine::new();
+    let browser = Browser::paired(&machine);
+    // In one script, so that a slow machine cannot put time between the two.
+    let press_y = "const body = document.querySelector('.frame .body');
+        for (const type of ['keydown', 'keyup']) {
+            body.dispatchEvent(new KeyboardEvent(type, {key: 'y', code: 'KeyY', bubbles: true}));
+        }";
+    let running = browser.ask(&machine, &json!({"type": "approval"}));
+    browser.run(press_y);
+    assert_eq!(running.answer()["action"], "approved");
+
+    let running = browser.ask(&machine, &json!({"type": "approval"}));
+    browser.run(&format!("{press_y} body.dispatchEvent(new MouseEvent('mousedown', {{bubbles: true}}));"));
+    browser.ready(&running.id());
+    browser.press("rejected");
+    assert_eq!(running.answer()["action"], "rejected");
+}

@@ -66,12 +66,16 @@ impl InputGuard {
         self.guard.read_value().takes_click(began)
     }
 
-    /// Makes keys wait again, and runs `action` after `delay` unless a key or anything else has made them wait longer.
+    /// Makes keys wait again, and runs `action` after `delay` unless the person has done anything since: pressed
+    /// a key or a mouse button, or left the window.
     pub fn after_quiet(self, delay: std::time::Duration, action: impl FnOnce() + 'static) {
         self.update(Guard::disarm);
         let arms_at = self.guard.read_value().arms_at();
+        let pointer_down_at = self.pointer_down_at.get_value();
         let run_if_quiet = move || {
-            if self.guard.try_with_value(Guard::arms_at) == Some(arms_at) {
+            if self.guard.try_with_value(Guard::arms_at) == Some(arms_at)
+                && self.pointer_down_at.try_get_value() == Some(pointer_down_at)
+            {
                 action();
             }
         };
