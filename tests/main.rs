@@ -4,6 +4,7 @@
 
 mod support;
 
+mod answering;
 mod commands;
 mod dialogs;
 mod host;

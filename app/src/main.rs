@@ -29,15 +29,11 @@ mod review;
 #[cfg(target_arch = "wasm32")]
 mod state;
 
-// Natively, only the modules that need no browser are built, for their tests.
+// Natively, only the module that needs no browser is built, for its tests.
 #[cfg(all(test, not(target_arch = "wasm32")))]
 #[allow(dead_code, unused_imports, reason = "the views that use the rest are not built")]
 mod chart {
     mod geometry;
-}
-#[cfg(all(test, not(target_arch = "wasm32")))]
-mod state {
-    mod guard;
 }
 
 fn main() {

@@ -22,6 +22,9 @@ pub(crate) const PENDING: &str = "__pending";
 pub struct FieldError {
     pub field_id: String,
     pub message: String,
+    /// What was typed, if no value could be made of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
 }
 
 /// Who cancelled.
@@ -59,6 +62,12 @@ pub struct Answer {
     /// What the person brushed in a chart, or filtered or picked in a table.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub selection: Option<Value>,
+    /// With an ending that no button gave: what the person had entered, and not sent. It is never consent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub draft: Option<Box<Unsent>>,
+    /// A file that the person was shown has changed since, so this answer is not about its present text.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stale: bool,
     /// For a model: what this outcome means, and what to do next.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
@@ -94,6 +103,8 @@ impl Answer {
             fields: None,
             review: None,
             selection: None,
+            draft: None,
+            stale: false,
             hint: None,
             open: false,
             seq: None,
@@ -139,6 +150,18 @@ impl Answer {
         Self { hint: Some(hint.into()), ..Self::new(id, action, Value::Null) }
     }
 
+    pub fn add_hint(&mut self, sentence: &str) {
+        self.hint = Some(self.hint.take().map_or_else(|| sentence.to_owned(), |hint| format!("{hint} {sentence}")));
+    }
+
+    pub fn mark_stale(&mut self) {
+        self.stale = true;
+        self.add_hint(
+            "A file changed after it was shown, so this answer is about its earlier text: read it again, and ask \
+             again if the change matters.",
+        );
+    }
+
     pub fn is_pending(&self) -> bool {
         self.action == PENDING
     }
@@ -147,6 +170,24 @@ impl Answer {
     pub fn is_answered(&self) -> bool {
         !self.action.starts_with("__")
     }
+}
+
+/// What the person had entered into a dialog that ended with no press. Its keys are an answer's, and hold no secret.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Unsent {
+    /// The fields that they had changed, or the ids of the options that they had picked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub data: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub other: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attachments: Vec<Attachment>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fields: Option<Map<String, Value>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub review: Option<Reviewed>,
 }
 
 /// A file that the person gave, as the host stored it.

@@ -28,6 +28,8 @@ pub struct Draft {
     /// Why they deny a tool call.
     pub feedback: String,
     pub grant: GrantChoice,
+    /// The ids of the fields whose controls show something that is no value, such as half a date. It is not stored.
+    pub unfinished: Vec<String>,
 }
 
 /// What is typed into secret fields, by id. It stays in the page until a press carries it to the host.
@@ -74,6 +76,8 @@ pub struct Pointing {
     pub rows: Vec<usize>,
     pub filter: String,
     pub sort: Option<Sort>,
+    /// The series, or in a pie the slices, that the legend has switched off.
+    pub hidden: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -94,12 +98,19 @@ impl Draft {
         *self == Self::default()
     }
 
-    /// The part that goes with any answer, a cancel included.
-    pub fn note_and_attachments(&self) -> Self {
-        Self { note: self.note.clone(), attachments: self.attachments.clone(), ..Self::default() }
+    pub(crate) fn has_comments(&self) -> bool {
+        self.comments.iter().any(|written| !written.comment.text.trim().is_empty())
     }
 
-    /// `answer`, with that part.
+    /// Takes out the note and the files that a submission has carried, so that the next does not carry them again.
+    pub fn forget_sent(&mut self, sent: &Self) {
+        if let (Some(note), Some(sent_note)) = (&mut self.note, &sent.note) {
+            *note = note.strip_prefix(sent_note).unwrap_or(note).to_owned();
+        }
+        self.attachments.retain(|file| !sent.attachments.contains(file));
+    }
+
+    /// `answer`, with the note and the attachments. They go with any answer, a cancel included.
     pub fn add_note_to(&self, answer: Answer) -> Answer {
         Answer {
             note: self.note.as_deref().and_then(trimmed),

@@ -4,6 +4,7 @@
 //! modules. It changes no type, and no type's JSON.
 
 pub mod answer;
+pub mod answering;
 pub mod check;
 pub mod dialog;
 pub mod draft;

@@ -4,10 +4,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::answer::{CANCELLED, FieldError};
-use crate::draft::Draft;
-use crate::node::{DataNode, Level};
+use crate::draft::{Draft, trimmed};
+use crate::node::{Alert, DataNode, Level};
 use crate::reveal::hides_something;
-use crate::widget::{Choices, Field, Inputs, Widget};
+use crate::widget::{Choices, Field, Inputs, Reading, Widget};
 use crate::words::Language;
 
 /// Widths in CSS pixels.
@@ -19,16 +19,19 @@ pub struct Screen {
     pub title: String,
     pub message: Option<String>,
     pub emblem: Option<Emblem>,
+    /// In a request for consent. They stay in view, above the widgets.
+    pub warnings: Vec<Alert>,
     pub widgets: Vec<Widget>,
     /// Widgets that stay in view, above the buttons.
     pub pinned: Vec<Widget>,
+    /// From left to right. The main one is the last.
     pub buttons: Vec<Button>,
     pub manner: Manner,
     pub width: u32,
     pub language: Language,
     /// Enter alone presses the primary button. Only where that button can do no harm.
     pub enter_presses: bool,
-    /// Arrows move among the buttons, from the first, and Enter presses the one that they are on.
+    /// Arrows move among the buttons, from the main one, and Enter presses the one that they are on.
     pub arrows_choose: bool,
     /// The person may add a note and attachments.
     pub takes_note: bool,
@@ -113,6 +116,10 @@ pub struct Button {
     pub closes: bool,
     /// Ctrl+Enter presses it.
     pub primary: bool,
+    /// It says yes to a request for consent.
+    pub consents: bool,
+    /// The ids of the fields that it cannot carry.
+    pub omits: Vec<String>,
     pub letter: Option<char>,
     /// It takes a second step.
     pub deliberate: bool,
@@ -136,6 +143,8 @@ impl Button {
             sends: Sends::Nothing,
             closes: true,
             primary: false,
+            consents: false,
+            omits: Vec::new(),
             letter: None,
             deliberate: false,
             when_typed: None,
@@ -144,6 +153,16 @@ impl Button {
 
     pub(crate) fn primary(id: &str, label: &str) -> Self {
         Self { primary: true, sends: Sends::Valid, ..Self::new(id, label, Variant::Default) }
+    }
+
+    /// The main button of a request for consent.
+    pub(crate) fn consent(id: &str, label: &str) -> Self {
+        Self { consents: true, letter: Some('y'), ..Self::primary(id, label) }
+    }
+
+    /// It carries the person's reasons, valid or not.
+    pub(crate) fn refusal(id: &str, label: &str) -> Self {
+        Self { letter: Some('n'), sends: Sends::Anything, ..Self::new(id, label, Variant::Outline) }
     }
 
     pub(crate) fn cancel(label: &str) -> Self {
@@ -191,8 +210,11 @@ impl Screen {
 
     /// What is wrong with the fields.
     pub fn errors(&self, inputs: Inputs<'_>) -> Vec<FieldError> {
-        let error_of =
-            |field: &Field| Some(FieldError { field_id: field.id().to_owned(), message: field.read(inputs).error? });
+        let error_of = |field: &Field| {
+            let Reading { value, error } = field.read(inputs);
+            let text = trimmed(field.shown(inputs.draft).text()).filter(|_| value.is_null());
+            Some(FieldError { field_id: field.id().to_owned(), message: error?, text })
+        };
         self.fields().into_iter().filter_map(error_of).collect()
     }
 
@@ -209,10 +231,33 @@ impl Screen {
     /// Whether any of its text holds something that a person who approves it could not see unmarked.
     pub fn hides_something(&self) -> bool {
         let labels = self.buttons.iter().map(|button| &button.label);
-        let mut texts = [&self.title].into_iter().chain(&self.message).chain(labels);
+        let warnings = self.warnings.iter().map(|warning| &warning.value);
+        let mut texts = [&self.title].into_iter().chain(&self.message).chain(warnings).chain(labels);
         self.data_hides_something
             || texts.any(|text| hides_something(text))
             || self.all_widgets().into_iter().any(Widget::hides_something)
+    }
+
+    /// Takes the warnings out from among the widgets, which scroll. The gravest go first.
+    pub(crate) fn pin_warnings(&mut self) {
+        for widget in std::mem::take(&mut self.widgets) {
+            match widget {
+                Widget::Alert(alert) if matches!(alert.level, Level::Warning | Level::Error) => {
+                    self.warnings.push(alert)
+                }
+                other => self.widgets.push(other),
+            }
+        }
+        self.warnings.sort_by_key(|warning| warning.level != Level::Error);
+    }
+
+    /// Moves the main button to the right: the primary one, unless that is plain and another is filled.
+    pub(crate) fn put_main_button_last(&mut self) {
+        let is_filled = |button: &Button| matches!(button.variant, Variant::Default | Variant::Destructive);
+        let rank = |button: &Button| (!is_filled(button), !button.primary, button.variant != Variant::Default);
+        if let Some(main) = (0..self.buttons.len()).min_by_key(|index| rank(&self.buttons[*index])) {
+            self.buttons[main..].rotate_left(1);
+        }
     }
 
     /// The tables whose rows can be picked, as they are asked for or as the page gets them.

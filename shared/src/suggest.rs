@@ -45,7 +45,7 @@ pub(crate) fn fold(name: &str) -> String {
         .collect()
 }
 
-fn nearest<'name>(given: &str, allowed: &[&'name str]) -> Option<&'name str> {
+pub(crate) fn nearest<'name>(given: &str, allowed: &[&'name str]) -> Option<&'name str> {
     let given = fold(given);
     let habits = HABITS.iter().filter(|(habit, _)| *habit == given).flat_map(|(_, meant)| meant.iter());
     let by_habit = habits.filter_map(|meant| allowed.iter().find(|name| *name == meant)).next();

@@ -133,6 +133,8 @@ words! {
     at_most: "Enter {} or less.", "不能大于 {}。";
     in_steps: "Enter a value in steps of {}.", "请按 {} 的步长输入。";
     not_a_date: "Enter a date, such as 2026-01-31.", "请输入日期，例如 2026-01-31。";
+    no_such_date: "Finish this date, or clear it. It must be a day of the calendar.", "请填写完整且真实存在的日期，或将其清空。";
+    pick_or_clear: "Pick one of the matches, or clear the search.", "请从结果中选择一项，或清空搜索。";
     not_before: "Choose {} or later.", "不能早于 {}。";
     not_after: "Choose {} or earlier.", "不能晚于 {}。";
     choose_a_file: "Choose a file.", "请选择文件。";
@@ -181,6 +183,8 @@ words! {
     rows_selected: "{} selected", "已选 {} 行";
     filter: "Filter: words, or price>10", "筛选：关键词，或 价格>10";
     row: "Row {}", "第 {} 行";
+    too_many_rows: "At most {} rows can be picked, so this range was not. Use the filter: all that passes it is selected.",
+        "最多只能勾选 {} 行，此范围未被选中。请改用筛选：所有符合条件的行都会被选中。";
     clear: "Clear", "清除";
     zoom_in: "Zoom in", "放大";
     zoom_out: "Show all", "显示全部";
@@ -215,6 +219,26 @@ words! {
     blanks: "{} blanks", "{} 个空白";
     line_breaks: "{} line breaks", "{} 个换行";
     changed: "The choices have changed. Look again before you answer.", "选项已更改，请重新查看后再答复。";
+    stale: "A file has changed since this was shown. What you see here is out of date.",
+        "文件在显示之后已被修改，此处的内容已不是最新的。";
+    left_behind: "Not sent with {}:", "选择“{}”时不会发送：";
+    too_soon: "That came too soon to count. Try again.", "操作过快，未生效。请再试一次。";
+    covered_by_another: "Another window is in front. Click this one first.", "有其他窗口在前面，请先点击此窗口。";
+    not_alone: "{} answers only when it is pressed by itself.", "{} 键只有单独按下时才会答复。";
+    left_too_soon: "{} did not count: you left the window at once.", "{} 键未生效：按下后窗口立即失去了焦点。";
+    enter_is_no_yes: "Enter does not say yes over your words. Press Y or N.", "已有留言时，回车不会表示同意。请按 Y 或 N。";
+    closing: "Closing. What you entered is kept.", "即将关闭。已输入的内容会保留。";
+    undo: "Undo", "撤销";
+    close_now: "Close now", "立即关闭";
+    ended_timed_out: "This timed out before you answered.", "你尚未答复，此对话框已超时。";
+    ended_elsewhere: "This was withdrawn, or answered elsewhere.", "此对话框已被撤回，或已在别处答复。";
+    ended_kept: "What you wrote is kept in the history.", "你写的内容已保存在历史中。";
+    ended_not_kept: "Copy what you wrote before you close this.", "关闭前请先复制你写的内容。";
+    host_died: "The host has stopped. Keep typing: this comes back with your text after a pause.",
+        "服务已停止。可以继续输入：稍作停顿后，此对话框会带着你的内容重新打开。";
+    copy_entered: "Copy what I wrote", "复制我写的内容";
+    not_submitted: "What you had entered was not submitted.", "你当时输入的内容没有提交。";
+    submissions: "Sent while it was open", "打开期间已发送";
     sent: "Sent.", "已发送。";
     not_saved: "This could not be saved to disk, and would not survive a crash: {}",
         "无法写入磁盘，程序崩溃时将会丢失：{}";
@@ -231,6 +255,7 @@ words! {
 
     other: "Other", "其他";
     other_hint: "Write your own answer", "输入你自己的答案";
+    other_as_note: "This goes as a note with the option that you picked.", "这段文字会作为备注，随所选项一起发送。";
     title_permission: "Allow {}?", "允许使用 {}？";
     title_plan: "Approve this plan?", "批准此计划？";
     allow: "Allow", "允许";
@@ -245,6 +270,8 @@ words! {
     undo_edits: "Undo edits", "撤销修改";
     allow_instead: "Allow this instead", "改为允许以下内容";
     feedback: "Or tell the agent what to do instead", "或告诉 Agent 应该怎么做";
+    your_feedback: "Your feedback", "你的反馈";
+    your_edit: "Your edit", "你的修改";
     folder: "Folder", "目录";
     subagent: "Sub-agent", "子 Agent";
     asked_by: "Asked for by", "询问规则";

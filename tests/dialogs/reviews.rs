@@ -82,7 +82,9 @@ fn a_comment_on_markdown_has_its_file_line_and_quote() {
     let running = machine.start(&["review", "docs/plan.md"]);
     browser.ready(&running.id());
     browser.run("getSelection().selectAllChildren(document.querySelector('.markdown strong'))");
-    browser.keys("cToo big");
+    browser.keys("c");
+    browser.find(".comment textarea:focus");
+    browser.keys("Too big");
     browser.hover("[data-line='10']", 0.0, 0.0);
     comment(&browser, "unwanted");
     browser.click("[data-line='10'] ~ .comment button");

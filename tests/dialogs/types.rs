@@ -77,7 +77,7 @@ fn custom_buttons_submit_require_and_stay_open_as_they_say() {
     let id = running.id();
     assert_eq!(
         browser.each(".button", "element.dataset.variant"),
-        json!(["default", "secondary", "outline", "ghost", "destructive"])
+        json!(["secondary", "outline", "ghost", "destructive", "default"])
     );
     browser.press("create");
     browser.see(".field-error", "Tick this box");

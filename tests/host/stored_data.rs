@@ -57,7 +57,7 @@ fn an_id_that_is_a_path_is_refused_and_reaches_no_file() {
         socket.send(&json!({"recall": {"id": id}})).unwrap();
         socket.next("recalled")
     };
-    let item = json!({"item": {"dialog": {"type": "wait", "title": "New"}}, "warnings": [], "bound": false});
+    let item = json!({"item": {"dialog": {"type": "wait", "title": "New"}}, "warnings": [], "bound": false, "shown_files": []});
 
     // The same messages work with real ids, so it is the id that is refused below.
     assert_eq!([wait(&past, Value::Null), wait("d-1", item.clone()), query(&past)], [200; 3]);

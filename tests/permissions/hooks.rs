@@ -155,10 +155,11 @@ fn an_edit_goes_back_whole_and_is_offered_only_where_it_is_honoured() {
         assert_eq!(answer(&desktop, agent, &event, "Allow Bash?", &entries, "ctrl+Return"), expected);
     }
     for agent in ["codex", "cursor"] {
-        // The keys are far enough apart for an editor, were one offered, to take the focus and swallow the `y`.
+        // With no editor on offer, E is a letter like any other.
+        let entries = [("e", r#""__feedback":"e""#)];
         assert_eq!(
-            answer(&desktop, agent, &event(&desktop, agent, "make"), "Allow Bash?", &[], "--delay 200 e y"),
-            allowed(agent)
+            answer(&desktop, agent, &event(&desktop, agent, "make"), "Allow Bash?", &entries, "Return"),
+            denied(agent, "e")
         );
     }
 }
@@ -171,7 +172,7 @@ fn claude_codes_questions_and_plans_are_answered() {
     let mut input = json!({"questions": [question("One?", false), question("Many?", true)]});
     let running = hook(&desktop, "claude", &call("AskUserQuestion", &input));
     fill_in(&desktop, "One?", &[("2", "\"1\"")], "Return");
-    fill_in(&desktop, "Many?", &[("1", "\"0\""), ("3 m i n e", "mine")], "Return");
+    fill_in(&desktop, "Many?", &[("1", "\"0\""), ("Tab Tab m i n e", r#""__other":"mine""#)], "Return");
     input["answers"] = json!({"One?": "other", "Many?": "A, mine"});
     assert_eq!(output(running), requested(json!({"behavior": "allow", "updatedInput": input})));
 

@@ -43,7 +43,7 @@ impl Person {
         }
         match dialog.screen.manner {
             Manner::Question | Manner::Consent => self.answer(dialog),
-            Manner::Status => self.send(&ToHost::Cancel { id: dialog.id.clone() }),
+            Manner::Status => self.send(&ToHost::Cancel { id: dialog.id.clone(), draft: Draft::default() }),
             Manner::Live => self.open_live_window(&dialog.screen),
             Manner::Toast => {}
         }

@@ -84,6 +84,9 @@ fn an_open_record_that_is_saved_again_changes_only_in_its_end() {
     for id in user.ids("open") {
         let mut record = in_first_format(saved(&user, "done", &id));
         assert_eq!(record["end"].take()["outcome"]["answer"]["action"], "__shutdown");
+        // Its draft has moved into it.
+        let unsent = record.as_object_mut().unwrap().shift_remove("unsent");
+        assert_eq!(unsent.is_some(), user.ids("drafts").contains(&id), "{id}");
         assert_eq!(record, original(&user, "open", &id));
     }
 }

@@ -150,9 +150,11 @@ impl Desktop {
     /// Waits until a dialog's guard lets this input through. Keys count only while its window has the focus.
     #[track_caller]
     pub fn wait_until_ready(&self, window: &Window, input: Input) {
-        until(&format!("{:?} to take {input:?}", window.title), || {
-            input.is_named_in(&self.output("xprop", &["-id", &window.id, GUARD_PROPERTY]))
-        });
+        until(&format!("{:?} to take {input:?}", window.title), || self.takes(window, input));
+    }
+
+    pub fn takes(&self, window: &Window, input: Input) -> bool {
+        input.is_named_in(&self.output("xprop", &["-id", &window.id, GUARD_PROPERTY]))
     }
 
     /// Does something that makes a dialog's guard start again, and returns once its window has shown that.

@@ -126,22 +126,13 @@ fn four_show_apart_the_fifth_queues_and_each_answer_reaches_its_own_caller() {
     let corners: std::collections::BTreeSet<_> = desktop.windows().iter().map(|window| (window.x, window.y)).collect();
     assert_eq!((desktop.windows().len(), corners.len()), (5, 5));
 
-    // A window that closes makes the others' clicks wait again.
     let (first, window) = open.remove(0);
-    let (_, next) = &open[0];
-    desktop.restart_guard(next, Input::Clicks, || {
-        desktop.output("wmctrl", &["-ic", &window.id]);
-    });
+    desktop.output("wmctrl", &["-ic", &window.id]);
     assert_eq!(first.answer()["reason"], "user");
     open.push((queued, desktop.window("e")));
-    while !open.is_empty() {
-        let (running, window) = open.remove(0);
-        desktop.focus(&window);
-        let click = || desktop.click_last_button(&desktop.window(&window.title));
-        match open.first() {
-            Some((_, next)) => desktop.restart_guard(next, Input::Clicks, click),
-            None => click(),
-        }
+    // From the front, so that each is uncovered in turn.
+    while let Some((running, window)) = open.pop() {
+        desktop.click_last_button(&desktop.window(&window.title));
         assert_eq!(running.answer()["action"], window.title);
     }
     until("only the progress window", || desktop.windows().len() == 1);
@@ -153,7 +144,6 @@ fn a_double_click_does_not_reach_the_approval_underneath() {
     let (mut approval, under) = desktop.show(&json!({"type": "approval", "title": "Under", "message": "a\nb\nc"}));
     let (wait, over) = desktop.show(&json!({"type": "wait", "title": "Over", "message": "a\nb\nc"}));
     desktop.xdotool(&format!("windowmove --sync {} 100 100 windowmove --sync {} 100 100", under.id, over.id));
-    desktop.wait_until_ready(&under, Input::Clicks);
     desktop.wait_until_ready(&over, Input::Clicks);
     // Both clicks come from one xdotool, which keeps them a double click's 200 ms apart.
     let (x, y) = (over.width - 50, over.height - 38);

@@ -123,6 +123,7 @@ impl Brush {
         self.state.slot.point(|pointing| {
             pointing.x = region.map(|region| region.positions);
             pointing.y = region.and_then(|region| region.values);
+            pointing.hidden = self.state.hidden.get_untracked();
         });
     }
 
@@ -145,7 +146,11 @@ impl Brush {
     pub fn save_csv(self) {
         let mut pointing = self.state.slot.pointing_now();
         if pointing.x.is_none() {
-            pointing = Pointing { x: self.zoom.get_untracked(), ..Pointing::default() };
+            pointing = Pointing {
+                x: self.zoom.get_untracked(),
+                hidden: self.state.hidden.get_untracked(),
+                ..Pointing::default()
+            };
         }
         self.state.slot.save_csv(pointing);
     }

@@ -40,7 +40,13 @@ pub fn legend(state: ChartState) -> impl IntoView {
 fn button(state: ChartState, index: usize, LegendEntry { name, ink }: LegendEntry) -> impl IntoView {
     let tooltip = name.clone();
     let is_on = move || (!state.hidden.read().contains(&index)).to_string();
-    let switch = move |_| toggle(&mut state.hidden.write(), index);
+    let switch = move |_| {
+        toggle(&mut state.hidden.write(), index);
+        // What does not show is not selected.
+        if state.slot.pointing.read_untracked().is_some() && !state.slot.dialog.is_past() {
+            state.slot.point(|pointing| pointing.hidden = state.hidden.get_untracked());
+        }
+    };
     view! {
         <button class="quiet" title=tooltip aria-pressed=is_on on:click=switch>
             {swatch(state, ink)}

@@ -50,7 +50,7 @@ impl ChartState {
             words: slot.dialog.words(),
             chart,
             detail,
-            hidden: RwSignal::default(),
+            hidden: RwSignal::new(slot.pointing_now().hidden),
             as_table: RwSignal::new(false),
             palette: RwSignal::default(),
             size: RwSignal::default(),

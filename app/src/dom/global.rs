@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
-use web_sys::{KeyboardEvent, Selection};
+use web_sys::{Event, KeyboardEvent, MouseEvent, Selection};
 
 /// The key code of a key that an input method has taken.
 const COMPOSITION_KEY: u32 = 229;
@@ -20,6 +20,16 @@ pub fn property(of: &JsValue, name: &str) -> Option<JsValue> {
 /// None if no text is selected.
 pub fn text_selection() -> Option<Selection> {
     window().get_selection().ok()?.filter(|selection| !selection.is_collapsed())
+}
+
+/// Whether it is the second half of a double click, which was aimed at whatever the first one hit.
+pub fn is_repeat(click: &MouseEvent) -> bool {
+    click.detail() > 1
+}
+
+/// Sends the page an event of our own.
+pub fn dispatch(name: &str) {
+    let _ = Event::new(name).and_then(|event| window().dispatch_event(&event));
 }
 
 /// WebKit ends a composition before its Enter arrives, and marks that key only by its code.

@@ -1,16 +1,18 @@
-//! A dialog's buttons, or the question that stands in their place.
+//! A dialog's buttons, or what stands in their place.
 
 use leptos::prelude::*;
+use leptos::task::spawn_local;
+use shared::answering::{Hint, Step, Target};
 use shared::screen::{Button, Screen, Variant};
 use shared::widget::Field;
+use shared::words::{Words, fill};
 use web_sys::MouseEvent;
 
-use super::controls::{BACK, Confirmation, Controls, DISCARD};
-use super::note;
-use crate::dom;
+use super::{input, note};
 use crate::dom::icon::{self, icon};
+use crate::dom::{self, clipboard};
 use crate::parts::Wording;
-use crate::state::{Actions, DialogState};
+use crate::state::{Controls, DialogState, Ending};
 
 /// One of the screen's buttons, with what has been typed.
 #[derive(Clone, PartialEq)]
@@ -28,35 +30,95 @@ struct ButtonFace {
     enabled: bool,
 }
 
-impl ButtonFace {
-    fn built_in(label: &'static str, variant: Variant, key: &str) -> Self {
-        Self { label: label.into_any(), variant, key: Some(key.to_owned()), enabled: true }
+pub fn buttons(controls: Controls) -> AnyView {
+    let dialog = controls.dialog;
+    let words = dialog.words();
+    let wording = Wording::current();
+    let labelled = Memo::new(move |_| labelled_buttons(dialog));
+    let step = Memo::new(move |_| controls.appearance.read().step.clone());
+    let built_in = move |target: Target, label: &'static str, variant: Variant, key: &str| {
+        let key = (!key.is_empty()).then(|| key.to_owned());
+        button(controls, target, ButtonFace { label: label.into_any(), variant, key, enabled: true })
+    };
+    dom::live(move || match step.get() {
+        Step::Buttons => screen_buttons(controls, labelled.get(), wording),
+        Step::Discard => {
+            let buttons = vec![
+                built_in(Target::Back, words.keep_editing, Variant::Outline, "Esc"),
+                built_in(Target::Discard, words.discard, Variant::Destructive, "↵"),
+            ];
+            question("warning", words.discard_question.into_any(), buttons)
+        }
+        // The way back is where the first button was, so a second click in the same place approves nothing.
+        Step::Deliberate(id) => {
+            let buttons = vec![
+                built_in(Target::Button(id), words.really_approve, Variant::Destructive, "Y"),
+                built_in(Target::Back, words.go_back, Variant::Outline, "Esc"),
+            ];
+            question("error", words.critical_question.into_any(), buttons)
+        }
+        Step::Closing => {
+            let buttons = vec![
+                built_in(Target::Dismiss, words.close_now, Variant::Outline, ""),
+                built_in(Target::Back, words.undo, Variant::Default, "↵"),
+            ];
+            question("info", words.closing.into_any(), buttons)
+        }
+        Step::Ended => {
+            let buttons = vec![copy_button(dialog), built_in(Target::Dismiss, words.close, Variant::Outline, "Esc")];
+            question("warning", dom::live(move || ending_text(dialog)), buttons)
+        }
+    })
+}
+
+fn ending_text(dialog: DialogState) -> String {
+    let words = dialog.words();
+    let why = match dialog.ending.get() {
+        Some(Ending::HostDied) => return words.host_died.to_owned(),
+        Some(Ending::TimedOut) => words.ended_timed_out,
+        Some(Ending::Elsewhere) | None => words.ended_elsewhere,
+    };
+    match (dialog.entered_text().is_empty(), dialog.can_be_kept()) {
+        (true, _) => why.to_owned(),
+        (false, true) => format!("{why} {}", words.ended_kept),
+        (false, false) => format!("{why} {}", words.ended_not_kept),
     }
 }
 
-pub fn buttons(controls: Controls) -> AnyView {
+/// Copies all that the person has entered.
+pub fn copy_button(dialog: DialogState) -> AnyView {
+    let words = dialog.words();
+    let label = RwSignal::new(words.copy_entered);
+    let copy = move |_| {
+        let text = untrack(|| dialog.entered_text());
+        spawn_local(async move {
+            label.try_set(if clipboard::copy(&text).await { words.copied } else { words.copy_failed });
+        });
+    };
+    view! {
+        <button class="quiet copy-entered" hidden=move || dialog.entered_text().is_empty() on:click=copy>
+            {icon(icon::COPY)}
+            {dom::live(move || label.get())}
+        </button>
+    }
+    .into_any()
+}
+
+/// Why the last key or click has had no effect. It takes no room, so no button moves.
+pub fn hint(controls: Controls) -> AnyView {
     let words = controls.dialog.words();
-    let wording = Wording::current();
-    let labelled = Memo::new(move |_| labelled_buttons(controls.dialog));
-    dom::live(move || match controls.confirmation.get() {
-        None => screen_buttons(controls, labelled.get(), wording),
-        Some(Confirmation::Discard) => {
-            let buttons = vec![
-                button(controls, DISCARD, ButtonFace::built_in(words.discard, Variant::Destructive, "↵")),
-                button(controls, BACK, ButtonFace::built_in(words.keep_editing, Variant::Outline, "Esc")),
-            ];
-            question("warning", words.discard_question, buttons)
-        }
-        // The way back is where the first button was, so a second click in the same place approves nothing.
-        Some(Confirmation::Deliberate(pressed)) => {
-            let key = key_of(&pressed, false).unwrap_or_default();
-            let buttons = vec![
-                button(controls, &pressed.id, ButtonFace::built_in(words.really_approve, Variant::Destructive, &key)),
-                button(controls, BACK, ButtonFace::built_in(words.go_back, Variant::Outline, "Esc")),
-            ];
-            question("error", words.critical_question, buttons)
-        }
-    })
+    let text = move || controls.appearance.read().hint.map(|hint| hint_text(hint, words));
+    view! { <p class="key-hint" role="status">{dom::live(text)}</p> }.into_any()
+}
+
+fn hint_text(hint: Hint, words: &Words) -> String {
+    match hint {
+        Hint::TooSoon => words.too_soon.to_owned(),
+        Hint::Covered => words.covered_by_another.to_owned(),
+        Hint::NotAlone(letter) => fill(words.not_alone, letter.to_ascii_uppercase()),
+        Hint::Left(letter) => fill(words.left_too_soon, letter.to_ascii_uppercase()),
+        Hint::HasNote => words.enter_is_no_yes.to_owned(),
+    }
 }
 
 fn labelled_buttons(dialog: DialogState) -> Vec<LabelledButton> {
@@ -72,10 +134,10 @@ fn labelled_buttons(dialog: DialogState) -> Vec<LabelledButton> {
 fn screen_buttons(controls: Controls, labelled: Vec<LabelledButton>, wording: Wording) -> AnyView {
     let screen = controls.dialog.screen.get_untracked();
     let mut views = Vec::new();
-    if controls.actions.can_edit() {
-        views.push(edit_button(controls.actions));
+    if controls.can_edit() {
+        views.push(edit_button(controls));
     } else if screen.takes_note {
-        views.push(note::open_button(controls.actions));
+        views.push(note::open_button(controls));
     }
     let enter_presses = screen.enter_presses && !has_textarea(&screen);
     for LabelledButton { button: offered, label } in labelled {
@@ -85,12 +147,12 @@ fn screen_buttons(controls: Controls, labelled: Vec<LabelledButton>, wording: Wo
             key: key_of(&offered, enter_presses),
             enabled: label.is_some(),
         };
-        views.push(button(controls, &offered.id, face));
+        views.push(button(controls, Target::Button(offered.id), face));
     }
     row(None, views)
 }
 
-fn question(tone: &'static str, text: &'static str, buttons: Vec<AnyView>) -> AnyView {
+fn question(tone: &'static str, text: AnyView, buttons: Vec<AnyView>) -> AnyView {
     let question = view! { <p class="notice question" role="alert" data-tone=tone>{icon(icon::WARNING)}{text}</p> };
     row(Some(question.into_any()), buttons)
 }
@@ -118,26 +180,19 @@ fn key_of(button: &Button, enter_presses: bool) -> Option<String> {
     Some(key.to_owned())
 }
 
-fn button(controls: Controls, id: &str, ButtonFace { label, variant, key, enabled }: ButtonFace) -> AnyView {
-    let screen = controls.dialog.screen.get_untracked();
-    let stays_open = screen.button(id).is_some_and(|button| !button.closes);
-    let arrow_index = screen.buttons.iter().position(|button| screen.arrows_choose && button.id == id);
-    let clicked_id = id.to_owned();
-    let on_click = move |click: MouseEvent| {
-        // A button that stays would otherwise submit twice on a double click.
-        let is_repeat = stays_open && click.detail() > 1;
-        if controls.guard.takes_click(&click) && !is_repeat {
-            controls.activate(&clicked_id);
-        }
-    };
+fn button(controls: Controls, target: Target, ButtonFace { label, variant, key, enabled }: ButtonFace) -> AnyView {
+    let name = StoredValue::new(input::name_of(&target));
+    let is_this = move |id: &Option<String>| id.as_ref() == Some(&name.read_value());
+    let needs_host = matches!(target, Target::Button(_) | Target::Discard);
     view! {
         <button
             class="button"
             data-variant=variant_name(variant)
-            data-answers=id.to_owned()
-            data-chosen=move || arrow_index == Some(controls.chosen.get())
-            aria-disabled=move || (!enabled || !controls.dialog.is_ready()).then_some("true")
-            on:click=on_click
+            data-answers=name.get_value()
+            data-chosen=move || is_this(&controls.appearance.read().chosen)
+            data-pressed=move || is_this(&controls.appearance.read().pressed)
+            aria-disabled=move || (!enabled || (needs_host && !controls.dialog.is_ready())).then_some("true")
+            on:click=move |click| controls.click(target.clone(), &click)
         >
             <span>{label}</span>
             {key.map(|key| view! { <kbd aria-hidden="true">{key}</kbd> })}
@@ -156,11 +211,15 @@ fn variant_name(variant: Variant) -> &'static str {
     }
 }
 
-fn edit_button(actions: Actions) -> AnyView {
-    let words = actions.dialog.words();
-    let toggle = move |_| if untrack(|| actions.is_editing()) { actions.undo_edits() } else { actions.edit() };
+fn edit_button(controls: Controls) -> AnyView {
+    let words = controls.dialog.words();
+    let toggle = move |click: MouseEvent| match untrack(|| controls.is_editing()) {
+        _ if dom::is_repeat(&click) => {}
+        true => controls.undo_edits(),
+        false => controls.edit(),
+    };
     let label = move || {
-        if actions.is_editing() {
+        if controls.is_editing() {
             words.undo_edits.into_any()
         } else {
             view! { {words.edit}<kbd aria-hidden="true">"E"</kbd> }.into_any()

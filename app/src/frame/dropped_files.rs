@@ -9,17 +9,17 @@ use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, Element, Event, File};
 
 use crate::dom::{self, clipboard};
-use crate::state::{Actions, files};
+use crate::state::{Controls, files};
 
 #[derive(Clone, Copy)]
 struct DropZone {
-    actions: Actions,
+    controls: Controls,
     /// The dialog is the page's only one, so it also takes what lands beside it.
     alone: bool,
 }
 
-pub fn listen(actions: Actions, alone: bool) {
-    let zone = DropZone { actions, alone };
+pub fn listen(controls: Controls, alone: bool) {
+    let zone = DropZone { controls, alone };
     dom::on_window(ev::paste, move |event| zone.on_paste(&event));
     dom::on_window(ev::dragover, |event| {
         if event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0)) {
@@ -40,7 +40,7 @@ impl DropZone {
     /// None if the event is for another dialog.
     fn target_of(self, event: &Event) -> Option<Element> {
         let target = event.target()?.dyn_into::<Element>().ok()?;
-        (self.alone || self.actions.root.get_untracked()?.contains(Some(&target))).then_some(target)
+        (self.alone || self.controls.root.get_untracked()?.contains(Some(&target))).then_some(target)
     }
 
     fn take(self, event: &Event, found: Vec<File>) {
@@ -48,7 +48,7 @@ impl DropZone {
             && !found.is_empty()
         {
             event.prevent_default();
-            files::receive(self.actions.dialog, &target, found);
+            files::receive(self.controls.dialog, &target, found);
         }
     }
 
@@ -66,7 +66,7 @@ impl DropZone {
         {
             spawn_local(async move {
                 if let Some(picture) = clipboard::picture().await {
-                    files::receive(self.actions.dialog, &target, vec![picture]);
+                    files::receive(self.controls.dialog, &target, vec![picture]);
                 }
             });
         }

@@ -4,23 +4,23 @@ use leptos::prelude::*;
 use web_sys::{Element, FocusOptions};
 
 use crate::dom;
-use crate::state::Actions;
+use crate::state::Controls;
 
 const FIELD: &str = "[data-field], .control:not(.filter), .option input";
 const INVALID_FIELD: &str =
     ":is([data-field], .control, input)[aria-invalid=true], [aria-invalid=true] > .choice, [data-invalid] input";
 
-pub fn manage(actions: Actions, alone: bool) {
+pub fn manage(controls: Controls, alone: bool) {
     dom::effect(move || {
-        let Some(root) = actions.root.get() else { return };
+        let Some(root) = controls.root.get() else { return };
         let is_typing_elsewhere = document().active_element().is_some_and(|active| dom::is(&active, "input, textarea"));
-        if alone && !is_typing_elsewhere && !actions.dialog.is_past() {
+        if alone && !is_typing_elsewhere && !controls.dialog.is_past() {
             focus_first(&root);
         }
     });
     dom::effect(move || {
-        if actions.dialog.failed_submits.get() > 0 {
-            actions.focus_when_drawn(INVALID_FIELD);
+        if controls.dialog.failed_submits.get() > 0 {
+            controls.focus_when_drawn(INVALID_FIELD);
         }
     });
 }

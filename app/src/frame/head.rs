@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use leptos::prelude::*;
-use shared::node::Level;
 use shared::protocol::page::Asker;
 use shared::reveal::one_line;
 use shared::screen::{Emblem, Manner, Severity};
@@ -11,7 +10,7 @@ use shared::words::{Words, clock, fill};
 
 use crate::dom;
 use crate::dom::icon::{self, Sign, icon};
-use crate::parts::{Wording, alert_box};
+use crate::parts::Wording;
 use crate::state::DialogState;
 
 /// A longer title would crowd out the body, so the head has its start and the body all of it.
@@ -119,12 +118,9 @@ pub fn preamble(dialog: DialogState) -> AnyView {
     let wording = Wording::current();
     dom::live(move || {
         let screen = dialog.screen.get();
-        let words = screen.language.words();
         let message = screen.message.as_ref().map(|message| view! { <p class="message">{wording.view(message)}</p> });
-        let warning = (screen.manner == Manner::Consent && screen.hides_something())
-            .then(|| alert_box(Level::Warning, words.hidden_characters.into_any(), words));
         let whole_title = is_long(&screen.title)
             .then(|| view! { <p class="whole-title" tabindex="0">{wording.view(&screen.title)}</p> });
-        (message, warning, whole_title)
+        (message, whole_title)
     })
 }

@@ -1,82 +1,89 @@
 //! The frame around every dialog: its head, its scrolling body and its buttons.
 
 mod buttons;
-mod controls;
 mod dropped_files;
 mod focus;
 mod head;
-mod keys;
+mod input;
 mod note;
 mod notices;
 mod size;
+mod warnings;
 
 use leptos::html::Div;
 use leptos::prelude::*;
+use shared::answering::Appearance;
 use shared::screen::Manner;
 
-use self::controls::Controls;
+pub use self::buttons::copy_button;
 pub use self::head::asker_line;
+pub use self::input::Presence;
 use self::size::Size;
-use crate::state::{Actions, DialogState, GuardStatus, InputGuard};
+use crate::state::{Controls, DialogState};
 use crate::{dom, nodes};
 
 pub struct FrameOptions {
-    /// The guard counts from when this is true.
-    pub on_screen: Signal<bool>,
-    /// It is the page's one dialog, so it takes the focus, and keys that are aimed at nothing.
-    pub alone: bool,
+    pub presence: Presence,
+    /// Takes away the notice of a dialog that has ended by itself.
+    pub on_dismiss: Callback<()>,
     /// Gets the height at which nothing would scroll.
     pub on_height: Option<Callback<u32>>,
-    /// Gets the guard's status at the start, and at each change.
-    pub on_guard: Option<fn(GuardStatus)>,
+    /// Gets the appearance at the start, and at each change.
+    pub on_appearance: Option<fn(&Appearance)>,
     /// How a past dialog ended, in place of its buttons.
     pub outcome: Option<AnyView>,
 }
 
 impl FrameOptions {
     pub fn in_browser() -> Self {
-        Self { on_screen: true.into(), alone: true, on_height: None, on_guard: None, outcome: None }
+        Self {
+            presence: Presence { on_screen: true.into(), alone: true, chosen: true, shortest_notice: 2_000 },
+            on_dismiss: Callback::new(|()| {}),
+            on_height: None,
+            on_appearance: None,
+            outcome: None,
+        }
     }
 }
 
 pub fn frame(dialog: DialogState, options: FrameOptions) -> AnyView {
-    let guard = InputGuard::new(dialog, options.on_screen);
-    let actions = Actions { dialog, guard, root: NodeRef::new() };
+    let controls = Controls::new(dialog, options.on_dismiss);
     provide_context(dialog);
-    provide_context(actions);
+    provide_context(controls);
 
-    let controls = Controls::new(actions);
     if !dialog.is_past() {
-        keys::listen(controls, options.alone);
-        dropped_files::listen(actions, options.alone);
+        // In this order, so that a pasted file is not also taken for text.
+        dropped_files::listen(controls, options.presence.alone);
+        input::listen(controls, options.presence);
     }
-    if let Some(on_guard) = options.on_guard {
-        dom::effect(move || on_guard(guard.status.get()));
+    if let Some(on_appearance) = options.on_appearance {
+        dom::effect(move || on_appearance(&controls.appearance.read()));
     }
     let body_element = NodeRef::<Div>::new();
-    let size = Size::follow(actions, body_element, options.on_height);
-    focus::manage(actions, options.alone);
+    let size = Size::follow(controls, body_element, options.on_height);
+    focus::manage(controls, options.presence.alone);
 
     let title_id = dom::unique_id();
     let screen = dialog.screen.get_untracked();
     view! {
         <section
             class="frame"
-            node_ref=actions.root
+            node_ref=controls.root
             role=if screen.manner == Manner::Consent { "alertdialog" } else { "dialog" }
             aria-labelledby=title_id.clone()
             lang=screen.language.tag()
             tabindex="-1"
-            style=move || format!("--width: {}px", dialog.screen.read().width)
+            style=move || format!("--width: {}px; --content: {}px", dialog.screen.read().width, size.content.get())
             data-id=dialog.id.get_value().to_string()
             data-manner=manner_name(screen.manner)
-            data-armed=move || guard.status.get().takes_keys
-            data-clickable=move || guard.status.get().takes_clicks
+            data-armed=move || controls.appearance.read().takes_keys
+            data-clickable=move || controls.appearance.read().takes_clicks
             data-saved=move || dialog.is_saved()
             data-above=move || size.overflow.get().above
             data-below=move || size.overflow.get().below
         >
             {head::head(dialog, title_id.clone())}
+            {warnings::warnings(dialog)}
             {body(dialog, body_element, size)}
             {foot(controls, options.outcome)}
         </section>
@@ -99,8 +106,9 @@ fn foot(controls: Controls, outcome: Option<AnyView>) -> impl IntoView {
     let screen = dialog.screen.get_untracked();
     let pinned = nodes::list(screen.pinned.clone().into());
     let note = screen.takes_note.then(|| note::note(dialog));
-    let ending = outcome.unwrap_or_else(|| (notices::notices(dialog), buttons::buttons(controls)).into_any());
-    view! { <footer class="foot">{pinned} {note} {ending}</footer> }
+    let ending = outcome
+        .unwrap_or_else(|| (notices::notices(dialog), buttons::buttons(controls), buttons::hint(controls)).into_any());
+    view! { <div class="entries">{pinned} {note}</div><footer class="foot">{ending}</footer> }
 }
 
 fn manner_name(manner: Manner) -> &'static str {

@@ -7,7 +7,7 @@ use crate::dom;
 use crate::dom::icon::{self, icon};
 use crate::parts::{Chooser, file_list};
 use crate::state::files::Destination;
-use crate::state::{Actions, DialogState};
+use crate::state::{Controls, DialogState};
 
 /// The name of the note's control. No caller's id starts with `__`.
 const NOTE_NAME: &str = "__note";
@@ -21,12 +21,12 @@ fn set_note(dialog: DialogState, text: String) {
 }
 
 /// It stands among the buttons until the note is open.
-pub fn open_button(actions: Actions) -> AnyView {
-    let dialog = actions.dialog;
+pub fn open_button(controls: Controls) -> AnyView {
+    let dialog = controls.dialog;
     let words = dialog.words();
     let open = move |_| {
         set_note(dialog, String::new());
-        actions.focus_when_drawn(".note textarea");
+        controls.focus_note();
     };
     view! {
         <button class="quiet add-note" title=words.add_note hidden=move || is_open(dialog) on:click=open>

@@ -1,6 +1,8 @@
 //! The lines above the buttons, which tell the person how their answer is getting on.
 
 use leptos::prelude::*;
+use shared::answering::LeftBehind;
+use shared::reveal::one_line;
 use shared::screen::Manner;
 use shared::words::{Words, fill};
 
@@ -8,14 +10,36 @@ use crate::dom::{self, icon};
 use crate::parts::status_line;
 use crate::state::{DialogState, Notice};
 
+const LIST_CHARACTERS: usize = 80;
+
 pub fn notices(dialog: DialogState) -> AnyView {
-    dom::live(move || if dialog.manner() == Manner::Toast { Vec::new() } else { lines(dialog) })
+    if dialog.manner() == Manner::Toast {
+        return ().into_any();
+    }
+    let left_behind = Memo::new(move |_| {
+        let all = dialog.with_context(|context| context.screen.left_behind(context.draft, context.secrets));
+        all.iter()
+            .filter(|_| dialog.ending.read().is_none())
+            .map(|one| left_behind_text(one, dialog.words()))
+            .collect::<Vec<_>>()
+    });
+    let warnings =
+        move || left_behind.read().iter().map(|text| status_line("warning", icon::INFO, text)).collect_view();
+    (dom::live(move || lines(dialog)), dom::live(warnings)).into_any()
+}
+
+fn left_behind_text(LeftBehind { buttons, fields }: &LeftBehind, words: &Words) -> String {
+    let list = |names: &[String]| one_line(&names.join(", "), LIST_CHARACTERS);
+    format!("{} {}", fill(words.left_behind, list(buttons)), list(fields))
 }
 
 fn lines(dialog: DialogState) -> Vec<AnyView> {
     let words = dialog.words();
     let status = dialog.status.get();
     let mut lines = Vec::new();
+    if dialog.ending.read().is_some() {
+        return lines;
+    }
     if !dialog.is_connected() {
         lines.push(status_line("warning", icon::WARNING, words.reconnecting));
     }

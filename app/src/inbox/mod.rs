@@ -4,6 +4,7 @@ mod address;
 mod alerts;
 mod list;
 mod pairing;
+mod past;
 mod rules;
 mod stage;
 mod state;
@@ -28,10 +29,15 @@ pub fn page() -> AnyView {
 
 fn paired_page(inbox: Inbox) -> AnyView {
     let words = inbox.words();
+    let on_mouse_down = move |event| {
+        if !dom::is_repeat(&event) {
+            inbox.keep_past_in_front();
+        }
+    };
     view! {
         <div class="inbox" data-selected=move || inbox.selected.read().is_some() || inbox.on_rules.get()>
             {list::side(inbox, words)}
-            <main class="stage">
+            <main class="stage" on:wheel=move |_| inbox.keep_past_in_front() on:mousedown=on_mouse_down>
                 <button class="quiet back" on:click=move |_| inbox.visit(address::LIST)>
                     {icon(icon::LEFT)}
                     {words.inbox}

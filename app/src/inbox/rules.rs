@@ -47,7 +47,7 @@ fn row(inbox: Inbox, saved: SavedRule, words: &'static Words) -> impl IntoView {
     let applies_to: Vec<String> = [Some(life), project, session, subagent].into_iter().flatten().collect();
     let revoke = move |click: MouseEvent| {
         // The next rule slides under the pointer, and a double click must not take that too.
-        if click.detail() <= 1 {
+        if !dom::is_repeat(&click) {
             inbox.store.send(&ToHost::Revoke { rule: id.clone() });
         }
     };

@@ -2,10 +2,10 @@
 
 use leptos::prelude::*;
 use shared::id::DialogId;
-use shared::protocol::Theme;
-use shared::protocol::page::{DialogStatus, HistoryLine, PastDialog, ShownDialog};
+use shared::protocol::page::PastDialog;
 use shared::words::Words;
 
+use super::past::past_frame;
 use super::rules;
 use super::state::{Inbox, Recalled};
 use crate::dom;
@@ -15,6 +15,7 @@ use crate::state::{Connection, DialogState};
 
 #[derive(Clone, PartialEq)]
 enum Content {
+    /// Or it has ended, and stays as a notice.
     Open(DialogId),
     Past(Box<PastDialog>),
     Missing,
@@ -27,7 +28,7 @@ impl Content {
         let Some(selected) = inbox.selected.get() else {
             return if inbox.on_rules.get() { Self::Rules } else { Self::Nothing };
         };
-        if inbox.store.is_open(&selected) {
+        if inbox.store.has(&selected) {
             return Self::Open(selected);
         }
         match inbox.recalled.get() {
@@ -56,8 +57,8 @@ pub fn stage(inbox: Inbox) -> impl IntoView {
 fn content_view(inbox: Inbox, content: Content) -> AnyView {
     let words = inbox.language.get_untracked().words();
     match content {
-        Content::Open(id) => inbox.store.dialog(&id).map(|dialog| card(dialog, None)).into_any(),
-        Content::Past(past) => past_card(inbox, *past),
+        Content::Open(id) => inbox.store.dialog(&id).map(|dialog| card(open_frame(inbox, dialog))).into_any(),
+        Content::Past(past) => card(past_frame(inbox, *past)),
         Content::Rules => rules::page(inbox, words),
         Content::Missing => {
             view! { <div class="blank">{icon(icon::SEARCH)}<h2>{words.not_found}</h2></div> }.into_any()
@@ -66,39 +67,15 @@ fn content_view(inbox: Inbox, content: Content) -> AnyView {
     }
 }
 
-fn card(dialog: DialogState, outcome: Option<AnyView>) -> AnyView {
-    let options = FrameOptions { outcome, ..FrameOptions::in_browser() };
-    view! { <div class="card">{frame(dialog, options)}</div> }.into_any()
+fn card(frame: AnyView) -> AnyView {
+    view! { <div class="card">{frame}</div> }.into_any()
 }
 
-fn past_card(inbox: Inbox, PastDialog { line, screen, draft }: PastDialog) -> AnyView {
-    let outcome = outcome(inbox, &line);
-    let shown = ShownDialog {
-        id: line.id,
-        screen,
-        revision: 0,
-        draft,
-        asker: line.asker,
-        theme: Theme::Auto,
-        created_at: line.closed_at,
-        remaining_ms: None,
-        status: DialogStatus::default(),
-    };
-    card(DialogState::past(shown, inbox.store.sender()), Some(outcome))
-}
-
-fn outcome(inbox: Inbox, line: &HistoryLine) -> AnyView {
-    let (tone, icon_path) = if line.answered { ("success", icon::SUCCESS) } else { ("muted", icon::INFO) };
-    let closed_at = line.closed_at;
-    view! {
-        <p class="notice outcome" role="status" data-tone=tone>
-            {icon(icon_path)}
-            {line.outcome.clone()}
-            " · "
-            {dom::live(move || inbox.ago(closed_at))}
-        </p>
-    }
-    .into_any()
+fn open_frame(inbox: Inbox, dialog: DialogState) -> AnyView {
+    let mut options =
+        FrameOptions { on_dismiss: Callback::new(move |()| inbox.move_on_from(dialog)), ..FrameOptions::in_browser() };
+    options.presence.chosen = inbox.was_chosen.get_value();
+    frame(dialog, options)
 }
 
 fn empty(inbox: Inbox, words: &'static Words) -> AnyView {

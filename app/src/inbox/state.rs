@@ -3,17 +3,22 @@
 use std::time::Duration;
 
 use leptos::prelude::*;
+use shared::answering::{Front, Waiting};
 use shared::id::DialogId;
 use shared::protocol::page::{HistoryLine, PastDialog};
 use shared::rule::SavedRule;
+use shared::screen::Manner;
 use shared::words::{Language, Words, fill};
 
 use super::address;
 use crate::dom::{self, look, storage};
-use crate::state::Store;
+use crate::state::{DialogState, Store};
 
 pub const PAGE_OF_HISTORY: usize = 50;
-/// The storage key of the time of the newest notification that has been read.
+/// The storage key of the ids of the notifications that have been read, and how many of those are kept.
+const READ: &str = "agent-interact.read";
+const MOST_READ: usize = 1_000;
+/// The storage key of a time up to which all notifications count as read.
 const READ_UNTIL: &str = "agent-interact.read-until";
 
 const HOUR_IN_MINUTES: u64 = 60;
@@ -31,6 +36,8 @@ pub struct Inbox {
     pub store: Store,
     pub language: RwSignal<Language>,
     pub selected: RwSignal<Option<DialogId>>,
+    /// The person has gone to the selected dialog. It has not come by itself.
+    pub was_chosen: StoredValue<bool>,
     pub recalled: RwSignal<Option<Recalled>>,
     /// With no dialog selected, the stage shows the rules.
     pub on_rules: RwSignal<bool>,
@@ -42,7 +49,9 @@ pub struct Inbox {
     pub history_limit: RwSignal<usize>,
     /// Milliseconds since the epoch, fresh enough for "5 min ago".
     now: RwSignal<f64>,
-    read_until: RwSignal<u64>,
+    front: StoredValue<Front>,
+    read: RwSignal<Vec<DialogId>>,
+    read_until: u64,
 }
 
 impl Inbox {
@@ -51,6 +60,7 @@ impl Inbox {
             store: Store::new(),
             language: RwSignal::new(look::browser_language()),
             selected: RwSignal::default(),
+            was_chosen: StoredValue::new(true),
             recalled: RwSignal::default(),
             on_rules: RwSignal::default(),
             rules: RwSignal::default(),
@@ -59,7 +69,9 @@ impl Inbox {
             history: RwSignal::default(),
             history_limit: RwSignal::new(PAGE_OF_HISTORY),
             now: RwSignal::new(js_sys::Date::now()),
-            read_until: RwSignal::new(storage::get(READ_UNTIL).and_then(|time| time.parse().ok()).unwrap_or(0)),
+            front: StoredValue::default(),
+            read: RwSignal::new(stored_as_read()),
+            read_until: storage::get(READ_UNTIL).and_then(|time| time.parse().ok()).unwrap_or(0),
         };
         inbox.follow_address();
         dom::on_window(leptos::ev::popstate, move |_| inbox.follow_address());
@@ -76,14 +88,17 @@ impl Inbox {
     }
 
     pub fn is_unread(self, line: &HistoryLine) -> bool {
-        line.queued && line.closed_at > self.read_until.get()
+        line.queued && line.closed_at > self.read_until && !self.read.read().contains(&line.id)
     }
 
-    /// Marks this line, and all that are older.
     pub fn mark_as_read(self, line: &HistoryLine) {
         if untrack(|| self.is_unread(line)) {
-            storage::set(READ_UNTIL, &line.closed_at.to_string());
-            self.read_until.set(line.closed_at);
+            // Another tab may have added some.
+            let mut read = stored_as_read();
+            read.insert(0, line.id.clone());
+            read.truncate(MOST_READ);
+            storage::set(READ, &read.iter().map(DialogId::as_str).collect::<Vec<_>>().join(" "));
+            self.read.set(read);
         }
     }
 
@@ -93,8 +108,39 @@ impl Inbox {
         self.follow_address();
     }
 
+    /// Shows a dialog, unless the person is busy with something else.
+    pub fn offer(self, id: &DialogId) {
+        if self.search.read_untracked().is_empty() && self.front.write_value().on_arrival(id) {
+            self.move_to(id);
+        }
+    }
+
+    /// The person has begun to read how the last dialog ended.
+    pub fn keep_past_in_front(self) {
+        if self.selected.read_untracked().is_some() && *self.front.read_value() == Front::Idle {
+            self.front.set_value(Front::Reading);
+        }
+    }
+
+    /// Takes away a dialog that has closed.
+    pub fn move_on_from(self, closed: DialogState) {
+        let id = closed.id.get_value();
+        let waiting = |dialog: &DialogState| Waiting {
+            id: dialog.id.get_value(),
+            is_consent: dialog.manner() == Manner::Consent,
+        };
+        let waiting: Vec<Waiting> = self.store.dialogs.read_untracked().iter().map(waiting).collect();
+        let after_question = closed.is_done() && closed.manner() != Manner::Consent;
+        let next = self.front.write_value().on_leave(&id, after_question, &waiting);
+        self.store.release(&id);
+        if let Some(next) = next {
+            self.move_to(&next);
+        }
+    }
+
     /// The page moves on by itself, which Back should not undo.
-    pub fn move_to(self, id: &DialogId) {
+    fn move_to(self, id: &DialogId) {
+        self.was_chosen.set_value(false);
         address::replace(&address::of_dialog(id));
         self.selected.set(Some(id.clone()));
     }
@@ -112,8 +158,11 @@ impl Inbox {
     }
 
     fn follow_address(self) {
-        self.selected.set(address::current_dialog());
-        self.on_rules.set(address::current() == address::RULES);
+        let (dialog, on_rules) = (address::current_dialog(), address::current() == address::RULES);
+        self.front.set_value(dialog.clone().map_or(if on_rules { Front::Reading } else { Front::Idle }, Front::Dialog));
+        self.was_chosen.set_value(true);
+        self.selected.set(dialog);
+        self.on_rules.set(on_rules);
     }
 
     fn tab_title(self) -> String {
@@ -124,4 +173,8 @@ impl Inbox {
             count => format!("({count}) {title}"),
         }
     }
+}
+
+fn stored_as_read() -> Vec<DialogId> {
+    storage::get(READ).unwrap_or_default().split(' ').filter_map(DialogId::parse).collect()
 }

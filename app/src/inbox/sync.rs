@@ -3,14 +3,14 @@
 use leptos::prelude::*;
 use shared::id::DialogId;
 use shared::protocol::page::{HistoryLine, ShownDialog, ToHost, ToPage};
-use shared::screen::Manner;
+use shared::protocol::window::{COVERED_EVENT, UNCOVERED_EVENT};
 
 use super::state::{Inbox, Recalled};
 use super::{address, alerts, pairing};
 use crate::dom;
 use crate::dom::look::Look;
 use crate::frame::asker_line;
-use crate::state::{Connection, DialogState};
+use crate::state::Connection;
 
 /// Each search reads the journal, so it waits for a pause in the typing.
 const SEARCH_PAUSE_MILLISECONDS: f64 = 150.0;
@@ -35,6 +35,8 @@ pub fn start(inbox: Inbox) {
         has_history: StoredValue::new(false),
     };
     inbox.store.listen(move |message| link.receive(message));
+    link.follow_windows();
+    dom::effect(move || link.let_closed_dialogs_go());
     dom::effect(move || link.ask_for_history());
     dom::effect(move || link.ask_for_rules());
     dom::effect(move || link.ask_for_past_dialog());
@@ -66,7 +68,7 @@ impl HostLink {
 
     fn ask_for_past_dialog(self) {
         if let Some(id) = self.inbox.selected.get()
-            && !self.inbox.store.is_open(&id)
+            && !self.inbox.store.has(&id)
             && self.can_ask()
         {
             self.inbox.store.send(&ToHost::Recall { id });
@@ -85,7 +87,6 @@ impl HostLink {
                 self.on_welcome(open);
             }
             ToPage::Show(shown) if inbox.store.dialog(&shown.id).is_none() => self.on_opened(shown),
-            ToPage::Closed { id } if inbox.selected.read_untracked().as_ref() == Some(id) => self.move_on_from(id),
             ToPage::Rules { rules, error } => {
                 inbox.rules.set(rules.clone());
                 inbox.rules_error.set(error.clone());
@@ -102,40 +103,54 @@ impl HostLink {
         }
     }
 
-    /// A link to a dialog that has ended shows how it ended. Otherwise the page turns to what waits.
     fn on_welcome(self, open: &[DialogId]) {
-        let is_first_welcome = self.known.read_value().is_none();
-        if is_first_welcome {
+        if self.known.read_value().is_none() {
             self.known.set_value(Some(open.to_vec()));
         }
-        let keeps_selection =
-            self.inbox.selected.get_untracked().is_some_and(|id| is_first_welcome || open.contains(&id));
-        if let Some(first) = open.first()
-            && !keeps_selection
-            && !self.inbox.on_rules.get_untracked()
-        {
-            self.inbox.move_to(first);
+        if let Some(first) = open.first() {
+            self.inbox.offer(first);
         }
     }
 
     fn on_opened(self, shown: &ShownDialog) {
         let asker = asker_line(&shown.asker, self.inbox.language.get_untracked().words());
-        let is_new = self.alert_once(&shown.id, &shown.screen.title, shown.screen.message.as_deref().unwrap_or(&asker));
-        let is_answering = self.inbox.selected.get_untracked().is_some_and(|id| self.inbox.store.dialog(&id).is_some());
-        if is_new && !is_answering {
-            self.inbox.move_to(&shown.id);
+        if self.alert_once(&shown.id, &shown.screen.title, shown.screen.message.as_deref().unwrap_or(&asker)) {
+            self.inbox.offer(&shown.id);
         }
     }
 
-    fn move_on_from(self, closed: &DialogId) {
-        let is_consent = |dialog: &DialogState| dialog.manner() == Manner::Consent;
-        // Keys that were meant for a form must not find an approval in its place.
-        let consent_may_follow = self.inbox.store.dialog(closed).is_some_and(|dialog| is_consent(&dialog));
-        let dialogs = self.inbox.store.dialogs.get_untracked();
-        let next = dialogs.iter().find(|dialog| !dialog.has_id(closed) && (consent_may_follow || !is_consent(dialog)));
-        if let Some(next) = next {
-            self.inbox.move_to(&next.id.get_value());
+    /// A dialog stays after its end only as the notice in front.
+    fn let_closed_dialogs_go(self) {
+        let selected = self.inbox.selected.get();
+        for closed in self.inbox.store.closed.get() {
+            if closed.is_done() || !selected.as_ref().is_some_and(|id| closed.has_id(id)) {
+                self.inbox.move_on_from(closed);
+            }
         }
+    }
+
+    /// Another dialog's window that appears may lie over the browser, which keeps the keys.
+    fn follow_windows(self) {
+        let store = self.inbox.store;
+        let with_window = move || -> Vec<DialogId> {
+            store
+                .dialogs
+                .read()
+                .iter()
+                .filter(|dialog| dialog.status.read().has_window)
+                .map(|dialog| dialog.id.get_value())
+                .collect()
+        };
+        let on_change = move |now: &Vec<DialogId>, before: Option<&Vec<DialogId>>, _| {
+            let selected = self.inbox.selected.get_untracked();
+            let others: Vec<&DialogId> = now.iter().filter(|id| selected.as_ref() != Some(id)).collect();
+            if others.is_empty() {
+                dom::dispatch(UNCOVERED_EVENT);
+            } else if others.iter().any(|id| before.is_some_and(|before| !before.contains(id))) {
+                dom::dispatch(COVERED_EVENT);
+            }
+        };
+        Effect::watch(with_window, on_change, false);
     }
 
     fn on_history(self, lines: &[HistoryLine]) {

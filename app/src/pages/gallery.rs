@@ -6,7 +6,7 @@ use shared::dialog::{Press, PressError, Request};
 use shared::draft::Secrets;
 use shared::examples::EXAMPLES;
 use shared::protocol::Theme;
-use shared::protocol::page::{PressResult, ShownDialog, ToHost};
+use shared::protocol::page::{PressResult, SaveResult, ShownDialog, ToHost};
 use shared::words::Language;
 use shared::{intake, pattern, prepare};
 
@@ -58,7 +58,8 @@ fn example(name: &'static str, json: &str) -> AnyView {
     let dialog = DialogState::new(ShownDialog::unasked(screen), Sender { send, connected: true.into() });
     shown_dialog.set_value(Some(dialog));
 
-    let options = FrameOptions { alone: false, ..FrameOptions::in_browser() };
+    let mut options = FrameOptions::in_browser();
+    options.presence.alone = false;
     view! {
         <article id=name style=style>
             <h2>{name}</h2>
@@ -83,16 +84,17 @@ impl FakeHost {
                 let press = Press { button, draft, ..self.store_secrets(&secrets) };
                 self.request.answer(&id, &press, self.language, pattern::matches)
             }
-            ToHost::Cancel { id } => Ok(Answer::cancelled(&id, Reason::User)),
+            ToHost::Cancel { id, draft } => Ok(draft.add_note_to(Answer::cancelled(&id, Reason::User))),
             _ => {
-                dialog.on_draft_saved(None);
+                dialog.on_draft_saved(SaveResult::Saved);
                 return;
             }
         };
         match answer {
             Ok(answer) => {
                 self.printed.set(serde_json::to_string(&answer).unwrap_or_default());
-                dialog.on_pressed(PressResult::Taken);
+                // An example stays open, whatever is pressed.
+                dialog.on_pressed(if answer.open { PressResult::Taken } else { PressResult::TooLate });
             }
             Err(PressError::Invalid(errors)) => dialog.on_pressed(PressResult::Invalid(errors)),
             Err(PressError::NoSuchButton) => dialog.on_pressed(PressResult::Stale),

@@ -2,15 +2,16 @@
 
 use leptos::ev;
 use leptos::prelude::*;
+use shared::answering::Appearance;
 use shared::protocol::page::{ToHost, ToPage};
-use shared::protocol::window::{PageToWindow, SHOWN_EVENT};
+use shared::protocol::window::{ORPHANED_EVENT, PageToWindow, SHOWN_EVENT};
 use shared::reveal::one_line;
 use web_sys::{Event, MouseEvent};
 
 use crate::dom::look::Look;
 use crate::dom::{self, native_window};
-use crate::frame::{FrameOptions, frame};
-use crate::state::{DialogState, GuardStatus, Store};
+use crate::frame::{FrameOptions, Presence, frame};
+use crate::state::{DialogState, Ending, Store};
 
 const TITLE_CHARACTERS: usize = 120;
 const WHITE: [u8; 3] = [255; 3];
@@ -30,13 +31,14 @@ pub fn page() -> AnyView {
     // After a reload the window is on screen already, and says so again in reply to the first `Fit`.
     let on_screen = RwSignal::new(false);
     dom::on_window(ev::Custom::<Event>::new(SHOWN_EVENT), move |_| dom::set_if_changed(on_screen, true));
+    dom::on_window(ev::mousedown, |_| native_window::send(&PageToWindow::Raised));
     dom::on_window(ev::contextmenu, allow_menu_only_on_text);
 
     // The dialog stays once it has come, so that the window does not blank before it closes.
     let has_come = Memo::new(move |before| before == Some(&true) || !store.dialogs.read().is_empty());
     let dialog = move || {
         let first = if has_come.get() { store.dialogs.read_untracked().first().copied() } else { None };
-        first.map(|dialog| untrack(|| fitted_frame(dialog, on_screen.into())))
+        first.map(|dialog| untrack(|| fitted_frame(store, dialog, on_screen.into())))
     };
     view! { <main class="window" data-shown=on_screen>{dom::live(dialog)}</main> }.into_any()
 }
@@ -49,7 +51,7 @@ fn allow_menu_only_on_text(event: MouseEvent) {
     }
 }
 
-fn fitted_frame(dialog: DialogState, on_screen: Signal<bool>) -> AnyView {
+fn fitted_frame(store: Store, dialog: DialogState, on_screen: Signal<bool>) -> AnyView {
     let last_fit = StoredValue::new(None);
     let on_height = Callback::new(move |height: u32| {
         let fit = fit(dialog, height);
@@ -58,11 +60,19 @@ fn fitted_frame(dialog: DialogState, on_screen: Signal<bool>) -> AnyView {
             last_fit.set_value(Some(fit));
         }
     });
+    dom::on_window(ev::Custom::<Event>::new(ORPHANED_EVENT), move |_| dialog.on_host_died());
+    let on_dismiss = Callback::new(move |()| {
+        if dialog.ending.get_untracked() == Some(Ending::HostDied) {
+            native_window::send(&PageToWindow::Leave);
+        } else {
+            store.send(&ToHost::Dismiss { id: dialog.id.get_value() });
+        }
+    });
     let options = FrameOptions {
-        on_screen,
-        alone: true,
+        presence: Presence { on_screen, alone: true, chosen: false, shortest_notice: 0 },
+        on_dismiss,
         on_height: Some(on_height),
-        on_guard: Some(report_guard),
+        on_appearance: Some(report_guard),
         outcome: None,
     };
     frame(dialog, options)
@@ -79,6 +89,6 @@ fn fit(dialog: DialogState, height: u32) -> PageToWindow {
     }
 }
 
-fn report_guard(GuardStatus { takes_keys, takes_clicks }: GuardStatus) {
+fn report_guard(&Appearance { takes_keys, takes_clicks, .. }: &Appearance) {
     native_window::send(&PageToWindow::Guard { takes_keys, takes_clicks });
 }

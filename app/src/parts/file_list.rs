@@ -37,7 +37,11 @@ fn chip(dialog: DialogState, destination: StoredValue<Destination>, uploaded: Up
     let remove_label = format!("{} {name}", dialog.words().remove);
     let address = format!("{BLOBS_PATH}/{}", uploaded.blob);
     let picture = uploaded.file.media_type.starts_with("image/").then(|| view! { <img src=address alt="" /> });
-    let remove = move |_| destination.read_value().remove(dialog, &uploaded);
+    let remove = move |click| {
+        if !dom::is_repeat(&click) {
+            destination.read_value().remove(dialog, &uploaded);
+        }
+    };
     view! {
         <li>
             {picture}

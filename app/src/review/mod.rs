@@ -7,15 +7,16 @@ mod ticks;
 
 use leptos::ev;
 use leptos::prelude::*;
+use shared::answering::Action;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, Event, KeyboardEvent};
+use web_sys::{Element, Event};
 
 use self::cursor::Cursor;
 use self::passage::{LINE, Passage};
 use crate::dom;
 use crate::dom::icon::{self, icon};
 use crate::parts::LazyHtml;
-use crate::state::DialogState;
+use crate::state::{Controls, DialogState};
 
 /// The host's HTML has no handlers of its own, so these are taken at the window.
 const EVENTS: [&str; 5] = ["input", "click", "mousedown", "mouseup", "mouseover"];
@@ -39,10 +40,13 @@ pub fn review(html: LazyHtml) -> AnyView {
         dom::on_window(ev::Custom::<Event>::new(name), move |event| review.on_event(&event));
     }
     dom::on_window(ev::keydown, move |event| {
-        if review.on_key(&event) {
+        let is_typing = dom::is(&event_target(&event), "textarea, select, input:not(.accept)");
+        if event.key() == "End" && !is_typing && !(event.shift_key() || event.ctrl_key() || event.meta_key()) {
+            review.cursor.scroll_to_end();
             event.prevent_default();
         }
     });
+    Controls::current().on_review.set_value(Some(Callback::new(move |action| review.perform(&action))));
     view! { {comment_button(review)} <p class="hint">{dialog.words().review_hint}</p> }.into_any()
 }
 
@@ -77,7 +81,9 @@ impl Review {
         match event.type_().as_str() {
             "input" if dom::is(&target, ".accept") => ticks::on_input(self.dialog, target.unchecked_ref()),
             "input" => comments::set_text(self.dialog, &target, event_target_value(event)),
-            "click" if dom::is(&target, ".comment button") => comments::remove(self.dialog, &target),
+            "click" if dom::is(&target, ".comment button") && !dom::is_repeat(event.unchecked_ref()) => {
+                comments::remove(self.dialog, &target)
+            }
             "mousedown" => {
                 // Side by side, a selection keeps to the column where it began.
                 let is_old_side = dom::closest(&target, ".duplicate, [data-kind=removed]").is_some();
@@ -97,22 +103,13 @@ impl Review {
         }
     }
 
-    /// Returns whether the key did anything.
-    fn on_key(self, event: &KeyboardEvent) -> bool {
-        let is_typing = dom::is(&event_target(event), "textarea, select, input:not(.accept)");
-        if is_typing || event.ctrl_key() || event.meta_key() || event.alt_key() {
-            return false;
-        }
-        match event.key().as_str() {
-            "j" => self.cursor.step_down(),
-            "k" => self.cursor.step_up(),
-            "End" if !event.shift_key() => {
-                self.cursor.scroll_to_end();
-                true
-            }
+    fn perform(self, action: &Action) {
+        match action {
+            Action::NextLine => _ = self.cursor.step_down(),
+            Action::PreviousLine => _ = self.cursor.step_up(),
             // With no line chosen yet, the comment goes on the first.
-            "c" => self.start_comment() || (self.cursor.step_down() && self.start_comment()),
-            _ => false,
+            Action::Comment => _ = self.start_comment() || (self.cursor.step_down() && self.start_comment()),
+            _ => {}
         }
     }
 

@@ -1,17 +1,25 @@
 //! One dialog's state in the page: its screen, what has been entered, and how far its answer has got.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use leptos::prelude::*;
 use shared::answer::FieldError;
+use shared::answering::Context;
 use shared::draft::{Draft, Entry, Secrets};
 use shared::id::DialogId;
-use shared::protocol::page::{Asker, DialogStatus, PressResult, ShownDialog, ToHost};
-use shared::screen::{Button, Manner, Screen, Sends};
+use shared::protocol::page::{Asker, DialogStatus, PressResult, SaveResult, ShownDialog, ToHost};
+use shared::protocol::window::{PageToWindow, Rescued};
+use shared::screen::{Manner, Screen};
 use shared::widget::{Field, Inputs};
 use shared::words::{Words, fill};
 
-use crate::dom;
+use super::backup;
+use super::toggle::toggle;
+use crate::dom::{self, native_window};
+
+/// The host's clock and the page's may differ by so many milliseconds.
+const CLOCK_SLACK: f64 = 500.0;
 
 /// Where a dialog's messages go.
 #[derive(Clone, Copy)]
@@ -26,8 +34,19 @@ enum Phase {
     Open,
     /// A press is on its way to the host.
     Sending,
+    /// The person has ended it, in this page.
+    Done,
     /// The dialog is from the history, and only shows.
     Past,
+}
+
+/// How a dialog has ended that the person did not end in this page.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ending {
+    TimedOut,
+    Elsewhere,
+    /// Only its window ends. The dialog comes back with the next host.
+    HostDied,
 }
 
 /// The latest thing to tell the person about their own answer.
@@ -49,6 +68,8 @@ enum SaveState {
     Saving,
     /// More has been entered since the last draft was sent.
     Behind,
+    /// The dialog was answered elsewhere before this was entered.
+    TooLate,
 }
 
 #[derive(Clone, Copy)]
@@ -66,8 +87,12 @@ pub struct DialogState {
     pub failed_submits: RwSignal<u32>,
     /// Files on their way to the host. An answer would go without them, so it waits.
     pub uploads: RwSignal<u32>,
+    pub ending: RwSignal<Option<Ending>>,
     sender: Sender,
     phase: RwSignal<Phase>,
+    /// What the press that is on its way carries, if its button leaves the dialog open.
+    submission: StoredValue<Option<Draft>>,
+    sent_fields: StoredValue<Option<BTreeMap<String, Entry>>>,
     draft: RwSignal<Draft>,
     save_state: RwSignal<SaveState>,
     /// These stay in this page until a press sends them.
@@ -89,8 +114,11 @@ impl DialogState {
             notice: RwSignal::new(None),
             failed_submits: RwSignal::new(0),
             uploads: RwSignal::new(0),
+            ending: RwSignal::new(None),
             sender,
             phase: RwSignal::new(Phase::Open),
+            submission: StoredValue::new(None),
+            sent_fields: StoredValue::new(None),
             draft: RwSignal::new(shown.draft),
             save_state: RwSignal::new(SaveState::Saved),
             secrets: RwSignal::default(),
@@ -126,6 +154,15 @@ impl DialogState {
         self.phase.get_untracked() == Phase::Past
     }
 
+    pub fn has_ended(&self) -> bool {
+        self.ending.read_untracked().is_some()
+    }
+
+    /// Whether the person has ended it in this page.
+    pub fn is_done(&self) -> bool {
+        self.phase.get_untracked() == Phase::Done
+    }
+
     /// Whether the dialog has closed and its signals are gone. What has waited for the host must ask this first.
     pub fn is_disposed(&self) -> bool {
         self.draft.is_disposed()
@@ -137,11 +174,31 @@ impl DialogState {
 
     /// Whether a button would do anything.
     pub fn is_ready(&self) -> bool {
-        self.phase.get() == Phase::Open && self.is_connected() && self.uploads.get() == 0
+        self.phase.get() == Phase::Open
+            && self.is_connected()
+            && self.uploads.get() == 0
+            && self.ending.read().is_none()
     }
 
     pub fn is_saved(&self) -> bool {
         self.save_state.get() == SaveState::Saved
+    }
+
+    pub fn can_be_kept(&self) -> bool {
+        self.save_state.get() != SaveState::TooLate && self.is_connected()
+    }
+
+    pub fn with_context<T>(&self, read: impl FnOnce(Context<'_>) -> T) -> T {
+        let (screen, draft, secrets) = (self.screen.read(), self.draft.read(), self.secrets.read());
+        let are_fields_sent = self.sent_fields.read_value().as_ref() == Some(&draft.fields);
+        read(Context {
+            screen: &screen,
+            draft: &draft,
+            secrets: &secrets,
+            is_ready: self.is_ready(),
+            is_saved: self.is_saved(),
+            are_fields_sent,
+        })
     }
 
     pub fn notify(&self, notice: Notice) {
@@ -171,7 +228,11 @@ impl DialogState {
         }
         match self.save_state.get_untracked() {
             SaveState::Saved => self.send_draft(),
-            SaveState::Saving | SaveState::Behind => self.save_state.set(SaveState::Behind),
+            SaveState::Saving | SaveState::Behind => {
+                self.save_state.set(SaveState::Behind);
+                self.back_up();
+            }
+            SaveState::TooLate => {}
         }
     }
 
@@ -188,10 +249,24 @@ impl DialogState {
     pub fn enter(&self, field: &Field, entry: Entry) {
         if let Field::Secret(input) = field {
             self.secrets.write().set(&input.id, entry.text().to_owned());
+            // So that the host knows that somebody is typing.
+            self.draft_changed();
         } else {
             self.host_errors.write().retain(|error| error.field_id != field.id());
             self.change_draft(|draft| field.enter(entry, draft));
         }
+    }
+
+    /// Says whether a field's control shows something that is no value.
+    pub fn set_unfinished(&self, field_id: &str, is_unfinished: bool) {
+        if self.draft.read_untracked().unfinished.iter().any(|id| id == field_id) != is_unfinished {
+            self.change_draft(|draft| toggle(&mut draft.unfinished, field_id.to_owned()));
+        }
+    }
+
+    /// All that has been entered, for the person to copy.
+    pub fn entered_text(&self) -> String {
+        self.screen.read().in_words(&self.draft.read())
     }
 
     pub fn error_of(&self, field: &Field) -> Option<String> {
@@ -206,60 +281,76 @@ impl DialogState {
         let secrets = self.secrets.read();
         read(Inputs { draft: &draft, has_secret: &|id| secrets.has(id), matcher: None, words: self.words() })
     }
-
-    /// Whether cancelling would lose anything: what has just been sent is not lost.
-    pub fn was_typed_in(&self) -> bool {
-        if self.notice.get_untracked() == Some(Notice::Sent) {
-            return false;
-        }
-        let screen = self.screen.get_untracked();
-        let draft = self.draft.read_untracked();
-        let secrets = self.secrets.read_untracked();
-        draft.comments.iter().any(|written| !written.comment.text.is_empty())
-            || screen.fields().iter().any(|field| field.was_typed_in(&draft) || secrets.has(field.id()))
-    }
 }
 
 /// What goes to the host.
 impl DialogState {
     fn send_draft(&self) {
-        self.save_state.set(SaveState::Saving);
-        self.sender.send.run(ToHost::Draft { id: self.id.get_value(), draft: self.draft.get_untracked() });
+        let (id, draft) = (self.id.get_value(), self.draft.get_untracked());
+        if self.ending.get_untracked() == Some(Ending::HostDied) {
+            native_window::send(&PageToWindow::Keep(Box::new(Rescued::new(id, draft))));
+            self.save_state.set(SaveState::Saved);
+        } else if !self.is_done() {
+            self.save_state.set(SaveState::Saving);
+            if !self.sender.send.run(ToHost::Draft { id, draft }) {
+                self.back_up();
+            }
+        }
     }
 
-    /// Returns whether the fields let this button through. If not, they show why.
-    pub fn validate_for(&self, button: &Button) -> bool {
-        if button.sends != Sends::Valid {
-            return true;
+    /// Keeps in the browser what the host has not got.
+    pub(super) fn back_up(&self) {
+        if self.save_state.get_untracked() != SaveState::Saved && !self.is_done() && !native_window::is_present() {
+            backup::keep(self.id.get_value(), self.draft.get_untracked());
         }
-        let is_valid = untrack(|| self.with_inputs(|inputs| self.screen.read().errors(inputs).is_empty()));
-        if !is_valid {
-            *self.failed_submits.write() += 1;
-        }
-        is_valid
     }
 
-    pub fn press(&self, button: &Button) {
-        let press = ToHost::Press {
-            id: self.id.get_value(),
-            revision: self.revision.get_untracked(),
-            button: button.id.clone(),
-            draft: self.draft.get_untracked(),
-            secrets: self.secrets.get_untracked(),
-        };
-        self.phase.set(Phase::Sending);
+    /// Shows what is wrong with the fields. Only the host can check a pattern.
+    pub fn validate(&self) {
+        *self.failed_submits.write() += 1;
+        self.sender.send.run(ToHost::Validate { id: self.id.get_value(), draft: self.draft.get_untracked() });
+    }
+
+    pub fn press(&self, button: String) {
+        let draft = self.draft.get_untracked();
+        let screen = self.screen.get_untracked();
+        let stays_open = screen.button(&button).filter(|button| !button.closes);
+        self.submission.set_value(stays_open.map(|button| screen.sent_by(button, &draft)));
+        let (id, revision) = (self.id.get_value(), self.revision.get_untracked());
         self.notice.set(None);
-        if !self.sender.send.run(press) {
-            self.phase.set(Phase::Open);
+        if self.sender.send.run(ToHost::Press { id, revision, button, draft, secrets: self.secrets.get_untracked() }) {
+            self.phase.set(Phase::Sending);
         }
     }
 
+    /// The note goes with it.
     pub fn cancel(&self) {
-        // A note goes with a cancel too, and the host takes it from the draft.
-        if self.save_state.get_untracked() == SaveState::Behind {
-            self.send_draft();
+        self.end_by(ToHost::Cancel { id: self.id.get_value(), draft: self.draft.get_untracked() });
+    }
+
+    pub fn discard(&self) {
+        self.end_by(ToHost::Cancel { id: self.id.get_value(), draft: Draft::default() });
+    }
+
+    /// Of a dialog that is closing.
+    pub fn close_now(&self) {
+        self.send_draft();
+        self.end_by(ToHost::Dismiss { id: self.id.get_value() });
+    }
+
+    pub fn keep_open(&self) {
+        self.sender.send.run(ToHost::KeepOpen { id: self.id.get_value() });
+    }
+
+    fn end_by(&self, message: ToHost) {
+        if self.sender.send.run(message) {
+            self.set_done();
         }
-        self.sender.send.run(ToHost::Cancel { id: self.id.get_value() });
+    }
+
+    fn set_done(&self) {
+        self.phase.set(Phase::Done);
+        backup::forget(&self.id.read_value());
     }
 }
 
@@ -270,8 +361,8 @@ impl DialogState {
         if shown.revision != self.revision.get_untracked() {
             self.screen.get_untracked().forget_stale_picks(&shown.screen, &mut self.draft.write());
             self.revision.set(shown.revision);
-            // The buttons of work in progress change as a matter of course.
-            self.notice.set((shown.screen.manner != Manner::Status).then_some(Notice::Changed));
+            // The buttons of work in progress change as a matter of course, and a changed file has its own warning.
+            self.notice.set((shown.screen.manner == Manner::Question).then_some(Notice::Changed));
         }
         self.screen.set(Arc::new(shown.screen));
         self.status.set(shown.status);
@@ -283,43 +374,84 @@ impl DialogState {
     }
 
     /// After a reconnection, nothing is in flight any more.
-    pub(super) fn on_reconnected(&self) {
-        self.phase.set(Phase::Open);
-        if self.save_state.get_untracked() != SaveState::Saved {
+    pub(super) fn on_reconnected(&self, is_open: bool) {
+        if is_open {
+            self.phase.set(Phase::Open);
+        }
+        if matches!(self.save_state.get_untracked(), SaveState::Saving | SaveState::Behind) {
             self.send_draft();
         }
     }
 
+    pub(super) fn on_closed(&self) {
+        if !self.is_done() {
+            let is_due = self.deadline.get_untracked().is_some_and(|deadline| dom::now() + CLOCK_SLACK >= deadline);
+            self.deadline.set(None);
+            self.ending.set(Some(if is_due { Ending::TimedOut } else { Ending::Elsewhere }));
+        }
+    }
+
+    /// In a window. From now on, the window program keeps the draft.
+    pub fn on_host_died(&self) {
+        if self.is_done() {
+            native_window::send(&PageToWindow::Leave);
+            return;
+        }
+        self.ending.set(Some(Ending::HostDied));
+        self.send_draft();
+    }
+
+    /// What the page finds wrong by itself is left to it, since it also sees when that is mended.
+    pub(super) fn on_validated(&self, mut errors: Vec<FieldError>) {
+        let own = untrack(|| self.with_inputs(|inputs| self.screen.read().errors(inputs)));
+        errors.retain(|error| !own.contains(error));
+        self.host_errors.set(errors);
+    }
+
     /// Takes the host's draft, unless this page has something newer.
     pub(super) fn on_draft(&self, draft: Draft) {
-        if self.save_state.get_untracked() == SaveState::Saved {
+        if self.save_state.get_untracked() == SaveState::Saved && !self.has_ended() {
             dom::set_if_changed(self.draft, draft);
         }
     }
 
-    pub fn on_draft_saved(&self, error: Option<String>) {
-        let had_failed = matches!(*self.notice.read_untracked(), Some(Notice::NotSaved(_)));
-        if error.is_some() || had_failed {
-            self.notice.set(error.map(Notice::NotSaved));
+    pub fn on_draft_saved(&self, result: SaveResult) {
+        match &result {
+            SaveResult::NotOnDisk(cause) => self.notify(Notice::NotSaved(cause.clone())),
+            _ if matches!(self.notice.get_untracked(), Some(Notice::NotSaved(_))) => self.notice.set(None),
+            SaveResult::Saved | SaveResult::TooLate => {}
         }
-        match self.save_state.get_untracked() {
-            SaveState::Behind => self.send_draft(),
-            SaveState::Saving | SaveState::Saved => self.save_state.set(SaveState::Saved),
+        if self.save_state.get_untracked() == SaveState::Behind {
+            self.send_draft();
+        } else {
+            self.save_state.set(if result == SaveResult::TooLate { SaveState::TooLate } else { SaveState::Saved });
+            backup::forget(&self.id.read_value());
+        }
+    }
+
+    fn on_taken(&self) {
+        match self.submission.write_value().take() {
+            Some(sent) => {
+                self.sent_fields.set_value(Some(sent.fields.clone()));
+                self.change_draft(|draft| draft.forget_sent(&sent));
+                self.notify(Notice::Sent);
+            }
+            None => self.set_done(),
         }
     }
 
     pub fn on_pressed(&self, result: PressResult) {
         self.phase.set(Phase::Open);
         match result {
-            PressResult::Taken => {
-                // A dialog that closes is gone before the notice could be read.
-                let may_stay = self.screen.read_untracked().buttons.iter().any(|button| !button.closes);
-                self.notice.set(may_stay.then_some(Notice::Sent));
+            PressResult::Taken => self.on_taken(),
+            PressResult::TakenUnsaved(cause) => {
+                self.on_taken();
+                self.notify(Notice::NotSaved(cause));
             }
-            PressResult::TakenUnsaved(cause) => self.notify(Notice::NotSaved(cause)),
+            PressResult::Stale if self.manner() == Manner::Consent => {}
             PressResult::Stale => self.notify(Notice::Changed),
             PressResult::Invalid(errors) => {
-                self.host_errors.set(errors);
+                self.on_validated(errors);
                 *self.failed_submits.write() += 1;
             }
             PressResult::Failed(cause) => self.notify(Notice::Failed(fill(self.words().not_sent, cause))),

@@ -1,20 +1,17 @@
 //! What the host has said, what the person has entered, and what they can do to it. Nothing here makes a view.
 
-mod actions;
+mod backup;
+mod controls;
 mod dialog;
 pub mod files;
-mod guard;
-mod input_guard;
 mod slot;
 mod store;
 mod toggle;
 
-pub use actions::Actions;
+pub use controls::Controls;
 #[cfg(feature = "gallery")]
 pub use dialog::Sender;
-pub use dialog::{DialogState, Notice};
-pub use guard::Guard;
-pub use input_guard::{GuardStatus, InputGuard};
+pub use dialog::{DialogState, Ending, Notice};
 pub use slot::Slot;
 pub use store::{Connection, Store};
 pub use toggle::toggle;

@@ -7,6 +7,7 @@ use leptos::task::spawn_local;
 use shared::id::DialogId;
 use shared::protocol::page::{ShownDialog, ToHost, ToPage};
 
+use super::backup;
 use super::dialog::{DialogState, Sender};
 use crate::dom::socket::Socket;
 use crate::dom::{self, crash, http};
@@ -38,6 +39,8 @@ pub struct Store {
     pub connection: RwSignal<Connection>,
     /// Oldest first.
     pub dialogs: RwSignal<Vec<DialogState>>,
+    /// Those that have closed, until the page calls `release`.
+    pub closed: RwSignal<Vec<DialogState>>,
     page_owner: StoredValue<Owner>,
     dialog_owners: StoredValue<Vec<DialogOwner>>,
     socket: StoredValue<Option<Socket>, LocalStorage>,
@@ -51,6 +54,7 @@ impl Store {
         Self {
             connection: RwSignal::new(Connection::Connecting),
             dialogs: RwSignal::default(),
+            closed: RwSignal::default(),
             page_owner: StoredValue::new(Owner::current().unwrap_or_default()),
             dialog_owners: StoredValue::default(),
             socket: StoredValue::new_local(None),
@@ -95,12 +99,16 @@ impl Store {
     }
 
     pub fn dialog(self, id: &DialogId) -> Option<DialogState> {
-        self.dialogs.read_untracked().iter().find(|dialog| dialog.has_id(id)).copied()
+        untrack(|| self.all().into_iter().find(|dialog| dialog.has_id(id)))
     }
 
     /// Unlike `dialog`, this is tracked.
-    pub fn is_open(self, id: &DialogId) -> bool {
-        self.dialogs.read().iter().any(|dialog| dialog.has_id(id))
+    pub fn has(self, id: &DialogId) -> bool {
+        self.all().iter().any(|dialog| dialog.has_id(id))
+    }
+
+    fn all(self) -> Vec<DialogState> {
+        [self.dialogs.get(), self.closed.get()].concat()
     }
 
     fn on_lost(self) {
@@ -109,6 +117,9 @@ impl Store {
         }
         dom::set_if_changed(self.connection, Connection::Lost);
         self.was_lost.set_value(true);
+        for dialog in untrack(|| self.all()) {
+            dialog.back_up();
+        }
         set_timeout(move || spawn_local(self.reconnect()), RETRY_DELAY);
     }
 
@@ -141,7 +152,11 @@ impl Store {
             ToPage::Show(shown) => self.show(*shown),
             ToPage::Status { id, status } => self.with_dialog(&id, |dialog| dialog.status.set(status)),
             ToPage::Draft { id, draft } => self.with_dialog(&id, |dialog| dialog.on_draft(*draft)),
-            ToPage::DraftSaved { id, error } => self.with_dialog(&id, |dialog| dialog.on_draft_saved(error)),
+            ToPage::DraftSaved { id, result } => match self.dialog(&id) {
+                Some(dialog) => dialog.on_draft_saved(result),
+                None => backup::forget(&id),
+            },
+            ToPage::Validated { id, errors } => self.with_dialog(&id, |dialog| dialog.on_validated(errors)),
             ToPage::Pressed { id, result } => self.with_dialog(&id, |dialog| dialog.on_pressed(result)),
             ToPage::Closed { id } => self.close(&id),
             ToPage::HistoryChanged | ToPage::History { .. } | ToPage::Recalled { .. } | ToPage::Rules { .. } => {}
@@ -156,13 +171,17 @@ impl Store {
 
     fn on_welcome(self, open: &[DialogId]) {
         self.connection.set(Connection::Connected);
-        for dialog in self.dialogs.get_untracked() {
+        for dialog in untrack(|| self.all()) {
             let id = dialog.id.get_value();
-            if open.contains(&id) {
-                dialog.on_reconnected();
-            } else {
-                // By way of `receive`, so that the listener learns of it too.
-                self.receive(ToPage::Closed { id });
+            dialog.on_reconnected(open.contains(&id));
+            if !open.contains(&id) {
+                self.close(&id);
+            }
+        }
+        // What an earlier tab could not send to a dialog that has ended since goes into the history.
+        for id in backup::ids().into_iter().filter(|id| !open.contains(id) && self.dialog(id).is_none()) {
+            if let Some(draft) = backup::get(&id) {
+                self.send(&ToHost::Draft { id, draft });
             }
         }
     }
@@ -175,11 +194,23 @@ impl Store {
         let owner = self.page_owner.with_value(Owner::child);
         self.dialog_owners.write_value().push(DialogOwner { id: shown.id.clone(), owner: owner.clone() });
         let dialog = owner.with(|| DialogState::new(shown, self.sender()));
+        if let Some(unsaved) = backup::get(&dialog.id.get_value()) {
+            dialog.change_draft(|draft| *draft = unsaved);
+        }
         self.dialogs.write().push(dialog);
     }
 
     fn close(self, id: &DialogId) {
-        self.dialogs.write().retain(|dialog| !dialog.has_id(id));
+        let found = self.dialogs.write().extract_if(.., |dialog| dialog.has_id(id)).next();
+        if let Some(dialog) = found {
+            self.closed.write().push(dialog);
+            dialog.on_closed();
+        }
+    }
+
+    /// Lets go of a dialog that has closed.
+    pub fn release(self, id: &DialogId) {
+        self.closed.write().retain(|dialog| !dialog.has_id(id));
         for closed in self.dialog_owners.write_value().extract_if(.., |dialog| dialog.id == *id) {
             set_timeout(move || closed.owner.cleanup(), CLEANUP_DELAY);
         }

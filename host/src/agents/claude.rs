@@ -80,6 +80,7 @@ impl Profile for ClaudeCode {
             purpose: purpose(event),
             every_call: is_pre_tool_use(event),
             takes_edits: true,
+            takes_note: is_pre_tool_use(event),
         }))
     }
 
@@ -90,10 +91,12 @@ impl Profile for ClaudeCode {
         if is_named { json!({"hook_event_name": PRE_TOOL_USE}) } else { Value::Null }
     }
 
-    fn hook_output(&self, event: &Value, outcome: Outcome) -> Option<Value> {
+    fn hook_output(&self, event: &Value, mut outcome: Outcome) -> Option<Value> {
         // Claude Code ignores a bare allow for a plan or a question, so their input goes back even if unchanged.
-        if matches!(outcome, Outcome::Allow(None)) && !matches!(purpose(event), Purpose::Act) {
-            return output(event, Outcome::Allow(event["tool_input"].as_object().cloned()));
+        if let Outcome::Allow { input: input @ None, .. } = &mut outcome
+            && !matches!(purpose(event), Purpose::Act)
+        {
+            *input = event["tool_input"].as_object().cloned();
         }
         output(event, outcome)
     }
@@ -124,8 +127,16 @@ pub(super) fn output(event: &Value, outcome: Outcome) -> Option<Value> {
 fn pre_tool_use_output(outcome: Outcome) -> Option<Value> {
     let mut output = match outcome {
         Outcome::NoOpinion => return None,
-        Outcome::Allow(None) => json!({"permissionDecision": "allow"}),
-        Outcome::Allow(Some(input)) => json!({"permissionDecision": "allow", "updatedInput": input}),
+        Outcome::Allow { input, note } => {
+            let mut output = json!({"permissionDecision": "allow"});
+            if let Some(input) = input {
+                output["updatedInput"] = input.into();
+            }
+            if let Some(note) = note {
+                output["additionalContext"] = format!("The person allowed this call, and added: {note}").into();
+            }
+            output
+        }
         Outcome::Deny(message) => json!({"permissionDecision": "deny", "permissionDecisionReason": message}),
         // With no output, a call that the agent's own rules allow would run.
         Outcome::Undecided => {
@@ -139,8 +150,8 @@ fn pre_tool_use_output(outcome: Outcome) -> Option<Value> {
 fn permission_request_output(outcome: Outcome) -> Option<Value> {
     let decision = match outcome {
         Outcome::NoOpinion | Outcome::Undecided => return None,
-        Outcome::Allow(None) => json!({"behavior": "allow"}),
-        Outcome::Allow(Some(input)) => json!({"behavior": "allow", "updatedInput": input}),
+        Outcome::Allow { input: None, .. } => json!({"behavior": "allow"}),
+        Outcome::Allow { input: Some(input), .. } => json!({"behavior": "allow", "updatedInput": input}),
         Outcome::Deny(message) => json!({"behavior": "deny", "message": message}),
     };
     Some(json!({"hookEventName": PERMISSION_REQUEST, "decision": decision}))
@@ -157,11 +168,23 @@ impl QuestionTool for AskUserQuestion {
     fn with_answers(&self, mut input: ToolInput, answers: Vec<QuestionAnswer>) -> ToolInput {
         let mut by_question = Map::new();
         for answer in answers {
+            if let Some(note) = answer.note {
+                let annotations = object(input.entry("annotations").or_insert(Value::Null));
+                object(&mut annotations[&answer.question])["notes"] = note.into();
+            }
             by_question.insert(answer.question, answer.picked.join(", ").into());
         }
         input.insert("answers".to_owned(), by_question.into());
         input
     }
+}
+
+/// `value`, which is first made an empty object if it is none.
+fn object(value: &mut Value) -> &mut Value {
+    if !value.is_object() {
+        *value = json!({});
+    }
+    value
 }
 
 #[derive(Deserialize)]

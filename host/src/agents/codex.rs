@@ -84,6 +84,7 @@ impl Profile for Codex {
             every_call: is_pre_tool_use(event),
             // On `PermissionRequest`, a changed input voids the whole answer.
             takes_edits: is_pre_tool_use(event),
+            takes_note: false,
         }))
     }
 
@@ -96,7 +97,7 @@ impl Profile for Codex {
             // On `PreToolUse`, `ask` counts as a failed hook, which lets the call through.
             Outcome::Undecided if is_pre_tool_use(event) => Outcome::Deny(UNDECIDED.to_owned()),
             // On `PreToolUse`, `allow` needs a changed input.
-            Outcome::Allow(None) if is_pre_tool_use(event) => Outcome::NoOpinion,
+            Outcome::Allow { input: None, .. } if is_pre_tool_use(event) => Outcome::NoOpinion,
             other => other,
         };
         claude::output(event, outcome)

@@ -84,15 +84,21 @@ impl Profile for Cursor {
         };
         set_folder(&mut permission, event);
         permission.session = text_at(event, "conversation_id");
-        Ok(Some(HookCall { permission, purpose: Purpose::Act, every_call: true, takes_edits: name == PRE_TOOL_USE }))
+        Ok(Some(HookCall {
+            permission,
+            purpose: Purpose::Act,
+            every_call: true,
+            takes_edits: name == PRE_TOOL_USE,
+            takes_note: false,
+        }))
     }
 
     fn hook_output(&self, event: &Value, outcome: Outcome) -> Option<Value> {
         // `preToolUse` takes `ask`, and does not enforce it.
         let enforces_ask = matches!(event_name(event), Ok(BEFORE_SHELL | BEFORE_MCP));
         Some(match outcome {
-            Outcome::Allow(None) => json!({"permission": "allow"}),
-            Outcome::Allow(Some(input)) => json!({"permission": "allow", "updated_input": input}),
+            Outcome::Allow { input: None, .. } => json!({"permission": "allow"}),
+            Outcome::Allow { input: Some(input), .. } => json!({"permission": "allow", "updated_input": input}),
             Outcome::Deny(message) => denial(&message),
             Outcome::Undecided if !enforces_ask => denial(UNDECIDED),
             Outcome::Undecided | Outcome::NoOpinion => json!({"permission": "ask"}),

@@ -66,14 +66,16 @@ impl Profile for GeminiCli {
             return Ok(None);
         }
         let permission = read_permission(event, &name_in_rules(&tool_name(event)?))?;
-        Ok(Some(HookCall { permission, purpose: Purpose::Act, every_call: true, takes_edits: true }))
+        Ok(Some(HookCall { permission, purpose: Purpose::Act, every_call: true, takes_edits: true, takes_note: false }))
     }
 
     /// There is always output: with none, Gemini CLI reads stderr in its place.
     fn hook_output(&self, _event: &Value, outcome: Outcome) -> Option<Value> {
         Some(match outcome {
-            Outcome::Allow(None) => json!({"decision": "allow"}),
-            Outcome::Allow(Some(input)) => json!({"decision": "allow", "hookSpecificOutput": {"tool_input": input}}),
+            Outcome::Allow { input: None, .. } => json!({"decision": "allow"}),
+            Outcome::Allow { input: Some(input), .. } => {
+                json!({"decision": "allow", "hookSpecificOutput": {"tool_input": input}})
+            }
             Outcome::Deny(message) => json!({"decision": "deny", "reason": message}),
             Outcome::NoOpinion => json!({}),
             // `{}` would leave the call to Gemini CLI's policy, which may allow it. This forces its own prompt.

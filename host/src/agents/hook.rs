@@ -26,6 +26,8 @@ pub struct HookCall {
     pub every_call: bool,
     /// The agent honours a changed input.
     pub takes_edits: bool,
+    /// The agent passes a note on to the model with an allow.
+    pub takes_note: bool,
 }
 
 pub enum Purpose {
@@ -62,11 +64,13 @@ pub struct QuestionAnswer {
     pub question: String,
     /// The labels of the options that the person picked, and then anything that they wrote.
     pub picked: Vec<String>,
+    /// What they added to that.
+    pub note: Option<String>,
 }
 
 pub enum Outcome {
-    /// With the whole input, if it has changed.
-    Allow(Option<ToolInput>),
+    /// With the whole input, if it has changed, and the person's feedback, if the call `takes_note`.
+    Allow { input: Option<ToolInput>, note: Option<String> },
     /// With the reason, for the model.
     Deny(String),
     /// No rule of ours is about this call, so the agent decides as if there were no hook.

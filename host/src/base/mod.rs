@@ -9,6 +9,7 @@ pub mod platform;
 pub mod project;
 pub mod replies;
 pub mod settings;
+pub mod shown_file;
 pub mod time;
 pub mod tokens;
 pub mod toml;

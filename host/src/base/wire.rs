@@ -9,6 +9,7 @@ use shared::problem::Problem;
 use super::caller_env::CallerEnv;
 use super::error::{Error, ErrorKind};
 use super::settings::Linger;
+use super::shown_file::ShownFile;
 use super::time::Millis;
 
 /// Takes a `WaitRequest`, and streams `WaitLine`s, with an empty line as a heartbeat.
@@ -39,6 +40,14 @@ pub struct NewItem {
     pub warnings: Vec<Problem>,
     /// It is of no use without this caller, as a hook's prompt is not, and closes when the caller goes.
     pub bound: bool,
+    /// The files that it asks for consent about.
+    pub shown_files: Vec<ShownFile>,
+}
+
+impl NewItem {
+    pub fn new(item: Item, warnings: Vec<Problem>) -> Self {
+        Self { item, warnings, bound: false, shown_files: Vec::new() }
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -60,7 +60,7 @@ fn check(home: &Home, argument: &str) -> Result<Checked, Error> {
     let Some(permission) = request.permission() else {
         return Err(Error::invalid("Not a permission request", "its type must be \"permission\""));
     };
-    let caller = Caller { reads_files: false, takes_edits: false, enforces_mode: false };
+    let caller = Caller { reads_files: false, takes_edits: false, takes_note: false, enforces_mode: false };
     let judgement = Permissions::new(home).judge(permission, caller);
     let verdict = judgement.verdict();
     Ok(Checked {

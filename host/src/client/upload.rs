@@ -17,6 +17,7 @@ use super::connect::Client;
 use super::http::{json_body, read_json, unsendable};
 use crate::base::error::Error;
 use crate::base::replies::StoredBlob;
+use crate::base::shown_file::ShownFile;
 use crate::base::wire::Control;
 
 /// The name that stands for stdin.
@@ -72,27 +73,41 @@ fn max_bytes_for(owner: &Value) -> u64 {
 }
 
 impl Client {
-    pub(super) fn upload_request_files(&self, request: &mut Request) -> Result<(), Error> {
+    /// For a request for consent, gives the files as they were.
+    pub(super) fn upload_request_files(&self, request: &mut Request) -> Result<Vec<ShownFile>, Error> {
+        let manner = request.manner();
+        let mut shown = Vec::new();
         let mut value = request.to_value();
-        if self.replace_files(&mut value, request.manner() != Manner::Toast)? {
+        let mut before_reading = |path: &str| {
+            if manner == Manner::Consent && path != STDIN {
+                shown.extend(ShownFile::note(&expand_home(path)));
+            }
+        };
+        if self.replace_files(&mut value, manner != Manner::Toast, &mut before_reading)? {
             *request = Request::deserialize(value).map_err(unsendable)?;
         }
-        Ok(())
+        Ok(shown)
     }
 
     /// The patch with blobs for its files. None if it names no file: then it is best sent just as it was written.
     pub(super) fn upload_patch_files(&self, patch: &[u8]) -> Result<Option<Vec<u8>>, Error> {
         // The host says what is wrong with a patch that cannot be read.
         let Ok(mut value) = intake::options(patch) else { return Ok(None) };
-        if self.replace_files(&mut value, false)? { json_body(&value).map(Some) } else { Ok(None) }
+        if self.replace_files(&mut value, false, &mut |_| {})? { json_body(&value).map(Some) } else { Ok(None) }
     }
 
     /// Puts a `blob` in the place of each `file`, and returns whether there was any. This works on JSON because a
     /// patch has no type. With `opens_window`, the window loads while the files are sent and read.
-    fn replace_files(&self, value: &mut Value, opens_window: bool) -> Result<bool, Error> {
+    fn replace_files(
+        &self,
+        value: &mut Value,
+        opens_window: bool,
+        before_reading: &mut dyn FnMut(&str),
+    ) -> Result<bool, Error> {
         let mut found_any = false;
         intake::visit(value, &Pointer::root(), &mut |owner, at| -> Result<(), Error> {
             let Some(path) = owner["file"].as_str().map(str::to_owned) else { return Ok(()) };
+            before_reading(&path);
             let file = self
                 .open_for_upload(&path, max_bytes_for(owner))
                 .map_err(|advice| Refusal::at("The file cannot be read", &at.key("file"), advice))?;

@@ -50,20 +50,26 @@ impl Client {
         on_progress: impl FnMut(Progress<'_>),
     ) -> Result<Answer, Error> {
         let id = tokens::dialog_id();
-        self.upload_request_files(&mut request)?;
-        if let Some(mut answer) = self.fill_in_and_decide(&id, &mut request) {
+        let mut shown_files = self.upload_request_files(&mut request)?;
+        if let Some(mut answer) = self.fill_in_and_decide(&id, &mut request, true) {
             answer.warnings.extend(warnings);
             return Ok(answer);
         }
-        let opens = NewItem { item: Item::Dialog(request), warnings, bound: false };
+        shown_files.extend(permissions::written_files(&request));
+        let opens = NewItem { shown_files, ..NewItem::new(Item::Dialog(request), warnings) };
         self.follow(self.wait_request(id, Some(opens), timeout), on_progress)
     }
 
     /// Fills in where a request comes from, and gives its answer if the rules decide it. This starts no host.
-    pub fn fill_in_and_decide(&self, id: &DialogId, request: &mut Request) -> Option<Answer> {
+    /// `takes_note` is as in `Caller`.
+    pub fn fill_in_and_decide(&self, id: &DialogId, request: &mut Request, takes_note: bool) -> Option<Answer> {
         permissions::fill_cwd(request);
         fill_source(request);
-        self.permissions().decide(id, request, Caller { reads_files: true, takes_edits: true, enforces_mode: false })
+        self.permissions().decide(
+            id,
+            request,
+            Caller { reads_files: true, takes_edits: true, takes_note, enforces_mode: false },
+        )
     }
 
     /// Opens a dialog that closes if this process dies. Nothing is filled in.
@@ -77,7 +83,8 @@ impl Client {
     }
 
     fn open_bound(&self, item: Item, on_progress: impl FnMut(Progress<'_>)) -> Result<Answer, Error> {
-        let opens = NewItem { item, warnings: Vec::new(), bound: true };
+        let shown_files = item.request().map(permissions::written_files).unwrap_or_default();
+        let opens = NewItem { bound: true, shown_files, ..NewItem::new(item, Vec::new()) };
         self.follow(self.wait_request(tokens::dialog_id(), Some(opens), None), on_progress)
     }
 
@@ -95,7 +102,7 @@ impl Client {
     }
 
     fn open_without_waiting(&self, item: Item, warnings: Vec<Problem>) -> Result<Answer, Error> {
-        let opens = NewItem { item, warnings, bound: false };
+        let opens = NewItem::new(item, warnings);
         self.follow(self.wait_request(tokens::dialog_id(), Some(opens), Some(0)), |_| {})
     }
 

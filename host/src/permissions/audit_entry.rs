@@ -30,6 +30,7 @@ pub fn log(home: &Home, request: &Request, answer: Option<&Answer>, saved_for: O
     match answer.and_then(Decision::of) {
         Some(Decision::Allow { by, input, rules }) => {
             entry.allowed = true;
+            entry.message = answer.and_then(|answer| answer.note.clone());
             entry.decided_by = Some(by.into());
             entry.edited_to = input.and_then(|input| subject(&permission.tool, &input));
             entry.rules = rules;

@@ -6,6 +6,8 @@ pub struct Caller {
     pub reads_files: bool,
     /// Its agent honours a changed input.
     pub takes_edits: bool,
+    /// Its agent passes the person's feedback on to the model, with an allow too.
+    pub takes_note: bool,
     /// Its agent applies its own mode, as with a hook. The mode then neither allows nor denies here.
     pub enforces_mode: bool,
 }

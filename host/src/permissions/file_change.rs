@@ -77,7 +77,10 @@ impl FilePreviewer<'_> {
             ("MultiEdit", _) => {
                 if let Some(edits) = Replacement::list_in(call.input()) {
                     show_replacements(&mut change, &self.existing(path), &edits);
-                    keys.push("edits");
+                    // An excerpt does not show that it is replaced everywhere.
+                    if change.caveat.is_none() || edits.iter().all(|edit| !edit.everywhere) {
+                        keys.push("edits");
+                    }
                 }
             }
             _ => {

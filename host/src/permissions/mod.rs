@@ -13,16 +13,19 @@ use std::io;
 
 use policy::{DenyCause, Places, Policy, ToolCall, Verdict};
 use shared::answer::Answer;
+use shared::dialog::permission::Subject;
 use shared::dialog::{Permission, Request};
 use shared::draft::GrantChoice;
 use shared::id::DialogId;
 use shared::rule::Behavior;
+use shared::widget::FileAction;
 
 pub use self::caller::Caller;
 use self::disk::Disk;
 pub use self::judgement::Judgement;
 use crate::agents::Agent;
 use crate::base::home::Home;
+use crate::base::shown_file::ShownFile;
 use crate::store::audit;
 use crate::store::rules::{RuleStore, SavedRules};
 
@@ -104,6 +107,14 @@ impl Permissions {
         let agent_folders = Agent::all().map(|agent| agent.profile().folder().in_project).collect();
         Places::new(&Disk, permission.cwd.as_deref(), etcetera::home_dir().ok(), protected, agent_folders)
     }
+}
+
+/// The files that a prompt shows changes to, as they are now.
+pub fn written_files(request: &Request) -> Vec<ShownFile> {
+    let subject = request.permission().and_then(|permission| Some(&permission.preview.as_ref()?.subject));
+    let Some(Subject::Files(changes)) = subject else { return Vec::new() };
+    let written = changes.iter().filter(|change| change.action != FileAction::Read);
+    written.filter_map(|change| ShownFile::note(change.path.as_ref())).collect()
 }
 
 /// Fills in the folder of a permission request that names none.

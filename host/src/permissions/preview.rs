@@ -25,7 +25,7 @@ pub fn of(call: &ToolCall<'_>, policy: &Policy<'_>, caller: Caller) -> Preview {
         }
         ToolAction::Write(paths) => of_write(call, paths, &files),
         ToolAction::Read(Some(path)) => {
-            showing(Subject::Files(vec![files.named(path, FileAction::Read)]), &path_keys(call))
+            showing(Subject::Files(vec![files.named(path, FileAction::Read)]), &path_keys(call, path))
         }
         ToolAction::Fetch(Some(url)) => of_fetch(call, url),
         ToolAction::Consult if call.tool == "ExitPlanMode" => match call.text("plan") {
@@ -37,6 +37,7 @@ pub fn of(call: &ToolCall<'_>, policy: &Policy<'_>, caller: Caller) -> Preview {
     if call.leaves_sandbox() {
         preview.risks.push(Risk::Unsandboxed);
     }
+    preview.allow_drops_feedback = !caller.takes_note;
     if !caller.takes_edits {
         preview.editable = None;
     }
@@ -48,8 +49,9 @@ fn showing(subject: Subject, keys: &[&str]) -> Preview {
     Preview { subject, shown: keys.iter().map(|key| (*key).to_owned()).collect(), ..Preview::default() }
 }
 
-fn path_keys(call: &ToolCall<'_>) -> Vec<&'static str> {
-    policy::PATH_KEYS.into_iter().filter(|key| call.text(key).is_some()).collect()
+/// The keys that hold this path. One that holds another is listed below the preview.
+fn path_keys(call: &ToolCall<'_>, path: &str) -> Vec<&'static str> {
+    policy::PATH_KEYS.into_iter().filter(|key| call.text(key) == Some(path)).collect()
 }
 
 fn of_write(call: &ToolCall<'_>, paths: &[Option<String>], files: &FilePreviewer<'_>) -> Preview {
@@ -79,7 +81,7 @@ fn of_patch(call: &ToolCall<'_>, files: &FilePreviewer<'_>) -> Option<Preview> {
 fn of_one_file(call: &ToolCall<'_>, path: &str, files: &FilePreviewer<'_>) -> Preview {
     let WrittenFile { change, keys } = files.written(call, path);
     let editable = keys.iter().find(|key| NEW_TEXT_KEYS.contains(key)).map(|key| (*key).to_owned());
-    Preview { editable, ..showing(Subject::Files(vec![change]), &[path_keys(call), keys].concat()) }
+    Preview { editable, ..showing(Subject::Files(vec![change]), &[path_keys(call, path), keys].concat()) }
 }
 
 fn of_fetch(call: &ToolCall<'_>, url: &Url) -> Preview {

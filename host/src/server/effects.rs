@@ -9,9 +9,11 @@ use std::time::Duration;
 use shared::dialog::permission::ALWAYS_ALLOW;
 use shared::draft::Draft;
 use shared::problem::Problem;
+use shared::protocol::page::SaveResult;
+use shared::protocol::window::Rescued;
 use tokio::sync::watch;
 
-use super::broker::{Ask, Broker, Effect, Event, Reply, Snapshot};
+use super::broker::{Ask, Broker, Effect, Event, Reply, ReplyTo, Snapshot};
 use super::handle::{BrokerHandle, Message};
 use super::surface::{Reminder, WindowSecrets, Windows, notification};
 use crate::base::caller_env::CallerEnv;
@@ -23,6 +25,7 @@ use crate::base::{browser, wire};
 use crate::permissions::Permissions;
 use crate::store::blobs::Blobs;
 use crate::store::journal::{Journal, JournalWriter, Record};
+use crate::store::rescued::Orphans;
 use crate::store::secret_files::SecretFiles;
 
 /// The thread wakes this often to see that its state folder is still there. That also makes up for a sleep not
@@ -67,6 +70,7 @@ pub fn start(
     }
 
     let (messages, inbox) = mpsc::channel();
+    take_over_windows(home, &mut broker, messages.clone());
     let (snapshots, watcher) = watch::channel(broker.snapshot(now));
     let handle = BrokerHandle::new(messages.clone(), watcher);
     let from_programs = messages.clone();
@@ -88,6 +92,21 @@ pub fn start(
         is_exiting: false,
     };
     (handle, std::thread::spawn(move || runner.run(inbox)))
+}
+
+/// A restored dialog gets its new window once the person has finished typing in its old one.
+fn take_over_windows(home: &Home, broker: &mut Broker, messages: mpsc::Sender<Message>) {
+    let orphans = Orphans::find(home);
+    let must_wait = orphans.are_running();
+    let take_over = move || {
+        for Rescued { id, draft, .. } in orphans.take_drafts() {
+            let ask = Ask::SaveDraft { id, page: None, draft: Arc::new(draft), reply: ReplyTo::new(|_| {}) };
+            let _ = messages.send(Message::Event(Event::Ask(ask)));
+        }
+        let _ = messages.send(Message::Event(Event::OrphansGone));
+    };
+    broker.hold_back();
+    if must_wait { drop(std::thread::spawn(take_over)) } else { take_over() }
 }
 
 impl EffectRunner {
@@ -164,13 +183,15 @@ impl EffectRunner {
     fn perform(&mut self, effect: Effect, events: &mut VecDeque<Event>, replies: &mut Vec<Reply>) {
         match effect {
             Effect::Save(record) if self.is_abandoned => events.push_back(Event::Saved(record.id.clone(), Ok(()))),
-            Effect::Ended(..) if self.is_abandoned => {}
+            Effect::Ended(_) | Effect::Shelve(_) if self.is_abandoned => {}
             Effect::Save(record) => events.push_back(Event::Saved(record.id.clone(), self.save(&record))),
-            Effect::Ended(record, _) if record.permission().is_some() => events.extend(self.conclude_prompt(&record)),
-            Effect::Ended(record, draft) => self.journal.shelve(&record, &draft),
+            Effect::Ended(record) if record.permission().is_some() => events.extend(self.conclude_prompt(&record)),
+            Effect::Ended(record) | Effect::Shelve(record) => self.journal.shelve(&record),
             Effect::SaveDraft(id, draft, reply) => {
                 let error = self.journal.save_draft(&id, &draft).err();
-                replies.push(reply.with(Ok(error.map(|error| error.to_string()))));
+                replies.push(
+                    reply.with(Ok(error.map_or(SaveResult::Saved, |error| SaveResult::NotOnDisk(error.to_string())))),
+                );
             }
             Effect::Reply(reply) => replies.push(reply),
             Effect::OpenWindow { record, position, failures } => {
@@ -216,8 +237,13 @@ impl EffectRunner {
             Ok(false) => Vec::new(),
             Ok(true) => {
                 let snapshot = self.broker.snapshot(self.stepped_at);
+                // One that the person has written in is theirs to decide.
+                let untouched = snapshot
+                    .dialogs
+                    .iter()
+                    .filter(|other| other.record.is_open() && !other.record.screen().has_entries(&other.draft));
                 let waiting: Vec<_> =
-                    snapshot.open_records().filter_map(|other| Some((&other.id, other.permission()?))).collect();
+                    untouched.filter_map(|other| Some((&other.record.id, other.record.permission()?))).collect();
                 self.permissions.reconsider(&waiting).into_iter().map(Box::new).map(Event::Ruled).collect()
             }
             Err(error) => {

@@ -3,17 +3,16 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, mpsc};
 
-use shared::answer::Reason;
 use shared::dialog::Press;
 use shared::draft::Draft;
 use shared::id::DialogId;
 use shared::item::Item;
 use shared::problem::Problem;
-use shared::protocol::page::PressResult;
+use shared::protocol::page::{PressResult, SaveResult};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use tokio::sync::watch;
 
-use super::broker::{Ask, BrokerError, CallerId, Event, PageId, ReplyTo, Snapshot, Wait, WaitUpdate};
+use super::broker::{Ask, BrokerError, CallerId, Canceller, Event, PageId, ReplyTo, Snapshot, Wait, WaitUpdate};
 use super::surface::ProgramEvent;
 use crate::base::caller_env::CallerEnv;
 use crate::base::settings::Linger;
@@ -95,13 +94,12 @@ impl BrokerHandle {
     }
 
     /// Gives whether it was open.
-    pub async fn cancel(&self, id: DialogId, reason: Reason) -> Result<bool, BrokerError> {
-        self.ask(|reply| Ask::Cancel { id, reason, reply }).await
+    pub async fn cancel(&self, id: DialogId, by: Canceller) -> Result<bool, BrokerError> {
+        self.ask(|reply| Ask::Cancel { id, by, reply }).await
     }
 
-    /// Gives why the draft is not on disk, if it is not.
-    pub async fn save_draft(&self, id: DialogId, page: PageId, draft: Draft) -> Result<Option<String>, BrokerError> {
-        self.ask(|reply| Ask::SaveDraft { id, page, draft: Arc::new(draft), reply }).await
+    pub async fn save_draft(&self, id: DialogId, page: PageId, draft: Draft) -> Result<SaveResult, BrokerError> {
+        self.ask(|reply| Ask::SaveDraft { id, page: Some(page), draft: Arc::new(draft), reply }).await
     }
 
     pub async fn press(&self, id: DialogId, revision: u64, press: Press) -> Result<PressResult, BrokerError> {
@@ -138,12 +136,9 @@ impl BrokerHandle {
         self.begin(|caller, reply| Ask::Hold { caller, duration: None, reply })
     }
 
-    pub fn inbox_opened(&self) {
-        self.send(Message::Event(Event::InboxOpened));
-    }
-
-    pub fn inbox_closed(&self) {
-        self.send(Message::Event(Event::InboxClosed));
+    /// For an event that has no reply.
+    pub fn tell(&self, event: Event) {
+        self.send(Message::Event(event));
     }
 
     /// Loads a hidden window for the dialog that this caller is about to send.

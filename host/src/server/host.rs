@@ -67,6 +67,7 @@ impl Host {
                 let _ = service.start(linger, service.default_env()).await;
             }
             tokio::spawn(Arc::clone(&service).free_memory_as_dialogs_end());
+            tokio::spawn(Arc::clone(&service).watch_shown_files());
             http::serve(tokio::net::TcpListener::from_std(listener)?, service).await;
             io::Result::Ok(())
         })?;

@@ -7,5 +7,6 @@ pub mod downloads;
 pub mod journal;
 mod mirror;
 pub mod pairing;
+pub mod rescued;
 pub mod rules;
 pub mod secret_files;

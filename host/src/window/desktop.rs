@@ -3,29 +3,34 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use shared::protocol::window::{FromWindow, OpenWindow, PageToWindow, Position, ToWindow, UNCOVERED_EVENT, WindowId};
+use shared::protocol::window::{
+    COVERED_EVENT, FromWindow, ORPHANED_EVENT, OpenWindow, PageToWindow, Position, ToWindow, UNCOVERED_EVENT, WindowId,
+};
 use tao::event::WindowEvent;
 use tao::event_loop::EventLoopWindowTarget;
 
 use crate::geometry::{Occupied, Size};
 use crate::host_pipe::report;
-use crate::live;
 use crate::message::{Message, Sender};
 use crate::native_window::NativeWindow;
-use crate::platform::Engine;
+use crate::platform::{self, Engine};
+use crate::stacking::Stacking;
+use crate::{live, rescue};
 
 /// After this long a live window shows whatever its page is doing, so that the person can close it.
 const LIVE_SIZE_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub struct Desktop {
     windows: BTreeMap<WindowId, NativeWindow>,
+    stacking: Stacking,
+    has_host: bool,
     engine: Engine,
     sender: Sender,
 }
 
 impl Desktop {
     pub fn new(engine: Engine, sender: Sender) -> Self {
-        Self { windows: BTreeMap::new(), engine, sender }
+        Self { windows: BTreeMap::new(), stacking: Stacking::default(), has_host: true, engine, sender }
     }
 
     pub fn handle_message(&mut self, message: Message, target: &EventLoopWindowTarget<Message>) {
@@ -33,6 +38,14 @@ impl Desktop {
             Message::FromHost(ToWindow::Open(order)) => self.open(&order, target),
             Message::FromHost(ToWindow::Assign { window, position, focus }) => self.assign(window, position, focus),
             Message::FromHost(ToWindow::Close(id)) => self.close(id),
+            Message::HostGone => {
+                self.has_host = false;
+                self.close_all(|window| window.is_live() || !window.is_shown());
+                for window in self.windows.values() {
+                    window.dispatch_event(ORPHANED_EVENT);
+                }
+            }
+            Message::KeepOverdue => self.close_all(|window| !window.is_kept),
             Message::FromPage(id, request) => self.handle_page_request(id, request),
             Message::SizeOverdue(id) => {
                 if self.windows.get(&id).is_some_and(|window| !window.is_shown()) {
@@ -47,12 +60,20 @@ impl Desktop {
         }
     }
 
-    pub fn handle_window_event(&self, system_id: tao::window::WindowId, event: &WindowEvent<'_>) {
-        let Some((id, window)) = self.windows.iter().find(|(_, open)| open.window.id() == system_id) else { return };
+    pub fn handle_window_event(&mut self, system_id: tao::window::WindowId, event: &WindowEvent<'_>) {
+        let Some((&id, window)) = self.windows.iter_mut().find(|(_, open)| open.window.id() == system_id) else {
+            return;
+        };
         match event {
+            WindowEvent::CloseRequested if !self.has_host => self.close(id),
             // The window stays until the host closes it, which it does once the dismissal is on record.
-            WindowEvent::CloseRequested => report(&FromWindow::Dismissed(*id)),
-            WindowEvent::Moved(_) | WindowEvent::Resized(_) => live::restore_pass_through(window),
+            WindowEvent::CloseRequested => report(&FromWindow::Dismissed(id)),
+            WindowEvent::Moved(_) | WindowEvent::Resized(_) => {
+                window.has_moved |= window.is_shown();
+                live::restore_pass_through(window);
+                self.tell_what_is_covered();
+            }
+            WindowEvent::Focused(true) => self.raise(id),
             _ => {}
         }
     }
@@ -89,18 +110,45 @@ impl Desktop {
 
     fn close(&mut self, id: WindowId) {
         let Some(closing) = self.windows.remove(&id) else { return };
-        // The other dialogs are told before the window goes, and so before any click that falls through to them.
-        for dialog in self.windows.values().filter(|window| !window.is_live()) {
-            dialog.dispatch_event(UNCOVERED_EVENT);
-        }
+        self.stacking.remove(id);
+        self.tell_what_is_covered();
         drop(closing);
+        if !self.has_host && self.windows.is_empty() {
+            platform::exit();
+        }
+    }
+
+    /// Once the host has gone.
+    fn close_all(&mut self, should_close: fn(&NativeWindow) -> bool) {
+        let ids: Vec<WindowId> =
+            self.windows.iter().filter(|(_, window)| should_close(window)).map(|(id, _)| *id).collect();
+        if ids.len() == self.windows.len() && !ids.iter().any(|id| self.windows[id].is_live()) {
+            platform::exit();
+        }
+        for id in ids {
+            self.close(id);
+        }
+    }
+
+    fn raise(&mut self, id: WindowId) {
+        self.stacking.raise(id);
+        self.tell_what_is_covered();
+    }
+
+    fn tell_what_is_covered(&mut self) {
+        for id in self.stacking.update(|id| self.windows.get(&id)?.area()) {
+            if let Some(dialog) = self.windows.get(&id).filter(|window| !window.is_live()) {
+                dialog.dispatch_event(if self.stacking.is_covered(id) { COVERED_EVENT } else { UNCOVERED_EVENT });
+            }
+        }
     }
 
     fn handle_page_request(&mut self, id: WindowId, request: PageToWindow) {
         let Some(window) = self.windows.get_mut(&id) else { return };
         match request {
             // A live window and a dialog each make only their own kind of request.
-            PageToWindow::Fit { .. } | PageToWindow::Guard { .. } if window.is_live() => {}
+            PageToWindow::Fit { .. } | PageToWindow::Guard { .. } | PageToWindow::Keep(_) | PageToWindow::Leave
+                if window.is_live() => {}
             PageToWindow::Live(_) if !window.is_live() => {}
 
             PageToWindow::Fit { .. } if window.is_spare() => window.early_fit = Some(request),
@@ -111,6 +159,15 @@ impl Desktop {
             }
             PageToWindow::Guard { takes_keys, takes_clicks } => window.publish_guard(takes_keys, takes_clicks),
             PageToWindow::Live(request) => self.change(id, |window, others| live::apply(window, request, others)),
+            PageToWindow::Raised => self.raise(id),
+            PageToWindow::Keep(_) | PageToWindow::Leave if self.has_host => {}
+            PageToWindow::Keep(rescued) => {
+                window.is_kept = true;
+                if let Err(error) = rescue::keep(&rescued) {
+                    eprintln!("what was typed into {} could not be kept: {error}", rescued.id);
+                }
+            }
+            PageToWindow::Leave => self.close(id),
             PageToWindow::Crashed(cause) => {
                 // The window closes at once, so that no new one shares its dead web process.
                 self.close(id);
@@ -127,6 +184,7 @@ impl Desktop {
         let was_shown = window.is_shown();
         change(window, &occupied);
         if window.is_shown() && !was_shown {
+            self.raise(id);
             report(&FromWindow::Shown(id));
         }
     }

@@ -16,6 +16,8 @@ const TITLE_BAR: f64 = 36.0;
 /// In a narrower window, the title bar would have no room to say who wrote a page.
 const MIN_WIDTH: f64 = 200.0;
 const MIN_HEIGHT: f64 = 48.0;
+/// The person cannot make a question's window smaller than this, so that its warnings and buttons have room.
+pub const SMALLEST_QUESTION: Size = Size::new(320.0, 260.0);
 
 pub type Point = LogicalPosition<f64>;
 pub type Size = LogicalSize<f64>;
@@ -32,6 +34,10 @@ impl Area {
     /// Stands in for the work area when the system names no monitor.
     pub const FALLBACK_SCREEN: Self = Self { x: 0.0, y: 0.0, width: 1280.0, height: 720.0 };
 
+    pub fn overlaps(self, other: Self) -> bool {
+        self.x < other.right() && other.x < self.right() && self.y < other.bottom() && other.y < self.bottom()
+    }
+
     fn right(self) -> f64 {
         self.x + self.width
     }
@@ -45,7 +51,7 @@ impl Area {
 #[derive(Clone, Copy, Debug)]
 pub struct Occupied {
     position: Position,
-    area: Area,
+    pub area: Area,
 }
 
 impl Occupied {

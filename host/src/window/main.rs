@@ -1,5 +1,5 @@
-//! The window program. It opens and closes native windows as the host orders, keeps no state worth saving, and exits
-//! when its stdin closes.
+//! The window program. It opens and closes native windows as the host orders, and keeps no state worth saving. It
+//! exits when its stdin closes, unless the person is typing.
 
 #![cfg_attr(windows, windows_subsystem = "windows")]
 
@@ -12,9 +12,12 @@ mod message;
 mod native_window;
 mod notify;
 mod platform;
+mod rescue;
+mod stacking;
 mod webview;
 
 use std::process::ExitCode;
+use std::time::Duration;
 
 use shared::protocol::window::{Findings, FromWindow, NOTIFY_ARGUMENT, PROBE_ARGUMENT};
 use tao::event::Event;
@@ -23,6 +26,9 @@ use tao::event_loop::{ControlFlow, EventLoopBuilder};
 use crate::desktop::Desktop;
 use crate::message::{Message, Sender};
 use crate::platform::Engine;
+
+/// How long the pages have to say that they stay, once the host has gone.
+const KEEP_TIMEOUT: Duration = Duration::from_secs(2);
 
 fn main() -> ExitCode {
     let argument = std::env::args_os().nth(1).unwrap_or_default();
@@ -48,6 +54,7 @@ fn run_windows() -> ExitCode {
         return ExitCode::FAILURE;
     }
     host_pipe::report(&FromWindow::Started);
+    let _lock = rescue::lock();
 
     let mut event_loop = EventLoopBuilder::<Message>::with_user_event().build();
     let sender = Sender::new(&event_loop);
@@ -56,7 +63,13 @@ fn run_windows() -> ExitCode {
         for order in host_pipe::orders() {
             sender.send(Message::FromHost(order));
         }
-        platform::exit();
+        sender.send(Message::HostGone);
+        std::thread::sleep(KEEP_TIMEOUT);
+        // From here, in case the event loop has hung.
+        if !rescue::has_kept() {
+            platform::exit();
+        }
+        sender.send(Message::KeepOverdue);
     });
     event_loop.run(move |event, target, flow| {
         *flow = ControlFlow::Wait;

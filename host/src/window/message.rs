@@ -5,6 +5,10 @@ use tao::event_loop::{EventLoop, EventLoopProxy};
 
 pub enum Message {
     FromHost(ToWindow),
+    /// The host's pipe has closed.
+    HostGone,
+    /// The pages have had their time to say that they stay.
+    KeepOverdue,
     FromPage(WindowId, PageToWindow),
     /// A live window's page has had its time to give a size.
     SizeOverdue(WindowId),

@@ -30,6 +30,10 @@ pub struct NativeWindow {
     pub early_fit: Option<PageToWindow>,
     /// None unless it is a live window that lets some clicks through.
     pub pass_through: Option<PassThrough>,
+    /// The system has said where it is. Until then, it is where it was put.
+    pub has_moved: bool,
+    /// Its host has gone, and its page has asked to stay.
+    pub is_kept: bool,
     position: Position,
     takes_focus: bool,
     is_spare: bool,
@@ -95,6 +99,8 @@ impl NativeWindow {
             window,
             early_fit: None,
             pass_through: None,
+            has_moved: false,
+            is_kept: false,
             position,
             takes_focus: order.focus,
             is_spare: order.position.is_none(),
@@ -134,6 +140,18 @@ impl NativeWindow {
     /// None while the window is hidden.
     pub fn last_given_size(&self) -> Option<Size> {
         self.placement.as_ref()?.given_sizes.last().copied()
+    }
+
+    /// Where it is now. None while it is hidden.
+    pub fn area(&self) -> Option<Area> {
+        let first_corner = self.placement.as_ref()?.first_corner;
+        if !self.has_moved {
+            return self.occupied().map(|occupied| occupied.area);
+        }
+        let scale = self.window.scale_factor();
+        let Point { x, y } = self.window.outer_position().map_or(first_corner, |corner| corner.to_logical(scale));
+        let Size { width, height } = self.window.outer_size().to_logical(scale);
+        Some(Area { x, y, width, height })
     }
 
     /// None while the window is hidden.
@@ -177,6 +195,11 @@ impl NativeWindow {
         let size = geometry::window_size(self.position, content, screen);
         // The event goes every time, because the page may have been reloaded.
         self.dispatch_event(SHOWN_EVENT);
+        if matches!(self.position, Position::Question(_)) {
+            let smallest = geometry::SMALLEST_QUESTION;
+            self.window
+                .set_min_inner_size(Some(Size::new(smallest.width.min(size.width), smallest.height.min(size.height))));
+        }
         if self.is_shown() {
             self.resize(size, screen);
         } else {

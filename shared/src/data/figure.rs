@@ -144,6 +144,14 @@ impl Figure {
         self.choice.by.is_some()
     }
 
+    /// Whether a row that lies at a point goes into the value of this series there.
+    pub(super) fn is_in_series(&self, member: Member, series: usize) -> bool {
+        match self.choice.by {
+            Some(by) => self.table.columns[by].cell(member.row) == self.series[series].name,
+            None => self.chart.chart_type != ChartType::Histogram || member.y_index == series,
+        }
+    }
+
     /// A point's cell as it was written, or else its row's number.
     pub(super) fn label(&self, point: usize) -> String {
         let row = self.points.first_member(point).row;

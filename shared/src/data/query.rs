@@ -88,9 +88,7 @@ impl Data {
         let table = self.table();
         match query.want {
             Want::Rows { from, count } => to_json(&table.stretch(pointing, from, count.min(ROWS_AT_ONCE), cells)),
-            Want::Numbers { from, count } => {
-                to_json(&table.stretch(pointing, from, count.min(limits::PICKED_ROWS), Cells::Omitted))
-            }
+            Want::Between { first, second } => to_json(&table.between(pointing, first, second)),
             Want::Plot { pixels } => match self {
                 Self::Chart(figure) => to_json(&figure.plot(pointing.slot, pointing.x, pixels, words)),
                 Self::Table(_) => to_json(&Value::Null),

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use super::figure::Figure;
+use super::points::Member;
 use super::table::{DataTable, REPORTED_CHARACTERS};
 use super::ticks::round_to_digits;
 use crate::draft::Pointing;
@@ -27,17 +28,18 @@ pub(super) fn rows_of_table(table: &DataTable, pointing: &Pointing) -> Vec<u32> 
     table.ordered("", pointing.sort).iter().copied().filter(|row| picked.contains(&(*row as usize + 1))).collect()
 }
 
-/// The rows behind the brushed points, from 0, in order.
+/// The rows behind the brushed points of the series that show, from 0, in order.
 pub(super) fn rows_of_chart(figure: &Figure, pointing: &Pointing) -> Vec<u32> {
+    let is_hidden = |series: &usize| pointing.hidden.contains(series) && !figure.chart.chart_type.is_round();
+    let shown: Vec<usize> = (0..figure.series.len()).filter(|series| !is_hidden(series)).collect();
     let mut rows = Vec::new();
     for point in figure.points.within(pointing.x) {
-        let is_inside = match pointing.y {
-            Some([low, high]) => figure.series.iter().any(|series| (low..=high).contains(&series.values[point])),
-            None => true,
+        let is_inside = |series: usize| {
+            pointing.y.is_none_or(|[low, high]| (low..=high).contains(&figure.series[series].values[point]))
         };
-        if is_inside {
-            rows.extend(figure.points.members(point).map(|member| member.row as u32));
-        }
+        let is_selected =
+            |member: &Member| shown.iter().any(|series| is_inside(*series) && figure.is_in_series(*member, *series));
+        rows.extend(figure.points.members(point).filter(is_selected).map(|member| member.row as u32));
     }
     rows.sort_unstable();
     rows.dedup();

@@ -6,10 +6,10 @@ use super::column::Column;
 use super::filter::matching_rows;
 use super::table::{DataTable, RowOrder};
 use crate::draft::{Pointing, Sort};
-use crate::order;
 use crate::reveal::{bracketed, hides_something, one_line};
 use crate::widget::{ColumnHead, Row, Rows};
 use crate::words::Words;
+use crate::{limits, order};
 
 /// A longer cell is cut on screen. It is whole when it is copied or saved.
 const CELL_CHARACTERS: usize = 300;
@@ -26,7 +26,6 @@ pub enum Cells {
     Plain,
     /// With those written out.
     Marked(&'static Words),
-    Omitted,
 }
 
 impl Cells {
@@ -37,7 +36,7 @@ impl Cells {
     fn text(self, cell: &str) -> String {
         match self {
             Self::Marked(words) => one_line(&bracketed(cell, words), CELL_CHARACTERS),
-            Self::Plain | Self::Omitted => one_line(cell, CELL_CHARACTERS),
+            Self::Plain => one_line(cell, CELL_CHARACTERS),
         }
     }
 }
@@ -63,7 +62,6 @@ impl DataTable {
     /// The `count` rows that are shown from the place `from` on.
     pub(super) fn stretch(&self, pointing: &Pointing, from: usize, count: usize, cells: Cells) -> Rows {
         let order = self.ordered(&pointing.filter, pointing.sort);
-        let shown_columns = if let Cells::Omitted = cells { &[] } else { &self.columns[..] };
         Rows {
             slot: pointing.slot,
             columns: self.columns.iter().map(|column| column_head(column, cells)).collect(),
@@ -74,9 +72,20 @@ impl DataTable {
                 .iter()
                 .skip(from)
                 .take(count)
-                .map(|row| shown_row(shown_columns, *row as usize, cells))
+                .map(|row| shown_row(&self.columns, *row as usize, cells))
                 .collect(),
         }
+    }
+
+    /// The numbers of the rows that are shown from the one numbered `first` to `second`, or only that if the filter
+    /// hides the first. None if they are too many to pick.
+    pub(super) fn between(&self, pointing: &Pointing, first: usize, second: usize) -> Option<Vec<u32>> {
+        let order = self.ordered(&pointing.filter, pointing.sort);
+        let place_of = |number: usize| order.iter().position(|row| *row as usize + 1 == number);
+        let Some(end) = place_of(second) else { return Some(Vec::new()) };
+        let start = place_of(first).unwrap_or(end);
+        let range = &order[start.min(end)..=start.max(end)];
+        (range.len() <= limits::PICKED_ROWS).then(|| range.iter().map(|row| row + 1).collect())
     }
 
     pub(crate) fn hides_something(&self) -> bool {

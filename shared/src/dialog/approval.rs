@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::dialog_type::{DialogType, label_or};
 use crate::draft::Draft;
 use crate::node::{Pair, Pairs};
-use crate::screen::{Button, Emblem, Manner, Screen, Sends, Severity, Variant};
+use crate::screen::{Button, Emblem, Manner, Screen, Severity, Variant};
 use crate::widget::Widget;
 use crate::words::Words;
 
@@ -34,7 +34,8 @@ pub struct Approval {
 pub(super) fn evidence(details: &Value) -> Option<Widget> {
     let row = |key: &str, value: &Value| {
         let value = match value {
-            Value::String(text) if !text.is_empty() => text.clone(),
+            // With no quotes, these would pass for what they are not.
+            Value::String(text) if !["", "null", "true", "false"].contains(&text.as_str()) => text.clone(),
             other => format!("{other:#}"),
         };
         Pair { key: key.to_owned(), value }
@@ -57,21 +58,20 @@ impl DialogType for Approval {
     }
 
     fn lower(&self, content: Vec<Widget>, words: &Words) -> Screen {
-        let reject = Button::new(REJECTED, label_or(self.reject_text.as_ref(), words.reject), Variant::Outline);
+        let reject = Button::refusal(REJECTED, label_or(self.reject_text.as_ref(), words.reject));
         let approve = Button {
             variant: match self.severity {
                 Severity::Low | Severity::Medium => Variant::Default,
                 Severity::High | Severity::Critical => Variant::Destructive,
             },
-            letter: Some('y'),
             deliberate: self.severity == Severity::Critical,
-            ..Button::primary(APPROVED, label_or(self.approve_text.as_ref(), words.approve))
+            ..Button::consent(APPROVED, label_or(self.approve_text.as_ref(), words.approve))
         };
         Screen {
             title: words.title_approval.to_owned(),
             emblem: Some(Emblem::Risk(self.severity)),
             widgets: evidence(&self.details).into_iter().chain(content).collect(),
-            buttons: vec![Button { letter: Some('n'), sends: Sends::Anything, ..reject }, approve],
+            buttons: vec![reject, approve],
             ..Screen::default()
         }
     }

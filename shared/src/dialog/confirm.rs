@@ -2,9 +2,10 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 use super::dialog_type::{DialogType, Submission};
-use crate::answer::Answer;
+use crate::answer::{Answer, Unsent};
 use crate::check::{Check, Ids};
 use crate::draft::{Draft, trimmed};
 use crate::node::{Choice, TextInput, not_an_option};
@@ -85,9 +86,20 @@ impl DialogType for Confirm {
             _ => "selected".to_owned(),
         };
         answer.other = self.other(draft);
+        // Beside the one option that is picked, the person's own words qualify it, as a note does.
+        if let Some(words) = trimmed(&draft.other).filter(|_| self.allow_other && answer.other.is_none()) {
+            answer.note =
+                Some([Some(words), answer.note.take()].into_iter().flatten().collect::<Vec<_>>().join("\n\n"));
+        }
         if self.allow_multiple {
             answer.data = picked.into();
         }
+    }
+
+    fn fill_unsent(&self, draft: &Draft, _values: Map<String, Value>, unsent: &mut Unsent) {
+        let picked = draft.picked.as_ref().map(|_| self.choices().picked(draft));
+        unsent.data = picked.filter(|ids| !ids.is_empty()).map(Value::from);
+        unsent.other = trimmed(&draft.other);
     }
 
     fn outcome_in_words(&self, _button: &Button, draft: &Draft, _words: &Words) -> String {

@@ -2,12 +2,13 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::action::{self, Action};
 use super::dialog_type::{DialogType, Submission};
-use crate::answer::Answer;
+use crate::answer::{Answer, Unsent};
 use crate::check::Check;
+use crate::draft::Draft;
 use crate::screen::{self, Screen};
 use crate::widget::Widget;
 use crate::words::Words;
@@ -93,5 +94,9 @@ impl DialogType for Custom {
     /// Its fields are its `content`, so here they are the `data`.
     fn fill_answer(&self, _submission: Submission<'_>, answer: &mut Answer) {
         answer.data = answer.fields.take().into();
+    }
+
+    fn fill_unsent(&self, _draft: &Draft, _values: Map<String, Value>, unsent: &mut Unsent) {
+        unsent.data = unsent.fields.take().map(Value::from);
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use crate::answer::Answer;
+use crate::answer::{Answer, Unsent};
 use crate::check::Check;
 use crate::draft::Draft;
 use crate::screen::{Button, Manner, Screen};
@@ -31,6 +31,11 @@ pub(super) trait DialogType {
     /// Adds what is its own to an answer that has the button's id as its `action`, no `data`, and, if the button sends
     /// them, the fields of the request's `content` as its `fields`.
     fn fill_answer(&self, _submission: Submission<'_>, _answer: &mut Answer) {}
+
+    /// As `fill_answer`, for an ending with no press. `values` are those of `Submission` that the person has changed.
+    fn fill_unsent(&self, _draft: &Draft, values: Map<String, Value>, unsent: &mut Unsent) {
+        unsent.data = (!values.is_empty()).then(|| values.into());
+    }
 
     /// What the person answered, for the history.
     fn outcome_in_words(&self, button: &Button, _draft: &Draft, _words: &Words) -> String {

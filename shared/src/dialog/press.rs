@@ -1,4 +1,4 @@
-//! From the press of a button to the answer.
+//! From the press of a button, or an ending with none, to the answer.
 
 use std::collections::BTreeMap;
 
@@ -6,11 +6,11 @@ use serde_json::{Map, Value, json};
 
 use super::dialog_type::Submission;
 use super::request::Request;
-use crate::answer::{Answer, FieldError, Reason};
-use crate::draft::Draft;
+use crate::answer::{Answer, FieldError, Reason, Unsent};
+use crate::draft::{Draft, trimmed};
 use crate::id::DialogId;
 use crate::screen::Sends;
-use crate::widget::{Inputs, PatternMatcher, Widget};
+use crate::widget::{Inputs, PatternMatcher, Reading, Widget};
 use crate::words::Language;
 
 /// A button that was pressed, with what the person had entered and what the host has made of that.
@@ -40,9 +40,9 @@ impl Request {
         matcher: PatternMatcher,
     ) -> Result<Answer, PressError> {
         let screen = self.screen(language);
-        let draft = &press.draft;
-        let button = screen.button(&press.button).filter(|button| screen.label_of(button, draft).is_some());
+        let button = screen.button(&press.button).filter(|button| screen.label_of(button, &press.draft).is_some());
         let button = button.ok_or(PressError::NoSuchButton)?;
+        let draft = &screen.sent_by(button, &press.draft);
         if button.cancels() {
             return Ok(draft.add_note_to(Answer::cancelled(id, Reason::User)));
         }
@@ -71,6 +71,33 @@ impl Request {
         self.dialog_type().fill_answer(Submission { button, draft, values }, &mut answer);
         answer.fields.take_if(|fields| fields.is_empty());
         Ok(answer)
+    }
+
+    /// What the person has entered, for an ending with no press. None if that is nothing. A value that `last_sent`,
+    /// the latest submission, has carried is left out.
+    pub fn unsent(&self, draft: &Draft, last_sent: Option<&Answer>, language: Language) -> Option<Unsent> {
+        let screen = self.screen(language);
+        let inputs = Inputs { draft, has_secret: &|_| false, matcher: None, words: language.words() };
+        let sent_value =
+            |id: &str| last_sent.and_then(|sent| sent.data.get(id).or_else(|| sent.fields.as_ref()?.get(id)));
+        let mut values = Map::new();
+        for field in screen.fields().into_iter().filter(|field| !field.is_built_in() && field.is_changed(draft)) {
+            let value = match field.read(inputs) {
+                Reading { value: Value::Null, .. } => trimmed(field.shown(draft).text()).into(),
+                Reading { value, .. } => value,
+            };
+            if sent_value(field.id()) != Some(&value) {
+                values.insert(field.id().to_owned(), value);
+            }
+        }
+        let mut unsent = Unsent {
+            note: draft.note.as_deref().and_then(trimmed),
+            attachments: draft.attachments.iter().map(|uploaded| uploaded.file.clone()).collect(),
+            fields: Some(self.take_content_fields(&mut values)).filter(|fields| !fields.is_empty()),
+            ..Unsent::default()
+        };
+        self.dialog_type().fill_unsent(draft, values, &mut unsent);
+        (unsent != Unsent::default()).then_some(unsent)
     }
 
     /// The inputs that were added to a type stay out of its `data`, whose shape never changes.

@@ -181,6 +181,10 @@ impl Request {
         screen.manner = dialog_type.manner();
         screen.takes_note = dialog_type.takes_note();
         screen.language = language;
+        screen.put_main_button_last();
+        if screen.manner == Manner::Consent {
+            screen.pin_warnings();
+        }
         if screen.width == 0 {
             let is_wide = screen.all_widgets().into_iter().any(Widget::is_wide);
             screen.width = if is_wide { screen::WIDE } else { screen::NARROW };

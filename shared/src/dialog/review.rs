@@ -1,17 +1,20 @@
 //! `review`: the person reads Markdown or a patch, comments on it, and approves or asks for changes.
 
+use std::collections::HashSet;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 use super::approval::APPROVED;
 use super::dialog_type::{DialogType, Submission};
-use crate::answer::{Answer, Comment, Reviewed};
+use crate::answer::{Answer, Comment, Reviewed, Unsent};
 use crate::check::Check;
 use crate::draft::{Draft, trimmed};
 use crate::node::{Diff, DiffView, Markdown, Upload};
 use crate::patch;
 use crate::problem::Pointer;
-use crate::screen::{self, Button, Manner, Screen, Sends, Variant};
+use crate::screen::{self, Button, Manner, Screen};
 use crate::widget::{Document, Widget};
 use crate::words::{Words, fill};
 
@@ -47,6 +50,10 @@ impl Review {
         comments.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
         comments
     }
+}
+
+fn unticked(draft: &Draft) -> HashSet<&str> {
+    draft.unticked.iter().map(String::as_str).collect()
 }
 
 impl DialogType for Review {
@@ -91,13 +98,12 @@ impl DialogType for Review {
             Some(text) => Document::Markdown(text.clone()),
             None => Document::Diff(Diff { patch: self.patch.clone(), view: self.view, ..Diff::default() }),
         };
-        let changes = Button::new(CHANGES_REQUESTED, words.request_changes, Variant::Outline);
         Screen {
             title,
             widgets: content.into_iter().chain([Widget::Document(document)]).collect(),
             buttons: vec![
-                Button { letter: Some('n'), sends: Sends::Anything, ..changes },
-                Button { letter: Some('y'), ..Button::primary(APPROVED, words.approve) },
+                Button::refusal(CHANGES_REQUESTED, words.request_changes),
+                Button::consent(APPROVED, words.approve),
             ],
             width: if self.markdown.is_some() { screen::WIDE } else { DIFF_WIDTH },
             reviews: true,
@@ -111,7 +117,7 @@ impl DialogType for Review {
             answer.review = Some(Reviewed { comments, patch: None, left_out: Vec::new() });
             return;
         };
-        let (accepted, left_out) = patch::accepted(&whole, &draft.unticked.iter().map(String::as_str).collect());
+        let (accepted, left_out) = patch::accepted(&whole, &unticked(draft));
         let has_unticked = left_out.iter().any(|part| part.reason == patch::UNTICKED);
         // With every part unticked, nothing has been approved.
         if has_unticked && accepted.is_empty() {
@@ -126,6 +132,15 @@ impl DialogType for Review {
         }
         answer.hint = (!hints.is_empty()).then(|| hints.join(" "));
         answer.review = Some(Reviewed { comments, patch: Some(accepted), left_out });
+    }
+
+    /// With no `patch`, which a caller might apply.
+    fn fill_unsent(&self, draft: &Draft, _values: Map<String, Value>, unsent: &mut Unsent) {
+        let whole =
+            self.patch.as_deref().filter(|_| !draft.unticked.is_empty()).and_then(|text| patch::read(text).ok());
+        let left_out = whole.map(|whole| patch::accepted(&whole, &unticked(draft)).1).unwrap_or_default();
+        let review = Reviewed { comments: self.comments(draft), patch: None, left_out };
+        unsent.review = Some(review).filter(|review| !review.comments.is_empty() || !review.left_out.is_empty());
     }
 
     fn outcome_in_words(&self, button: &Button, _draft: &Draft, words: &Words) -> String {

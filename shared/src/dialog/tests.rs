@@ -92,7 +92,7 @@ fn only_one_unstyled_button_is_filled() {
     let custom = request(json!({"type": "custom", "content": [],
         "actions": [{"id": "a", "label": "A"}, {"id": "b", "label": "B"}]}));
     let variants: Vec<_> = custom.screen(Language::En).buttons.iter().map(|button| button.variant).collect();
-    assert_eq!(variants, [Variant::Default, Variant::Outline]);
+    assert_eq!(variants, [Variant::Outline, Variant::Default]);
 }
 
 #[test]

@@ -5,7 +5,7 @@
 use serde_json::{Map, Value};
 
 use super::schema::{Property, Schema};
-use super::{coerce, json, spelled};
+use super::{coerce, json, spelled, stray_text};
 use crate::limits;
 use crate::problem::{Pointer, Problem, quote};
 use crate::real::parse_number;
@@ -225,10 +225,11 @@ impl Findings {
             required.extend(schema.list("x-or-file"));
         }
         let mut kept = Map::new();
+        let mut strays = Vec::new();
         for (key, mut field) in given {
             let at = at.key(&key);
             let Some(Property { name, schema }) = self.property(&key, &properties, &names, &at) else {
-                self.unknown_key(&key, &names, &at, unknown);
+                strays.push((key, field));
                 continue;
             };
             let is_blank_number = field == "" && schema.json_type() == Some("number");
@@ -243,6 +244,9 @@ impl Findings {
                 self.refuse(&at, format!("means {}, which is given too with another value; keep one", quote(name)));
             }
             kept.insert((*name).to_owned(), field);
+        }
+        for (key, field) in strays {
+            self.unknown_key(&key, &field, &names, &mut kept, &at.key(&key), unknown);
         }
         for Property { name, schema } in &properties {
             if required.contains(name) && !kept.contains_key(*name) {
@@ -270,16 +274,30 @@ impl Findings {
         Some(&properties[index])
     }
 
-    /// Finding a suggestion is costly, so none is made once the list is full.
-    fn unknown_key(&mut self, key: &str, names: &[&str], at: &Pointer, unknown: UnknownKeys) {
-        match unknown {
-            UnknownKeys::Refuse if self.problems.len() <= limits::PROBLEMS => {
-                self.refuse(at, format!("is not a known key; {}", one_of(key, names)));
-            }
-            UnknownKeys::Warn if self.warnings.len() <= limits::WARNINGS => {
-                self.warn(at, format!("is not a known key, and was ignored; {}", one_of(key, names)));
-            }
-            UnknownKeys::Refuse | UnknownKeys::Warn => {}
+    /// `kept` is the rest of its object. Finding a suggestion is costly, so none is made once the list is full.
+    fn unknown_key(
+        &mut self,
+        key: &str,
+        value: &Value,
+        names: &[&str],
+        kept: &mut Map<String, Value>,
+        at: &Pointer,
+        unknown: UnknownKeys,
+    ) {
+        if self.problems.len() > limits::PROBLEMS {
+            return;
+        }
+        if unknown == UnknownKeys::Refuse {
+            self.refuse(at, format!("is not a known key; {}", one_of(key, names)));
+        } else if let Some(place) = stray_text::adopt(key, value, names, kept) {
+            self.warn(at, format!("is not a known key, and its text is shown as {}", quote(place)));
+        } else if stray_text::would_be_lost(key, value, names, kept) {
+            self.refuse(
+                at,
+                format!("is not a known key, so the person would not see its text; {}", one_of(key, names)),
+            );
+        } else if self.warnings.len() <= limits::WARNINGS {
+            self.warn(at, format!("is not a known key, and was ignored; {}", one_of(key, names)));
         }
     }
 

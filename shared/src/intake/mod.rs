@@ -15,6 +15,7 @@ mod request;
 mod review_file;
 mod schema;
 mod spelled;
+mod stray_text;
 #[cfg(test)]
 mod tests;
 mod window_command;

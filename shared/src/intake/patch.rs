@@ -4,10 +4,10 @@ use serde_json::{Map, Value};
 
 use super::error::IntakeError;
 use super::request::{Intake, check_value};
-use super::{coerce, object, spelled};
+use super::{coerce, object, spelled, stray_text};
 use crate::dialog::Request;
 use crate::limits;
-use crate::problem::{Pointer, Problem, Refusal};
+use crate::problem::{Pointer, Problem, Refusal, quote};
 use crate::screen::Manner;
 use crate::suggest::one_of;
 
@@ -25,7 +25,8 @@ pub fn patch(request: &Request, patch: &[u8]) -> Result<Intake, IntakeError> {
         return Err(IntakeError::Unchangeable(Refusal::new(error, advice)));
     }
     let mut merger = Merger::default();
-    let patch = object::read(patch, &mut merger.warnings)?;
+    let mut patch = object::read(patch, &mut merger.warnings)?;
+    adopt_stray_text(&mut patch, &mut merger.warnings);
     let mut value = request.to_value();
     check_unchangeable_keys(&value, &patch)?;
     merger.merge(&mut value, patch, &Pointer::root());
@@ -39,6 +40,19 @@ pub fn patch(request: &Request, patch: &[u8]) -> Result<Intake, IntakeError> {
         refusal.details.append(&mut incomplete);
         IntakeError::Invalid(refusal)
     })
+}
+
+/// Before the merge, so that such a text takes the place of the last patch's, and is not added to it.
+fn adopt_stray_text(patch: &mut Value, warnings: &mut Vec<Problem>) {
+    const KNOWN: [&str; 2] = ["title", "message"];
+    let Some(changes) = patch.as_object_mut() else { return };
+    let keys: Vec<String> = changes.keys().take(COMPARED_KEYS).cloned().collect();
+    for key in keys.into_iter().filter(|key| coerce::name(key, &KNOWN).is_none()) {
+        if let Some(place) = stray_text::adopt(&key, &changes[&key].clone(), &KNOWN, changes) {
+            changes.shift_remove(&key);
+            warnings.push(Problem::new(&Pointer::root().key(&key), format!("was read as {}", quote(place))));
+        }
+    }
 }
 
 fn check_unchangeable_keys(request: &Value, patch: &Value) -> Result<(), IntakeError> {

@@ -182,6 +182,38 @@ fn an_unknown_key_is_only_a_warning_where_nothing_rests_on_it() {
 }
 
 #[test]
+fn text_for_the_person_under_an_unknown_key_is_shown_where_it_has_a_place() {
+    let confirm = |mut more: Value| {
+        more["type"] = "confirm".into();
+        more.as_object_mut().unwrap().entry("options").or_insert(json!(["a"]));
+        more
+    };
+    let cases = [
+        (json!({"question": "Go?", "body": "Now"}), json!({"title": "Go?", "message": "Now"})),
+        (json!({"prompt": "Go?", "title": "T", "message": "M"}), json!({"title": "T", "message": "M\nGo?"})),
+        (json!({"options": [{"text": "A", "hint": "h"}]}), json!({"options": [{"label": "A", "description": "h"}]})),
+        (json!({"options": [{"label": "Go on", "value": "go on"}]}), json!({"options": ["Go on"]})),
+        (json!({"_comment": "for us alone", "theme": "dark"}), json!({})),
+    ];
+    for (given, clean) in cases {
+        assert_mended(confirm(given), confirm(clean));
+    }
+    let lost = [
+        (json!({"impact": "Users are logged out"}), "/impact"),
+        (json!({"影响": "全部删除"}), "/影响"),
+        (json!({"mesage": "Sure?"}), "/mesage"),
+        (json!({"okLabel": "Ship"}), "/okLabel"),
+        (json!({"details": {"cause": "the disk is full"}}), "/details"),
+        (json!({"content": [{"kind": "alert", "value": "x", "title": "Careful"}]}), "/content/0/title"),
+    ];
+    for (given, path) in lost {
+        assert_refused(confirm(given), path, "would not see");
+    }
+    let progress = patched(json!({"type": "progress", "text": "Fetching"}), json!({"text": "Indexing"})).unwrap();
+    assert_eq!(progress["message"], "Indexing");
+}
+
+#[test]
 fn each_limit_takes_its_last_value_and_refuses_the_next() {
     let dividers = |count| vec![json!({"kind": "divider"}); count];
     let nested = |depth| (1..depth).fold(json!(dividers(1)), |inner, _| json!([{"kind": "row", "children": inner}]));

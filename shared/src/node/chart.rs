@@ -46,6 +46,8 @@ impl ChartType {
 #[serde(rename_all = "camelCase")]
 #[schemars(extend("x-or-file" = ["chartType", "data"]))]
 pub struct Chart {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
     #[serde(default, skip_serializing_if = "ChartType::is_unnamed")]
     pub chart_type: ChartType,
     #[serde(default)]

@@ -135,7 +135,8 @@ impl Node {
         match self {
             Self::Image(image) => found.push((at.clone(), Resource::Picture(image.upload.clone()))),
             Self::Table(table) => found.push((at.clone(), Resource::Data(DataNode::Table(table.clone())))),
-            Self::Chart(chart) => found.push((at.clone(), Resource::Data(DataNode::Chart(chart.clone())))),
+            Self::Chart(chart) => found
+                .push((at.clone(), Resource::Data(DataNode::Chart(Box::new(Chart { title: None, ..*chart.clone() }))))),
             Self::Row(Stack { children, .. })
             | Self::Column(Stack { children, .. })
             | Self::Grid(Grid { children, .. })

@@ -20,8 +20,8 @@ pub struct Query {
 pub enum Want {
     /// A `Rows`, in JSON.
     Rows { from: usize, count: usize },
-    /// The same, with no cells.
-    Numbers { from: usize, count: usize },
+    /// The numbers of the rows that are shown from one to the other, in JSON. Null if they are too many to pick.
+    Between { first: usize, second: usize },
     /// A `Chart` for so many pixels across, in JSON.
     Plot { pixels: usize },
     /// How many rows are meant.

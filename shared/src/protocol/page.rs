@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::theme::Theme;
-use crate::answer::FieldError;
+use crate::answer::{Answer, FieldError};
 use crate::dialog::Source;
 use crate::draft::{Draft, Secrets};
 use crate::id::DialogId;
@@ -43,7 +43,22 @@ pub enum ToHost {
         draft: Draft,
         secrets: Secrets,
     },
+    /// Asks for what only the host can find wrong with the fields.
+    Validate {
+        id: DialogId,
+        draft: Draft,
+    },
+    /// The answer has the note and the attachments of `draft`. After Discard, that is empty.
     Cancel {
+        id: DialogId,
+        draft: Draft,
+    },
+    /// Undoes the × of its window.
+    KeepOpen {
+        id: DialogId,
+    },
+    /// Lets the window of a dialog that has ended, or is closing, go at once.
+    Dismiss {
         id: DialogId,
     },
     History {
@@ -83,15 +98,20 @@ pub enum ToPage {
         id: DialogId,
         draft: Box<Draft>,
     },
-    /// The reply to a draft, once it is on disk or has failed to get there.
+    /// The reply to a draft.
     DraftSaved {
         id: DialogId,
-        error: Option<String>,
+        result: SaveResult,
     },
     /// The reply to a press.
     Pressed {
         id: DialogId,
         result: PressResult,
+    },
+    /// The reply to `Validate`.
+    Validated {
+        id: DialogId,
+        errors: Vec<FieldError>,
     },
     Closed {
         id: DialogId,
@@ -125,7 +145,7 @@ pub enum Asker {
 pub struct ShownDialog {
     pub id: DialogId,
     pub screen: Screen,
-    /// Rises when the options or buttons change. A press must name the current one.
+    /// Rises when the options or buttons change, or a file that it shows. A press must name the current one.
     pub revision: u64,
     pub draft: Draft,
     pub asker: Asker,
@@ -161,6 +181,22 @@ pub struct DialogStatus {
     pub queued: usize,
     /// Why the dialog is not on disk.
     pub unsaved: Option<String>,
+    /// A file that it shows has changed.
+    pub stale: bool,
+    /// It has a window on screen.
+    pub has_window: bool,
+    /// That window's × was pressed, which can be undone for a moment.
+    pub closing: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum SaveResult {
+    Saved,
+    /// The host has it, but it is not on disk, for this reason.
+    NotOnDisk(String),
+    /// The dialog has been answered, so the draft has no place any more.
+    TooLate,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -200,7 +236,11 @@ pub struct HistoryLine {
 pub struct PastDialog {
     pub line: HistoryLine,
     pub screen: Screen,
+    /// What was sent, or with `is_unsent`, what had been entered.
     pub draft: Draft,
+    pub is_unsent: bool,
+    /// The answers that left it open.
+    pub submissions: Vec<Answer>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::theme::Theme;
+use crate::draft::Draft;
+use crate::id::DialogId;
 use crate::node::Level;
 
 /// The window program's argument for sending one `SystemNotification`, read from stdin, to the system's service.
@@ -10,10 +12,16 @@ pub const NOTIFY_ARGUMENT: &str = "notify";
 /// The window program's argument for printing one `Findings`, and opening nothing.
 pub const PROBE_ARGUMENT: &str = "probe";
 
+/// In the state folder. Each window program holds the lock of a `PID.lock` there, for as long as it runs.
+pub const RESCUE_FOLDER: &str = "windows";
+
 /// The event that a page gets when its window comes on screen.
 pub const SHOWN_EVENT: &str = "agent-interact-shown";
-/// The event that a page gets when another window closes, which may have lain over its own.
+/// The events that a page gets when another of our windows comes to lie over its own, and when none does any more.
+pub const COVERED_EVENT: &str = "agent-interact-covered";
 pub const UNCOVERED_EVENT: &str = "agent-interact-uncovered";
+/// The event that a page gets when the host has died. It replies with `Keep` or `Leave`.
+pub const ORPHANED_EVENT: &str = "agent-interact-orphaned";
 /// The event that an element gets when files are dropped on it, as its `files`. WebKitGTK's own has no files.
 pub const DROPPED_EVENT: &str = "agent-interact-dropped";
 
@@ -96,8 +104,30 @@ pub enum PageToWindow {
         takes_keys: bool,
         takes_clicks: bool,
     },
+    /// The person has clicked it, which brings it to the front.
+    Raised,
+    /// With no host: the window is to stay, and this is what the person has entered so far.
+    Keep(Box<Rescued>),
+    /// With no host: the window may go.
+    Leave,
     Crashed(String),
     Live(LivePageToWindow),
+}
+
+/// A draft that no host has got. A window leaves it in `RESCUE_FOLDER` as `ID.json`, and a tab in its own storage.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rescued {
+    pub version: u32,
+    pub id: DialogId,
+    pub draft: Draft,
+}
+
+impl Rescued {
+    pub const VERSION: u32 = 1;
+
+    pub fn new(id: DialogId, draft: Draft) -> Self {
+        Self { version: Self::VERSION, id, draft }
+    }
 }
 
 /// From a live window's shell. A box is its left, top, width and height.

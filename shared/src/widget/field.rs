@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::draft::{Draft, Entry};
 use crate::node::{Checkbox, Choice, DateInput, FileInput, MultiSelect, NumberInput, SecretInput, Select, TextInput};
+use crate::words::Words;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Field {
@@ -29,7 +30,7 @@ pub enum Field {
     },
     /// The command or text to allow instead. It stays shut until the person chooses to edit.
     Editor(TextInput),
-    /// A reason to deny. Enter in it denies.
+    /// What to tell the agent about a tool call. Enter in it denies.
     Feedback(TextInput),
 }
 
@@ -56,7 +57,7 @@ impl Field {
     pub const CHOICES_ID: &str = "__picked";
     pub const OTHER_ID: &str = "__other";
     pub const EDITOR_ID: &str = "__edited";
-    pub(crate) const FEEDBACK_ID: &str = "__feedback";
+    pub const FEEDBACK_ID: &str = "__feedback";
 
     pub fn caption(&self) -> Caption<'_> {
         match self {
@@ -192,22 +193,54 @@ impl Field {
         }
     }
 
+    /// Takes what was entered into it out of the draft.
+    pub(crate) fn reset(&self, draft: &mut Draft) {
+        match self.id() {
+            Self::CHOICES_ID => draft.picked = None,
+            Self::OTHER_ID => draft.other.clear(),
+            Self::EDITOR_ID => draft.edited = None,
+            Self::FEEDBACK_ID => draft.feedback.clear(),
+            id => _ = draft.fields.remove(id),
+        }
+    }
+
+    /// What to call it in a sentence.
+    pub(crate) fn name<'words>(&'words self, words: &'words Words) -> &'words str {
+        match self.id() {
+            Self::CHOICES_ID => words.answer,
+            Self::EDITOR_ID => words.your_edit,
+            Self::FEEDBACK_ID => words.your_feedback,
+            _ => self.caption().label,
+        }
+    }
+
+    /// What its control shows, as plain text.
+    pub(crate) fn in_words(&self, draft: &Draft, words: &Words) -> String {
+        let label_of = |id: &String| self.options().iter().find(|option| option.id == *id).map(|option| &*option.label);
+        match self.shown(draft) {
+            Entry::Text(text) => label_of(&text).unwrap_or(&text).to_owned(),
+            Entry::Flag(is_on) => if is_on { words.yes } else { words.no }.to_owned(),
+            Entry::Options(ids) => ids.iter().filter_map(label_of).collect::<Vec<_>>().join(", "),
+            Entry::Files(files) => files.iter().map(|file| &*file.file.path).collect::<Vec<_>>().join(", "),
+        }
+    }
+
     pub(crate) fn is_changed(&self, draft: &Draft) -> bool {
         self.shown(draft) != self.shown(&Draft::default())
     }
 
     /// Whether cancelling would throw away something in the draft that took the person some effort.
-    pub fn was_typed_in(&self, draft: &Draft) -> bool {
+    pub(crate) fn was_typed_in(&self, draft: &Draft) -> bool {
         match self {
             Self::Text(_)
             | Self::Textarea(_)
             | Self::Number(_)
+            | Self::Date(_)
             | Self::Other { .. }
             | Self::Editor(_)
-            | Self::Feedback(_) => !self.shown(draft).text().is_empty() && self.is_changed(draft),
+            | Self::Feedback(_) => !self.shown(draft).text().trim().is_empty() && self.is_changed(draft),
             Self::File(_) => self.is_changed(draft),
             Self::Slider(_)
-            | Self::Date(_)
             | Self::Select(_)
             | Self::Radio(_)
             | Self::MultiSelect(_)

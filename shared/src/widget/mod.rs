@@ -103,7 +103,10 @@ impl From<Node> for Widget {
                 Self::Progress(Progress { percent: Some(percent), since: None, label })
             }
             Node::Table(table) => Self::Table(table),
-            Node::Chart(chart) => Self::Chart(chart),
+            Node::Chart(mut chart) => match chart.title.take() {
+                title @ Some(_) => layout(LayoutStyle::Section { title }, vec![Node::Chart(chart)]),
+                None => Self::Chart(chart),
+            },
             Node::Input(input) => Self::Field(Field::Text(input)),
             Node::Textarea(input) => Self::Field(Field::Textarea(input)),
             Node::Select(select) => Self::Field(Field::Select(select)),

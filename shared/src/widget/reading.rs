@@ -37,6 +37,10 @@ impl Field {
         let shown = self.shown(draft);
         let text = shown.text();
         let missing = |is_empty: bool, advice: &str| (self.caption().required && is_empty).then(|| advice.to_owned());
+        if draft.unfinished.iter().any(|id| id == self.id()) {
+            let advice = if matches!(self, Self::Date(_)) { words.no_such_date } else { words.pick_or_clear };
+            return Reading { value: Value::Null, error: Some(advice.to_owned()) };
+        }
         let (value, error) = match self {
             Self::Text(input)
             | Self::Textarea(input)

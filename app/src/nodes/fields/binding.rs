@@ -15,7 +15,9 @@ pub struct Binding {
     pub wording: Wording,
     pub field: Memo<Field>,
     pub entry: Memo<Entry>,
-    /// None until a submit has failed.
+    /// The person has typed a number or a date here and gone on, so its error shows before any submit.
+    pub was_left: RwSignal<bool>,
+    /// Otherwise None until a submit has failed.
     error: Memo<Option<String>>,
     element_id: StoredValue<String>,
 }
@@ -23,14 +25,15 @@ pub struct Binding {
 impl Binding {
     pub fn new(field: Memo<Field>) -> Self {
         let dialog = DialogState::current();
+        let was_left = RwSignal::new(false);
+        let shows_error = move || dialog.failed_submits.get() > 0 || was_left.get();
         Self {
+            was_left,
             dialog,
             wording: Wording::current(),
             field,
             entry: Memo::new(move |_| dialog.entry(&field.read())),
-            error: Memo::new(
-                move |_| if dialog.failed_submits.get() > 0 { dialog.error_of(&field.read()) } else { None },
-            ),
+            error: Memo::new(move |_| if shows_error() { dialog.error_of(&field.read()) } else { None }),
             element_id: StoredValue::new(dom::unique_id()),
         }
     }
@@ -110,7 +113,13 @@ impl Binding {
 
     fn help(self) -> Option<AnyView> {
         let field = self.field.read();
-        let built_in = matches!(*field, Field::Secret(_)).then_some(self.dialog.words().secret_hint);
+        let words = self.dialog.words();
+        let has_pick = || self.dialog.with_draft(|draft| draft.picked.as_ref().is_some_and(|ids| !ids.is_empty()));
+        let goes_as_note =
+            matches!(*field, Field::Other { replaces_pick: true, .. }) && !self.text().trim().is_empty() && has_pick();
+        let built_in = matches!(*field, Field::Secret(_))
+            .then_some(words.secret_hint)
+            .or(goes_as_note.then_some(words.other_as_note));
         field.caption().help.or(built_in).map(|help| self.wording.view(help))
     }
 

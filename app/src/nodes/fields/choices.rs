@@ -1,6 +1,7 @@
 //! A `confirm`'s options. Their keys are the frame's, since those pass the guard.
 
 use leptos::prelude::*;
+use shared::answering::Target;
 use shared::node::Choice;
 use shared::widget::Field;
 
@@ -8,17 +9,17 @@ use super::binding::Binding;
 use super::options::recommendation;
 use crate::dom;
 use crate::dom::icon::{self, icon};
-use crate::state::Actions;
+use crate::state::Controls;
 
 /// So many options have a digit as their key.
 const NUMBERED: usize = 9;
 
 pub fn choices(binding: Binding) -> AnyView {
-    let actions = Actions::current();
+    let controls = Controls::current();
     let words = binding.dialog.words();
     let rows = move || {
         let options = binding.field.read().options().to_vec();
-        options.into_iter().enumerate().map(|(index, option)| row(binding, actions, index, option)).collect_view()
+        options.into_iter().enumerate().map(|(index, option)| row(binding, controls, index, option)).collect_view()
     };
     let hint = move || {
         (is_multiple(binding) && !binding.dialog.is_past()).then(|| view! { <p class="hint">{words.choose_any}</p> })
@@ -45,18 +46,13 @@ fn is_multiple(binding: Binding) -> bool {
     matches!(&*binding.field.read(), Field::Choices(choices) if choices.multiple)
 }
 
-fn row(binding: Binding, actions: Actions, index: usize, option: Choice) -> impl IntoView {
+fn row(binding: Binding, controls: Controls, index: usize, option: Choice) -> impl IntoView {
     let Choice { id, label, description, recommended } = option;
     let is_past = binding.dialog.is_past();
     let is_picked = Memo::new(move |_| binding.entry.read().options().contains(&id));
     // Tab stops once in a radio group: at the picked option, or else the first.
     let is_tab_stop =
         move || is_multiple(binding) || is_picked.get() || (index == 0 && binding.entry.read().options().is_empty());
-    let on_click = move |click| {
-        if !is_past && actions.guard.takes_click(&click) {
-            actions.pick_option(index);
-        }
-    };
     view! {
         <div
             class="choice"
@@ -65,7 +61,7 @@ fn row(binding: Binding, actions: Actions, index: usize, option: Choice) -> impl
             aria-disabled=is_past.then_some("true")
             tabindex=move || if is_tab_stop() && !is_past { "0" } else { "-1" }
             data-index=index
-            on:click=on_click
+            on:click=move |click| controls.click(Target::Option(index), &click)
         >
             <span class="mark">{icon(icon::CHECK)}</span>
             <div class="words">

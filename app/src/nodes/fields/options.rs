@@ -4,12 +4,12 @@ use leptos::prelude::*;
 use shared::draft::Entry;
 use shared::node::Choice;
 use shared::words::Words;
-use web_sys::KeyboardEvent;
+use web_sys::{KeyboardEvent, MouseEvent};
 
 use super::binding::Binding;
 use crate::dom;
 use crate::dom::icon::{self, icon};
-use crate::parts::has_every_word;
+use crate::parts::{has_every_word, text_tool};
 use crate::state::toggle;
 
 /// With more options than this, they get a search box.
@@ -45,7 +45,8 @@ fn menu_items(binding: Binding) -> impl IntoView {
     items
 }
 
-fn menu_item(binding: Binding, Choice { id, label, .. }: Choice) -> impl IntoView {
+fn menu_item(binding: Binding, Choice { id, label, description, .. }: Choice) -> impl IntoView {
+    let label = description.map_or_else(|| label.clone(), |description| format!("{label} – {description}"));
     let is_disabled = binding.is_required() && id.is_empty();
     let value = id.clone();
     view! {
@@ -74,6 +75,14 @@ impl OptionList {
     fn view(self) -> AnyView {
         let binding = self.binding;
         let is_long = binding.field.read_untracked().options().len() > FEW;
+        let can_clear = Memo::new(move |_| !self.multiple && !binding.is_required() && !binding.text().is_empty());
+        let clear = move || {
+            let clear = move || binding.enter(Entry::Text(String::new()));
+            (can_clear.get() && !binding.dialog.is_past()).then(|| text_tool(binding.dialog.words().clear, clear))
+        };
+        if is_long {
+            dom::effect(move || self.note_search_with_no_pick());
+        }
         let rows = move || self.matches().into_iter().map(|option| self.row(option)).collect_view();
         view! {
             <div
@@ -85,6 +94,7 @@ impl OptionList {
                 data-invalid=move || binding.invalid()
             >
                 <span class="caption" id=binding.element_id()>{binding.caption()}</span>
+                {dom::live(clear)}
                 <div class="options" data-long=is_long>
                     {is_long.then(|| self.search_box())}
                     <div data-empty=binding.dialog.words().nothing_found>{dom::live(rows)}</div>
@@ -99,6 +109,12 @@ impl OptionList {
         let Binding { dialog, wording, .. } = self.binding;
         let checked_id = id.clone();
         let clicked_id = id.clone();
+        let on_click = move |click: MouseEvent| {
+            // A double click picks, and does not take that back.
+            if self.multiple || !(dom::is_repeat(&click) && untrack(|| self.is_picked(&clicked_id))) {
+                self.toggle(clicked_id.clone());
+            }
+        };
         view! {
             <label class="option">
                 <input
@@ -107,7 +123,7 @@ impl OptionList {
                     value=id
                     disabled=dialog.is_past()
                     prop:checked=move || self.is_picked(&checked_id)
-                    on:click=move |_| self.toggle(clicked_id.clone())
+                    on:click=on_click
                 />
                 <span>
                     {wording.view(&label)}
@@ -136,6 +152,14 @@ impl OptionList {
                 <span class="picked" aria-live="polite">{dom::live(move || self.picked_labels())}</span>
             </div>
         }
+    }
+
+    /// A name that is typed into the search box looks like the field's value, and is none.
+    fn note_search_with_no_pick(self) {
+        let entry = self.binding.entry.get();
+        let has_pick = !entry.text().is_empty() || !entry.options().is_empty();
+        let is_unfinished = !self.search.read().trim().is_empty() && !has_pick;
+        self.binding.dialog.set_unfinished(&self.binding.field_id(), is_unfinished);
     }
 
     fn on_search_key(self, event: &KeyboardEvent) {

@@ -7,7 +7,7 @@ use shared::widget::Field;
 
 use super::binding::Binding;
 use crate::dom;
-use crate::state::Actions;
+use crate::state::Controls;
 
 const FEWEST_ROWS: usize = 3;
 const MOST_ROWS: usize = 10;
@@ -62,8 +62,8 @@ pub fn area(binding: Binding) -> AnyView {
 
 /// The command or text to allow instead. It shows once the person has chosen to edit.
 pub fn editor(binding: Binding) -> AnyView {
-    let actions = Actions::current();
-    view! { <div class="editor" hidden=move || !actions.is_editing()>{area(binding)}</div> }.into_any()
+    let controls = Controls::current();
+    view! { <div class="editor" hidden=move || !controls.is_editing()>{area(binding)}</div> }.into_any()
 }
 
 pub fn feedback(binding: Binding) -> AnyView {
@@ -86,6 +86,25 @@ fn input(binding: Binding, kind: LineKind) -> AnyView {
     };
     let element = NodeRef::<Input>::new();
     dom::keep_value(move || binding.text(), move || element.get().map(Into::into));
+    // A date's control has no value, and fires no `input`, until all its parts make a day.
+    let look_at_parts = move || {
+        let validity = element.get_untracked().and_then(|input| dom::property(&input, "validity"));
+        if let Some(is_bad) =
+            validity.filter(|_| kind == LineKind::Date).and_then(|state| dom::property(&state, "badInput"))
+        {
+            binding.dialog.set_unfinished(&binding.field_id(), is_bad.is_truthy());
+        }
+    };
+    let on_leave = move |_| {
+        if matches!(kind, LineKind::Date | LineKind::Number) && !binding.was_left.is_disposed() {
+            look_at_parts();
+            let is_empty = untrack(|| {
+                binding.text().is_empty()
+                    && binding.dialog.with_draft(|draft| !draft.unfinished.contains(&binding.field_id()))
+            });
+            binding.was_left.set(!is_empty);
+        }
+    };
     view! {
         <input
             class=if kind == LineKind::Slider { "range" } else { "control" }
@@ -99,7 +118,12 @@ fn input(binding: Binding, kind: LineKind) -> AnyView {
             autocapitalize="off"
             spellcheck="false"
             placeholder=move || binding.placeholder()
-            on:input=move |event| binding.enter_value_of(&event)
+            on:input=move |event| {
+                binding.enter_value_of(&event);
+                look_at_parts();
+            }
+            on:blur=on_leave
+            on:keyup=move |_| look_at_parts()
             {..binding.attributes()}
         />
     }

@@ -8,7 +8,8 @@ use leptos::prelude::*;
 use shared::draft::Sort;
 use shared::widget::{ColumnHead, Rows};
 use shared::words::fill;
-use web_sys::{Element, Event, MouseEvent};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, Event, HtmlInputElement, MouseEvent};
 
 use self::state::{ROWS_IN_VIEW, RowsState};
 use crate::dom;
@@ -100,11 +101,16 @@ fn row(state: RowsState, place: usize) -> Option<AnyView> {
     let number = row.number;
     let cells = row.cells.iter().zip(&rows.columns).map(|(text, column)| cell(text.clone(), column.numeric));
     let on_click = move |click: MouseEvent| {
+        let target: Element = event_target(&click);
         if click.shift_key() {
-            state.pick_up_to(place);
-        } else if dom::text_selection().is_none() {
-            // A drag that selects text is for copying it, and picks nothing.
-            state.toggle_row(place, number);
+            state.pick_up_to(number);
+        } else if dom::closest(&target, "th").is_some() || dom::text_selection().is_none() {
+            // A drag that selects a cell's text is for copying it, and picks nothing.
+            state.toggle_row(number);
+        }
+        // The box has ticked itself, whatever became of its row.
+        if let Some(tick) = target.dyn_ref::<HtmlInputElement>() {
+            tick.set_checked(untrack(|| state.is_picked(number)));
         }
     };
     let view = view! {

@@ -2,6 +2,7 @@
 //!
 //! A row's place is its index among the filtered and sorted rows. Its number is where it stands in the file.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use leptos::prelude::*;
@@ -9,9 +10,10 @@ use shared::draft::{Pointing, Sort};
 use shared::limits;
 use shared::protocol::data::Want;
 use shared::widget::Rows;
+use shared::words::{fill, grouped};
 
 use crate::dom;
-use crate::state::{Slot, toggle};
+use crate::state::{Notice, Slot, toggle};
 
 pub const ROWS_IN_VIEW: usize = 13;
 const ROWS_PER_FETCH: usize = 100;
@@ -46,8 +48,8 @@ pub struct RowsState {
     pub fetching: RwSignal<bool>,
     /// What `rows` were fetched for.
     fetched_ordering: StoredValue<Ordering>,
-    /// The place of the row that was last clicked, where a range starts.
-    anchor: StoredValue<usize>,
+    /// The number of the row that was last clicked, where a range starts.
+    anchor: StoredValue<Option<usize>>,
 }
 
 impl RowsState {
@@ -61,7 +63,7 @@ impl RowsState {
             first_in_view: RwSignal::new(0),
             fetching: RwSignal::new(false),
             fetched_ordering: StoredValue::default(),
-            anchor: StoredValue::new(0),
+            anchor: StoredValue::new(None),
         };
         let on_patch = move |rows: &Rows, _: Option<&Rows>, _| state.take_rows(rows.clone(), Ordering::default());
         Effect::watch(move || given.get(), on_patch, false);
@@ -81,22 +83,32 @@ impl RowsState {
         self.slot.with_pointing(|pointing| pointing.rows.contains(&number))
     }
 
-    pub fn toggle_row(self, place: usize, number: usize) {
-        self.anchor.set_value(place);
+    pub fn toggle_row(self, number: usize) {
+        self.anchor.set_value(Some(number));
         self.slot.point(|pointing| toggle(&mut pointing.rows, number));
     }
 
-    /// Picks every row from the one that was last clicked to this one. Only the host knows their numbers.
-    pub fn pick_up_to(self, place: usize) {
-        let anchor = self.anchor.get_value();
-        self.anchor.set_value(place);
-        let picked = self.slot.pointing_now().rows;
-        let want = Want::Numbers { from: anchor.min(place), count: anchor.abs_diff(place) + 1 };
-        self.slot.fetch(want, self.ordering.read_untracked().to_pointing(), move |range: Option<Rows>| {
+    /// Picks every row that shows from the one that was last clicked to this one. Only the host knows their numbers.
+    pub fn pick_up_to(self, number: usize) {
+        let want = Want::Between { first: self.anchor.get_value().unwrap_or(number), second: number };
+        self.slot.fetch(want, self.fetched_ordering.read_value().to_pointing(), move |range| {
             if let Some(range) = range {
-                self.slot.point(|pointing| pointing.rows = with_range(picked, &range));
+                self.add_range(range, number);
             }
         });
+    }
+
+    /// `range` is None if it is too long by itself.
+    fn add_range(self, range: Option<Vec<usize>>, last_clicked: usize) {
+        let picked = self.slot.pointing_now().rows;
+        let all = range.map(|range| picked.into_iter().chain(range).collect::<BTreeSet<usize>>());
+        if let Some(all) = all.filter(|all| all.len() <= limits::PICKED_ROWS) {
+            self.anchor.set_value(Some(last_clicked));
+            self.slot.point(|pointing| pointing.rows = all.into_iter().collect());
+        } else {
+            let dialog = self.slot.dialog;
+            dialog.notify(Notice::Failed(fill(dialog.words().too_many_rows, grouped(limits::PICKED_ROWS))));
+        }
     }
 
     fn take_rows(self, rows: Rows, ordering: Ordering) {
@@ -127,11 +139,4 @@ impl RowsState {
 fn covers_view(rows: &Rows, first: usize) -> bool {
     let end_of_view = (first + ROWS_IN_VIEW).min(rows.matching);
     rows.from <= first && end_of_view <= rows.from + rows.rows.len()
-}
-
-fn with_range(mut picked: Vec<usize>, range: &Rows) -> Vec<usize> {
-    let added: Vec<usize> = range.rows.iter().map(|row| row.number).filter(|number| !picked.contains(number)).collect();
-    picked.extend(added);
-    picked.truncate(limits::PICKED_ROWS);
-    picked
 }

@@ -64,7 +64,7 @@ fn copy_rows(state: RowsState) {
             0 => state.rows.read_untracked().matching,
             picked => picked,
         };
-        spawn_local(copy_and_notify(state.slot.dialog, text, count.min(limits::PICKED_ROWS)));
+        spawn_local(copy_and_notify(state.slot.dialog, text, count));
     };
     state.slot.fetch_text(Want::Copy, state.slot.pointing_now(), Box::new(copy));
 }
@@ -74,7 +74,11 @@ async fn copy_and_notify(dialog: DialogState, text: Option<String>, count: usize
     if let Some(text) = text
         && clipboard::copy(&text).await
     {
-        dialog.notify(Notice::Done(format!("{}: {}", words.copied, words.count_of_rows(count))));
+        let mut text = format!("{}: {}", words.copied, words.count_of_rows(count.min(limits::PICKED_ROWS)));
+        if count > limits::PICKED_ROWS {
+            text = format!("{text} {}", fill(words.of_rows, grouped(count)));
+        }
+        dialog.notify(Notice::Done(text));
     } else {
         dialog.notify(Notice::Failed(words.copy_failed.to_owned()));
     }

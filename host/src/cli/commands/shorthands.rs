@@ -24,8 +24,9 @@ use crate::client::Client;
 
 const EXIT_REFUSED: u8 = 10;
 const EXIT_UNANSWERED: u8 = 11;
+const EXIT_READ_FIRST: u8 = 12;
 const EXITS: &str = "Exits 0 for yes or an answer, 10 for a refusal, 11 for no answer (cancelled, timed out or still \
-    pending) and 1 for an error.";
+    pending), 12 for a yes to a file that has changed since, and 1 for an error.";
 
 const YES: &str = "yes";
 const NO: &str = "no";
@@ -144,6 +145,9 @@ fn note_additions(answer: &Answer) {
     for attachment in &answer.attachments {
         note(format_args!("the person added: {}", attachment.path));
     }
+    if let Some(draft) = &answer.draft {
+        note(format_args!("the person had entered, and not sent: {}", json!(draft)));
+    }
 }
 
 fn plain_lines(answer: &Answer) -> String {
@@ -219,6 +223,8 @@ fn exit_code(printed: ExitCode, answer: &Answer, refusing_action: Option<&str>) 
         EXIT_UNANSWERED.into()
     } else if refusing_action == Some(answer.action.as_str()) {
         EXIT_REFUSED.into()
+    } else if answer.stale {
+        EXIT_READ_FIRST.into()
     } else {
         printed
     }

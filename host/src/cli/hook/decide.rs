@@ -50,7 +50,7 @@ pub(super) fn by_rules_or_person(
     }
     Ok(match Decision::of(&answer) {
         None => Outcome::Undecided,
-        Some(Decision::Allow { input, .. }) => Outcome::Allow(input),
+        Some(Decision::Allow { input, .. }) => Outcome::Allow { input, note: answer.note },
         Some(Decision::Deny { message, by, .. }) => {
             Outcome::Deny(message.unwrap_or_else(|| denial_text(&call.permission.tool, by).to_owned()))
         }
@@ -69,5 +69,5 @@ pub(super) fn by_deny_rules(call: &HookCall) -> Option<Outcome> {
 
 /// The mode is the agent's to enforce. Claude Code, for one, writes its plan to a file while it is in plan mode.
 fn caller(call: &HookCall) -> Caller {
-    Caller { reads_files: true, takes_edits: call.takes_edits, enforces_mode: true }
+    Caller { reads_files: true, takes_edits: call.takes_edits, takes_note: call.takes_note, enforces_mode: true }
 }

@@ -11,7 +11,6 @@ use super::prompter::Prompter;
 use crate::agents::hook::{Outcome, Question, QuestionAnswer, QuestionOption, QuestionTool, ToolInput};
 use crate::base::error::Error;
 
-/// Unless every question is answered, all go back to the agent's own prompt.
 pub(super) fn ask(tool: &dyn QuestionTool, input: ToolInput, prompter: &Prompter<'_>) -> Result<Outcome, Error> {
     let questions =
         tool.questions(&input).map_err(|error| Error::internal("The questions are not understood", error))?;
@@ -19,15 +18,39 @@ pub(super) fn ask(tool: &dyn QuestionTool, input: ToolInput, prompter: &Prompter
         return Ok(Outcome::Undecided);
     }
     let mut answers = Vec::new();
+    let mut has_written = false;
     for (index, question) in questions.iter().enumerate() {
         let position = (questions.len() > 1).then(|| format!("{} / {}", index + 1, questions.len()));
         let answer = prompter.ask(intake::check(request(question, position))?.request)?;
-        if !answer.is_answered() {
-            return Ok(Outcome::Undecided);
+        let note = note_of(&answer);
+        has_written |= note.is_some() || answer.other.is_some();
+        let is_answered = answer.is_answered();
+        answers.push(QuestionAnswer { question: question.text.clone(), picked: picked(question, answer), note });
+        if !is_answered {
+            // All questions go back to the agent's own prompt, unless that would lose what the person has sent.
+            return Ok(if has_written { Outcome::Deny(partial_answers(&answers)) } else { Outcome::Undecided });
         }
-        answers.push(QuestionAnswer { question: question.text.clone(), picked: picked(question, answer) });
     }
-    Ok(Outcome::Allow(Some(tool.with_answers(input, answers))))
+    Ok(Outcome::Allow { input: Some(tool.with_answers(input, answers)), note: None })
+}
+
+/// The note, and the paths of the attachments.
+fn note_of(answer: &Answer) -> Option<String> {
+    let files = answer.attachments.iter().map(|file| format!("Attached: {}", file.path));
+    Some(answer.note.clone().into_iter().chain(files).collect::<Vec<_>>().join("\n")).filter(|note| !note.is_empty())
+}
+
+/// For the model.
+fn partial_answers(answers: &[QuestionAnswer]) -> String {
+    let mut text = "The person did not answer all of your questions. This is what they said:".to_owned();
+    for QuestionAnswer { question, picked, note } in answers {
+        let picked = if picked.is_empty() { "no answer".to_owned() } else { picked.join(", ") };
+        text += &format!("\n- {question} {picked}");
+        if let Some(note) = note {
+            text += &format!(". Their note: {note}");
+        }
+    }
+    text
 }
 
 fn request(question: &Question, position: Option<String>) -> Request {

@@ -203,7 +203,7 @@ impl Invocation {
     fn ask_permission(&self, permission: Permission) -> Result<Answer, Error> {
         let mut request = Request::from(permission);
         self.fill_agent(&mut request);
-        match self.client.fill_in_and_decide(&tokens::dialog_id(), &mut request) {
+        match self.client.fill_in_and_decide(&tokens::dialog_id(), &mut request, false) {
             Some(answer) => Ok(answer),
             None => self.client.ask_bound(request, |progress| self.track_dialog(&progress)),
         }

@@ -6,25 +6,27 @@ use shared::answer::{Answer, Reason};
 use shared::dialog::{Press, PressError};
 use shared::draft::Draft;
 use shared::item::Item;
-use shared::pattern;
 use shared::problem::Problem;
-use shared::protocol::page::PressResult;
-use shared::screen::{Manner, Sends};
+use shared::protocol::page::{PressResult, SaveResult};
+use shared::screen::Manner;
 
 use super::error::BrokerError;
-use super::event::{CallerId, Effect, Wait};
+use super::event::{CallerId, Canceller, Effect, Wait};
 use super::placement::{Failures, Placement};
 use super::reply::{Pending, Reply, ReplyTo, WaitUpdate};
 use super::snapshot::PageId;
 use crate::base::caller_env::CallerEnv;
 use crate::base::time::{Millis, SECOND};
-use crate::store::journal::{End, Outcome, Record};
+use crate::store::journal::{Outcome, Record};
 
 /// A caller that polls, or comes back after a restart, has not left.
 const ABSENCE: Millis = 2 * SECOND;
 /// A wait that runs out stays this much longer to learn where the dialog is, so that it can give the link.
 const PLACING: Millis = 3 * SECOND;
 const SAVE_RETRY: Millis = 2 * SECOND;
+const UNDO: Millis = 5 * SECOND;
+/// In case its page never lets it go.
+const LONGEST_NOTICE: Millis = 3_600 * SECOND;
 
 pub struct Dialog {
     pub record: Arc<Record>,
@@ -34,6 +36,10 @@ pub struct Dialog {
     pub failures: Failures,
     /// Another session to try, should the dialog's own have no display.
     pub other_env: Option<CallerEnv>,
+    /// Its window's × was pressed, and counts from then.
+    pub closes_at: Option<Millis>,
+    /// It has ended, and its window may stay as a notice until then.
+    pub notice_until: Option<Millis>,
     disk: Disk,
     waiters: Vec<Waiter>,
     held: Vec<HeldReply>,
@@ -63,6 +69,7 @@ struct Waiter {
 /// A reply that waits until the disk has been tried.
 pub enum HeldReply {
     Press(ReplyTo<PressResult>, PressResult),
+    Draft(ReplyTo<SaveResult>),
     Replaced(ReplyTo<Option<Problem>>),
     Done(ReplyTo<bool>, bool),
 }
@@ -77,6 +84,8 @@ impl Dialog {
             typist: None,
             failures: Failures::default(),
             other_env: None,
+            closes_at: None,
+            notice_until: None,
             disk: Disk::Current,
             waiters: Vec::new(),
             held: Vec::new(),
@@ -138,63 +147,103 @@ impl Dialog {
     }
 
     /// The first outcome wins. Returns whether this was it.
-    pub fn end(&mut self, mut outcome: Outcome, press: Option<Press>, now: Millis) -> bool {
-        if !self.is_open() {
-            return false;
+    fn end(&mut self, end: impl FnOnce(&mut Record)) -> bool {
+        let was_open = self.is_open();
+        if was_open {
+            end(self.edit());
+            self.just_ended = true;
         }
-        if let Outcome::Answer(answer) = &mut outcome {
-            answer.seq = (!self.record.submissions.is_empty()).then(|| self.record.last_seq());
+        was_open
+    }
+
+    /// Ends it by no act of the person's. If they may be typing, its window stays until its page lets it go.
+    pub fn interrupt(&mut self, outcome: Outcome, now: Millis) -> bool {
+        let draft = Arc::clone(&self.draft);
+        let has_ended = self.end(|record| record.end_unanswered(outcome, &draft, now));
+        if has_ended && (self.manner().asks() || !draft.is_empty()) {
+            self.notice_until = Some(now + LONGEST_NOTICE);
         }
-        self.edit().end = Some(End { at: now, outcome, press });
-        self.just_ended = true;
-        true
+        has_ended
     }
 
     pub fn end_with(&mut self, answer: Answer, now: Millis) -> bool {
-        self.end(Outcome::Answer(Box::new(answer)), None, now)
+        self.interrupt(Outcome::Answer(Box::new(answer)), now)
     }
 
-    pub fn cancel(&mut self, reason: Reason, now: Millis) -> bool {
-        let answer = Answer::cancelled(&self.record.id, reason);
-        self.end_with(if reason == Reason::User { self.draft.add_note_to(answer) } else { answer }, now)
+    pub fn cancel(&mut self, by: Canceller, now: Millis) -> bool {
+        match by {
+            Canceller::Caller => self.end_with(Answer::cancelled(&self.record.id, Reason::Caller), now),
+            Canceller::Person(draft) => self.end(|record| record.end_cancelled(&draft, now)),
+        }
+    }
+
+    /// The person has pressed its window's ×. If they have entered something, they can undo that for a moment.
+    pub fn begin_closing(&mut self, now: Millis) {
+        let screen = self.record.screen();
+        let may_hold_secret = self.typist.is_some() && screen.has_secret_field();
+        let has_entries = may_hold_secret || screen.has_entries(&self.draft);
+        if self.is_open() && has_entries && self.closes_at.is_none() {
+            self.closes_at = Some(now + UNDO);
+        } else {
+            self.dismiss(now);
+        }
+    }
+
+    /// Its window is to go now.
+    pub fn dismiss(&mut self, now: Millis) {
+        self.end_with(self.draft.add_note_to(Answer::cancelled(&self.record.id, Reason::User)), now);
+        self.notice_until = None;
     }
 
     pub fn expire(&mut self, now: Millis) {
+        if self.closes_at.take_if(|at| now >= *at).is_some() || self.notice_until.is_some_and(|until| now >= until) {
+            self.dismiss(now);
+        }
         if self.is_open() && self.record.deadline.is_some_and(|deadline| now >= deadline) {
             self.end_with(Answer::timed_out(&self.record.id), now);
         }
         // It was restored after a crash, and its caller has not come back for it.
         if self.record.bound && self.caller_left(now) {
-            self.cancel(Reason::Caller, now);
+            self.cancel(Canceller::Caller, now);
         }
     }
 
-    pub fn press(&mut self, revision: u64, mut press: Press, now: Millis) -> PressResult {
-        let record = &self.record;
+    /// What is typed into one that has ended unanswered is kept too.
+    pub fn take_draft(&mut self, draft: Arc<Draft>, reply: ReplyTo<SaveResult>) -> Effect {
+        if self.record.press().is_some() {
+            return Effect::Reply(reply.with(Ok(SaveResult::TooLate)));
+        }
+        self.draft = Arc::clone(&draft);
+        if self.is_open() {
+            return Effect::SaveDraft(self.record.id.clone(), draft, reply);
+        }
+        self.edit().unsent = Draft::clone(&draft);
+        self.hold(HeldReply::Draft(reply));
+        Effect::Shelve(Arc::clone(&self.record))
+    }
+
+    /// A press that was meant for the file as it was does not count.
+    pub fn set_stale(&mut self, stale: bool) {
+        if self.is_open() && self.record.stale != stale {
+            self.edit().stale = stale;
+            self.edit().revision += u64::from(stale);
+        }
+    }
+
+    pub fn press(&mut self, revision: u64, press: Press, now: Millis) -> PressResult {
         if !self.is_open() {
             return PressResult::TooLate;
         }
-        let Some(request) = record.item.request().filter(|_| revision == record.revision) else {
-            return PressResult::Stale;
-        };
-        match request.answer(&record.id, &press, record.language, pattern::matches) {
-            Err(PressError::NoSuchButton) => return PressResult::Stale,
-            Err(PressError::Invalid(errors)) => return PressResult::Invalid(errors),
-            Ok(mut answer) if answer.open => {
-                answer.seq = Some(record.last_seq());
-                self.edit().submissions.push(answer);
-            }
+        match self.record.answer_to(&press) {
+            _ if revision != self.record.revision => PressResult::Stale,
+            Err(PressError::NoSuchButton) => PressResult::Stale,
+            Err(PressError::Invalid(errors)) => PressResult::Invalid(errors),
             Ok(answer) => {
-                // The history shows what was sent, and not what was left behind.
-                if record.screen().button(&press.button).is_some_and(|button| button.sends == Sends::Nothing) {
-                    press =
-                        Press { draft: press.draft.note_and_attachments(), button: press.button, ..Press::default() };
-                }
-                let is_cancel = answer.reason.is_some();
-                self.end(Outcome::Answer(Box::new(answer)), (!is_cancel).then_some(press), now);
+                self.edit().take_answer(answer, press, now);
+                self.just_ended = !self.is_open();
+                PressResult::Taken
             }
         }
-        PressResult::Taken
     }
 
     /// Puts `new` in the place of `old`, which a patch was worked out from.
@@ -231,7 +280,7 @@ impl Dialog {
         self.waiters.remove(index);
         self.last_waited = now;
         if self.record.bound && !self.has_waiters() {
-            self.cancel(Reason::Caller, now);
+            self.cancel(Canceller::Caller, now);
         }
     }
 
@@ -256,7 +305,7 @@ impl Dialog {
             self.edit().delivered = seq;
         }
         if std::mem::take(&mut self.just_ended) {
-            effects.push(Effect::Ended(Arc::clone(&self.record), Arc::clone(&self.draft)));
+            effects.push(Effect::Ended(Arc::clone(&self.record)));
         }
         match self.disk {
             Disk::Saving => {}
@@ -294,6 +343,9 @@ impl Dialog {
                 reply.with(Ok(PressResult::TakenUnsaved(cause.clone())))
             }
             (HeldReply::Press(reply, result), _) => reply.with(Ok(result)),
+            (HeldReply::Draft(reply), cause) => {
+                reply.with(Ok(cause.cloned().map_or(SaveResult::Saved, SaveResult::NotOnDisk)))
+            }
             (HeldReply::Replaced(reply), _) => reply.with(Ok(self.disk_warning())),
             (HeldReply::Done(reply, done), _) => reply.with(Ok(done)),
         }
@@ -351,6 +403,9 @@ impl Dialog {
         let timeout = self.record.deadline.filter(|_| self.is_open());
         let retry = if let Disk::Failed { retry_at, .. } = self.disk { Some(retry_at) } else { None };
         let waits = self.waiters.iter().filter_map(|waiter| self.end_of_wait(waiter));
-        [timeout, retry, self.caller_left_at(), self.placement.deadline()].into_iter().flatten().chain(waits)
+        [timeout, retry, self.caller_left_at(), self.placement.deadline(), self.closes_at, self.notice_until]
+            .into_iter()
+            .flatten()
+            .chain(waits)
     }
 }

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use shared::answer::{Answer, Reason};
+use shared::answer::Answer;
 use shared::dialog::Press;
 use shared::draft::Draft;
 use shared::id::DialogId;
 use shared::item::Item;
 use shared::problem::Problem;
-use shared::protocol::page::PressResult;
+use shared::protocol::page::{PressResult, SaveResult};
 use shared::protocol::window::Position;
 
 use super::error::BrokerError;
@@ -38,6 +38,14 @@ pub enum Event {
     Warn(DialogId, Problem),
     /// What was typed into the same request when it last closed unanswered.
     Unshelved(DialogId, Arc<Draft>),
+    /// Whether a file that it shows has changed.
+    Stale(DialogId, bool),
+    /// The person undoes the × of its window.
+    KeepOpen(DialogId),
+    /// Its page lets its window go.
+    Dismiss(DialogId),
+    /// The windows of an earlier host have gone, so their dialogs can show again.
+    OrphansGone,
     InboxOpened,
     InboxClosed,
     /// No command can find this host any more, so it stops.
@@ -52,14 +60,20 @@ pub enum Ask {
     Wait { id: DialogId, caller_env: Option<Box<CallerEnv>>, wait: Wait },
     OpenRecord { id: DialogId, reply: ReplyTo<Arc<Record>> },
     Replace { id: DialogId, old: Arc<Item>, new: Arc<Item>, reply: ReplyTo<Option<Problem>> },
-    Cancel { id: DialogId, reason: Reason, reply: ReplyTo<bool> },
-    SaveDraft { id: DialogId, page: PageId, draft: Arc<Draft>, reply: ReplyTo<Option<String>> },
+    Cancel { id: DialogId, by: Canceller, reply: ReplyTo<bool> },
+    SaveDraft { id: DialogId, page: Option<PageId>, draft: Arc<Draft>, reply: ReplyTo<SaveResult> },
     Press { id: DialogId, revision: u64, press: Box<Press>, reply: ReplyTo<PressResult> },
     Release { id: DialogId, reply: ReplyTo<bool> },
     Start { linger: Option<Linger>, reply: ReplyTo<()> },
     Stop { only_if_idle: bool, reply: ReplyTo<bool> },
     ExpectInbox { within: Millis, reply: ReplyTo<()> },
     Hold { caller: CallerId, duration: Option<Millis>, reply: ReplyTo<()> },
+}
+
+pub enum Canceller {
+    Caller,
+    /// With the note and the attachments of this draft.
+    Person(Box<Draft>),
 }
 
 pub struct Wait {
@@ -120,10 +134,12 @@ pub enum WindowEvent {
 pub enum Effect {
     /// Must be followed by `Event::Saved`. Nobody hears of a change before that.
     Save(Arc<Record>),
-    /// Comes once for each dialog, with its draft, before its end is saved.
-    Ended(Arc<Record>, Arc<Draft>),
-    /// Writes a draft, and then replies with why that failed, if it did.
-    SaveDraft(DialogId, Arc<Draft>, ReplyTo<Option<String>>),
+    /// Comes once for each dialog, before its end is saved.
+    Ended(Arc<Record>),
+    /// More has been typed into one that has ended.
+    Shelve(Arc<Record>),
+    /// Writes a draft, and then replies.
+    SaveDraft(DialogId, Arc<Draft>, ReplyTo<SaveResult>),
     Reply(Reply),
     OpenWindow {
         record: Arc<Record>,

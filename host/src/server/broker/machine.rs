@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use shared::answer::{Answer, Reason};
+use shared::answer::Answer;
 use shared::draft::Draft;
 use shared::id::DialogId;
-use shared::protocol::page::{DialogStatus, PressResult};
+use shared::protocol::page::{DialogStatus, PressResult, SaveResult};
 use shared::screen::Manner;
 
 use super::dialog::{Dialog, HeldReply};
@@ -92,6 +92,13 @@ impl Broker {
         }
     }
 
+    /// Shows none of the dialogs so far until `Event::OrphansGone`.
+    pub fn hold_back(&mut self) {
+        for dialog in &mut self.dialogs {
+            dialog.placement = Placement::Held;
+        }
+    }
+
     pub fn step(&mut self, event: Event, now: Millis) -> Vec<Effect> {
         let mut effects = Vec::new();
         // Deadlines go first, so that a late answer never beats its timeout.
@@ -107,6 +114,12 @@ impl Broker {
     fn find(&mut self, id: &DialogId) -> Result<&mut Dialog, BrokerError> {
         let found = self.dialogs.iter_mut().find(|dialog| dialog.record.id == *id);
         found.ok_or_else(|| BrokerError::UnknownDialog(id.clone()))
+    }
+
+    fn change(&mut self, id: &DialogId, change: impl FnOnce(&mut Dialog)) {
+        if let Ok(dialog) = self.find(id) {
+            change(dialog);
+        }
     }
 
     fn on_event(&mut self, event: Event, now: Millis, effects: &mut Vec<Effect>) {
@@ -142,26 +155,24 @@ impl Broker {
                     self.next_window = Some((now + FIRST_PAINT, Box::new(dialog.record.caller_env.clone())));
                 }
             }
-            Event::Notified(id, taken) => {
-                if let Ok(dialog) = self.find(&id) {
-                    dialog.on_notified(taken, now);
-                }
-            }
-            Event::Ruled(answer) => {
-                if let Ok(dialog) = self.find(&answer.dialog_id) {
-                    dialog.end_with(*answer, now);
-                }
-            }
-            Event::Warn(id, warning) => {
-                if let Ok(dialog) = self.find(&id) {
-                    dialog.edit().warnings.push(warning);
-                }
-            }
-            Event::Unshelved(id, draft) => {
-                if let Ok(dialog) = self.find(&id)
-                    && dialog.draft.is_empty()
-                {
+            Event::Notified(id, taken) => self.change(&id, |dialog| dialog.on_notified(taken, now)),
+            Event::Ruled(answer) => self.change(&answer.dialog_id.clone(), |dialog| _ = dialog.end_with(*answer, now)),
+            Event::Warn(id, warning) => self.change(&id, |dialog| dialog.edit().warnings.push(warning)),
+            Event::Unshelved(id, draft) => self.change(&id, |dialog| {
+                if dialog.draft.is_empty() {
                     dialog.draft = draft;
+                }
+            }),
+            Event::Stale(id, stale) => self.change(&id, |dialog| dialog.set_stale(stale)),
+            Event::KeepOpen(id) => self.change(&id, |dialog| dialog.closes_at = None),
+            Event::Dismiss(id) => self.change(&id, |dialog| {
+                if !dialog.is_open() || dialog.closes_at.is_some() {
+                    dialog.dismiss(now);
+                }
+            }),
+            Event::OrphansGone => {
+                for dialog in self.dialogs.iter_mut().filter(|dialog| dialog.placement == Placement::Held) {
+                    dialog.placement = Placement::Queued;
                 }
             }
             Event::InboxOpened => {
@@ -206,25 +217,18 @@ impl Broker {
                     Err(error) => return Some(reply.with(Err(error))),
                 }
             }
-            Ask::Cancel { id, reason, reply } => {
+            Ask::Cancel { id, by, reply } => {
                 let Ok(dialog) = self.find(&id) else { return Some(reply.with(Ok(false))) };
-                let cancelled = dialog.cancel(reason, now);
-                // The page has asked before it discards what was typed.
-                if reason == Reason::User {
-                    dialog.draft = Arc::default();
-                }
+                let cancelled = dialog.cancel(by, now);
                 if dialog.manner() == Manner::Toast {
                     dialog.move_to(Placement::Gone, effects);
                 }
                 dialog.hold(HeldReply::Done(reply, cancelled));
             }
             Ask::SaveDraft { id, page, draft, reply } => {
-                let Some(dialog) = self.find(&id).ok().filter(|dialog| dialog.is_open()) else {
-                    return Some(reply.with(Ok(None)));
-                };
-                dialog.draft = Arc::clone(&draft);
-                dialog.typist = Some(page);
-                effects.push(Effect::SaveDraft(id, draft, reply));
+                let Ok(dialog) = self.find(&id) else { return Some(reply.with(Ok(SaveResult::TooLate))) };
+                dialog.typist = page;
+                effects.push(dialog.take_draft(draft, reply));
             }
             Ask::Press { id, revision, press, reply } => {
                 let Ok(dialog) = self.find(&id) else { return Some(reply.with(Ok(PressResult::TooLate))) };
@@ -355,6 +359,9 @@ impl Broker {
                 caller_left: dialog.caller_left(now),
                 queued,
                 unsaved: dialog.save_error().cloned(),
+                stale: dialog.record.stale,
+                has_window: dialog.placement.is_shown(),
+                closing: dialog.closes_at.is_some(),
             },
         };
         let shown = self.dialogs.iter().filter(|dialog| dialog.is_open() || dialog.placement != Placement::Gone);

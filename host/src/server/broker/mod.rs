@@ -17,7 +17,7 @@ mod snapshot;
 mod tests;
 
 pub use error::BrokerError;
-pub use event::{Ask, CallerId, Effect, Event, Wait, WindowEvent};
+pub use event::{Ask, CallerId, Canceller, Effect, Event, Wait, WindowEvent};
 pub use machine::Broker;
 pub use reply::{Pending, Reply, ReplyTo, WaitUpdate};
 pub use snapshot::{OpenDialog, PageId, Snapshot};

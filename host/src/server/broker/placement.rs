@@ -9,6 +9,8 @@ const FAILURES_A_MINUTE: usize = 6;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Placement {
+    /// The window that an earlier host gave it may still be on screen.
+    Held,
     Queued,
     /// The system's notification service is being asked.
     Notifying,
@@ -43,6 +45,10 @@ impl Placement {
         matches!(self, Self::Notifying | Self::Window { stage: Stage::Starting { .. }, .. })
     }
 
+    pub fn is_shown(&self) -> bool {
+        matches!(self, Self::Window { stage: Stage::Shown { .. }, .. })
+    }
+
     pub fn deadline(&self) -> Option<Millis> {
         match *self {
             Self::Window { stage: Stage::Starting { give_up_at } | Stage::Loading { give_up_at }, .. } => {
@@ -50,7 +56,7 @@ impl Placement {
             }
             Self::Window { stage: Stage::Shown { close_at }, .. } => close_at,
             Self::Inbox { browser_at } => browser_at,
-            Self::Queued | Self::Notifying | Self::Gone => None,
+            Self::Held | Self::Queued | Self::Notifying | Self::Gone => None,
         }
     }
 }

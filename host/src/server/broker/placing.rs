@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde_json::Value;
-use shared::answer::{Answer, Reason};
+use shared::answer::Answer;
 use shared::dialog::notification::{DELIVERED, Notification, QUEUED};
 use shared::problem::Refusal;
 use shared::protocol::window::Position;
@@ -54,7 +54,7 @@ impl Dialog {
     }
 
     fn fail(&mut self, error: &str, advice: &str, now: Millis) {
-        self.end(Outcome::Error(Refusal::new(error, advice)), None, now);
+        self.interrupt(Outcome::Error(Refusal::new(error, advice)), now);
     }
 
     pub fn on_notified(&mut self, taken: bool, now: Millis) {
@@ -88,8 +88,10 @@ impl Dialog {
                 self.placement = Placement::Window { position, stage: Stage::Shown { close_at } };
             }
             WindowEvent::Dismissed => {
-                self.cancel(Reason::User, now);
-                self.move_to(Placement::Gone, effects);
+                self.begin_closing(now);
+                if is_toast {
+                    self.move_to(Placement::Gone, effects);
+                }
             }
             WindowEvent::Impossible(cause) => {
                 self.move_to(inbox(now), effects);
@@ -147,7 +149,8 @@ impl Dialog {
         }
         // A window stays until its answer is on disk.
         let awaits_disk = matches!(self.placement, Placement::Window { .. }) && !self.disk_was_tried();
-        if !self.is_open() && !awaits_disk {
+        let is_notice = self.notice_until.is_some() && self.placement.is_shown();
+        if !self.is_open() && !awaits_disk && !is_notice {
             self.move_to(Placement::Gone, effects);
         }
     }
@@ -166,7 +169,8 @@ impl Dialog {
             }
             Placement::Notifying if !self.is_open() => self.placement = Placement::Gone,
             // A toast outlasts its answer.
-            Placement::Queued | Placement::Window { .. } | Placement::Notifying | Placement::Gone => {}
+            Placement::Held | Placement::Queued | Placement::Window { .. } | Placement::Notifying | Placement::Gone => {
+            }
         }
     }
 }

@@ -8,7 +8,7 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::routing::{delete, get, post};
 use axum::{Extension, Json};
 use serde::Serialize;
-use shared::answer::{Answer, Reason};
+use shared::answer::Answer;
 use shared::limits;
 
 use super::access::{Access, Routes};
@@ -16,6 +16,7 @@ use super::parameters::Parameters;
 use super::{body, local_only, openapi};
 use crate::base::error::Error;
 use crate::base::replies::{Cancelled, DialogSummary, HistoryEntry, HostStatus, Patched};
+use crate::server::broker::Canceller;
 use crate::server::handle::WaitFor;
 use crate::server::service::{Opened, Service, Wait, WaitEnd};
 use crate::store::journal::Trust;
@@ -95,7 +96,7 @@ async fn patch(
 
 async fn cancel(State(service): State<Arc<Service>>, parameters: Parameters) -> Result<Json<Cancelled>, Error> {
     let Ok(id) = parameters.dialog_id() else { return Ok(Json(Cancelled { cancelled: false })) };
-    Ok(Json(Cancelled { cancelled: service.broker.cancel(id, Reason::Caller).await? }))
+    Ok(Json(Cancelled { cancelled: service.broker.cancel(id, Canceller::Caller).await? }))
 }
 
 async fn list(State(service): State<Arc<Service>>) -> Json<Vec<DialogSummary>> {

@@ -9,7 +9,6 @@ use axum::http::HeaderMap;
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{delete, get, post};
-use shared::answer::Reason;
 use shared::{intake, limits};
 
 use super::access::Routes;
@@ -18,6 +17,7 @@ use super::parameters::Parameters;
 use crate::base::error::Error;
 use crate::base::replies::{Closed, Cursor, ShownWindow, WindowEvents, WindowSummary, Written};
 use crate::base::wire::IDEMPOTENCY_HEADER;
+use crate::server::broker::Canceller;
 use crate::server::service::Service;
 use crate::store::console::Window;
 
@@ -53,7 +53,7 @@ async fn list(State(service): State<Arc<Service>>) -> Json<Vec<WindowSummary>> {
 }
 
 async fn close(State(service): State<Arc<Service>>, window: Window) -> Result<Json<Closed>, Error> {
-    Ok(Json(Closed { closed: service.broker.cancel(window.record.id.clone(), Reason::Caller).await? }))
+    Ok(Json(Closed { closed: service.broker.cancel(window.record.id.clone(), Canceller::Caller).await? }))
 }
 
 async fn write(

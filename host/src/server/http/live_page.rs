@@ -12,7 +12,6 @@ use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use shared::answer::Reason;
 use shared::id::DialogId;
 use shared::reveal::one_line;
 use shared::{intake, limits};
@@ -23,6 +22,7 @@ use super::parameters::Parameters;
 use super::socket::{Gone, greeting, receive, send};
 use crate::base::error::Error;
 use crate::base::tokens;
+use crate::server::broker::Canceller;
 use crate::server::service::Service;
 use crate::server::service::live_document;
 use crate::server::surface::{live_page_key, live_shell_secret};
@@ -175,7 +175,11 @@ async fn relay(service: &Service, window: &Window, viewer: Viewer, socket: &mut 
                 let _ = window.console.record(Entry::Handled(seq));
             }
             Some(FromShell::Close) => {
-                service.broker.cancel(window.record.id.clone(), Reason::User).await.map_err(Error::from)?;
+                service
+                    .broker
+                    .cancel(window.record.id.clone(), Canceller::Person(Box::default()))
+                    .await
+                    .map_err(Error::from)?;
             }
             Some(FromShell::Handled { .. } | FromShell::Hello { .. }) | None => {}
         }

@@ -10,7 +10,6 @@ use axum::extract::State;
 use axum::extract::ws::{WebSocket, WebSocketUpgrade};
 use axum::response::Response;
 use axum::routing::get;
-use shared::answer::Reason;
 use shared::id::DialogId;
 use shared::limits;
 use shared::prepare::Effort;
@@ -22,7 +21,7 @@ use super::access::{Access, Routes};
 use super::socket::{Gone, greeting, receive, send};
 use crate::base::error::Error;
 use crate::base::time;
-use crate::server::broker::{OpenDialog, Snapshot};
+use crate::server::broker::{Canceller, Event, OpenDialog, Snapshot};
 use crate::server::service::{ConnectedPage, Scope, Service};
 use crate::store::journal::Record;
 use crate::store::rules::SavedRules;
@@ -137,7 +136,7 @@ impl Connection {
 
     async fn send_changes(&mut self, old: &OpenDialog, new: &OpenDialog) -> Result<(), Gone> {
         let id = &new.record.id;
-        if !Arc::ptr_eq(&old.record.item, &new.record.item) {
+        if !Arc::ptr_eq(&old.record.item, &new.record.item) || old.record.revision != new.record.revision {
             self.show(new).await?;
         }
         if old.status != new.status {
@@ -156,19 +155,29 @@ impl Connection {
         let reply = match message {
             ToHost::Draft { id, draft } if scope.covers(&id) => {
                 let saved = service.broker.save_draft(id.clone(), self.page.id, draft).await;
-                ToPage::DraftSaved { id, error: saved.map_err(Error::from)? }
+                ToPage::DraftSaved { id, result: saved.map_err(Error::from)? }
             }
             ToHost::Press { id, revision, button, draft, secrets } if scope.covers(&id) => {
                 ToPage::Pressed { result: service.press(id.clone(), revision, button, draft, secrets).await?, id }
             }
-            ToHost::Cancel { id } if scope.covers(&id) => {
-                service.broker.cancel(id, Reason::User).await.map_err(Error::from)?;
+            ToHost::Validate { id, draft } if scope.covers(&id) => {
+                ToPage::Validated { errors: service.validate(&id, draft).await?, id }
+            }
+            ToHost::Cancel { id, draft } if scope.covers(&id) => {
+                service.broker.cancel(id, Canceller::Person(Box::new(draft))).await.map_err(Error::from)?;
                 return Ok(());
             }
+            ToHost::KeepOpen { id } if scope.covers(&id) => return self.tell(Event::KeepOpen(id)),
+            ToHost::Dismiss { id } if scope.covers(&id) => return self.tell(Event::Dismiss(id)),
             lookup if scope.is_inbox() => service.blocking(move |service| look_up(service, lookup)).await??,
             _ => return Err(Gone),
         };
         send(&mut self.socket, &reply).await
+    }
+
+    fn tell(&self, event: Event) -> Result<(), Gone> {
+        self.service.broker.tell(event);
+        Ok(())
     }
 
     /// Shows a dialog at once, and again when the rest of a long text has its colours.

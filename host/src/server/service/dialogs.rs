@@ -79,7 +79,7 @@ impl Service {
             answer.warnings.append(&mut warnings);
             return Ok(Opened::Ruled(Box::new(answer)));
         }
-        let new = NewItem { item: Item::Dialog(request), warnings, bound: false };
+        let new = NewItem::new(Item::Dialog(request), warnings);
         self.submit(id, new, trust, self.default_env(), wait_for).await.map(Opened::Asked)
     }
 
@@ -91,7 +91,7 @@ impl Service {
                 "a prompt can save rules, so send `Authorization: Bearer <token>`, or use `agent-interact dialog`";
             return Err(Error::new(ErrorKind::Forbidden, "A permission request needs the token", advice));
         }
-        let caller = Caller { reads_files: false, takes_edits: true, enforces_mode: false };
+        let caller = Caller { reads_files: false, takes_edits: true, takes_note: true, enforces_mode: false };
         let ruled = Permissions::new(&self.home).decide(id, &mut intake.request, caller);
         Ok((intake, ruled))
     }
@@ -99,14 +99,14 @@ impl Service {
     pub(super) async fn submit(
         self: &Arc<Self>,
         id: DialogId,
-        NewItem { item, warnings, bound }: NewItem,
+        NewItem { item, warnings, bound, shown_files }: NewItem,
         trust: Trust,
         caller_env: CallerEnv,
         wait_for: WaitFor,
     ) -> Result<Wait, Error> {
         let _stay = self.broker.stay();
         let (item, warnings) = self.blocking(move |service| service.admit(item, warnings)).await??.into_parts();
-        let record = Record { warnings, bound, ..Record::new(id, item, trust, caller_env, time::now()) };
+        let record = Record { warnings, bound, shown_files, ..Record::new(id, item, trust, caller_env, time::now()) };
         self.prepare_in_background(record.clone());
         Ok(Wait { service: Arc::clone(self), updates: self.broker.submit(record, wait_for) })
     }

@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::Value;
-use shared::answer::Reason;
 use shared::id::DialogId;
 use shared::intake::{self, WindowCommand};
 use shared::item::Item;
@@ -16,6 +15,7 @@ use crate::base::replies::{ShownWindow, WindowEvents, WindowSummary};
 use crate::base::time::Millis;
 use crate::base::tokens;
 use crate::base::wire::NewItem;
+use crate::server::broker::Canceller;
 use crate::server::handle::WaitFor;
 use crate::store::console::{Author, Window};
 use crate::store::journal::Trust;
@@ -27,7 +27,7 @@ const NO_WAIT: WaitFor = WaitFor { after: None, timeout: Some(0) };
 impl Service {
     pub async fn show_window(self: &Arc<Self>, json: &[u8]) -> Result<ShownWindow, Error> {
         let (show, warnings) = intake::live_window(json)?;
-        let new = NewItem { item: Item::Window(show.into()), warnings, bound: false };
+        let new = NewItem::new(Item::Window(show.into()), warnings);
         let wait = self.submit(tokens::dialog_id(), new, Trust::Token, self.default_env(), NO_WAIT).await?;
         Ok(match wait.end().await? {
             WaitEnd::TimedOut(pending) => self.describe_pending(pending).into_answer("").into(),
@@ -65,7 +65,7 @@ impl Service {
         let seq = window.console.append(Author::Agent, message, false, key.map(|key| format!("agent {key}")))?;
         if command == Some(WindowCommand::Close) {
             // This fails only as the host exits, which closes the window too.
-            let _ = self.broker.cancel(id.clone(), Reason::Caller).await;
+            let _ = self.broker.cancel(id.clone(), Canceller::Caller).await;
         }
         Ok(seq)
     }

@@ -11,6 +11,7 @@ mod pages;
 mod press;
 mod screen_cache;
 mod screens;
+mod shown_files;
 mod state;
 
 pub use dialogs::{Opened, Wait, WaitEnd, host_status};

@@ -9,7 +9,7 @@ use shared::protocol::page::{HistoryLine, PastDialog};
 use shared::screen::Manner;
 
 use super::state::Service;
-use crate::server::broker::PageId;
+use crate::server::broker::{Event, PageId};
 use crate::store::journal::Record;
 use crate::store::rules::RuleStore;
 
@@ -36,7 +36,8 @@ impl Scope {
 
     pub fn shows(&self, record: &Record) -> bool {
         match self {
-            Self::Window(id) => record.id == *id,
+            // A toast outlasts its answer.
+            Self::Window(id) => record.id == *id && (record.is_open() || record.item.manner() == Manner::Toast),
             Self::Inbox => record.is_open() && record.item.manner() != Manner::Toast,
         }
     }
@@ -57,7 +58,7 @@ impl Drop for ConnectedPage {
     fn drop(&mut self) {
         self.service.pages.fetch_sub(1, Ordering::Relaxed);
         if self.scope.is_inbox() {
-            self.service.broker.inbox_closed();
+            self.service.broker.tell(Event::InboxClosed);
         }
     }
 }
@@ -85,7 +86,7 @@ impl Service {
     pub fn connect_page(self: &Arc<Self>, scope: Scope) -> ConnectedPage {
         self.pages.fetch_add(1, Ordering::Relaxed);
         if scope.is_inbox() {
-            self.broker.inbox_opened();
+            self.broker.tell(Event::InboxOpened);
         }
         ConnectedPage { id: PageId(NEXT_PAGE.fetch_add(1, Ordering::Relaxed)), scope, service: Arc::clone(self) }
     }
@@ -96,8 +97,7 @@ impl Service {
 
     pub fn past_dialog(&self, id: &DialogId) -> Option<PastDialog> {
         let record = self.journal.done(id)?;
-        let draft = record.press().map(|press| press.draft.clone()).unwrap_or_default();
-        Some(PastDialog { line: record.history_line(), screen: self.screen(&record, Effort::Quick).screen, draft })
+        Some(record.past_dialog(self.screen(&record, Effort::Quick).screen))
     }
 
     pub fn rules(&self) -> RuleStore {

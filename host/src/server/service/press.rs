@@ -6,14 +6,15 @@ use std::io;
 use std::sync::Arc;
 
 use serde_json::Value;
+use shared::answer::FieldError;
 use shared::dialog::Press;
 use shared::dialog::permission::Decision;
 use shared::draft::{Draft, Secrets};
 use shared::id::DialogId;
 use shared::pattern;
 use shared::protocol::page::PressResult;
-use shared::screen::{Manner, Screen, Sends};
-use shared::widget::Field;
+use shared::screen::Screen;
+use shared::widget::{Field, Inputs};
 
 use super::state::Service;
 use crate::base::error::Error;
@@ -44,15 +45,30 @@ impl Service {
         Ok(result?)
     }
 
+    /// The page knows of its secrets itself.
+    pub async fn validate(self: &Arc<Self>, id: &DialogId, draft: Draft) -> Result<Vec<FieldError>, Error> {
+        let Some(record) = self.shown(id) else { return Ok(Vec::new()) };
+        let words = record.language.words();
+        self.blocking(move |_| {
+            record.screen().errors(Inputs {
+                draft: &draft,
+                has_secret: &|_| true,
+                matcher: Some(pattern::matches),
+                words,
+            })
+        })
+        .await
+    }
+
     fn complete(&self, record: &Record, mut press: Press, secrets: &Secrets) -> Result<Press, PressResult> {
         let screen = record.screen();
         press.selection = self.selection(&screen, &press.draft);
+        // Before the press, which the broker then refuses: the person has not been told yet.
+        self.look_at_files(record);
         if let Some(rules) = self.denying_rules(record, &press) {
             return Err(PressResult::Forbidden(rules));
         }
-        if sends_secrets(&screen, &press.button)
-            && let Err(error) = self.store_secrets(&screen, secrets, &mut press.secret_files)
-        {
+        if let Err(error) = self.store_secrets(&screen, secrets, &mut press) {
             remove_files(&press.secret_files);
             return Err(PressResult::Failed(error.to_string()));
         }
@@ -62,7 +78,7 @@ impl Service {
     /// The deny rules against what this press would allow.
     fn denying_rules(&self, record: &Record, press: &Press) -> Option<Vec<String>> {
         let mut permission = record.permission()?.clone();
-        let answer = record.item.request()?.answer(&record.id, press, record.language, pattern::matches).ok()?;
+        let answer = record.answer_to(press).ok()?;
         let Decision::Allow { input: edited, .. } = Decision::of(&answer)? else { return None };
         permission.input = edited.unwrap_or(permission.input);
         Permissions::new(&self.home).denying_rules(&permission)
@@ -73,26 +89,16 @@ impl Service {
         self.data.of(screen.data_nodes().get(pointing.slot)?).ok()?.selection(pointing)
     }
 
-    fn store_secrets(
-        &self,
-        screen: &Screen,
-        secrets: &Secrets,
-        files: &mut BTreeMap<String, String>,
-    ) -> io::Result<()> {
+    fn store_secrets(&self, screen: &Screen, secrets: &Secrets, press: &mut Press) -> io::Result<()> {
+        let Some(button) = screen.button(&press.button) else { return Ok(()) };
         for field in screen.fields() {
-            if matches!(field, Field::Secret(_)) && secrets.has(field.id()) {
+            if matches!(field, Field::Secret(_)) && secrets.has(field.id()) && screen.sends(button, field) {
                 let path = SecretFiles::new(&self.home).store(secrets.get(field.id()), self.settings.secret_life)?;
-                files.insert(field.id().to_owned(), path.to_string_lossy().into_owned());
+                press.secret_files.insert(field.id().to_owned(), path.to_string_lossy().into_owned());
             }
         }
         Ok(())
     }
-}
-
-/// Whoever refuses their consent may give their reasons, but does not hand over a secret.
-fn sends_secrets(screen: &Screen, button_id: &str) -> bool {
-    let Some(button) = screen.button(button_id) else { return false };
-    button.sends != Sends::Nothing && (button.primary || screen.manner != Manner::Consent)
 }
 
 /// One that cannot be removed now goes when it expires.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use shared::id::DialogId;
 
 use crate::base::home::Home;
+use crate::base::time::{self, Millis};
 use crate::base::tokens;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -76,6 +77,15 @@ impl Folders {
         let mut ids: Vec<DialogId> = self.files(folder).filter_map(|path| id_of(&path)).collect();
         ids.sort();
         ids
+    }
+
+    pub fn last_written_first(&self, folder: Folder) -> Vec<(Millis, DialogId)> {
+        let written_at =
+            |path: &Path| path.metadata().and_then(|file| file.modified()).map_or(Millis::MAX / 2, time::of);
+        let mut files: Vec<_> =
+            self.files(folder).filter_map(|path| Some((written_at(&path), id_of(&path)?))).collect();
+        files.sort_by(|a, b| b.cmp(a));
+        files
     }
 }
 

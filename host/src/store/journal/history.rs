@@ -5,27 +5,43 @@ use shared::answer::{self, Reason};
 use shared::dialog::notification;
 use shared::dialog::permission;
 use shared::item::Listing;
-use shared::protocol::page::HistoryLine;
+use shared::protocol::page::{HistoryLine, PastDialog};
 use shared::reveal::one_line;
+use shared::screen::Screen;
 
 use super::folders::Folder;
 use super::reader::Journal;
 use super::record::{Outcome, Record};
 use crate::base::replies::HistoryEntry;
-use crate::base::time;
+use crate::base::time::{self, Millis, SECOND};
+
+/// A file's time may be behind the clock by this much.
+const FILE_TIME_STEP: Millis = 2 * SECOND;
 
 impl Journal {
-    /// The newest records that hold every word of `search`, in their request or their answer.
+    /// The records that hold every word of `search`, in their request or their answer. The last to end is first.
     pub fn history(&self, search: &str, limit: usize) -> Vec<Record> {
         let words: Vec<String> = search.split_whitespace().map(str::to_lowercase).collect();
         let oldest = time::now().saturating_sub(self.keep);
         let is_kept =
             |record: &Record| record.end.as_ref().is_some_and(|end| end.at >= oldest) || !record.end_was_delivered();
-        let newest_first = self.folders.ids(Folder::Done).into_iter().rev().filter_map(|id| self.done(&id));
-        newest_first
-            .filter(|record| record.listing() == Listing::Dialogs && is_kept(record) && record.holds_all(&words))
-            .take(limit)
-            .collect()
+        let ended_at = |record: &Record| record.end.as_ref().map_or(0, |end| end.at);
+        let mut found: Vec<Record> = Vec::new();
+        for (written_at, id) in self.folders.last_written_first(Folder::Done) {
+            // A record is written as it ends, or later, so none of the rest has ended after those that are found.
+            if found.len() == limit && found.last().is_none_or(|last| ended_at(last) > written_at + FILE_TIME_STEP) {
+                break;
+            }
+            let is_wanted =
+                |record: &Record| record.listing() == Listing::Dialogs && is_kept(record) && record.holds_all(&words);
+            if let Some(record) = self.done(&id).filter(is_wanted) {
+                let place =
+                    found.partition_point(|other| (ended_at(other), &other.id) > (ended_at(&record), &record.id));
+                found.insert(place, record);
+                found.truncate(limit);
+            }
+        }
+        found
     }
 }
 
@@ -54,7 +70,7 @@ impl Record {
             return true;
         }
         let mut text = self.outcome_in_words();
-        gather_text(&json!([self.id, self.item.request(), self.submissions, self.answer()]), &mut text);
+        gather_text(&json!([self.id, self.item.request(), self.submissions, self.answer(), self.unsent]), &mut text);
         let text = text.to_lowercase();
         lowercase_words.iter().all(|word| text.contains(word))
     }
@@ -89,6 +105,14 @@ impl Record {
             answered,
             queued: !answered && self.answer().is_some_and(|answer| answer.action == notification::QUEUED),
         }
+    }
+
+    /// All of it, for the inbox's history. `screen` is its own, prepared.
+    pub fn past_dialog(&self, screen: Screen) -> PastDialog {
+        let sent = self.sent();
+        let is_unsent = !self.unsent.is_empty() && screen.in_words(&self.unsent) != screen.in_words(&sent);
+        let draft = if is_unsent { self.unsent.clone() } else { sent };
+        PastDialog { line: self.history_line(), screen, draft, is_unsent, submissions: self.submissions.clone() }
     }
 
     fn outcome_in_words(&self) -> String {

@@ -2,6 +2,7 @@
 //!
 //! A `Journal` only reads, so any command may hold one. Only the host has a `JournalWriter`.
 
+mod ending;
 mod folders;
 mod history;
 mod prune;

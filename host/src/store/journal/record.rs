@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use shared::answer::Answer;
 use shared::dialog::{Permission, Press, Request, Source};
+use shared::draft::Draft;
 use shared::id::DialogId;
 use shared::item::{Item, Listing};
 use shared::problem::{Problem, Refusal};
@@ -13,6 +14,7 @@ use shared::words::Language;
 
 use crate::base::caller_env::CallerEnv;
 use crate::base::replies::{DialogSummary, WindowSummary};
+use crate::base::shown_file::ShownFile;
 use crate::base::time::Millis;
 use crate::base::tokens;
 
@@ -38,18 +40,24 @@ pub struct Record {
     pub language: Language,
     pub warnings: Vec<Problem>,
     pub deadline: Option<Millis>,
-    /// Rises when the options or buttons change.
+    /// Rises when the options or buttons change, or a file that it shows.
     pub revision: u64,
     /// A caller has blocked on it, so the absence of one is worth telling the person.
     pub awaited: bool,
     pub reminded: bool,
     /// It closes when its caller goes, as a hook's and `run`'s do.
     pub bound: bool,
+    /// The files that it asks for consent about.
+    pub shown_files: Vec<ShownFile>,
+    /// One of those has changed. It is not stored, since the next host looks again.
+    pub stale: bool,
     /// The answers that left it open.
     pub submissions: Vec<Answer>,
     /// How many of the submissions, and then the end, have reached a caller.
     pub delivered: u64,
     pub end: Option<End>,
+    /// If it ended with no press: what had been entered, and was typed on into its notice.
+    pub unsent: Draft,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -95,9 +103,12 @@ impl Record {
             awaited: false,
             reminded: false,
             bound: false,
+            shown_files: Vec::new(),
+            stale: false,
             submissions: Vec::new(),
             delivered: 0,
             end: None,
+            unsent: Draft::default(),
         }
     }
 
@@ -111,6 +122,10 @@ impl Record {
 
     pub fn permission(&self) -> Option<&Permission> {
         self.item.request()?.permission()
+    }
+
+    pub fn has_changed_file(&self) -> bool {
+        self.shown_files.iter().any(ShownFile::has_changed)
     }
 
     pub fn screen(&self) -> Screen {

@@ -19,11 +19,11 @@ use crate::base::tokens;
 const SHELVING: Millis = 5 * SECOND;
 
 impl JournalWriter {
-    pub fn shelve(&self, record: &Record, draft: &Draft) {
-        if draft.is_empty() || record.press().is_some() {
+    pub fn shelve(&self, record: &Record) {
+        if record.unsent.is_empty() || record.permission().is_some() {
             return;
         }
-        if let (Some(file), Ok(bytes)) = (self.shelf_file(record), v1::write_draft(draft)) {
+        if let (Some(file), Ok(bytes)) = (self.shelf_file(record), v1::write_draft(&record.unsent)) {
             let _ = write_private(&file, &bytes);
         }
     }

@@ -5,14 +5,14 @@ mod preview;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 pub use decision::{ALLOW, ALWAYS_ALLOW, DENY, Decider, Decision};
 pub use preview::{Preview, Risk, Subject};
 
 use super::approval;
 use super::dialog_type::{DialogType, Submission};
-use crate::answer::Answer;
+use crate::answer::{Answer, Unsent};
 use crate::check::Check;
 use crate::draft::{Draft, trimmed};
 use crate::node::{Alert, Level, Pair, Pairs, TextInput};
@@ -122,7 +122,7 @@ impl Permission {
             })));
         }
         let mut rest = self.input.clone();
-        rest.retain(|key, value| !preview.shown.contains(key) && !value.is_null());
+        rest.retain(|key, _| !preview.shown.contains(key));
         if let Some(evidence) = approval::evidence(&rest.into()) {
             widgets.push(evidence);
         }
@@ -163,25 +163,27 @@ fn buttons(preview: &Preview, words: &Words) -> Vec<Button> {
     let reaction = |field_id: &str, label: Option<&str>| {
         Some(Reaction { field_id: field_id.to_owned(), label: label.map(str::to_owned) })
     };
-    let secondary = |id: &str, label: &str, letter: char| Button {
-        letter: Some(letter),
-        sends: Sends::Anything,
-        ..Button::new(id, label, Variant::Outline)
+    let omits = if preview.allow_drops_feedback { vec![Field::FEEDBACK_ID.to_owned()] } else { Vec::new() };
+    let allow = Button {
+        omits,
+        when_typed: reaction(Field::EDITOR_ID, Some(words.allow_with_edits)),
+        ..Button::consent(ALLOW, allow)
     };
-    let mut buttons = vec![
-        Button {
-            letter: Some('y'),
-            when_typed: reaction(Field::EDITOR_ID, Some(words.allow_with_edits)),
-            ..Button::primary(ALLOW, allow)
-        },
-        Button { when_typed: reaction(Field::FEEDBACK_ID, Some(deny_with_feedback)), ..secondary(DENY, deny, 'n') },
-    ];
-    if preview.grant.is_some() {
+    let always_allow = preview.grant.as_ref().map(|_| Button {
+        consents: true,
+        letter: Some('a'),
+        omits: allow.omits.clone(),
+        sends: Sends::Anything,
         // The rule on show is for the call as it came, so it does not go with an edit.
-        let when_typed = reaction(Field::EDITOR_ID, None);
-        buttons.push(Button { when_typed, ..secondary(ALWAYS_ALLOW, words.always_allow, 'a') });
-    }
-    buttons
+        when_typed: reaction(Field::EDITOR_ID, None),
+        ..Button::new(ALWAYS_ALLOW, words.always_allow, Variant::Outline)
+    });
+    let deny = Button {
+        omits: vec![Field::EDITOR_ID.to_owned()],
+        when_typed: reaction(Field::FEEDBACK_ID, Some(deny_with_feedback)),
+        ..Button::refusal(DENY, deny)
+    };
+    always_allow.into_iter().chain([deny, allow]).collect()
 }
 
 impl DialogType for Permission {
@@ -193,7 +195,7 @@ impl DialogType for Permission {
         Manner::Consent
     }
 
-    /// It has its feedback field instead, since no agent takes a note with an allow.
+    /// It has its feedback field instead, since no agent takes a file with its answer.
     fn takes_note(&self) -> bool {
         false
     }
@@ -239,5 +241,11 @@ impl DialogType for Permission {
 
     fn fill_answer(&self, Submission { button, draft, .. }: Submission<'_>, answer: &mut Answer) {
         answer.data = self.decision(button, draft).into_data();
+        answer.note = trimmed(&draft.feedback).filter(|_| button.consents);
+    }
+
+    fn fill_unsent(&self, draft: &Draft, _values: Map<String, Value>, unsent: &mut Unsent) {
+        unsent.data = self.edited_input(draft).map(|input| json!({"input": input}));
+        unsent.note = trimmed(&draft.feedback);
     }
 }

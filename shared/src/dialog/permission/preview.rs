@@ -15,6 +15,8 @@ pub struct Preview {
     pub risks: Vec<Risk>,
     /// The key of the input that the person may change, if the agent can honour that.
     pub editable: Option<String>,
+    /// The agent can be told nothing with an allow.
+    pub allow_drops_feedback: bool,
     pub grant: Option<Grant>,
     /// The ask rules that call for this prompt.
     pub asked_by: Vec<String>,

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::{Arc, Mutex};
 
 use serde_json::Value;
-use shared::answer::{Answer, Reason};
+use shared::answer::Answer;
 use shared::dialog::Press;
 use shared::draft::Draft;
 use shared::id::DialogId;
@@ -17,7 +17,7 @@ use shared::item::Item;
 use shared::protocol::page::PressResult;
 use shared::protocol::window::Position;
 
-use super::{Ask, Broker, BrokerError, CallerId, Effect, Event, ReplyTo, Wait, WaitUpdate, WindowEvent};
+use super::{Ask, Broker, BrokerError, CallerId, Canceller, Effect, Event, ReplyTo, Wait, WaitUpdate, WindowEvent};
 use crate::base::caller_env::CallerEnv;
 use crate::base::settings::Linger;
 use crate::base::time::Millis;
@@ -169,7 +169,7 @@ impl World {
     }
 
     fn cancel(&mut self, id: &DialogId) -> bool {
-        self.ask(|reply| Ask::Cancel { id: id.clone(), reason: Reason::Caller, reply }).unwrap()
+        self.ask(|reply| Ask::Cancel { id: id.clone(), by: Canceller::Caller, reply }).unwrap()
     }
 
     /// Gives whether the dialog took it.

@@ -18,7 +18,7 @@ struct DraftFile {
 }
 
 pub fn read_draft(bytes: &[u8]) -> Result<Draft, ReadError> {
-    Ok(file::parse::<DraftFile>(bytes)?.entries.into_press(String::new()).draft)
+    Ok(file::parse::<DraftFile>(bytes)?.entries.into_draft())
 }
 
 pub fn write_draft(draft: &Draft) -> serde_json::Result<Vec<u8>> {
@@ -110,12 +110,26 @@ struct StoredPointing {
     /// The column, and whether it descends.
     #[serde(skip_serializing_if = "Option::is_none")]
     sort: Option<(usize, bool)>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    hidden: Vec<usize>,
 }
 
 impl From<Draft> for StoredEntries {
     fn from(draft: Draft) -> Self {
-        let Draft { fields, picked, other, note, attachments, comments, unticked, pointing, edited, feedback, grant } =
-            draft;
+        let Draft {
+            fields,
+            picked,
+            other,
+            note,
+            attachments,
+            comments,
+            unticked,
+            pointing,
+            edited,
+            feedback,
+            grant,
+            unfinished: _,
+        } = draft;
         let stored = |entry: Entry| match entry {
             Entry::Text(text) => StoredEntry::Text(text),
             Entry::Flag(flag) => StoredEntry::Flag(flag),
@@ -146,6 +160,10 @@ impl StoredEntries {
         entries
     }
 
+    pub fn into_draft(self) -> Draft {
+        self.into_press(String::new()).draft
+    }
+
     pub fn into_press(self, button: String) -> Press {
         let mut fields = BTreeMap::new();
         let mut secret_files = BTreeMap::new();
@@ -174,6 +192,7 @@ impl StoredEntries {
             edited: self.edited,
             feedback: self.feedback,
             grant: self.grant.map(|[offer, life]| GrantChoice { offer, life }).unwrap_or_default(),
+            unfinished: Vec::new(),
         };
         Press { button, draft, secret_files, selection: self.selection }
     }
@@ -205,13 +224,13 @@ impl From<StoredComment> for DraftComment {
 }
 
 impl From<Pointing> for StoredPointing {
-    fn from(Pointing { slot, x, y, rows, filter, sort }: Pointing) -> Self {
-        Self { slot, x, y, rows, filter, sort: sort.map(|sort| (sort.column, sort.descending)) }
+    fn from(Pointing { slot, x, y, rows, filter, sort, hidden }: Pointing) -> Self {
+        Self { slot, x, y, rows, filter, sort: sort.map(|sort| (sort.column, sort.descending)), hidden }
     }
 }
 
 impl From<StoredPointing> for Pointing {
-    fn from(StoredPointing { slot, x, y, rows, filter, sort }: StoredPointing) -> Self {
-        Self { slot, x, y, rows, filter, sort: sort.map(|(column, descending)| Sort { column, descending }) }
+    fn from(StoredPointing { slot, x, y, rows, filter, sort, hidden }: StoredPointing) -> Self {
+        Self { slot, x, y, rows, filter, sort: sort.map(|(column, descending)| Sort { column, descending }), hidden }
     }
 }

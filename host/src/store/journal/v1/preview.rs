@@ -16,6 +16,8 @@ pub struct StoredPreview {
     shown: Vec<String>,
     risks: Vec<StoredRisk>,
     editable: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    allow_drops_feedback: bool,
     grant: Option<StoredGrant>,
     asked_by: Vec<String>,
     trouble: Option<String>,
@@ -99,13 +101,15 @@ stored_enum!(StoredBreadth for Breadth {
 stored_enum!(StoredLife for Life { Session = "session", Project = "project", Everywhere = "everywhere" });
 
 impl From<Preview> for StoredPreview {
-    fn from(Preview { subject, shown, risks, editable, grant, asked_by, rules_error }: Preview) -> Self {
+    fn from(preview: Preview) -> Self {
+        let Preview { subject, shown, risks, editable, allow_drops_feedback, grant, asked_by, rules_error } = preview;
         let grant = grant.map(Into::into);
         Self {
             subject: subject.into(),
             shown,
             risks: convert_all(risks),
             editable,
+            allow_drops_feedback,
             grant,
             asked_by,
             trouble: rules_error,
@@ -114,13 +118,15 @@ impl From<Preview> for StoredPreview {
 }
 
 impl From<StoredPreview> for Preview {
-    fn from(StoredPreview { subject, shown, risks, editable, grant, asked_by, trouble }: StoredPreview) -> Self {
+    fn from(stored: StoredPreview) -> Self {
+        let StoredPreview { subject, shown, risks, editable, allow_drops_feedback, grant, asked_by, trouble } = stored;
         let grant = grant.map(Into::into);
         Self {
             subject: subject.into(),
             shown,
             risks: convert_all(risks),
             editable,
+            allow_drops_feedback,
             grant,
             asked_by,
             rules_error: trouble,

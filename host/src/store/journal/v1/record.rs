@@ -1,6 +1,7 @@
 //! A record.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -21,8 +22,9 @@ use super::file::{self, ReadError, VERSION};
 use super::preview::StoredPreview;
 use crate::base::caller_env::{CallerEnv, Session};
 use crate::base::settings::Ui;
+use crate::base::shown_file::{FileState, ShownFile};
 use crate::store::journal::record::{End, Outcome, Record, Trust};
-use crate::store::mirror::stored_enum;
+use crate::store::mirror::{convert_all, stored_enum};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -45,9 +47,20 @@ struct StoredRecord {
     reminded: bool,
     #[serde(default)]
     bound: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    shown_files: Vec<StoredShownFile>,
     submissions: Vec<Answer>,
     delivered: u64,
     end: Option<StoredEnd>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unsent: Option<StoredEntries>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredShownFile {
+    path: PathBuf,
+    /// Its size, its time and its digest.
+    was: Option<(u64, u64, Option<String>)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -112,8 +125,10 @@ pub fn read_record(bytes: &[u8]) -> Result<Record, ReadError> {
     let mut json: Value = file::parse(bytes)?;
     let record = from_stored(StoredRecord::deserialize(&json)?)?;
     // The page wrote these entries, and only those that it would read again are kept.
-    if let Some(entries) = json.pointer_mut("/end/pressed") {
-        entries.take();
+    for pointer in ["/end/pressed", "/unsent"] {
+        if let Some(entries) = json.pointer_mut(pointer) {
+            entries.take();
+        }
     }
     // The person must not answer a dialog of which a part was passed over, nor the host save it without that part.
     match lost_key(&json, &json!(to_stored(&record))) {
@@ -141,9 +156,11 @@ fn to_stored(record: &Record) -> StoredRecord {
         awaited: record.awaited,
         reminded: record.reminded,
         bound: record.bound,
+        shown_files: convert_all(record.shown_files.clone()),
         submissions: record.submissions.clone(),
         delivered: record.delivered,
         end: record.end.clone().map(Into::into),
+        unsent: (!record.unsent.is_empty()).then(|| record.unsent.clone().into()),
     }
 }
 
@@ -164,9 +181,12 @@ fn from_stored(stored: StoredRecord) -> serde_json::Result<Record> {
         awaited: stored.awaited,
         reminded: stored.reminded,
         bound: stored.bound,
+        shown_files: convert_all(stored.shown_files),
+        stale: false,
         submissions: stored.submissions,
         delivered: stored.delivered,
         end: stored.end.map(Into::into),
+        unsent: stored.unsent.map(StoredEntries::into_draft).unwrap_or_default(),
     })
 }
 
@@ -245,6 +265,18 @@ impl From<StoredEnv> for CallerEnv {
             focus,
             acceleration,
         }
+    }
+}
+
+impl From<ShownFile> for StoredShownFile {
+    fn from(ShownFile { path, was }: ShownFile) -> Self {
+        Self { path, was: was.map(|FileState { size, modified, digest }| (size, modified, digest)) }
+    }
+}
+
+impl From<StoredShownFile> for ShownFile {
+    fn from(StoredShownFile { path, was }: StoredShownFile) -> Self {
+        Self { path, was: was.map(|(size, modified, digest)| FileState { size, modified, digest }) }
     }
 }
 

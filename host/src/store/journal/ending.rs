@@ -1,0 +1,79 @@
+//! How a record ends, and what becomes of the words that the person had entered.
+
+use shared::answer::{Answer, Reason};
+use shared::dialog::{Press, PressError};
+use shared::draft::{Draft, UploadedFile};
+use shared::pattern;
+
+use super::record::{End, Outcome, Record};
+use crate::base::time::Millis;
+
+const DRAFT_HINT: &str = "`draft` is what the person had entered and not sent: it is no answer, but do not make them \
+                          write it again.";
+
+impl Record {
+    /// Ends it with no press. What had been entered comes back as the answer's `draft`, and stays in the history.
+    pub fn end_unanswered(&mut self, mut outcome: Outcome, draft: &Draft, now: Millis) {
+        if let (Outcome::Answer(answer), Some(request)) = (&mut outcome, self.item.request()) {
+            answer.draft = request.unsent(draft, self.submissions.last(), self.language).map(Box::new);
+            if answer.draft.is_some() {
+                answer.add_hint(DRAFT_HINT);
+            }
+        }
+        self.unsent = draft.clone();
+        self.end_with(outcome, None, now);
+    }
+
+    /// The person cancels, with the note of `draft`, and lets the rest go.
+    pub fn end_cancelled(&mut self, draft: &Draft, now: Millis) {
+        self.end_with(
+            Outcome::Answer(Box::new(draft.add_note_to(Answer::cancelled(&self.id, Reason::User)))),
+            None,
+            now,
+        );
+    }
+
+    pub fn answer_to(&self, press: &Press) -> Result<Answer, PressError> {
+        let request = self.item.request().ok_or(PressError::NoSuchButton)?;
+        let mut answer = request.answer(&self.id, press, self.language, pattern::matches)?;
+        if self.stale && answer.is_answered() {
+            answer.mark_stale();
+        }
+        Ok(answer)
+    }
+
+    /// Adds a submission, or ends it.
+    pub fn take_answer(&mut self, mut answer: Answer, mut press: Press, now: Millis) {
+        if answer.open {
+            answer.seq = Some(self.last_seq());
+            self.submissions.push(answer);
+            return;
+        }
+        let screen = self.screen();
+        if let Some(button) = screen.button(&press.button) {
+            press.draft = screen.sent_by(button, &press.draft);
+        }
+        let press = answer.is_answered().then_some(press);
+        self.end_with(Outcome::Answer(Box::new(answer)), press, now);
+    }
+
+    fn end_with(&mut self, mut outcome: Outcome, press: Option<Press>, now: Millis) {
+        if let Outcome::Answer(answer) = &mut outcome {
+            answer.seq = (!self.submissions.is_empty()).then(|| self.last_seq());
+        }
+        self.end = Some(End { at: now, outcome, press });
+    }
+
+    /// What its end has sent, to be shown in the dialog's own fields.
+    pub fn sent(&self) -> Draft {
+        if let Some(press) = self.press() {
+            return press.draft.clone();
+        }
+        let Some(answer) = self.answer() else { return Draft::default() };
+        // A stored file lies in a folder that is named after its blob.
+        let blob_of = |path: &str| path.rsplit(['/', '\\']).nth(1).unwrap_or_default().to_owned();
+        let files =
+            answer.attachments.iter().map(|file| UploadedFile { blob: blob_of(&file.path), file: file.clone() });
+        Draft { note: answer.note.clone(), attachments: files.collect(), ..Draft::default() }
+    }
+}

@@ -1,0 +1,167 @@
+//! What a surface tells `Answering`, and what it is told to do.
+
+/// Milliseconds on any steady clock.
+pub type Millis = u64;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    /// The dialog has come on screen. It is `chosen` if the person asked for this very one.
+    Shown {
+        chosen: bool,
+    },
+    /// Its options, its buttons or its warnings have changed.
+    Changed,
+    Focus,
+    Blur,
+    /// Another window lies over it.
+    Covered,
+    Uncovered,
+    KeyDown(KeyPress),
+    /// With the key's `code`.
+    KeyUp(String),
+    /// Text is pasted while no field has the focus.
+    Paste(String),
+    PointerDown,
+    /// The pointer or the wheel moves.
+    PointerMove,
+    Click {
+        target: Target,
+        /// 2 for the second half of a double click. 0 for a screen reader's, which no pointer goes down for.
+        count: u32,
+    },
+    /// Whether its window's × was pressed, and that can still be undone.
+    Closing(bool),
+    /// It has ended, and not by what the person did here. It stays as a notice for `at_least` so long.
+    Ended {
+        at_least: Millis,
+    },
+    /// The time of `Answering::next_tick` has come.
+    Tick,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct KeyPress {
+    pub key: Key,
+    /// Names the key itself, whatever it types. Empty if that is not known.
+    pub code: String,
+    pub focus: Focus,
+    pub with_shift: bool,
+    /// Ctrl or Command is down.
+    pub with_command: bool,
+    pub is_repeat: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key {
+    /// It types this. A key that is part of a chord, such as Ctrl+C, types nothing.
+    Text(char),
+    Enter,
+    Escape,
+    Backspace,
+    Tab,
+    Arrow(Arrow),
+    /// Shift, Ctrl and their like, by themselves.
+    Modifier,
+    /// Any other, and any that an input method has taken.
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arrow {
+    Up,
+    Down,
+    Left,
+    Right,
+}
+
+/// What has the keyboard's focus.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Focus {
+    /// Nothing in particular.
+    Body,
+    Button(Target),
+    /// A `confirm`'s option, by its index.
+    Option(usize),
+    /// A tick box, a radio button or a slider. Space and the arrows are its own.
+    Control,
+    /// A link, or a button that answers nothing. Space and Enter are its own.
+    Link,
+    Menu,
+    /// A field of one line.
+    Line,
+    /// A text box that has its own use for Enter.
+    Area,
+    Note,
+    Comment,
+    Feedback,
+}
+
+/// What can be clicked, under the guard.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// One of the screen's buttons, by its id.
+    Button(String),
+    /// A `confirm`'s option, by its index.
+    Option(usize),
+    Discard,
+    /// From a question, or from closing, back to the dialog.
+    Back,
+    /// Lets a dialog that has ended or is closing go at once.
+    Dismiss,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    /// Sends the press of the button with this id.
+    Press(String),
+    /// Has the fields checked, and shows what is wrong with them.
+    Validate,
+    /// Cancels, with the note.
+    Cancel,
+    /// Cancels, and sends nothing.
+    Discard,
+    /// Undoes the close of its window.
+    KeepOpen,
+    /// Takes away a dialog that has ended or is closing.
+    Dismiss,
+    /// Adds this by `Screen::write`.
+    Write(String),
+    /// Sets `Draft::picked`.
+    Pick(Option<Vec<String>>),
+    Focus(Place),
+    /// Opens a permission prompt's editor.
+    Edit,
+    /// Starts a comment in a review.
+    Comment,
+    NextLine,
+    PreviousLine,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Body,
+    /// The end of the note, or of the feedback.
+    Note,
+    Option(usize),
+    Other,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Response {
+    pub actions: Vec<Action>,
+    /// The key is spent, and must not also do what it usually does.
+    pub is_consumed: bool,
+}
+
+/// Why something that the person did has had no effect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hint {
+    TooSoon,
+    Covered,
+    /// This letter came with another key.
+    NotAlone(char),
+    /// The window lost the focus while this letter waited.
+    Left(char),
+    /// Enter would have said yes over the person's own words.
+    HasNote,
+}

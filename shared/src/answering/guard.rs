@@ -1,0 +1,146 @@
+//! Whatever appears under the pointer or the keys takes no answer at first, and what is out of view takes none at all.
+
+use super::event::{Hint, Millis};
+
+/// How long a dialog must have been in view, and left alone, before it takes an answer.
+pub(super) const DELAY: Millis = 500;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Guard {
+    is_shown: bool,
+    is_covered: bool,
+    has_focus: bool,
+    clicks_from: Millis,
+    keys_from: Millis,
+    /// It came by itself, and until then keys were still meant for something else. Each of them puts this off.
+    arriving_until: Millis,
+    /// When the pointer's button last went down, if clicks counted then.
+    counted_pointer_at: Option<Millis>,
+    /// The codes of the keys that are down. Not every engine marks repeats.
+    held: Vec<String>,
+}
+
+/// What the guard makes of a key.
+#[derive(Clone, Copy)]
+pub(super) struct Stroke {
+    /// The guard was down when it came.
+    pub(super) is_in_time: bool,
+    pub(super) is_repeat: bool,
+    /// It belongs to typing that began before the dialog came.
+    pub(super) is_stray: bool,
+}
+
+impl Stroke {
+    pub(super) fn counts(self) -> bool {
+        self.is_in_time && !self.is_repeat
+    }
+}
+
+impl Guard {
+    pub(super) fn show(&mut self, chosen: bool, now: Millis) {
+        self.is_shown = true;
+        self.arriving_until = if chosen { now } else { now + DELAY };
+        self.restart(now);
+    }
+
+    pub(super) fn restart(&mut self, now: Millis) {
+        self.restart_clicks(now);
+        self.restart_keys(now);
+    }
+
+    pub(super) fn restart_clicks(&mut self, now: Millis) {
+        self.clicks_from = now + DELAY;
+        self.counted_pointer_at = None;
+    }
+
+    pub(super) fn restart_keys(&mut self, now: Millis) {
+        self.keys_from = now + DELAY;
+    }
+
+    pub(super) fn cover(&mut self) {
+        self.is_covered = true;
+    }
+
+    pub(super) fn uncover(&mut self, now: Millis) {
+        if std::mem::take(&mut self.is_covered) {
+            self.restart(now);
+        }
+    }
+
+    /// A window that gets the focus comes to the front.
+    pub(super) fn focus(&mut self, now: Millis) {
+        if !std::mem::replace(&mut self.has_focus, true) {
+            self.restart_keys(now);
+            self.uncover(now);
+        }
+    }
+
+    pub(super) fn blur(&mut self) {
+        self.has_focus = false;
+        self.held.clear();
+    }
+
+    /// Whoever clicks a dialog that they have had time to see has chosen it, so their keys need not wait. A click on a
+    /// covered one only brings it to the front.
+    pub(super) fn pointer_down(&mut self, now: Millis) {
+        self.counted_pointer_at = self.takes_clicks(now).then_some(now);
+        self.has_focus = true;
+        self.arriving_until = now;
+        if self.counted_pointer_at.is_some() {
+            self.keys_from = now;
+        }
+        self.uncover(now);
+    }
+
+    pub(super) fn key_down(&mut self, code: &str, is_repeat: bool, now: Millis) -> Stroke {
+        let is_held = self.held.iter().any(|down| down == code);
+        let stroke = Stroke {
+            is_in_time: self.takes_keys(now),
+            is_repeat: is_repeat || is_held,
+            is_stray: !self.is_shown || now < self.arriving_until,
+        };
+        if !stroke.is_in_time {
+            self.has_focus = true;
+            self.restart_keys(now);
+        }
+        if stroke.is_stray {
+            self.arriving_until = now + DELAY;
+        }
+        if !is_held && !code.is_empty() {
+            self.held.push(code.to_owned());
+        }
+        stroke
+    }
+
+    pub(super) fn key_up(&mut self, code: &str) {
+        // macOS sends no key-up for a key that was let go under Command.
+        self.held.retain(|down| down != code && !code.starts_with("Meta"));
+    }
+
+    fn is_in_view(&self) -> bool {
+        self.is_shown && !self.is_covered
+    }
+
+    pub(super) fn takes_keys(&self, now: Millis) -> bool {
+        self.is_in_view() && self.has_focus && now >= self.keys_from
+    }
+
+    pub(super) fn takes_clicks(&self, now: Millis) -> bool {
+        self.is_in_view() && now >= self.clicks_from
+    }
+
+    /// A click counts from when the pointer went down. The second of a double click was aimed at what the first hit.
+    pub(super) fn takes_click(&self, count: u32, now: Millis) -> bool {
+        self.takes_clicks(now) && (count == 0 || (count == 1 && self.counted_pointer_at.is_some()))
+    }
+
+    /// Why it has just held something back.
+    pub(super) fn hint(&self) -> Hint {
+        if self.is_covered { Hint::Covered } else { Hint::TooSoon }
+    }
+
+    /// When it goes down, for clicks and for keys.
+    pub(super) fn deadlines(&self) -> [Millis; 2] {
+        [self.clicks_from, self.keys_from]
+    }
+}

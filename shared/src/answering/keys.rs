@@ -1,0 +1,277 @@
+//! What each key does. Typing is never an answer: a key that types something is text, unless it is a shortcut and
+//! stays alone.
+
+use super::event::{Action, Arrow, Focus, Hint, Key, KeyPress, Millis, Place, Target};
+use super::guard::Stroke;
+use super::machine::{Answering, Context, Step};
+use super::typing::Deferred;
+use crate::screen::{Manner, Screen};
+use crate::widget::{Choices, Field};
+
+/// A key, with what the guard and the clock make of it.
+#[derive(Clone, Copy)]
+struct Input<'press> {
+    press: &'press KeyPress,
+    stroke: Stroke,
+    after_pause: bool,
+    now: Millis,
+}
+
+enum Shortcut {
+    /// It answers or opens a field, so it waits to see whether it stays alone.
+    Waits(Deferred),
+    Moves(Action),
+    Picks(usize),
+}
+
+impl Focus {
+    /// Whether letters are text there by themselves. In a request for consent, a menu must not swallow a sentence.
+    fn takes_text(&self, screen: &Screen) -> bool {
+        match self {
+            Self::Line | Self::Area | Self::Note | Self::Comment | Self::Feedback => true,
+            Self::Menu => screen.manner != Manner::Consent,
+            Self::Body | Self::Button(_) | Self::Option(_) | Self::Control | Self::Link => false,
+        }
+    }
+
+    fn takes_enter(&self) -> bool {
+        matches!(self, Self::Link | Self::Menu | Self::Area | Self::Note | Self::Comment)
+    }
+}
+
+impl Answering {
+    pub(super) fn on_key(&mut self, press: &KeyPress, context: Context<'_>, now: Millis) {
+        if press.key == Key::Modifier {
+            return;
+        }
+        let stroke = self.guard.key_down(&press.code, press.is_repeat, now);
+        let input = Input { press, stroke, after_pause: self.typing.key_down(now), now };
+        self.hint = None;
+        if let Some(waiting) = self.typing.waiting() {
+            self.on_key_after_letter(waiting.letter, input, context);
+            return;
+        }
+        let is_in_field = press.focus.takes_text(context.screen);
+        if let Key::Text(letter) = press.key
+            && !is_in_field
+        {
+            self.on_text(letter, input, context);
+            return;
+        }
+        if press.key == Key::Enter && self.typing.is_writing && !is_in_field {
+            // It is meant for the note, which has yet to get the focus.
+            self.response.is_consumed = true;
+            return;
+        }
+        self.typing.end_word();
+        match press.key {
+            Key::Text(_) | Key::Backspace => self.go_back(now),
+            Key::Escape => self.on_escape(input, context),
+            Key::Enter => self.on_enter(input, context),
+            Key::Arrow(arrow) if !press.with_command => self.on_arrow(arrow, input, context),
+            Key::Tab if context.screen.arrows_choose && !press.with_shift && press.focus == Focus::Body => {
+                self.response.is_consumed = true;
+                self.act(Action::Focus(Place::Note));
+            }
+            Key::Arrow(_) | Key::Tab | Key::Modifier | Key::Other => {}
+        }
+    }
+
+    /// The letter that waits is not alone after all.
+    fn on_key_after_letter(&mut self, waiting: char, input: Input<'_>, context: Context<'_>) {
+        self.response.is_consumed = true;
+        match input.press.key {
+            Key::Text(letter) if letter == waiting && input.stroke.is_repeat => {}
+            Key::Text(letter) => self.write(&letter.to_string(), context, input.now),
+            Key::Escape | Key::Backspace => _ = self.typing.end_word(),
+            Key::Enter | Key::Tab | Key::Arrow(_) | Key::Modifier | Key::Other => {
+                self.write("", context, input.now);
+                self.guard.restart_keys(input.now);
+                self.hint = Some(Hint::NotAlone(waiting));
+            }
+        }
+    }
+
+    /// A key that types something, outside any field.
+    fn on_text(&mut self, letter: char, input: Input<'_>, context: Context<'_>) {
+        let Input { press, stroke, now, .. } = input;
+        self.response.is_consumed = true;
+        if stroke.is_stray {
+            self.hint = Some(Hint::TooSoon);
+            return;
+        }
+        if self.typing.is_writing {
+            self.write(&letter.to_string(), context, now);
+            return;
+        }
+        let shortcut = self.shortcut(letter, &press.focus, context);
+        if shortcut.is_none() && letter != ' ' {
+            self.write(&letter.to_string(), context, now);
+            return;
+        }
+        if !stroke.is_repeat && (letter != ' ' || self.typing.has_shortcuts()) {
+            self.typing.add_shortcut(letter, context.draft.picked.as_ref());
+        }
+        match (shortcut, &press.focus) {
+            (Some(Shortcut::Waits(_)), _) if stroke.is_repeat => {}
+            (Some(Shortcut::Waits(deferred)), _) => self.typing.wait(letter, self.vetted(deferred, letter, input), now),
+            (Some(Shortcut::Moves(action)), _) => self.act(action),
+            (Some(Shortcut::Picks(index)), _) => {
+                if self.lets_through(input) {
+                    self.pick(index, context);
+                }
+            }
+            // Space between shortcuts may be part of a sentence.
+            (None, Focus::Button(target)) => {
+                if !self.typing.has_shortcuts() && self.lets_through(input) {
+                    self.activate(target, context, now);
+                }
+            }
+            (None, _) => self.response.is_consumed = false,
+        }
+    }
+
+    fn shortcut(&self, letter: char, focus: &Focus, Context { screen, draft, .. }: Context<'_>) -> Option<Shortcut> {
+        let letter = letter.to_ascii_lowercase();
+        let button = screen.buttons.iter().find(|button| button.letter == Some(letter));
+        if let (Some(button), Step::Buttons | Step::Deliberate(_)) = (button, &self.step) {
+            return Some(Shortcut::Waits(Deferred::Press(button.id.clone())));
+        }
+        match (letter, screen.choices()) {
+            _ if self.step != Step::Buttons => None,
+            ('e', _) if screen.field(Field::EDITOR_ID).is_some() => Some(Shortcut::Waits(Deferred::Edit)),
+            ('c', _) if screen.reviews => Some(Shortcut::Waits(Deferred::Comment)),
+            ('j', _) if screen.reviews => Some(Shortcut::Moves(Action::NextLine)),
+            ('k', _) if screen.reviews => Some(Shortcut::Moves(Action::PreviousLine)),
+            (' ', Some(choices)) if matches!(focus, Focus::Body | Focus::Option(_)) => {
+                Some(Shortcut::Picks(current_option(focus, choices, &choices.picked(draft)).unwrap_or(0)))
+            }
+            ('1'..='9', Some(choices)) => match letter as usize - '1' as usize {
+                index if index < choices.options.len() => Some(Shortcut::Picks(index)),
+                index if index == choices.options.len() && choices.allows_other => {
+                    Some(Shortcut::Waits(Deferred::Other))
+                }
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// `deferred`, or why the letter does not count. To open a field does no harm, so that may follow J or an arrow.
+    fn vetted(&self, deferred: Deferred, letter: char, input: Input<'_>) -> Deferred {
+        match deferred {
+            Deferred::Press(_) if !input.stroke.is_in_time => Deferred::Refused(self.guard.hint()),
+            Deferred::Press(_) if !input.after_pause => Deferred::Refused(Hint::NotAlone(letter)),
+            other => other,
+        }
+    }
+
+    /// Spends the key, and returns whether it counts. If it does not, the person is told why.
+    fn lets_through(&mut self, Input { stroke, .. }: Input<'_>) -> bool {
+        self.response.is_consumed = true;
+        if !stroke.is_in_time {
+            self.hint = Some(self.guard.hint());
+        }
+        stroke.counts()
+    }
+
+    fn leave_field(&mut self, now: Millis) {
+        self.response.is_consumed = true;
+        self.guard.restart_keys(now);
+        self.act(Action::Focus(Place::Body));
+    }
+
+    fn on_escape(&mut self, input: Input<'_>, context: Context<'_>) {
+        if input.press.focus == Focus::Comment && self.step == Step::Buttons {
+            self.leave_field(input.now);
+        } else if self.lets_through(input) {
+            match self.step {
+                Step::Buttons => self.cancel(context, input.now),
+                Step::Discard | Step::Deliberate(_) | Step::Closing => self.go_back(input.now),
+                Step::Ended => self.act(Action::Dismiss),
+            }
+        }
+    }
+
+    fn on_enter(&mut self, input: Input<'_>, context: Context<'_>) {
+        let Context { screen, draft, .. } = context;
+        let Some(target) = self.target_of_enter(input.press, context) else {
+            // A browser has no use of its own for it, but for a line break or a link.
+            self.response.is_consumed = input.press.with_command || !input.press.focus.takes_enter();
+            return;
+        };
+        let says_yes = matches!(&target, Target::Button(id) if screen.button(id).is_some_and(|button| button.consents));
+        let is_in_note = matches!(input.press.focus, Focus::Note | Focus::Comment);
+        if says_yes && (is_in_note || screen.has_note(draft)) {
+            // People press it to send a message, which may well be an objection.
+            self.leave_field(input.now);
+            self.hint = screen.has_note(draft).then_some(Hint::HasNote);
+        } else if self.lets_through(input) {
+            self.activate(&target, context, input.now);
+        }
+    }
+
+    fn target_of_enter(&self, press: &KeyPress, context: Context<'_>) -> Option<Target> {
+        let screen = context.screen;
+        let button = |index: Option<usize>| Some(Target::Button(screen.buttons[index?].id.clone()));
+        let primary = || button(screen.buttons.iter().position(|button| button.primary));
+        match (&self.step, &press.focus) {
+            (_, Focus::Button(target)) if !press.with_command => Some(target.clone()),
+            (Step::Discard, Focus::Link) | (Step::Ended, _) => None,
+            (Step::Discard, _) => (!press.with_command && !press.with_shift).then_some(Target::Discard),
+            (Step::Closing, _) => Some(Target::Back),
+            // With Ctrl too: whoever sends off a reason to deny must not find that they have allowed.
+            (_, Focus::Feedback) => button(screen.buttons.iter().position(|button| !button.consents)),
+            _ if press.with_command => primary(),
+            (Step::Deliberate(_), _) => None,
+            (Step::Buttons, focus) if focus.takes_enter() => None,
+            (Step::Buttons, _) if screen.enter_presses => primary(),
+            (Step::Buttons, focus) if focus.takes_text(screen) => None,
+            (Step::Buttons, _) => button(self.chosen_index(context)),
+        }
+    }
+
+    /// Arrows only move, so they may repeat once the guard is down.
+    fn on_arrow(&mut self, arrow: Arrow, input: Input<'_>, context: Context<'_>) {
+        let Context { screen, draft, .. } = context;
+        let focus = &input.press.focus;
+        if self.step != Step::Buttons
+            || !matches!(focus, Focus::Body | Focus::Button(_) | Focus::Option(_) | Focus::Link)
+        {
+            return;
+        }
+        self.response.is_consumed = screen.arrows_choose || screen.choices().is_some();
+        if !input.stroke.is_in_time {
+            return;
+        }
+        if let Some(chosen) = self.chosen_index(context) {
+            self.chosen = Some(next_button(chosen, screen.buttons.len() - 1, arrow));
+            self.act(Action::Focus(Place::Body));
+        } else if let Some(choices) = screen.choices() {
+            let current = current_option(focus, choices, &choices.picked(draft));
+            let last = choices.options.len().saturating_sub(1);
+            let next = match arrow {
+                Arrow::Down | Arrow::Right => current.filter(|index| *index < last).map_or(0, |index| index + 1),
+                Arrow::Up | Arrow::Left => current.and_then(|index| index.checked_sub(1)).unwrap_or(last),
+            };
+            if choices.multiple { self.act(Action::Focus(Place::Option(next))) } else { self.pick(next, context) }
+        }
+    }
+}
+
+/// The main button is the last, and Down leads away from it. So does Right: nobody presses that in order to stay.
+fn next_button(chosen: usize, last: usize, arrow: Arrow) -> usize {
+    match arrow {
+        Arrow::Down | Arrow::Left => chosen.saturating_sub(1),
+        Arrow::Right if chosen == last => chosen.saturating_sub(1),
+        Arrow::Right | Arrow::Up => last.min(chosen + 1),
+    }
+}
+
+/// The option with the focus, or else the first that is picked.
+fn current_option(focus: &Focus, choices: &Choices, picked: &[String]) -> Option<usize> {
+    match focus {
+        Focus::Option(index) => Some(*index),
+        _ => choices.options.iter().position(|option| picked.contains(&option.id)),
+    }
+}

@@ -1,0 +1,286 @@
+//! One dialog on one surface: from what the person does to what is to be done.
+
+use super::event::{Action, Event, Hint, Millis, Place, Response, Target};
+use super::guard::Guard;
+use super::typing::{Deferred, Typing};
+use crate::draft::{Draft, Secrets};
+use crate::screen::{Button, Screen, Sends};
+use crate::widget::Inputs;
+
+/// A dialog that has ended stays until the person has been still for this long.
+const STILL: Millis = 5_000;
+
+/// The dialog as it is now.
+#[derive(Clone, Copy)]
+pub struct Context<'dialog> {
+    pub screen: &'dialog Screen,
+    pub draft: &'dialog Draft,
+    pub secrets: &'dialog Secrets,
+    /// A press could be sent, and would carry all the person's files.
+    pub is_ready: bool,
+    /// The draft is kept somewhere else too.
+    pub is_saved: bool,
+    /// The last submission has carried the fields as they are now.
+    pub are_fields_sent: bool,
+}
+
+impl Context<'_> {
+    /// Whether a cancel, which carries only the note, would lose something.
+    fn has_unsent_fields(self) -> bool {
+        !self.are_fields_sent && self.screen.was_typed_in(self.draft, self.secrets)
+    }
+}
+
+/// What stands where the buttons are.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Step {
+    #[default]
+    Buttons,
+    /// The question whether to discard what was typed.
+    Discard,
+    /// The second step of the button with this id.
+    Deliberate(String),
+    Closing,
+    Ended,
+}
+
+/// What a surface shows of the state.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Appearance {
+    pub step: Step,
+    pub takes_keys: bool,
+    pub takes_clicks: bool,
+    /// The button whose letter waits to see whether it stays alone.
+    pub pressed: Option<String>,
+    /// The button that the arrows are on, where they choose among buttons.
+    pub chosen: Option<String>,
+    pub hint: Option<Hint>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Answering {
+    pub(super) guard: Guard,
+    pub(super) typing: Typing,
+    pub(super) step: Step,
+    pub(super) hint: Option<Hint>,
+    /// The index of the button that the arrows have moved to.
+    pub(super) chosen: Option<usize>,
+    pub(super) response: Response,
+    last_input_at: Option<Millis>,
+    /// When a dialog that has ended goes, if the person does nothing more.
+    leaves_at: Option<Millis>,
+}
+
+impl Answering {
+    pub fn step(&mut self, event: Event, context: Context<'_>, now: Millis) -> Response {
+        match event {
+            Event::Shown { chosen } => self.guard.show(chosen, now),
+            Event::Changed => self.on_changed(now),
+            Event::Focus => self.guard.focus(now),
+            Event::Blur => {
+                self.guard.blur();
+                self.typing.refuse(Hint::Left);
+            }
+            Event::Covered => {
+                self.guard.cover();
+                self.typing.refuse(|_| Hint::Covered);
+            }
+            Event::Uncovered => self.guard.uncover(now),
+            Event::KeyDown(press) => {
+                self.note_input(now);
+                self.on_key(&press, context, now);
+            }
+            Event::KeyUp(code) => self.guard.key_up(&code),
+            Event::Paste(text) => {
+                self.note_input(now);
+                self.write(&text, context, now);
+            }
+            Event::PointerDown => {
+                self.note_input(now);
+                self.guard.pointer_down(now);
+                self.typing.end_word();
+            }
+            Event::PointerMove if self.step == Step::Ended => self.note_input(now),
+            Event::PointerMove => {}
+            Event::Click { target, count } if self.guard.takes_click(count, now) => {
+                self.hint = None;
+                self.activate(&target, context, now);
+            }
+            Event::Click { count: 2.., .. } => {}
+            Event::Click { .. } => self.hint = Some(self.guard.hint()),
+            Event::Closing(is_closing) => self.on_closing(is_closing, now),
+            Event::Ended { at_least } => self.on_ended(at_least, context, now),
+            Event::Tick => self.on_tick(context, now),
+        }
+        std::mem::take(&mut self.response)
+    }
+
+    /// When an `Event::Tick` is next due. A time that has passed means at once.
+    pub fn next_tick(&self, context: Context<'_>, now: Millis) -> Option<Millis> {
+        let of_guard = self.guard.deadlines().into_iter().filter(|at| *at > now);
+        of_guard.chain(self.typing.due_at()).chain(self.leaves_at.filter(|_| context.is_saved)).min()
+    }
+
+    pub fn appearance(&self, context: Context<'_>, now: Millis) -> Appearance {
+        let pressed = match self.typing.waiting().map(|waiting| &waiting.deferred) {
+            Some(Deferred::Press(id)) => Some(id.clone()),
+            _ => None,
+        };
+        Appearance {
+            step: self.step.clone(),
+            takes_keys: self.guard.takes_keys(now),
+            takes_clicks: self.guard.takes_clicks(now),
+            pressed,
+            chosen: self.chosen_index(context).map(|index| context.screen.buttons[index].id.clone()),
+            hint: self.hint,
+        }
+    }
+
+    /// The arrows start on the main button. Someone who has written a reason to deny does not mean that one.
+    pub(super) fn chosen_index(&self, Context { screen, draft, .. }: Context<'_>) -> Option<usize> {
+        let has_note = screen.has_note(draft);
+        let first =
+            || screen.buttons.iter().position(|button| if has_note { !button.consents } else { button.primary });
+        self.chosen.filter(|index| *index < screen.buttons.len()).or_else(first).filter(|_| screen.arrows_choose)
+    }
+
+    pub(super) fn act(&mut self, action: Action) {
+        self.response.actions.push(action);
+    }
+
+    fn note_input(&mut self, now: Millis) {
+        self.last_input_at = Some(now);
+        self.leaves_at = self.leaves_at.map(|at| at.max(now + STILL));
+    }
+
+    fn on_changed(&mut self, now: Millis) {
+        self.guard.restart(now);
+        self.typing.refuse(|_| Hint::TooSoon);
+        if matches!(self.step, Step::Deliberate(_)) {
+            self.step = Step::Buttons;
+        }
+    }
+
+    fn on_closing(&mut self, is_closing: bool, now: Millis) {
+        if self.step != Step::Ended && is_closing != (self.step == Step::Closing) {
+            self.typing.end_word();
+            self.go_to(if is_closing { Step::Closing } else { Step::Buttons }, now);
+        }
+    }
+
+    fn on_ended(&mut self, at_least: Millis, context: Context<'_>, now: Millis) {
+        if self.step == Step::Ended {
+            return;
+        }
+        self.step = Step::Ended;
+        self.on_changed(now);
+        let has_written = context.screen.has_note(context.draft) || context.has_unsent_fields();
+        let busy_since =
+            if has_written { Some(now) } else { self.last_input_at.filter(|_| context.screen.manner.asks()) };
+        self.leaves_at = Some(busy_since.map_or(0, |since| since + STILL).max(now + at_least));
+    }
+
+    fn on_tick(&mut self, context: Context<'_>, now: Millis) {
+        match self.typing.take_due(now) {
+            Some(Deferred::Press(id)) => self.activate(&Target::Button(id), context, now),
+            Some(Deferred::Edit) => self.act(Action::Edit),
+            Some(Deferred::Comment) => self.act(Action::Comment),
+            Some(Deferred::Other) => self.act(Action::Focus(Place::Other)),
+            Some(Deferred::Refused(hint)) => self.hint = Some(hint),
+            None => {}
+        }
+        // Words that are nowhere else stay until the person lets them go.
+        if self.leaves_at.take_if(|at| now >= *at && context.is_saved).is_some() {
+            self.act(Action::Dismiss);
+        }
+    }
+
+    /// Other buttons come under the pointer.
+    fn go_to(&mut self, step: Step, now: Millis) {
+        self.step = step;
+        self.guard.restart_clicks(now);
+    }
+
+    /// From a question, or from closing, back to the dialog's own buttons.
+    pub(super) fn go_back(&mut self, now: Millis) {
+        match self.step {
+            Step::Buttons | Step::Ended => return,
+            Step::Closing => self.act(Action::KeepOpen),
+            Step::Discard | Step::Deliberate(_) => {}
+        }
+        self.go_to(Step::Buttons, now);
+    }
+
+    /// Puts text that was typed outside any field into the note, with the shortcuts that began its word.
+    pub(super) fn write(&mut self, text: &str, Context { screen, draft, .. }: Context<'_>, now: Millis) {
+        let start = self.typing.end_word();
+        if !screen.takes_text() {
+            // With nowhere to go, the rest of the sentence must not press a button either.
+            self.guard.restart_keys(now);
+            return;
+        }
+        self.go_back(now);
+        if let Some(start) = start.as_ref().filter(|start| start.picked_before != draft.picked) {
+            self.act(Action::Pick(start.picked_before.clone()));
+        }
+        self.act(Action::Write(start.unwrap_or_default().text + text));
+        self.act(Action::Focus(Place::Note));
+        self.typing.is_writing = true;
+        self.chosen = None;
+        self.response.is_consumed = true;
+    }
+
+    /// Does what a click on `target` does, once the guard has let it through.
+    pub(super) fn activate(&mut self, target: &Target, context: Context<'_>, now: Millis) {
+        match (target, &self.step) {
+            (Target::Button(id), Step::Buttons | Step::Deliberate(_)) => {
+                if let Some(button) = context.screen.button(id) {
+                    self.press(button, context, now);
+                }
+            }
+            (Target::Option(index), Step::Buttons) => self.pick(*index, context),
+            (Target::Discard, Step::Discard) => self.act(Action::Discard),
+            (Target::Dismiss, Step::Closing | Step::Ended) => self.act(Action::Dismiss),
+            (Target::Back, _) => self.go_back(now),
+            (Target::Button(_) | Target::Option(_) | Target::Discard | Target::Dismiss, _) => {}
+        }
+    }
+
+    fn press(&mut self, button: &Button, context: Context<'_>, now: Millis) {
+        let Context { screen, draft, secrets, .. } = context;
+        if !context.is_ready || screen.label_of(button, draft).is_none() {
+            return;
+        }
+        let inputs = Inputs { draft, has_secret: &|id| secrets.has(id), matcher: None, words: screen.language.words() };
+        if button.cancels() {
+            self.cancel(context, now);
+        } else if button.sends == Sends::Valid && !screen.errors(inputs).is_empty() {
+            self.act(Action::Validate);
+        } else if button.deliberate && self.step == Step::Buttons {
+            // Neither a double click nor a doubled key gets through both steps.
+            self.go_to(Step::Deliberate(button.id.clone()), now);
+            self.guard.restart_keys(now);
+            self.act(Action::Focus(Place::Body));
+        } else {
+            self.act(Action::Press(button.id.clone()));
+        }
+    }
+
+    /// Asks first, if that would lose something typed.
+    pub(super) fn cancel(&mut self, context: Context<'_>, now: Millis) {
+        if context.has_unsent_fields() { self.go_to(Step::Discard, now) } else { self.act(Action::Cancel) }
+    }
+
+    /// Picks a `confirm`'s option, or where several are allowed, turns it on or off.
+    pub(super) fn pick(&mut self, index: usize, Context { screen, draft, .. }: Context<'_>) {
+        let Some(choices) = screen.choices() else { return };
+        let Some(option) = choices.options.get(index) else { return };
+        let mut picked = if choices.multiple { choices.picked(draft) } else { Vec::new() };
+        match picked.iter().position(|id| *id == option.id) {
+            Some(at) => _ = picked.remove(at),
+            None => picked.push(option.id.clone()),
+        }
+        self.act(Action::Pick(Some(picked)));
+        self.act(Action::Focus(Place::Option(index)));
+    }
+}

@@ -1,0 +1,108 @@
+//! All that is said is sent: what each button carries of a draft, and what it leaves behind.
+
+use crate::draft::{Draft, Secrets, trimmed};
+use crate::screen::{Button, Manner, Screen, Sends};
+use crate::widget::Field;
+
+/// What the screen must say before a press: these buttons do not send these fields.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LeftBehind {
+    pub buttons: Vec<String>,
+    pub fields: Vec<String>,
+}
+
+impl Screen {
+    /// Whether `write` has somewhere to put text.
+    pub fn takes_text(&self) -> bool {
+        self.takes_note || self.field(Field::FEEDBACK_ID).is_some()
+    }
+
+    /// Adds text to the end of the note, or in a permission prompt, of the feedback.
+    pub fn write(&self, text: &str, draft: &mut Draft) {
+        if self.takes_note {
+            draft.note.get_or_insert_default().push_str(text);
+        } else if self.takes_text() {
+            // It has one line.
+            draft.feedback.push_str(&text.replace(['\r', '\n'], " "));
+        }
+    }
+
+    /// Whether the person has said something in their own words, which may be an objection. What a field requires is
+    /// part of the answer.
+    pub fn has_note(&self, draft: &Draft) -> bool {
+        let is_remark = |field: &&Field| match field {
+            Field::Text(input) | Field::Textarea(input) | Field::Feedback(input) => !input.required,
+            _ => false,
+        };
+        draft.note.as_deref().and_then(trimmed).is_some()
+            || !draft.attachments.is_empty()
+            || draft.has_comments()
+            || self.fields().into_iter().filter(is_remark).any(|field| field.was_typed_in(draft))
+    }
+
+    /// Whether a cancel, which carries only the note, would lose something that took the person some effort.
+    pub fn was_typed_in(&self, draft: &Draft, secrets: &Secrets) -> bool {
+        draft.has_comments() || self.fields().iter().any(|field| field.was_typed_in(draft) || secrets.has(field.id()))
+    }
+
+    /// Whether the person has entered more than a pick, which is soon made again.
+    pub fn has_entries(&self, draft: &Draft) -> bool {
+        let is_entered = |field: &&Field| !matches!(field, Field::Choices(_)) && field.is_changed(draft);
+        self.has_note(draft) || !draft.unticked.is_empty() || self.fields().iter().any(is_entered)
+    }
+
+    pub fn has_secret_field(&self) -> bool {
+        self.fields().iter().any(|field| matches!(field, Field::Secret(_)))
+    }
+
+    /// Whether this button sends this field. Whoever refuses their consent may give their reasons, but no secret.
+    pub fn sends(&self, button: &Button, field: &Field) -> bool {
+        let is_refusal = self.manner == Manner::Consent && !button.consents;
+        button.sends != Sends::Nothing
+            && !button.omits.iter().any(|id| id == field.id())
+            && !(is_refusal && matches!(field, Field::Secret(_)))
+    }
+
+    /// The part of `draft` that this button sends, which is all that the history may show as sent.
+    pub fn sent_by(&self, button: &Button, draft: &Draft) -> Draft {
+        let mut sent = draft.clone();
+        for field in self.fields().into_iter().filter(|field| !self.sends(button, field)) {
+            field.reset(&mut sent);
+        }
+        sent
+    }
+
+    /// What the person has entered that some of the buttons do not send. Cancel asks first, and is not among them.
+    pub fn left_behind(&self, draft: &Draft, secrets: &Secrets) -> Vec<LeftBehind> {
+        let mut entered = self.fields();
+        entered.retain(|field| field.is_changed(draft) || secrets.has(field.id()));
+        let mut all: Vec<LeftBehind> = Vec::new();
+        for button in self.buttons.iter().filter(|button| !button.cancels() && button.closes) {
+            let Some(label) = self.label_of(button, draft) else { continue };
+            let unsent = entered.iter().filter(|field| !self.sends(button, field));
+            let fields: Vec<String> = unsent.map(|field| field.name(self.language.words()).to_owned()).collect();
+            match all.iter_mut().find(|other| other.fields == fields) {
+                Some(same) => same.buttons.push(label.to_owned()),
+                None if fields.is_empty() => {}
+                None => all.push(LeftBehind { buttons: vec![label.to_owned()], fields }),
+            }
+        }
+        all
+    }
+
+    /// All that the person has entered, as plain text for them to copy. It holds no secret.
+    pub fn in_words(&self, draft: &Draft) -> String {
+        let words = self.language.words();
+        let mut paragraphs = Vec::new();
+        for field in self.fields().into_iter().filter(|field| field.is_changed(draft)) {
+            paragraphs.push(format!("{}: {}", field.name(words), field.in_words(draft, words)));
+        }
+        for comment in draft.comments.iter().map(|written| &written.comment) {
+            let file = comment.file.as_deref().unwrap_or_default();
+            paragraphs.extend(trimmed(&comment.text).map(|text| format!("{file}:{}: {text}", comment.line)));
+        }
+        paragraphs.extend(draft.note.as_deref().and_then(trimmed));
+        paragraphs.extend(draft.attachments.iter().map(|uploaded| uploaded.file.path.clone()));
+        paragraphs.join("\n\n")
+    }
+}

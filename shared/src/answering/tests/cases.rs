@@ -1,0 +1,103 @@
+//! What must still work under the rules, and the moments that chance seldom hits.
+
+use super::*;
+
+const APPROVAL: usize = 0;
+const REVIEW: usize = 2;
+const PROMPT: usize = 3;
+const CONFIRM: usize = 5;
+
+#[test]
+fn a_lone_letter_shows_its_button_as_pressed_and_then_answers() {
+    let mut desk = Desk::with(APPROVAL);
+    desk.type_text("Y", 399);
+    assert_eq!((desk.appearance().unwrap().pressed.as_deref(), desk.action(0)), (Some("approved"), None));
+    desk.pause(1);
+    assert_eq!(desk.action(0), Some("approved"));
+}
+
+#[test]
+fn a_click_on_the_dialog_lets_a_letter_count_at_once() {
+    let mut desk = Desk::with(APPROVAL);
+    desk.send(Event::Blur);
+    desk.send(Event::Focus);
+    desk.point(Focus::Body);
+    desk.type_text("n", 400);
+    assert_eq!(desk.action(0), Some("rejected"));
+}
+
+#[test]
+fn a_letter_that_does_not_count_says_why_and_leaves_no_note() {
+    type Meanwhile = fn(&mut Desk);
+    let cases: [(Meanwhile, Hint); 3] = [
+        (|desk| _ = desk.send(Event::Blur), Hint::Left('y')),
+        (|desk| desk.set_covered(true), Hint::Covered),
+        (Desk::patch, Hint::TooSoon),
+    ];
+    for (meanwhile, hint) in cases {
+        let mut desk = Desk::with(APPROVAL);
+        desk.type_text("y", 100);
+        meanwhile(&mut desk);
+        desk.pause(1_000);
+        assert_eq!((desk.appearance().unwrap().hint, desk.action(0)), (Some(hint), None));
+        assert!(desk.dialogs[0].draft.is_empty());
+    }
+}
+
+#[test]
+fn a_tick_that_comes_late_lets_the_keys_behind_it_go_first() {
+    let mut desk = Desk::with(APPROVAL);
+    desk.key(Key::Text('y'), false);
+    desk.now += 2_000;
+    desk.send(Event::Tick);
+    desk.type_text("es, but later", 0);
+    assert_eq!((desk.action(0), desk.dialogs[0].draft.note.as_deref()), (None, Some("yes, but later")));
+}
+
+#[test]
+fn over_a_note_only_a_lone_y_says_yes_and_the_note_goes_with_it() {
+    for kind in [APPROVAL, REVIEW, PROMPT] {
+        let mut desk = Desk::with(kind);
+        desk.type_text("staging only", 80);
+        desk.point(Focus::Body);
+        for _ in 0..3 {
+            desk.key(Key::Enter, true);
+            desk.pause(700);
+        }
+        assert_eq!((desk.action(0), desk.appearance().unwrap().hint), (None, Some(Hint::HasNote)));
+        desk.type_text("y", 400);
+        assert_eq!(desk.dialogs[0].answer.as_ref().unwrap().note.as_deref(), Some("staging only"));
+    }
+}
+
+#[test]
+fn y_and_enter_from_a_terminals_habit_neither_allow_nor_deny() {
+    let mut desk = Desk::with(PROMPT);
+    desk.type_text("y", 90);
+    for _ in 0..2 {
+        desk.key(Key::Enter, false);
+        desk.pause(90);
+    }
+    desk.pause(1_000);
+    assert_eq!((desk.action(0), &*desk.dialogs[0].draft.feedback), (None, "y"));
+}
+
+#[test]
+fn typing_that_began_before_a_dialog_came_does_not_go_into_it() {
+    let mut desk = Desk::default();
+    desk.arrive(CONFIRM);
+    desk.type_text("my password 1", 150);
+    desk.key(Key::Enter, false);
+    assert!(desk.action(0).is_none() && desk.dialogs[0].draft.is_empty());
+}
+
+#[test]
+fn a_notice_stays_while_the_person_types_and_then_the_next_dialog_comes() {
+    let mut desk = Desk::with(CONFIRM);
+    desk.arrive(APPROVAL);
+    desk.withdraw(0);
+    desk.type_text(&"y ".repeat(10), 1_500);
+    assert_eq!(desk.appearance().unwrap().step, Step::Ended);
+    desk.pause(5_000);
+    assert_eq!((desk.view.as_ref().unwrap().index, desk.action(1)), (1, None));
+}

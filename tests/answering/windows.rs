@@ -1,0 +1,104 @@
+//! The rules where a dialog has a window of its own.
+
+use super::*;
+
+#[test]
+fn a_sentence_that_is_typed_at_an_approval_becomes_its_note() {
+    let desktop = Desktop::new();
+    let (running, window) = desktop.show(&json!({"type": "approval", "title": "Deploy"}));
+    desktop.click(&window, 200, 30);
+    desktop.wait_until_ready(&window, Input::Keys);
+    desktop.output("xdotool", &["type", "Yesterday it broke"]);
+    until("the note", || desktop.draft(&running.id())["__note"] == "Yesterday it broke");
+    for _ in 0..2 {
+        desktop.restart_guard(&window, Input::Keys, || desktop.press(&window, "ctrl+Return"));
+    }
+    let answer = desktop.answer_with(&window, "n", running);
+    assert_eq!([&answer["action"], &answer["note"]], ["rejected", "Yesterday it broke"]);
+}
+
+#[test]
+fn a_window_that_another_covers_takes_no_answer_until_it_is_brought_to_the_front() {
+    let desktop = Desktop::new();
+    let (mut covered, under) = desktop.show(&json!({"type": "approval", "title": "Under"}));
+    desktop.focus(&under);
+    desktop.wait_until_ready(&under, Input::Keys);
+    let (mut on_top, over) = desktop.show(&json!({"type": "approval", "title": "Over"}));
+    desktop.wait_until_ready(&over, Input::Clicks);
+    assert!(desktop.has_focus(&under) && !desktop.takes(&under, Input::Keys));
+    // The words show that the keys before them have been dealt with.
+    desktop.xdotool("key y sleep 0.6 key ctrl+Return sleep 1.1 type hm");
+    until("the note", || desktop.draft(&covered.id())["__note"] == "hm");
+
+    // The corner of its Approve shows from under the other, once that is in front.
+    desktop.click_at_once(&under, 10, 10);
+    desktop.wait_until_ready(&under, Input::Clicks);
+    until("the other to be covered", || !desktop.takes(&over, Input::Clicks));
+    desktop.click_at_once(&over, -28, -24);
+    desktop.wait_until_ready(&over, Input::Clicks);
+    assert!(!covered.has_exited() && !on_top.has_exited());
+    assert_eq!(desktop.answer_with(&over, "y", on_top)["action"], "approved");
+}
+
+#[test]
+fn a_window_that_opens_over_the_inbox_holds_its_keys_back() {
+    let desktop = Desktop::new();
+    let browser = Browser::paired(&desktop);
+    let running = desktop.start(&["approve", "In the tab", "--ui", "browser"]);
+    browser.ready(&running.id());
+    let _other = desktop.show(&json!({"type": "approval", "title": "In a window"}));
+    browser.find(".frame:not([data-armed])");
+    browser.keys("y");
+    browser.see(".key-hint", "Another window");
+    browser.click(".frame h1");
+    browser.press("rejected");
+    assert_eq!(running.finish().code, Some(10));
+}
+
+#[test]
+fn a_close_can_be_undone_and_otherwise_gives_back_what_was_typed() {
+    let desktop = Desktop::new();
+    let (running, window) = desktop.show(&note_form("Closed"));
+    let id = running.id();
+    let close = || {
+        desktop.output("wmctrl", &["-ic", &window.id]);
+        until("the offer to undo", || desktop.window("Closed").height > window.height);
+    };
+    desktop.type_note(&id, &window, "half");
+    close();
+    desktop.press(&window, "Return");
+    until("the buttons", || desktop.window("Closed").height == window.height);
+    desktop.xdotool("type -- -done");
+    until("the draft", || desktop.draft(&id)["note"] == "half-done");
+    close();
+    let answer = running.answer();
+    assert_eq!((&answer["reason"], &answer["draft"]), (&json!("user"), &json!({"data": {"note": "half-done"}})));
+    until("the window to go", || desktop.windows().is_empty());
+}
+
+#[test]
+fn a_window_that_is_withdrawn_stays_while_the_person_types_and_their_words_come_back() {
+    let desktop = Desktop::new();
+    let (other, _) = desktop.show(&note_form("Other"));
+    let (running, window) = desktop.show(&note_form("Withdrawn"));
+    desktop.type_note(&running.id(), &window, "half");
+    desktop.json(&["cancel", &running.id()]);
+    desktop.xdotool("type -- -done\n");
+    until("the notice to go", || desktop.windows().len() == 1);
+    assert_eq!((desktop.open_count(), desktop.draft(&other.id())), (1, Value::Null));
+
+    let (again, window) = desktop.show(&note_form("Withdrawn"));
+    assert_eq!(desktop.answer_with(&window, "Return", again)["data"]["note"], "half-done");
+}
+
+#[test]
+fn what_is_typed_into_a_window_whose_host_has_died_is_in_the_next() {
+    let desktop = Desktop::new();
+    let (running, window) = desktop.show(&note_form("Orphan"));
+    desktop.type_note(&running.id(), &window, "before");
+    let window = desktop.window_after_crash("Orphan", || {
+        desktop.kill_host();
+        desktop.xdotool("type --delay 120 -- -and-all-through-it");
+    });
+    assert_eq!(desktop.answer_with(&window, "Return", running)["data"]["note"], "before-and-all-through-it");
+}
