@@ -114,6 +114,18 @@ fn an_ending_with_no_press_gives_back_what_was_entered_but_no_secret_and_no_cons
 }
 
 #[test]
+fn a_sentence_whose_field_a_patch_removes_goes_on_in_the_note() {
+    let (machine, browser) = inbox();
+    let running = browser.ask(&machine, &note_form("Patched"));
+    browser.keys("half of it");
+    machine.json(&["patch", &running.id(), r#"{"fields":[{"id":"note","$delete":true},{"id":"b","label":"B"}]}"#]);
+    browser.find("[name=b]");
+    browser.keys(", and the rest");
+    browser.press("submitted");
+    assert_eq!(running.answer()["note"], "Note: half of it, and the rest");
+}
+
+#[test]
 fn after_discard_nothing_is_sent_or_kept() {
     let (machine, browser) = inbox();
     let running = browser.ask(&machine, &note_form("Discarded"));
@@ -177,7 +189,7 @@ fn what_is_on_screen_and_cannot_be_sent_is_a_fault_at_its_field_from_the_first_s
     type_date("never", "02282027");
     type_date("half", "\u{e003}");
     browser.click("[value='town 1']");
-    browser.click("[data-field=size] [data-tool=Clear]");
+    browser.click("[data-field=size] .clear");
     until("no fault", || faults() == json!([false; 6].to_vec()));
     browser.press("submitted");
     let data = json!({"name": "shop", "code": "12", "never": "2027-02-28", "half": null, "town": "town 1", "size": ""});

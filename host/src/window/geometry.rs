@@ -17,7 +17,7 @@ const TITLE_BAR: f64 = 36.0;
 const MIN_WIDTH: f64 = 200.0;
 const MIN_HEIGHT: f64 = 48.0;
 /// The person cannot make a question's window smaller than this, so that its warnings and buttons have room.
-pub const SMALLEST_QUESTION: Size = Size::new(320.0, 260.0);
+pub const SMALLEST_QUESTION: Size = Size::new(460.0, 420.0);
 
 pub type Point = LogicalPosition<f64>;
 pub type Size = LogicalSize<f64>;

@@ -172,7 +172,7 @@ impl Answering {
         if self.step == Step::Ended {
             return;
         }
-        self.step = Step::Ended;
+        self.go_to(Step::Ended, now);
         self.on_changed(now);
         let has_written = context.screen.has_note(context.draft) || context.has_unsent_fields();
         let busy_since =
@@ -198,6 +198,7 @@ impl Answering {
     /// Other buttons come under the pointer.
     fn go_to(&mut self, step: Step, now: Millis) {
         self.step = step;
+        self.hint = None;
         self.guard.restart_clicks(now);
     }
 

@@ -27,6 +27,22 @@ impl Screen {
         }
     }
 
+    /// Moves into the note what was typed into fields that `next` no longer has, or has as another kind. Returns
+    /// whether there was any.
+    pub fn keep_words_of_removed_fields(&self, next: &Self, draft: &mut Draft) -> bool {
+        let words = self.language.words();
+        let is_removed =
+            |field: &&Field| next.field(field.id()).is_none_or(|kept| kept.shown(draft) != field.shown(draft));
+        let removed: Vec<&Field> =
+            self.fields().into_iter().filter(|field| field.was_typed_in(draft)).filter(is_removed).collect();
+        for field in &removed {
+            let start = if draft.note.as_deref().is_none_or(str::is_empty) { "" } else { "\n" };
+            next.write(&format!("{start}{}: {}", field.name(words), field.in_words(draft, words)), draft);
+            field.reset(draft);
+        }
+        !removed.is_empty()
+    }
+
     /// Whether the person has said something in their own words, which may be an objection. What a field requires is
     /// part of the answer.
     pub fn has_note(&self, draft: &Draft) -> bool {

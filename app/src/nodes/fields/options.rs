@@ -9,7 +9,7 @@ use web_sys::{KeyboardEvent, MouseEvent};
 use super::binding::Binding;
 use crate::dom;
 use crate::dom::icon::{self, icon};
-use crate::parts::{has_every_word, text_tool};
+use crate::parts::has_every_word;
 use crate::state::toggle;
 
 /// With more options than this, they get a search box.
@@ -75,11 +75,6 @@ impl OptionList {
     fn view(self) -> AnyView {
         let binding = self.binding;
         let is_long = binding.field.read_untracked().options().len() > FEW;
-        let can_clear = Memo::new(move |_| !self.multiple && !binding.is_required() && !binding.text().is_empty());
-        let clear = move || {
-            let clear = move || binding.enter(Entry::Text(String::new()));
-            (can_clear.get() && !binding.dialog.is_past()).then(|| text_tool(binding.dialog.words().clear, clear))
-        };
         if is_long {
             dom::effect(move || self.note_search_with_no_pick());
         }
@@ -94,7 +89,7 @@ impl OptionList {
                 data-invalid=move || binding.invalid()
             >
                 <span class="caption" id=binding.element_id()>{binding.caption()}</span>
-                {dom::live(clear)}
+                {self.clear_button()}
                 <div class="options" data-long=is_long>
                     {is_long.then(|| self.search_box())}
                     <div data-empty=binding.dialog.words().nothing_found>{dom::live(rows)}</div>
@@ -124,6 +119,11 @@ impl OptionList {
                     disabled=dialog.is_past()
                     prop:checked=move || self.is_picked(&checked_id)
                     on:click=on_click
+                    on:keydown=move |event| {
+                        if matches!(event.key().as_str(), "Backspace" | "Delete") && untrack(|| self.can_clear()) {
+                            self.clear();
+                        }
+                    }
                 />
                 <span>
                     {wording.view(&label)}
@@ -131,6 +131,24 @@ impl OptionList {
                     <small>{description.map(|description| wording.view(&description))}</small>
                 </span>
             </label>
+        }
+    }
+
+    fn can_clear(self) -> bool {
+        !self.multiple && !self.binding.is_required() && !self.binding.text().is_empty()
+    }
+
+    fn clear(self) {
+        self.binding.enter(Entry::Text(String::new()));
+    }
+
+    /// Tab passes over it. Backspace on an option does the same.
+    fn clear_button(self) -> impl IntoView {
+        let dialog = self.binding.dialog;
+        view! {
+            <button class="quiet clear" tabindex="-1" hidden=move || !self.can_clear() || dialog.is_past() on:click=move |_| self.clear()>
+                {dialog.words().clear}
+            </button>
         }
     }
 

@@ -6,6 +6,7 @@
 
 mod admission;
 mod dialog;
+mod ending;
 mod error;
 mod event;
 mod machine;

@@ -110,7 +110,11 @@ impl Record {
     /// All of it, for the inbox's history. `screen` is its own, prepared.
     pub fn past_dialog(&self, screen: Screen) -> PastDialog {
         let sent = self.sent();
-        let is_unsent = !self.unsent.is_empty() && screen.in_words(&self.unsent) != screen.in_words(&sent);
+        let unsent = self
+            .item
+            .request()
+            .and_then(|request| request.unsent(&self.unsent, self.submissions.last(), self.language));
+        let is_unsent = unsent.is_some() && screen.in_words(&self.unsent) != screen.in_words(&sent);
         let draft = if is_unsent { self.unsent.clone() } else { sent };
         PastDialog { line: self.history_line(), screen, draft, is_unsent, submissions: self.submissions.clone() }
     }

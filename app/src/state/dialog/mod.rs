@@ -1,5 +1,8 @@
 //! One dialog's state in the page: its screen, what has been entered, and how far its answer has got.
 
+mod incoming;
+mod outgoing;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -8,18 +11,13 @@ use shared::answer::FieldError;
 use shared::answering::Context;
 use shared::draft::{Draft, Entry, Secrets};
 use shared::id::DialogId;
-use shared::protocol::page::{Asker, DialogStatus, PressResult, SaveResult, ShownDialog, ToHost};
-use shared::protocol::window::{PageToWindow, Rescued};
+use shared::protocol::page::{Asker, DialogStatus, ShownDialog, ToHost};
 use shared::screen::{Manner, Screen};
 use shared::widget::{Field, Inputs};
-use shared::words::{Words, fill};
+use shared::words::Words;
 
-use super::backup;
 use super::toggle::toggle;
-use crate::dom::{self, native_window};
-
-/// The host's clock and the page's may differ by so many milliseconds.
-const CLOCK_SLACK: f64 = 500.0;
+use crate::dom;
 
 /// Where a dialog's messages go.
 #[derive(Clone, Copy)]
@@ -188,16 +186,19 @@ impl DialogState {
         self.save_state.get() != SaveState::TooLate && self.is_connected()
     }
 
+    fn are_fields_sent(&self, draft: &Draft) -> bool {
+        self.sent_fields.read_value().as_ref() == Some(&draft.fields)
+    }
+
     pub fn with_context<T>(&self, read: impl FnOnce(Context<'_>) -> T) -> T {
         let (screen, draft, secrets) = (self.screen.read(), self.draft.read(), self.secrets.read());
-        let are_fields_sent = self.sent_fields.read_value().as_ref() == Some(&draft.fields);
         read(Context {
             screen: &screen,
             draft: &draft,
             secrets: &secrets,
             is_ready: self.is_ready(),
             is_saved: self.is_saved(),
-            are_fields_sent,
+            are_fields_sent: self.are_fields_sent(&draft),
         })
     }
 
@@ -280,184 +281,6 @@ impl DialogState {
         let draft = self.draft.read();
         let secrets = self.secrets.read();
         read(Inputs { draft: &draft, has_secret: &|id| secrets.has(id), matcher: None, words: self.words() })
-    }
-}
-
-/// What goes to the host.
-impl DialogState {
-    fn send_draft(&self) {
-        let (id, draft) = (self.id.get_value(), self.draft.get_untracked());
-        if self.ending.get_untracked() == Some(Ending::HostDied) {
-            native_window::send(&PageToWindow::Keep(Box::new(Rescued::new(id, draft))));
-            self.save_state.set(SaveState::Saved);
-        } else if !self.is_done() {
-            self.save_state.set(SaveState::Saving);
-            if !self.sender.send.run(ToHost::Draft { id, draft }) {
-                self.back_up();
-            }
-        }
-    }
-
-    /// Keeps in the browser what the host has not got.
-    pub(super) fn back_up(&self) {
-        if self.save_state.get_untracked() != SaveState::Saved && !self.is_done() && !native_window::is_present() {
-            backup::keep(self.id.get_value(), self.draft.get_untracked());
-        }
-    }
-
-    /// Shows what is wrong with the fields. Only the host can check a pattern.
-    pub fn validate(&self) {
-        *self.failed_submits.write() += 1;
-        self.sender.send.run(ToHost::Validate { id: self.id.get_value(), draft: self.draft.get_untracked() });
-    }
-
-    pub fn press(&self, button: String) {
-        let draft = self.draft.get_untracked();
-        let screen = self.screen.get_untracked();
-        let stays_open = screen.button(&button).filter(|button| !button.closes);
-        self.submission.set_value(stays_open.map(|button| screen.sent_by(button, &draft)));
-        let (id, revision) = (self.id.get_value(), self.revision.get_untracked());
-        self.notice.set(None);
-        if self.sender.send.run(ToHost::Press { id, revision, button, draft, secrets: self.secrets.get_untracked() }) {
-            self.phase.set(Phase::Sending);
-        }
-    }
-
-    /// The note goes with it.
-    pub fn cancel(&self) {
-        self.end_by(ToHost::Cancel { id: self.id.get_value(), draft: self.draft.get_untracked() });
-    }
-
-    pub fn discard(&self) {
-        self.end_by(ToHost::Cancel { id: self.id.get_value(), draft: Draft::default() });
-    }
-
-    /// Of a dialog that is closing.
-    pub fn close_now(&self) {
-        self.send_draft();
-        self.end_by(ToHost::Dismiss { id: self.id.get_value() });
-    }
-
-    pub fn keep_open(&self) {
-        self.sender.send.run(ToHost::KeepOpen { id: self.id.get_value() });
-    }
-
-    fn end_by(&self, message: ToHost) {
-        if self.sender.send.run(message) {
-            self.set_done();
-        }
-    }
-
-    fn set_done(&self) {
-        self.phase.set(Phase::Done);
-        backup::forget(&self.id.read_value());
-    }
-}
-
-/// What comes from the host.
-impl DialogState {
-    /// Takes a patch, or the same dialog again after a reconnection. What was typed here stays.
-    pub(super) fn on_shown_again(&self, shown: ShownDialog) {
-        if shown.revision != self.revision.get_untracked() {
-            self.screen.get_untracked().forget_stale_picks(&shown.screen, &mut self.draft.write());
-            self.revision.set(shown.revision);
-            // The buttons of work in progress change as a matter of course, and a changed file has its own warning.
-            self.notice.set((shown.screen.manner == Manner::Question).then_some(Notice::Changed));
-        }
-        self.screen.set(Arc::new(shown.screen));
-        self.status.set(shown.status);
-        self.deadline.set(deadline(shown.remaining_ms));
-        // An empty draft here may only mean that the host has none, as after a restart with no disk.
-        if !shown.draft.is_empty() {
-            self.on_draft(shown.draft);
-        }
-    }
-
-    /// After a reconnection, nothing is in flight any more.
-    pub(super) fn on_reconnected(&self, is_open: bool) {
-        if is_open {
-            self.phase.set(Phase::Open);
-        }
-        if matches!(self.save_state.get_untracked(), SaveState::Saving | SaveState::Behind) {
-            self.send_draft();
-        }
-    }
-
-    pub(super) fn on_closed(&self) {
-        if !self.is_done() {
-            let is_due = self.deadline.get_untracked().is_some_and(|deadline| dom::now() + CLOCK_SLACK >= deadline);
-            self.deadline.set(None);
-            self.ending.set(Some(if is_due { Ending::TimedOut } else { Ending::Elsewhere }));
-        }
-    }
-
-    /// In a window. From now on, the window program keeps the draft.
-    pub fn on_host_died(&self) {
-        if self.is_done() {
-            native_window::send(&PageToWindow::Leave);
-            return;
-        }
-        self.ending.set(Some(Ending::HostDied));
-        self.send_draft();
-    }
-
-    /// What the page finds wrong by itself is left to it, since it also sees when that is mended.
-    pub(super) fn on_validated(&self, mut errors: Vec<FieldError>) {
-        let own = untrack(|| self.with_inputs(|inputs| self.screen.read().errors(inputs)));
-        errors.retain(|error| !own.contains(error));
-        self.host_errors.set(errors);
-    }
-
-    /// Takes the host's draft, unless this page has something newer.
-    pub(super) fn on_draft(&self, draft: Draft) {
-        if self.save_state.get_untracked() == SaveState::Saved && !self.has_ended() {
-            dom::set_if_changed(self.draft, draft);
-        }
-    }
-
-    pub fn on_draft_saved(&self, result: SaveResult) {
-        match &result {
-            SaveResult::NotOnDisk(cause) => self.notify(Notice::NotSaved(cause.clone())),
-            _ if matches!(self.notice.get_untracked(), Some(Notice::NotSaved(_))) => self.notice.set(None),
-            SaveResult::Saved | SaveResult::TooLate => {}
-        }
-        if self.save_state.get_untracked() == SaveState::Behind {
-            self.send_draft();
-        } else {
-            self.save_state.set(if result == SaveResult::TooLate { SaveState::TooLate } else { SaveState::Saved });
-            backup::forget(&self.id.read_value());
-        }
-    }
-
-    fn on_taken(&self) {
-        match self.submission.write_value().take() {
-            Some(sent) => {
-                self.sent_fields.set_value(Some(sent.fields.clone()));
-                self.change_draft(|draft| draft.forget_sent(&sent));
-                self.notify(Notice::Sent);
-            }
-            None => self.set_done(),
-        }
-    }
-
-    pub fn on_pressed(&self, result: PressResult) {
-        self.phase.set(Phase::Open);
-        match result {
-            PressResult::Taken => self.on_taken(),
-            PressResult::TakenUnsaved(cause) => {
-                self.on_taken();
-                self.notify(Notice::NotSaved(cause));
-            }
-            PressResult::Stale if self.manner() == Manner::Consent => {}
-            PressResult::Stale => self.notify(Notice::Changed),
-            PressResult::Invalid(errors) => {
-                self.on_validated(errors);
-                *self.failed_submits.write() += 1;
-            }
-            PressResult::Failed(cause) => self.notify(Notice::Failed(fill(self.words().not_sent, cause))),
-            PressResult::Forbidden(rules) => self.notify(Notice::Forbidden(rules)),
-            PressResult::TooLate => {}
-        }
     }
 }
 
