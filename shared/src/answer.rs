@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::gate::Gate;
 use crate::id::DialogId;
 use crate::patch::LeftOut;
 use crate::problem::Problem;
@@ -68,6 +69,9 @@ pub struct Answer {
     /// A file that the person was shown has changed since, so this answer is not about its present text.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub stale: bool,
+    /// The request's `key` has given an answer again that a caller had received before.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub replayed: bool,
     /// For a model: what this outcome means, and what to do next.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
@@ -86,6 +90,9 @@ pub struct Answer {
     /// What was corrected in the request, and anything else that the caller should know.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<Problem>,
+    /// Of the command that opened the dialog. Callers never see it.
+    #[serde(skip)]
+    pub gate: Option<Gate>,
 }
 
 impl Answer {
@@ -105,12 +112,14 @@ impl Answer {
             selection: None,
             draft: None,
             stale: false,
+            replayed: false,
             hint: None,
             open: false,
             seq: None,
             url: None,
             href: None,
             warnings: Vec::new(),
+            gate: None,
         }
     }
 

@@ -98,6 +98,11 @@ impl Draft {
         *self == Self::default()
     }
 
+    /// Or an attachment.
+    pub(crate) fn has_note(&self) -> bool {
+        self.note.as_deref().and_then(trimmed).is_some() || !self.attachments.is_empty()
+    }
+
     pub(crate) fn has_comments(&self) -> bool {
         self.comments.iter().any(|written| !written.comment.text.trim().is_empty())
     }

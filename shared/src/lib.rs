@@ -9,6 +9,7 @@ pub mod check;
 pub mod dialog;
 pub mod draft;
 pub mod examples;
+pub mod gate;
 pub mod id;
 pub mod item;
 pub mod limits;

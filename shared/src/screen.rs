@@ -8,7 +8,7 @@ use crate::draft::{Draft, trimmed};
 use crate::node::{Alert, DataNode, Level};
 use crate::reveal::hides_something;
 use crate::widget::{Choices, Field, Inputs, Reading, Widget};
-use crate::words::Language;
+use crate::words::{Language, fill};
 
 /// Widths in CSS pixels.
 pub const NARROW: u32 = 480;
@@ -219,12 +219,18 @@ impl Screen {
     }
 
     /// What a button says, with this draft. None if it cannot be pressed.
-    pub fn label_of<'button>(&self, button: &'button Button, draft: &Draft) -> Option<&'button str> {
+    pub fn label_of(&self, button: &Button, draft: &Draft) -> Option<String> {
+        let words = self.language.words();
         match &button.when_typed {
             Some(reaction) if self.field(&reaction.field_id).is_some_and(|field| field.is_changed(draft)) => {
-                reaction.label.as_deref()
+                reaction.label.clone()
             }
-            _ => Some(&button.label),
+            // Such a yes has an exit code of its own.
+            _ if !button.consents => Some(button.label.clone()),
+            _ if !draft.unticked.is_empty() => Some(fill(words.yes_in_part, &button.label)),
+            _ if draft.has_comments() => Some(fill(words.yes_with_comments, &button.label)),
+            _ if draft.has_note() => Some(fill(words.yes_with_note, &button.label)),
+            _ => Some(button.label.clone()),
         }
     }
 
@@ -286,9 +292,12 @@ impl Screen {
         }
     }
 
-    /// Whether both offer the same options, rows and buttons, so that an answer to one fits the other.
+    /// Whether both put the same question, with the same options, rows and buttons, so that an answer to one fits the
+    /// other. Where there is nothing to pick, a message may tell of progress, and change as often as it likes.
     pub fn offers_the_same(&self, other: &Self) -> bool {
-        self.buttons == other.buttons
+        (self.title == other.title || !self.manner.asks())
+            && (self.message == other.message || self.choices().is_none())
+            && self.buttons == other.buttons
             && self.fields_with_options() == other.fields_with_options()
             && self.pickable_tables() == other.pickable_tables()
     }

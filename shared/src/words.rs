@@ -93,6 +93,9 @@ words! {
     done: "Done", "已完成";
     submit: "Submit", "提交";
     approve: "Approve", "批准";
+    yes_with_note: "{} with note", "{}（附备注）";
+    yes_with_comments: "{} with comments", "{}（附评论）";
+    yes_in_part: "{} ticked parts", "{}勾选的部分";
     reject: "Reject", "拒绝";
     close: "Close", "关闭";
 
@@ -133,6 +136,7 @@ words! {
     at_most: "Enter {} or less.", "不能大于 {}。";
     in_steps: "Enter a value in steps of {}.", "请按 {} 的步长输入。";
     not_a_date: "Enter a date, such as 2026-01-31.", "请输入日期，例如 2026-01-31。";
+    short_year: "Write the year in full, such as 2026.", "请填写完整的年份，例如 2026。";
     no_such_date: "Finish this date, or clear it. It must be a day of the calendar.", "请填写完整且真实存在的日期，或将其清空。";
     pick_or_clear: "Pick one of the matches, or clear the search.", "请从结果中选择一项，或清空搜索。";
     not_before: "Choose {} or later.", "不能早于 {}。";
@@ -146,6 +150,7 @@ words! {
     too_many_files: "at most {} files can be.", "最多只能添加 {} 个文件。";
     unreadable: "it could not be read or sent.", "文件无法读取或发送。";
     secret_hint: "The agent gets a private file that expires, not the text.", "Agent 只会得到一个会过期的私有文件，而不是文本。";
+    secret_lines: "{} lines were pasted, and keep their line breaks.", "已粘贴 {} 行，换行会被保留。";
     recommended: "Recommended", "推荐";
     note: "Note", "备注";
     add_note: "Add a note or a file", "添加备注或附件";
@@ -226,7 +231,8 @@ words! {
     covered_by_another: "Another window is in front. Click this one first.", "有其他窗口在前面，请先点击此窗口。";
     not_alone: "{} answers only when it is pressed by itself.", "{} 键只有单独按下时才会答复。";
     left_too_soon: "{} did not count: you left the window at once.", "{} 键未生效：按下后窗口立即失去了焦点。";
-    enter_is_no_yes: "Enter does not say yes over your words. Press Y or N.", "已有留言时，回车不会表示同意。请按 Y 或 N。";
+    enter_is_no_yes: "That key does not say yes over your words. Press Y or N.", "已有留言时，此键不会表示同意。请按 Y 或 N。";
+    enter_is_not_aimed: "That Enter may have been meant for something else. Press Y or N.", "此回车可能并非针对本请求。请按 Y 或 N。";
     closing: "Closing. What you entered is kept.", "即将关闭。已输入的内容会保留。";
     undo: "Undo", "撤销";
     close_now: "Close now", "立即关闭";

@@ -75,3 +75,40 @@ fn a_rule_from_another_prompt_does_not_allow_the_one_with_an_objection_in_it() {
     browser.press("deny");
     assert_eq!(objected.answer()["data"]["message"], "wait for the tests");
 }
+
+#[test]
+fn a_double_click_leaves_no_focus_on_the_next_dialogs_approve() {
+    let (machine, browser) = inbox();
+    let first = browser.ask(&machine, &json!({"type": "approval", "title": "First"}));
+    let second = machine.ask(&json!({"type": "approval", "title": "Second"}));
+    browser.find(&format!("[href$='{}']", second.id()));
+    browser.press("approved");
+    assert_eq!(first.answer()["action"], "approved");
+    browser.see(".frame h1", "Second");
+    browser.run(
+        "const button = document.querySelector('[data-answers=approved]');
+        button.focus();
+        button.dispatchEvent(new MouseEvent('click', {bubbles: true, detail: 2}))",
+    );
+    browser.find(".body:focus");
+}
+
+#[test]
+fn a_press_that_was_meant_for_a_question_as_it_read_before_does_not_count() {
+    let (machine, browser) = inbox();
+    let running =
+        browser.ask(&machine, &json!({"type": "confirm", "message": "Delete 3 files?", "options": ["a", "b"]}));
+    machine.json(&["patch", &running.id(), r#"{"message":"Delete the database?"}"#]);
+    browser.see(".notice", "changed");
+}
+
+#[test]
+fn enter_in_the_search_opens_its_first_match() {
+    let (machine, browser) = inbox();
+    let _first = browser.ask(&machine, &json!({"type": "approval", "title": "Deploy prod"}));
+    let second = machine.ask(&json!({"type": "approval", "title": "Deploy staging"}));
+    browser.find(&format!("[href$='{}']", second.id()));
+    browser.click(".search input");
+    browser.keys(&format!("staging{}", key::ENTER));
+    browser.see(".frame h1", "Deploy staging");
+}

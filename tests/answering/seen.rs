@@ -55,6 +55,11 @@ fn text_under_a_key_that_we_do_not_have_is_shown_or_the_request_is_refused() {
         browser.keys(&format!("2{}", key::ENTER));
         assert!(running.answer()["warnings"].to_string().contains(key));
     }
+    let running = browser.ask(&machine, &json!({"type": "wait", "code": "WDJB-MJHT", "files": ["a.txt", "b.txt"]}));
+    browser.see(".message", "code: WDJB-MJHT");
+    browser.see(".message", "files: a.txt, b.txt");
+    browser.keys(key::ENTER);
+    running.answer();
     let error = machine.error(&["dialog", r#"{"type":"confirm","options":["Yes"],"consequence":"All data is lost"}"#]);
     assert_eq!(error["details"][0]["path"], "/consequence");
 

@@ -167,6 +167,7 @@ fn what_is_on_screen_and_cannot_be_sent_is_a_fault_at_its_field_from_the_first_s
         {"id": "code", "label": "Code", "pattern": "\\d+"},
         {"id": "never", "label": "Never", "type": "date"},
         {"id": "half", "label": "Half", "type": "date"},
+        {"id": "short", "label": "Short", "type": "date"},
         {"id": "town", "label": "Town", "type": "select", "options": towns},
         {"id": "size", "label": "Size", "type": "radio", "options": ["s", "l"]},
     ]);
@@ -178,21 +179,23 @@ fn what_is_on_screen_and_cannot_be_sent_is_a_fault_at_its_field_from_the_first_s
     browser.fill("code", "abc");
     type_date("never", "02312027");
     type_date("half", "02");
+    type_date("short", "013127");
     browser.fill("town", "town 1");
     browser.click("[value=s]");
     browser.press("submitted");
     let faults = || browser.each(".field-error", "element.textContent !== ''");
-    until("every fault", || faults() == json!([true, true, true, true, true, false]));
+    until("every fault", || faults() == json!([true, true, true, true, true, true, false]));
 
     browser.fill("name", "shop");
     browser.fill("code", "12");
     type_date("never", "02282027");
     type_date("half", "\u{e003}");
+    type_date("short", "01312027");
     browser.click("[value='town 1']");
     browser.click("[data-field=size] .clear");
-    until("no fault", || faults() == json!([false; 6].to_vec()));
+    until("no fault", || faults() == json!([false; 7].to_vec()));
     browser.press("submitted");
-    let data = json!({"name": "shop", "code": "12", "never": "2027-02-28", "half": null, "town": "town 1", "size": ""});
+    let data = json!({"name": "shop", "code": "12", "never": "2027-02-28", "half": null, "short": "2027-01-31", "town": "town 1", "size": ""});
     assert_eq!(running.answer()["data"], data);
 }
 

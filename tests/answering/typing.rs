@@ -1,5 +1,7 @@
 //! Typing is never an answer.
 
+use std::time::Duration;
+
 use super::*;
 
 #[test]
@@ -110,4 +112,27 @@ fn a_double_click_on_cancel_discards_nothing() {
     browser.press("__back");
     browser.press("submitted");
     assert_eq!(running.answer()["data"]["note"], "an hour's work");
+}
+
+#[test]
+fn a_menu_takes_the_letters_that_spell_an_option_and_a_sentence_becomes_the_note() {
+    let (machine, browser) = inbox();
+    let menu = json!({"id": "s", "label": "S", "type": "select", "options": ["dev", "prod"], "default": "dev"});
+    for (typed, value, note) in [("pro", "prod", Value::Null), ("probably later", "dev", json!("probably later"))] {
+        let running = browser.ask(&machine, &json!({"type": "form", "fields": [menu]}));
+        browser.find("select:focus");
+        browser.keys(typed);
+        assert_eq!(browser.each("select", "element.value"), json!([value]));
+        browser.keys(key::CONTROL_ENTER);
+        let answer = running.answer();
+        assert_eq!((&answer["data"]["s"], &answer["note"]), (&json!(value), &note));
+    }
+}
+
+#[test]
+fn a_slow_sentence_that_starts_with_a_saves_no_rule() {
+    let (machine, browser) = inbox();
+    let _running = browser.ask(&machine, &bash("make clean"));
+    browser.keys_slowly("a no", Duration::from_millis(600));
+    assert_eq!((note(&browser), machine.open_count()), (json!("a no"), 1));
 }

@@ -102,3 +102,49 @@ fn what_is_typed_into_a_window_whose_host_has_died_is_in_the_next() {
     });
     assert_eq!(desktop.answer_with(&window, "Return", running)["data"]["note"], "before-and-all-through-it");
 }
+
+#[test]
+fn an_enter_that_is_held_does_not_run_on_into_the_prompt_that_gets_the_focus_next() {
+    let desktop = Desktop::new();
+    let (mut first, under) = desktop.show(&bash("rm -rf a"));
+    desktop.focus(&under);
+    let (second, over) = desktop.show(&json!({"type": "permission", "tool": "Read", "input": {"file_path": "/b"}}));
+    desktop.focus(&over);
+    desktop.wait_until_ready(&over, Input::Keys);
+    desktop.xdotool("type no");
+    desktop.xdotool("keydown Return sleep 1.5 keyup Return sleep 0.6 key Return");
+    assert_eq!(second.answer()["action"], "deny");
+    assert!(desktop.has_focus(&under) && !first.has_exited());
+    desktop.xdotool("sleep 0.6");
+    assert_eq!(desktop.answer_with(&under, "n", first)["action"], "deny");
+}
+
+#[test]
+fn the_window_that_gets_the_focus_from_one_that_closes_comes_to_the_front() {
+    let desktop = Desktop::new();
+    let approval = |title: &str| desktop.show(&json!({"type": "approval", "title": title}));
+    let (_first, bottom) = approval("Bottom");
+    desktop.focus(&bottom);
+    let (_second, middle) = approval("Middle");
+    let (third, top) = approval("Top");
+    desktop.answer_with(&top, "n", third);
+    until("the focus to go back", || desktop.has_focus(&bottom));
+    until("it to be in front", || {
+        let stack = desktop.output("xprop", &["-root", "_NET_CLIENT_LIST_STACKING"]);
+        let last = stack.trim().rsplit("0x").next().map(|id| u64::from_str_radix(id, 16).unwrap());
+        last == u64::from_str_radix(bottom.id.trim_start_matches("0x"), 16).ok()
+    });
+    until("the other to be covered", || !desktop.takes(&middle, Input::Clicks));
+}
+
+#[test]
+fn a_new_form_does_not_take_the_keys_from_a_dialog_that_is_being_written_in() {
+    let desktop = Desktop::new();
+    let (first, window) = desktop.show(&note_form("First"));
+    desktop.type_note(&first.id(), &window, "half");
+    let (second, over) = desktop.show(&note_form("Second"));
+    desktop.wait_until_ready(&over, Input::Clicks);
+    desktop.xdotool("type -- -done\n");
+    until("the rest", || desktop.draft(&first.id())["note"] == "half-done");
+    assert_eq!((desktop.open_count(), desktop.draft(&second.id())), (2, Value::Null));
+}

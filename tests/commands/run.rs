@@ -162,3 +162,19 @@ fn a_million_lines_pass_through_in_bounded_memory_while_the_window_answers() {
     machine.write("go", "");
     assert_eq!(running.finish().stdout.lines().count(), 1_000_000);
 }
+
+#[test]
+fn a_commands_output_leaves_the_journal_with_its_window() {
+    let machine = Machine::new();
+    let browser = Browser::paired(&machine);
+    let script = machine.script("deploy", "echo token=hunter2; until [ -e go ]; do sleep 0.1; done; exit 3");
+    let running = machine.start(&["run", "--", &script]);
+    browser.see(".frame", "token=hunter2");
+    machine.write("shop/go", "");
+    assert_eq!(running.finish().code, Some(3));
+    browser.see(".alert", "exit status 3");
+    browser.press("ok");
+    browser.see(".frame .outcome", "OK");
+    let found = machine.tool("grep").args(["-r", "hunter2"]).arg(machine.path("home")).output().unwrap();
+    assert_eq!(found.status.code(), Some(1), "{found:?}");
+}

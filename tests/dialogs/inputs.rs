@@ -132,3 +132,24 @@ fn a_secret_is_only_in_a_private_file_that_expires_after_the_host_has_gone() {
     until("the file to expire", || !machine.path(&file).exists());
     until("every process to end", || machine.processes("agent-interact").is_empty());
 }
+
+#[test]
+fn a_secret_of_several_lines_keeps_its_line_breaks_and_one_of_one_line_gets_none() {
+    let machine = Machine::new();
+    let browser = Browser::paired(&machine);
+    browser.devtools(
+        "Browser.grantPermissions",
+        json!({"permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"]}),
+    );
+    let pem = "-----BEGIN KEY-----\nMIIB\n-----END KEY-----\n";
+    for (pasted, stored) in [(pem, pem), ("token\n", "token")] {
+        let running =
+            browser.ask(&machine, &json!({"type": "form", "fields": [{"id": "key", "label": "Key", "secret": true}]}));
+        browser.run(&format!("return navigator.clipboard.writeText({})", json!(pasted)));
+        browser.keys(&format!("{}v", key::CONTROL));
+        until("the paste", || browser.each("[type=password]", "element.value !== ''") == json!([true]));
+        browser.keys("x\u{e003}");
+        browser.press("submitted");
+        assert_eq!(std::fs::read_to_string(running.answer()["data"]["key"]["file"].as_str().unwrap()).unwrap(), stored);
+    }
+}

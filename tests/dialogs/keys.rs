@@ -85,9 +85,13 @@ fn escape_asks_first_if_something_was_typed() {
     let running = browser.ask(&machine, &note_form("Typed"));
     browser.keys(&format!("y1n{}", key::ESCAPE));
     browser.see(".question", "Discard");
+    browser.ready(&running.id());
     browser.keys(&format!("{}!", key::ESCAPE));
     assert_eq!(browser.each("[name=note]", "element.value"), json!(["y1n!"]));
     browser.keys(&format!("{}{}", key::ESCAPE, key::ENTER));
+    browser.see(".key-hint", "too soon");
+    browser.ready(&running.id());
+    browser.keys(key::ENTER);
     assert_eq!(running.answer()["reason"], "user");
 }
 

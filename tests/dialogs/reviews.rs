@@ -29,6 +29,55 @@ fn comment(browser: &Browser, text: &str) {
     browser.keys(text);
 }
 
+/// The one `sh` block of a page that applies a review's patch.
+fn recipe(page: &str) -> &str {
+    let blocks: Vec<&str> = page
+        .split("```sh\n")
+        .skip(1)
+        .filter_map(|rest| rest.split("```").next())
+        .filter(|code| code.contains("apply"))
+        .collect();
+    assert_eq!(blocks.len(), 1);
+    blocks[0]
+}
+
+#[test]
+fn the_recipes_as_written_leave_the_tree_as_the_person_decided_also_from_a_subfolder() {
+    let manual = recipe(include_str!("../../docs/review.md"));
+    let skill = recipe(include_str!("../../host/skill/references/review.md"));
+    let both = original().replace("line 2\n", "first\nextra\n").replace("line 25\n", "second\n");
+    let second_only = original().replace("line 25\n", "second\n");
+    // The manual's starts from a patch, and the skill's from a change that is in the tree.
+    let cases = [
+        (manual, false, "approved", &both),
+        (manual, true, "approved", &second_only),
+        (manual, true, "changes_requested", &original()),
+        (skill, false, "approved", &both),
+        (skill, true, "approved", &second_only),
+        (skill, true, "changes_requested", &both),
+    ];
+    let mut machine = Machine::new();
+    machine.set("PATH", &format!("{}:{}", machine.program.parent().unwrap().display(), machine.env["PATH"]));
+    machine.set("TMPDIR", machine.path("user").to_str().unwrap());
+    let browser = Browser::paired(&machine);
+    for (recipe, unticks, button, expected) in cases {
+        machine.write("shop/docs/proposed.patch", two_hunks(&machine));
+        if recipe == skill {
+            machine.write("shop/a.txt", &both);
+        }
+        let mut shell = machine.tool("sh");
+        shell.args(["-c", recipe]).current_dir(machine.path("shop/docs"));
+        let running = Running::new(shell, Vec::new());
+        browser.ready(&running.id());
+        if unticks {
+            browser.click("[data-unit='0.0']");
+        }
+        browser.press(button);
+        let finished = running.finish();
+        assert_eq!(&machine.read("shop/a.txt"), expected, "{recipe}\n{}", finished.stderr);
+    }
+}
+
 #[test]
 fn comments_and_ticks_survive_a_crash_and_git_takes_the_accepted_patch() {
     let machine = Machine::new();

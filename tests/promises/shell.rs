@@ -7,7 +7,8 @@ use super::person;
 use crate::support::*;
 
 /// The only real programs on the `PATH`, so that no example can install anything or start an agent.
-const REAL_PROGRAMS: [&str; 12] = ["awk", "bash", "cat", "git", "jq", "ln", "mkdir", "rm", "sh", "tail", "tee", "true"];
+const REAL_PROGRAMS: [&str; 13] =
+    ["awk", "bash", "cat", "git", "jq", "ln", "mkdir", "mktemp", "rm", "sh", "tail", "tee", "true"];
 
 /// The reader's own programs, each with the body of a script that takes its place.
 const STAND_INS: [(&str, &str); 9] = [

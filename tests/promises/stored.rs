@@ -87,7 +87,12 @@ fn an_open_record_that_is_saved_again_changes_only_in_its_end() {
         // Its draft has moved into it.
         let unsent = record.as_object_mut().unwrap().shift_remove("unsent");
         assert_eq!(unsent.is_some(), user.ids("drafts").contains(&id), "{id}");
-        assert_eq!(record, original(&user, "open", &id));
+        let mut expected = original(&user, "open", &id);
+        // A job's output is kept only while it is open.
+        if let Some(content) = expected.pointer_mut("/request/content").and_then(Value::as_array_mut) {
+            content.retain(|node| node["kind"] != "log" || record["request"]["type"] != "progress");
+        }
+        assert_eq!(record, expected);
     }
 }
 
@@ -132,7 +137,9 @@ fn a_key_finds_its_old_answer_unless_that_is_spent_or_was_never_given() {
     let user = Upgraded::new();
     let anonymous = user.machine.api();
     let keyed = user.dialog("keyed");
-    assert_eq!(user.machine.ask(&keyed.request).answer(), user.printed("wait")[&keyed.id]);
+    let mut replayed = user.printed("wait")[&keyed.id].clone();
+    replayed["replayed"] = json!(true);
+    assert_eq!(user.machine.ask(&keyed.request).answer(), replayed);
     let mut another = keyed.request.clone();
     another["title"] = json!("Another question");
     assert_eq!(user.machine.error(&["dialog", &another.to_string()])["error"], "The key is in use");

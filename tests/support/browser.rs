@@ -215,6 +215,13 @@ impl Browser {
         self.runtime.block_on(self.client.perform_actions(actions)).unwrap();
     }
 
+    /// Types as someone does who has to look for each key.
+    pub fn keys_slowly(&self, text: &str, duration: std::time::Duration) {
+        let strokes = |value| [KeyAction::Down { value }, KeyAction::Up { value }, KeyAction::Pause { duration }];
+        let actions = text.chars().flat_map(strokes).fold(KeyActions::new("keys".to_owned()), KeyActions::then);
+        self.runtime.block_on(self.client.perform_actions(actions)).unwrap();
+    }
+
     /// Gives a file chooser a file.
     pub fn choose_file(&self, selector: &str, path: &std::path::Path) {
         self.runtime.block_on(self.element(selector).send_keys(path.to_str().unwrap())).unwrap();

@@ -117,6 +117,7 @@ fn hint_text(hint: Hint, words: &Words) -> String {
         Hint::Covered => words.covered_by_another.to_owned(),
         Hint::NotAlone(letter) => fill(words.not_alone, letter.to_ascii_uppercase()),
         Hint::Left(letter) => fill(words.left_too_soon, letter.to_ascii_uppercase()),
+        Hint::NotChosen => words.enter_is_not_aimed.to_owned(),
         Hint::HasNote => words.enter_is_no_yes.to_owned(),
     }
 }
@@ -126,7 +127,7 @@ fn labelled_buttons(dialog: DialogState) -> Vec<LabelledButton> {
     let mut labelled = Vec::new();
     for button in &screen.buttons {
         let label = dialog.with_draft(|draft| screen.label_of(button, draft));
-        labelled.push(LabelledButton { button: button.clone(), label: label.map(str::to_owned) });
+        labelled.push(LabelledButton { button: button.clone(), label });
     }
     labelled
 }

@@ -3,7 +3,7 @@
 use leptos::ev;
 use leptos::prelude::*;
 use shared::answering::{Arrow, Event, Focus, Key, KeyPress, Millis, Target};
-use shared::protocol::window::{COVERED_EVENT, UNCOVERED_EVENT};
+use shared::protocol::window::{COVERED_EVENT, HANDED_OVER_EVENT, UNCOVERED_EVENT};
 use web_sys::{Element, KeyboardEvent};
 
 use crate::dom;
@@ -14,16 +14,24 @@ const BUILT_IN: [(&str, Target); 3] =
     [("__back", Target::Back), ("__discard", Target::Discard), ("__dismiss", Target::Dismiss)];
 
 /// The first that matches counts.
-const FOCUSES: [(&str, Focus); 8] = [
+const FOCUSES: [(&str, Focus); 7] = [
     (".note textarea", Focus::Note),
     (".comment textarea", Focus::Comment),
     (".feedback input", Focus::Feedback),
     ("textarea, .filter", Focus::Area),
-    ("select", Focus::Menu),
     ("button, a, summary, [type=file]", Focus::Link),
     ("[type=checkbox], [type=radio], [type=range]", Focus::Control),
     ("input", Focus::Line),
 ];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Arrival {
+    /// The person has asked for this very dialog.
+    Chosen,
+    New,
+    /// It follows one that the person has just ended.
+    Next,
+}
 
 /// How a dialog stands in its page.
 #[derive(Clone, Copy)]
@@ -32,8 +40,7 @@ pub struct Presence {
     pub on_screen: Signal<bool>,
     /// It is the page's one dialog, so it takes the focus, and keys that are aimed at nothing.
     pub alone: bool,
-    /// The person has asked for this very dialog.
-    pub chosen: bool,
+    pub arrival: Arrival,
     /// If it ends by itself, its notice stays at least this long.
     pub shortest_notice: Millis,
 }
@@ -54,8 +61,11 @@ pub fn listen(controls: Controls, presence: Presence) {
     dom::on_window(ev::focus, move |_| on(Event::Focus));
     dom::on_window(ev::blur, move |_| on(Event::Blur));
     dom::on_window(ev::mousedown, move |_| on(Event::PointerDown));
-    dom::on_window(ev::Custom::<web_sys::Event>::new(COVERED_EVENT), move |_| on(Event::Covered));
-    dom::on_window(ev::Custom::<web_sys::Event>::new(UNCOVERED_EVENT), move |_| on(Event::Uncovered));
+    for (name, event) in
+        [(COVERED_EVENT, Event::Covered), (UNCOVERED_EVENT, Event::Uncovered), (HANDED_OVER_EVENT, Event::HandedOver)]
+    {
+        dom::on_window(ev::Custom::<web_sys::Event>::new(name), move |_| on(event.clone()));
+    }
     for name in ["mousemove", "wheel"] {
         dom::on_window(ev::Custom::<web_sys::Event>::new(name), move |_| {
             if controls.dialog.has_ended() {
@@ -92,7 +102,10 @@ fn follow_dialog(controls: Controls, presence: Presence) {
     let at_once = |run: Box<dyn Fn() + Send + Sync>| _ = StoredValue::new(ImmediateEffect::new(run));
     at_once(Box::new(move || {
         if presence.on_screen.get() {
-            controls.send(Event::Shown { chosen: presence.chosen });
+            controls.send(Event::Shown { chosen: presence.arrival == Arrival::Chosen });
+            if presence.arrival == Arrival::Next {
+                controls.send(Event::HandedOver);
+            }
             if document().has_focus().unwrap_or(false) {
                 controls.send(Event::Focus);
             }
@@ -157,6 +170,9 @@ fn focus_of(element: &Element) -> Focus {
     }
     if let Some(index) = dom::number_attribute(element, "data-index") {
         return Focus::Option(index);
+    }
+    if dom::is(element, "select") {
+        return Focus::Menu(element.get_attribute("name").unwrap_or_default());
     }
     FOCUSES.into_iter().find(|(selector, _)| dom::is(element, selector)).map_or(Focus::Body, |(_, focus)| focus)
 }

@@ -17,7 +17,7 @@ use shared::screen::Manner;
 
 pub use self::buttons::copy_button;
 pub use self::head::asker_line;
-pub use self::input::Presence;
+pub use self::input::{Arrival, Presence};
 use self::size::Size;
 use crate::state::{Controls, DialogState};
 use crate::{dom, nodes};
@@ -37,7 +37,12 @@ pub struct FrameOptions {
 impl FrameOptions {
     pub fn in_browser() -> Self {
         Self {
-            presence: Presence { on_screen: true.into(), alone: true, chosen: true, shortest_notice: 2_000 },
+            presence: Presence {
+                on_screen: true.into(),
+                alone: true,
+                arrival: Arrival::Chosen,
+                shortest_notice: 2_000,
+            },
             on_dismiss: Callback::new(|()| {}),
             on_height: None,
             on_appearance: None,

@@ -57,10 +57,22 @@ fn header(inbox: Inbox, words: &'static Words) -> impl IntoView {
                     placeholder=words.search
                     aria-label=words.search
                     bind:value=inbox.search
+                    on:keydown=move |key| {
+                        if key.key() == "Enter" && !dom::is_composing(&key) {
+                            open_first_match(inbox, words);
+                        }
+                    }
                 />
             </div>
             {dom::live(host_is_away)}
         </header>
+    }
+}
+
+fn open_first_match(inbox: Inbox, words: &Words) {
+    let waiting = untrack(|| waiting_items(inbox, words)).into_iter().map(|item| item.id).next();
+    if let Some(id) = waiting.or_else(|| inbox.history.read_untracked().first().map(|line| line.id.clone())) {
+        inbox.visit(&address::of_dialog(&id));
     }
 }
 

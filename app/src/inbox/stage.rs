@@ -74,7 +74,7 @@ fn card(frame: AnyView) -> AnyView {
 fn open_frame(inbox: Inbox, dialog: DialogState) -> AnyView {
     let mut options =
         FrameOptions { on_dismiss: Callback::new(move |()| inbox.move_on_from(dialog)), ..FrameOptions::in_browser() };
-    options.presence.chosen = inbox.was_chosen.get_value();
+    options.presence.arrival = inbox.arrival.get_value();
     frame(dialog, options)
 }
 

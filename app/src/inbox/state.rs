@@ -12,6 +12,7 @@ use shared::words::{Language, Words, fill};
 
 use super::address;
 use crate::dom::{self, look, storage};
+use crate::frame::Arrival;
 use crate::state::{DialogState, Store};
 
 pub const PAGE_OF_HISTORY: usize = 50;
@@ -20,6 +21,11 @@ const READ: &str = "agent-interact.read";
 const MOST_READ: usize = 1_000;
 /// The storage key of a time up to which all notifications count as read.
 const READ_UNTIL: &str = "agent-interact.read-until";
+
+/// A dialog that comes this many milliseconds after an answer may get the keys that were meant for the one before.
+const FOLLOWS_WITHIN: f64 = 1_500.0;
+/// An agent that has several questions sends the next within this time, and that goes before another agent's.
+const NEXT_QUESTION_WITHIN: Duration = Duration::from_millis(300);
 
 const HOUR_IN_MINUTES: u64 = 60;
 const DAY_IN_MINUTES: u64 = 24 * 60;
@@ -36,8 +42,8 @@ pub struct Inbox {
     pub store: Store,
     pub language: RwSignal<Language>,
     pub selected: RwSignal<Option<DialogId>>,
-    /// The person has gone to the selected dialog. It has not come by itself.
-    pub was_chosen: StoredValue<bool>,
+    /// How the selected dialog has come.
+    pub arrival: StoredValue<Arrival>,
     pub recalled: RwSignal<Option<Recalled>>,
     /// With no dialog selected, the stage shows the rules.
     pub on_rules: RwSignal<bool>,
@@ -50,6 +56,8 @@ pub struct Inbox {
     /// Milliseconds since the epoch, fresh enough for "5 min ago".
     now: RwSignal<f64>,
     front: StoredValue<Front>,
+    /// When the person last ended a dialog here.
+    answered_at: StoredValue<Option<f64>>,
     read: RwSignal<Vec<DialogId>>,
     read_until: u64,
 }
@@ -60,7 +68,7 @@ impl Inbox {
             store: Store::new(),
             language: RwSignal::new(look::browser_language()),
             selected: RwSignal::default(),
-            was_chosen: StoredValue::new(true),
+            arrival: StoredValue::new(Arrival::Chosen),
             recalled: RwSignal::default(),
             on_rules: RwSignal::default(),
             rules: RwSignal::default(),
@@ -70,6 +78,7 @@ impl Inbox {
             history_limit: RwSignal::new(PAGE_OF_HISTORY),
             now: RwSignal::new(js_sys::Date::now()),
             front: StoredValue::default(),
+            answered_at: StoredValue::default(),
             read: RwSignal::new(stored_as_read()),
             read_until: storage::get(READ_UNTIL).and_then(|time| time.parse().ok()).unwrap_or(0),
         };
@@ -133,14 +142,20 @@ impl Inbox {
         let after_question = closed.is_done() && closed.manner() != Manner::Consent;
         let next = self.front.write_value().on_leave(&id, after_question, &waiting);
         self.store.release(&id);
-        if let Some(next) = next {
-            self.move_to(&next);
+        self.answered_at.set_value(closed.is_done().then(dom::now));
+        let Some(next) = next else { return };
+        if after_question {
+            let is_open = move |id: &DialogId| untrack(|| self.store.has(id));
+            set_timeout(move || Some(next).filter(is_open).iter().for_each(|id| self.offer(id)), NEXT_QUESTION_WITHIN);
+        } else {
+            self.offer(&next);
         }
     }
 
     /// The page moves on by itself, which Back should not undo.
     fn move_to(self, id: &DialogId) {
-        self.was_chosen.set_value(false);
+        let is_next = self.answered_at.get_value().is_some_and(|at| dom::now() < at + FOLLOWS_WITHIN);
+        self.arrival.set_value(if is_next { Arrival::Next } else { Arrival::New });
         address::replace(&address::of_dialog(id));
         self.selected.set(Some(id.clone()));
     }
@@ -160,7 +175,7 @@ impl Inbox {
     fn follow_address(self) {
         let (dialog, on_rules) = (address::current_dialog(), address::current() == address::RULES);
         self.front.set_value(dialog.clone().map_or(if on_rules { Front::Reading } else { Front::Idle }, Front::Dialog));
-        self.was_chosen.set_value(true);
+        self.arrival.set_value(Arrival::Chosen);
         self.selected.set(dialog);
         self.on_rules.set(on_rules);
     }

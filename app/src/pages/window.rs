@@ -10,7 +10,7 @@ use web_sys::{Event, MouseEvent};
 
 use crate::dom::look::Look;
 use crate::dom::{self, native_window};
-use crate::frame::{FrameOptions, Presence, frame};
+use crate::frame::{Arrival, FrameOptions, Presence, frame};
 use crate::state::{DialogState, Ending, Store};
 
 const TITLE_CHARACTERS: usize = 120;
@@ -61,6 +61,8 @@ fn fitted_frame(store: Store, dialog: DialogState, on_screen: Signal<bool>) -> A
         }
     });
     dom::on_window(ev::Custom::<Event>::new(ORPHANED_EVENT), move |_| dialog.on_host_died());
+    let is_writing = Memo::new(move |_| dialog.is_ready() && dialog.with_context(|context| context.has_written()));
+    dom::effect(move || native_window::send(&PageToWindow::Writing(is_writing.get())));
     let on_dismiss = Callback::new(move |()| {
         if dialog.ending.get_untracked() == Some(Ending::HostDied) {
             native_window::send(&PageToWindow::Leave);
@@ -69,7 +71,7 @@ fn fitted_frame(store: Store, dialog: DialogState, on_screen: Signal<bool>) -> A
         }
     });
     let options = FrameOptions {
-        presence: Presence { on_screen, alone: true, chosen: false, shortest_notice: 0 },
+        presence: Presence { on_screen, alone: true, arrival: Arrival::New, shortest_notice: 0 },
         on_dismiss,
         on_height: Some(on_height),
         on_appearance: Some(report_guard),

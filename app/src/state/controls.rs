@@ -95,6 +95,11 @@ impl Controls {
             Action::Dismiss => dialog.close_now(),
             Action::Write(text) => dialog.change_draft(|draft| dialog.screen.read().write(&text, draft)),
             Action::Pick(picked) => dialog.change_draft(|draft| draft.picked = picked),
+            Action::Restore(id, entry) => {
+                if let Some(field) = dialog.screen.get().field(&id) {
+                    dialog.enter(field, entry);
+                }
+            }
             Action::Focus(Place::Body) => _ = self.focus(".body"),
             Action::Focus(Place::Note) => self.focus_note(),
             Action::Focus(Place::Option(index)) => _ = self.focus(&format!(".choice[data-index='{index}']")),

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use shared::answer::Answer;
+use shared::gate::Gate;
 use shared::id::DialogId;
 use shared::item::Item;
 use shared::problem::Problem;
@@ -42,11 +43,14 @@ pub struct NewItem {
     pub bound: bool,
     /// The files that it asks for consent about.
     pub shown_files: Vec<ShownFile>,
+    /// The top folder of the project that asks.
+    pub project: Option<String>,
+    pub gate: Option<Gate>,
 }
 
 impl NewItem {
     pub fn new(item: Item, warnings: Vec<Problem>) -> Self {
-        Self { item, warnings, bound: false, shown_files: Vec::new() }
+        Self { item, warnings, bound: false, shown_files: Vec::new(), project: None, gate: None }
     }
 }
 
@@ -57,7 +61,8 @@ pub enum WaitLine {
     Waiting(Pending),
     /// The wait's own time has run out, and the dialog stays open.
     TimedOut(Pending),
-    Answer(Box<Answer>),
+    /// With its `gate`, which its JSON lacks.
+    Answer(Box<Answer>, Option<Gate>),
     Failed(Error),
 }
 
@@ -71,6 +76,7 @@ pub struct Pending {
     pub after: Option<u64>,
     /// It has a button that leaves it open.
     pub stays_open: bool,
+    pub gate: Option<Gate>,
     pub warnings: Vec<Problem>,
 }
 
@@ -82,7 +88,7 @@ impl Pending {
 
     /// `resume` says how to keep waiting.
     pub fn into_answer(self, resume: &str) -> Answer {
-        Answer { url: self.url, warnings: self.warnings, ..Answer::pending(&self.id, resume) }
+        Answer { url: self.url, gate: self.gate, warnings: self.warnings, ..Answer::pending(&self.id, resume) }
     }
 }
 

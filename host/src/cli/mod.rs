@@ -39,7 +39,10 @@ pub fn main() -> ExitCode {
 fn dispatch(command: Command, connector: &Connector, output: Output) -> Result<ExitCode, Error> {
     Ok(match command {
         Command::Dialog { json, wait } => output.json(&dialogs::open(connector, &json, wait.timeout())?),
-        Command::Wait { id, after, wait } => output.json(&dialogs::wait(&connector.client()?, &id, after, wait)?),
+        Command::Wait { id, after, wait } => {
+            let answer = dialogs::wait(&connector.client()?, &id, after, wait)?;
+            dialogs::exit_code(output.json(&answer), &answer, answer.gate)
+        }
         Command::Patch { id, json } => output.json(&dialogs::patch(&connector.client()?, &id, &json)?),
         Command::Cancel { id } => output.json(&connector.client()?.cancel(&id)?),
         Command::List => output.json(&connector.client()?.dialogs()?),

@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use shared::gate::Gate;
+
 use super::call_error::CallError;
 use super::http::{self, Connection};
 use super::launch;
@@ -24,12 +26,14 @@ pub struct Client {
     pub settings: Settings,
     /// It works for the MCP server, so its hints name tools and not commands, and it must not read stdin.
     pub over_mcp: bool,
+    /// Of the shorthand that it works for.
+    pub gate: Option<Gate>,
     agent: ureq::Agent,
 }
 
 impl Client {
     pub fn new(home: Home, settings: Settings) -> Self {
-        Self { home, settings, over_mcp: false, agent: http::new_agent() }
+        Self { home, settings, over_mcp: false, gate: None, agent: http::new_agent() }
     }
 
     pub fn caller_env(&self) -> CallerEnv {

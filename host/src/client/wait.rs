@@ -1,6 +1,7 @@
 //! Opens dialogs and waits for their answers, through any number of hosts.
 
 use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use shared::answer::Answer;
@@ -17,7 +18,7 @@ use super::connect::Client;
 use super::http::{Connection, json_body, successful};
 use crate::agents::Agent;
 use crate::base::error::{Error, ErrorKind};
-use crate::base::project::project_name;
+use crate::base::project::{project_name, project_root};
 use crate::base::replies::ShownWindow;
 use crate::base::time::Millis;
 use crate::base::tokens;
@@ -56,7 +57,8 @@ impl Client {
             return Ok(answer);
         }
         shown_files.extend(permissions::written_files(&request));
-        let opens = NewItem { shown_files, ..NewItem::new(Item::Dialog(request), warnings) };
+        let project = folder_of(&request).map(|folder| project_root(&folder).to_string_lossy().into_owned());
+        let opens = NewItem { shown_files, project, gate: self.gate, ..NewItem::new(Item::Dialog(request), warnings) };
         self.follow(self.wait_request(id, Some(opens), timeout), on_progress)
     }
 
@@ -97,7 +99,10 @@ impl Client {
 
     /// `warnings` say what was corrected in the request.
     pub fn show_window(&self, show: Show, warnings: Vec<Problem>) -> Result<ShownWindow, Error> {
-        let window = LiveWindow { source: Some(complete_source(Source::default(), None)), ..show.into() };
+        let window = LiveWindow {
+            source: Some(complete_source(Source::default(), std::env::current_dir().ok())),
+            ..show.into()
+        };
         Ok(self.open_without_waiting(Item::Window(window), warnings)?.into())
     }
 
@@ -153,7 +158,7 @@ impl Client {
         let mut was_taken = false;
         for line in send(connection, request)?.lines().map_while(Result::ok) {
             match serde_json::from_str(&line) {
-                Ok(WaitLine::Answer(answer)) => return Ok(Some(*answer)),
+                Ok(WaitLine::Answer(answer, gate)) => return Ok(Some(Answer { gate, ..*answer })),
                 Ok(WaitLine::TimedOut(pending)) => {
                     on_progress(Progress::TimedOut(&pending));
                     let resume = self.resume_advice(&pending);
@@ -207,17 +212,21 @@ pub(super) fn time_left(timeout: Option<Millis>, started: Instant) -> Option<Mil
 
 fn fill_source(request: &mut Request) {
     let given = request.source.take().unwrap_or_default();
-    let cwd = request.permission().and_then(|permission| permission.cwd.as_deref());
-    request.source = Some(complete_source(given, cwd));
+    request.source = Some(complete_source(given, folder_of(request)));
 }
 
-/// Adds what the caller left out: the agent that runs us, and the project of `cwd` or else of our own folder.
-fn complete_source(mut source: Source, cwd: Option<&str>) -> Source {
+/// The folder that a permission request names, or else our own.
+fn folder_of(request: &Request) -> Option<PathBuf> {
+    let cwd = request.permission().and_then(|permission| permission.cwd.as_deref());
+    cwd.map(Into::into).or_else(|| std::env::current_dir().ok())
+}
+
+/// Adds what the caller left out: the agent that runs us, and the project of `folder`.
+fn complete_source(mut source: Source, folder: Option<PathBuf>) -> Source {
     if source.agent.is_none() {
         source.agent = Agent::running().map(|agent| agent.name().to_owned());
     }
     if source.project.is_none() {
-        let folder = cwd.map(Into::into).or_else(|| std::env::current_dir().ok());
         source.project = folder.and_then(|folder| project_name(&folder));
     }
     source

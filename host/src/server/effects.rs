@@ -150,7 +150,7 @@ impl EffectRunner {
         let Some(id) = ask.id().filter(|id| !self.broker.knows(id)) else { return self.step([Event::Ask(ask)]) };
         let submitted = if let Ask::Submit { record, .. } = &ask { Some(Record::clone(record)) } else { None };
         let journal = self.journal.reader();
-        let by_key = || journal.done_with_key(&submitted.as_ref()?.scoped_key()?);
+        let by_key = || journal.done_with_key_of(submitted.as_ref()?);
         if let Some(ended) = journal.done(id).or_else(by_key) {
             self.broker.recall(ended, Draft::default(), &self.host_env, time::now());
         }

@@ -1,10 +1,11 @@
 //! All the open windows, and what each message does to them.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use shared::protocol::window::{
-    COVERED_EVENT, FromWindow, ORPHANED_EVENT, OpenWindow, PageToWindow, Position, ToWindow, UNCOVERED_EVENT, WindowId,
+    COVERED_EVENT, FromWindow, HANDED_OVER_EVENT, ORPHANED_EVENT, OpenWindow, PageToWindow, Position, ToWindow,
+    UNCOVERED_EVENT, WindowId,
 };
 use tao::event::WindowEvent;
 use tao::event_loop::EventLoopWindowTarget;
@@ -19,10 +20,13 @@ use crate::{live, rescue};
 
 /// After this long a live window shows whatever its page is doing, so that the person can close it.
 const LIVE_SIZE_TIMEOUT: Duration = Duration::from_secs(2);
+/// A window that gets the focus this soon after another has closed got it from the system, not from the person.
+const HANDED_OVER_WITHIN: Duration = Duration::from_millis(500);
 
 pub struct Desktop {
     windows: BTreeMap<WindowId, NativeWindow>,
     stacking: Stacking,
+    last_closed_at: Option<Instant>,
     has_host: bool,
     engine: Engine,
     sender: Sender,
@@ -30,7 +34,14 @@ pub struct Desktop {
 
 impl Desktop {
     pub fn new(engine: Engine, sender: Sender) -> Self {
-        Self { windows: BTreeMap::new(), stacking: Stacking::default(), has_host: true, engine, sender }
+        Self {
+            windows: BTreeMap::new(),
+            stacking: Stacking::default(),
+            last_closed_at: None,
+            has_host: true,
+            engine,
+            sender,
+        }
     }
 
     pub fn handle_message(&mut self, message: Message, target: &EventLoopWindowTarget<Message>) {
@@ -73,7 +84,13 @@ impl Desktop {
                 live::restore_pass_through(window);
                 self.tell_what_is_covered();
             }
-            WindowEvent::Focused(true) => self.raise(id),
+            WindowEvent::Focused(true) => {
+                platform::raise(&window.window);
+                if !window.is_live() && self.last_closed_at.is_some_and(|at| at.elapsed() < HANDED_OVER_WITHIN) {
+                    window.dispatch_event(HANDED_OVER_EVENT);
+                }
+                self.raise(id);
+            }
             _ => {}
         }
     }
@@ -110,6 +127,7 @@ impl Desktop {
 
     fn close(&mut self, id: WindowId) {
         let Some(closing) = self.windows.remove(&id) else { return };
+        self.last_closed_at = Some(Instant::now());
         self.stacking.remove(id);
         self.tell_what_is_covered();
         drop(closing);
@@ -147,7 +165,11 @@ impl Desktop {
         let Some(window) = self.windows.get_mut(&id) else { return };
         match request {
             // A live window and a dialog each make only their own kind of request.
-            PageToWindow::Fit { .. } | PageToWindow::Guard { .. } | PageToWindow::Keep(_) | PageToWindow::Leave
+            PageToWindow::Fit { .. }
+            | PageToWindow::Guard { .. }
+            | PageToWindow::Writing(_)
+            | PageToWindow::Keep(_)
+            | PageToWindow::Leave
                 if window.is_live() => {}
             PageToWindow::Live(_) if !window.is_live() => {}
 
@@ -159,6 +181,7 @@ impl Desktop {
             }
             PageToWindow::Guard { takes_keys, takes_clicks } => window.publish_guard(takes_keys, takes_clicks),
             PageToWindow::Live(request) => self.change(id, |window, others| live::apply(window, request, others)),
+            PageToWindow::Writing(is_written_in) => window.is_written_in = is_written_in,
             PageToWindow::Raised => self.raise(id),
             PageToWindow::Keep(_) | PageToWindow::Leave if self.has_host => {}
             PageToWindow::Keep(rescued) => {
@@ -180,7 +203,9 @@ impl Desktop {
     fn change(&mut self, id: WindowId, change: impl FnOnce(&mut NativeWindow, &[Occupied])) {
         let others = self.windows.iter().filter(|(other, _)| **other != id);
         let occupied: Vec<Occupied> = others.filter_map(|(_, window)| window.occupied()).collect();
+        let is_writing = self.windows.values().any(|window| window.is_written_in && window.window.is_focused());
         let Some(window) = self.windows.get_mut(&id) else { return };
+        window.takes_focus &= !is_writing;
         let was_shown = window.is_shown();
         change(window, &occupied);
         if window.is_shown() && !was_shown {

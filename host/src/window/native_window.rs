@@ -34,8 +34,10 @@ pub struct NativeWindow {
     pub has_moved: bool,
     /// Its host has gone, and its page has asked to stay.
     pub is_kept: bool,
+    /// It holds words that the person has yet to send.
+    pub is_written_in: bool,
+    pub takes_focus: bool,
     position: Position,
-    takes_focus: bool,
     is_spare: bool,
     /// None while the window is hidden.
     placement: Option<Placement>,
@@ -101,6 +103,7 @@ impl NativeWindow {
             pass_through: None,
             has_moved: false,
             is_kept: false,
+            is_written_in: false,
             position,
             takes_focus: order.focus,
             is_spare: order.position.is_none(),

@@ -1,5 +1,7 @@
 //! What a surface tells `Answering`, and what it is told to do.
 
+use crate::draft::Entry;
+
 /// Milliseconds on any steady clock.
 pub type Millis = u64;
 
@@ -9,6 +11,8 @@ pub enum Event {
     Shown {
         chosen: bool,
     },
+    /// It has the keys only because the person has just ended the dialog before it.
+    HandedOver,
     /// Its options, its buttons or its warnings have changed.
     Changed,
     Focus,
@@ -86,7 +90,8 @@ pub enum Focus {
     Control,
     /// A link, or a button that answers nothing. Space and Enter are its own.
     Link,
-    Menu,
+    /// A closed menu, by its field's id.
+    Menu(String),
     /// A field of one line.
     Line,
     /// A text box that has its own use for Enter.
@@ -128,6 +133,8 @@ pub enum Action {
     Write(String),
     /// Sets `Draft::picked`.
     Pick(Option<Vec<String>>),
+    /// Puts the field with this id back to what it held.
+    Restore(String, Entry),
     Focus(Place),
     /// Opens a permission prompt's editor.
     Edit,
@@ -164,4 +171,6 @@ pub enum Hint {
     Left(char),
     /// Enter would have said yes over the person's own words.
     HasNote,
+    /// Enter would have said yes, and may have been meant for something else.
+    NotChosen,
 }

@@ -31,15 +31,14 @@ impl Front {
         is_free
     }
 
-    /// The person has ended this dialog, or its notice has gone. Gives the dialog that takes its place.
+    /// The person has ended this dialog, or its notice has gone. Gives the dialog that is to arrive next.
     ///
     /// The keys that sent a form are often pressed once more, so no request for consent follows `after_question`.
     pub fn on_leave(&mut self, id: &DialogId, after_question: bool, waiting: &[Waiting]) -> Option<DialogId> {
         if !matches!(self, Self::Dialog(front) if front == id) {
             return None;
         }
-        let next = waiting.iter().find(|next| !(after_question && next.is_consent)).map(|next| next.id.clone());
-        *self = next.clone().map_or(Self::Idle, Self::Dialog);
-        next
+        *self = Self::Idle;
+        waiting.iter().find(|next| !(after_question && next.is_consent)).map(|next| next.id.clone())
     }
 }

@@ -4,6 +4,8 @@ use super::event::{Hint, Millis};
 
 /// How long a dialog must have been in view, and left alone, before it takes an answer.
 pub(super) const DELAY: Millis = 500;
+/// The key that ended one dialog may come again this long after: pressed twice, or held until it repeats.
+const HABIT: Millis = 1_000;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Guard {
@@ -16,6 +18,8 @@ pub(super) struct Guard {
     arriving_until: Millis,
     /// When the pointer's button last went down, if clicks counted then.
     counted_pointer_at: Option<Millis>,
+    /// When it got the keys from the dialog before it, until the person turns to it.
+    handed_over_at: Option<Millis>,
     /// The codes of the keys that are down. Not every engine marks repeats.
     held: Vec<String>,
 }
@@ -77,17 +81,39 @@ impl Guard {
 
     pub(super) fn blur(&mut self) {
         self.has_focus = false;
+        self.handed_over_at = None;
         self.held.clear();
     }
 
+    pub(super) fn hand_over(&mut self, now: Millis) {
+        self.handed_over_at = Some(now);
+    }
+
+    /// The person has done something that is meant for this very dialog.
+    pub(super) fn turn_to(&mut self) {
+        self.handed_over_at = None;
+    }
+
+    pub(super) fn was_handed_over(&self) -> bool {
+        self.handed_over_at.is_some()
+    }
+
+    /// Whether an Enter or an Escape may still be the one that ended the dialog before.
+    pub(super) fn expects_habit(&self, now: Millis) -> bool {
+        self.handed_over_at.is_some_and(|at| now < at + HABIT)
+    }
+
     /// Whoever clicks a dialog that they have had time to see has chosen it, so their keys need not wait. A click on a
-    /// covered one only brings it to the front.
+    /// covered one only brings it to the front, and a run of clicks that began before it came never reaches it.
     pub(super) fn pointer_down(&mut self, now: Millis) {
         self.counted_pointer_at = self.takes_clicks(now).then_some(now);
         self.has_focus = true;
         self.arriving_until = now;
         if self.counted_pointer_at.is_some() {
             self.keys_from = now;
+            self.turn_to();
+        } else {
+            self.restart_clicks(now);
         }
         self.uncover(now);
     }
@@ -139,8 +165,8 @@ impl Guard {
         if self.is_covered { Hint::Covered } else { Hint::TooSoon }
     }
 
-    /// When it goes down, for clicks and for keys.
-    pub(super) fn deadlines(&self) -> [Millis; 2] {
-        [self.clicks_from, self.keys_from]
+    /// When it goes down: for clicks, for keys, and for the keys of habit.
+    pub(super) fn deadlines(&self) -> [Millis; 3] {
+        [self.clicks_from, self.keys_from, self.handed_over_at.map_or(0, |at| at + HABIT)]
     }
 }

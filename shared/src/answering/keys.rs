@@ -22,20 +22,21 @@ enum Shortcut {
     Waits(Deferred),
     Moves(Action),
     Picks(usize),
+    /// It goes on spelling an option of this menu, which picks that by itself.
+    Spells(Action),
 }
 
 impl Focus {
-    /// Whether letters are text there by themselves. In a request for consent, a menu must not swallow a sentence.
-    fn takes_text(&self, screen: &Screen) -> bool {
+    /// Whether letters are text there by themselves.
+    fn takes_text(&self) -> bool {
         match self {
             Self::Line | Self::Area | Self::Note | Self::Comment | Self::Feedback => true,
-            Self::Menu => screen.manner != Manner::Consent,
-            Self::Body | Self::Button(_) | Self::Option(_) | Self::Control | Self::Link => false,
+            Self::Body | Self::Button(_) | Self::Option(_) | Self::Control | Self::Link | Self::Menu(_) => false,
         }
     }
 
     fn takes_enter(&self) -> bool {
-        matches!(self, Self::Link | Self::Menu | Self::Area | Self::Note | Self::Comment)
+        matches!(self, Self::Link | Self::Menu(_) | Self::Area | Self::Note | Self::Comment)
     }
 }
 
@@ -47,11 +48,14 @@ impl Answering {
         let stroke = self.guard.key_down(&press.code, press.is_repeat, now);
         let input = Input { press, stroke, after_pause: self.typing.key_down(now), now };
         self.hint = None;
+        if stroke.counts() && matches!(press.key, Key::Text('!'..) | Key::Arrow(_) | Key::Tab) {
+            self.guard.turn_to();
+        }
         if let Some(waiting) = self.typing.waiting() {
             self.on_key_after_letter(waiting.letter, input, context);
             return;
         }
-        let is_in_field = press.focus.takes_text(context.screen);
+        let is_in_field = press.focus.takes_text();
         if let Key::Text(letter) = press.key
             && !is_in_field
         {
@@ -84,10 +88,15 @@ impl Answering {
             Key::Text(letter) if letter == waiting && input.stroke.is_repeat => {}
             Key::Text(letter) => self.write(&letter.to_string(), context, input.now),
             Key::Escape | Key::Backspace => _ = self.typing.end_word(),
+            // The focus stays out of the note, so that the letter can be pressed again, by itself.
             Key::Enter | Key::Tab | Key::Arrow(_) | Key::Modifier | Key::Other => {
-                self.write("", context, input.now);
+                if input.press.key == Key::Other {
+                    self.write("", context, input.now);
+                } else {
+                    self.add_to_note("", context, input.now);
+                }
                 self.guard.restart_keys(input.now);
-                self.hint = Some(Hint::NotAlone(waiting));
+                self.hint = Some(if waiting == ' ' { Hint::TooSoon } else { Hint::NotAlone(waiting) });
             }
         }
     }
@@ -104,38 +113,64 @@ impl Answering {
             self.write(&letter.to_string(), context, now);
             return;
         }
-        let shortcut = self.shortcut(letter, &press.focus, context);
-        if shortcut.is_none() && letter != ' ' {
-            self.write(&letter.to_string(), context, now);
+        let Some(shortcut) = self.shortcut(letter, &press.focus, context) else {
+            if letter == ' ' {
+                self.on_plain_space();
+            } else {
+                self.write(&letter.to_string(), context, now);
+            }
             return;
+        };
+        if !stroke.is_repeat {
+            let undo = match &shortcut {
+                Shortcut::Picks(_) => Some(Action::Pick(context.draft.picked.clone())),
+                Shortcut::Spells(undo) => Some(undo.clone()),
+                Shortcut::Waits(_) | Shortcut::Moves(_) => None,
+            };
+            self.typing.add_shortcut(letter, undo);
         }
-        if !stroke.is_repeat && (letter != ' ' || self.typing.has_shortcuts()) {
-            self.typing.add_shortcut(letter, context.draft.picked.as_ref());
-        }
-        match (shortcut, &press.focus) {
-            (Some(Shortcut::Waits(_)), _) if stroke.is_repeat => {}
-            (Some(Shortcut::Waits(deferred)), _) => self.typing.wait(letter, self.vetted(deferred, letter, input), now),
-            (Some(Shortcut::Moves(action)), _) => self.act(action),
-            (Some(Shortcut::Picks(index)), _) => {
+        match shortcut {
+            Shortcut::Waits(_) if stroke.is_repeat => {}
+            Shortcut::Waits(deferred) => self.typing.wait(letter, self.vetted(deferred, letter, input, context), now),
+            Shortcut::Moves(action) => self.act(action),
+            Shortcut::Picks(index) => {
                 if self.lets_through(input) {
                     self.pick(index, context);
                 }
             }
-            // Space between shortcuts may be part of a sentence.
-            (None, Focus::Button(target)) => {
-                if !self.typing.has_shortcuts() && self.lets_through(input) {
-                    self.activate(target, context, now);
-                }
-            }
-            (None, _) => self.response.is_consumed = false,
+            Shortcut::Spells(_) => self.response.is_consumed = false,
+        }
+    }
+
+    /// After shortcuts it may be part of a sentence. By itself it scrolls, or is for the control with the focus.
+    fn on_plain_space(&mut self) {
+        self.response.is_consumed = !self.typing.shortcuts().is_empty();
+        if self.response.is_consumed {
+            self.typing.add_shortcut(' ', None);
         }
     }
 
     fn shortcut(&self, letter: char, focus: &Focus, Context { screen, draft, .. }: Context<'_>) -> Option<Shortcut> {
+        let so_far = self.typing.shortcuts();
+        match focus {
+            Focus::Button(target) if letter == ' ' && so_far.is_empty() => {
+                return Some(Shortcut::Waits(Deferred::Press(target.clone())));
+            }
+            Focus::Menu(id) => {
+                let spelled = format!("{so_far}{letter}").to_lowercase();
+                let has_such = |menu: &&Field| {
+                    menu.options().iter().any(|option| option.label.to_lowercase().starts_with(&spelled))
+                };
+                if let Some(menu) = screen.field(id).filter(has_such) {
+                    return Some(Shortcut::Spells(Action::Restore(id.clone(), menu.shown(draft))));
+                }
+            }
+            _ => {}
+        }
         let letter = letter.to_ascii_lowercase();
         let button = screen.buttons.iter().find(|button| button.letter == Some(letter));
         if let (Some(button), Step::Buttons | Step::Deliberate(_)) = (button, &self.step) {
-            return Some(Shortcut::Waits(Deferred::Press(button.id.clone())));
+            return Some(Shortcut::Waits(Deferred::Press(Target::Button(button.id.clone()))));
         }
         match (letter, screen.choices()) {
             _ if self.step != Step::Buttons => None,
@@ -158,21 +193,28 @@ impl Answering {
     }
 
     /// `deferred`, or why the letter does not count. To open a field does no harm, so that may follow J or an arrow.
-    fn vetted(&self, deferred: Deferred, letter: char, input: Input<'_>) -> Deferred {
-        match deferred {
-            Deferred::Press(_) if !input.stroke.is_in_time => Deferred::Refused(self.guard.hint()),
-            Deferred::Press(_) if !input.after_pause => Deferred::Refused(Hint::NotAlone(letter)),
-            other => other,
+    /// So may Space follow the Tab that led to its button, but it is no more a yes over the person's words than Enter.
+    fn vetted(&self, deferred: Deferred, letter: char, input: Input<'_>, context: Context<'_>) -> Deferred {
+        let Deferred::Press(target) = &deferred else { return deferred };
+        if !input.stroke.is_in_time {
+            Deferred::Refused(self.guard.hint())
+        } else if letter == ' ' && says_yes(target, context.screen) && context.screen.has_note(context.draft) {
+            Deferred::Refused(Hint::HasNote)
+        } else if letter != ' ' && !input.after_pause {
+            Deferred::Refused(Hint::NotAlone(letter))
+        } else {
+            deferred
         }
     }
 
     /// Spends the key, and returns whether it counts. If it does not, the person is told why.
-    fn lets_through(&mut self, Input { stroke, .. }: Input<'_>) -> bool {
+    fn lets_through(&mut self, Input { stroke, now, .. }: Input<'_>) -> bool {
         self.response.is_consumed = true;
-        if !stroke.is_in_time {
+        let is_too_soon = !stroke.is_in_time || self.guard.expects_habit(now);
+        if is_too_soon {
             self.hint = Some(self.guard.hint());
         }
-        stroke.counts()
+        !is_too_soon && !stroke.is_repeat
     }
 
     fn leave_field(&mut self, now: Millis) {
@@ -182,7 +224,13 @@ impl Answering {
     }
 
     fn on_escape(&mut self, input: Input<'_>, context: Context<'_>) {
-        if input.press.focus == Focus::Comment && self.step == Step::Buttons {
+        let only_leaves = match input.press.focus {
+            Focus::Comment => true,
+            Focus::Note => context.screen.reviews,
+            Focus::Area => context.screen.manner == Manner::Consent,
+            _ => false,
+        };
+        if only_leaves && self.step == Step::Buttons {
             self.leave_field(input.now);
         } else if self.lets_through(input) {
             match self.step {
@@ -200,12 +248,17 @@ impl Answering {
             self.response.is_consumed = input.press.with_command || !input.press.focus.takes_enter();
             return;
         };
-        let says_yes = matches!(&target, Target::Button(id) if screen.button(id).is_some_and(|button| button.consents));
+        let says_yes = says_yes(&target, screen);
+        let is_aimed = input.press.with_command || self.chosen.is_some() || input.press.focus != Focus::Body;
         let is_in_note = matches!(input.press.focus, Focus::Note | Focus::Comment);
         if says_yes && (is_in_note || screen.has_note(draft)) {
             // People press it to send a message, which may well be an objection.
             self.leave_field(input.now);
             self.hint = screen.has_note(draft).then_some(Hint::HasNote);
+        } else if says_yes && !is_aimed && (!input.after_pause || self.guard.was_handed_over()) {
+            // It ends what they typed for a terminal, or for the dialog before.
+            self.response.is_consumed = true;
+            self.hint = Some(Hint::NotChosen);
         } else if self.lets_through(input) {
             self.activate(&target, context, input.now);
         }
@@ -226,7 +279,7 @@ impl Answering {
             (Step::Deliberate(_), _) => None,
             (Step::Buttons, focus) if focus.takes_enter() => None,
             (Step::Buttons, _) if screen.enter_presses => primary(),
-            (Step::Buttons, focus) if focus.takes_text(screen) => None,
+            (Step::Buttons, focus) if focus.takes_text() => None,
             (Step::Buttons, _) => button(self.chosen_index(context)),
         }
     }
@@ -245,7 +298,8 @@ impl Answering {
             return;
         }
         if let Some(chosen) = self.chosen_index(context) {
-            self.chosen = Some(next_button(chosen, screen.buttons.len() - 1, arrow));
+            let next = next_button(chosen, screen.buttons.len() - 1, arrow);
+            self.chosen = if next == chosen { self.chosen } else { Some(next) };
             self.act(Action::Focus(Place::Body));
         } else if let Some(choices) = screen.choices() {
             let current = current_option(focus, choices, &choices.picked(draft));
@@ -257,6 +311,10 @@ impl Answering {
             if choices.multiple { self.act(Action::Focus(Place::Option(next))) } else { self.pick(next, context) }
         }
     }
+}
+
+fn says_yes(target: &Target, screen: &Screen) -> bool {
+    matches!(target, Target::Button(id) if screen.button(id).is_some_and(|button| button.consents))
 }
 
 /// The main button is the last, and Down leads away from it. So does Right: nobody presses that in order to stay.

@@ -25,6 +25,11 @@ pub struct Context<'dialog> {
 }
 
 impl Context<'_> {
+    /// Whether the dialog holds words of the person's that have not gone to its caller.
+    pub fn has_written(self) -> bool {
+        self.screen.has_note(self.draft) || self.has_unsent_fields()
+    }
+
     /// Whether a cancel, which carries only the note, would lose something.
     fn has_unsent_fields(self) -> bool {
         !self.are_fields_sent && self.screen.was_typed_in(self.draft, self.secrets)
@@ -75,6 +80,7 @@ impl Answering {
     pub fn step(&mut self, event: Event, context: Context<'_>, now: Millis) -> Response {
         match event {
             Event::Shown { chosen } => self.guard.show(chosen, now),
+            Event::HandedOver => self.guard.hand_over(now),
             Event::Changed => self.on_changed(now),
             Event::Focus => self.guard.focus(now),
             Event::Blur => {
@@ -106,8 +112,7 @@ impl Answering {
                 self.hint = None;
                 self.activate(&target, context, now);
             }
-            Event::Click { count: 2.., .. } => {}
-            Event::Click { .. } => self.hint = Some(self.guard.hint()),
+            Event::Click { target, count } => self.refuse_click(&target, count),
             Event::Closing(is_closing) => self.on_closing(is_closing, now),
             Event::Ended { at_least } => self.on_ended(at_least, context, now),
             Event::Tick => self.on_tick(context, now),
@@ -123,12 +128,12 @@ impl Answering {
 
     pub fn appearance(&self, context: Context<'_>, now: Millis) -> Appearance {
         let pressed = match self.typing.waiting().map(|waiting| &waiting.deferred) {
-            Some(Deferred::Press(id)) => Some(id.clone()),
+            Some(Deferred::Press(Target::Button(id))) => Some(id.clone()),
             _ => None,
         };
         Appearance {
             step: self.step.clone(),
-            takes_keys: self.guard.takes_keys(now),
+            takes_keys: self.guard.takes_keys(now) && !self.guard.expects_habit(now),
             takes_clicks: self.guard.takes_clicks(now),
             pressed,
             chosen: self.chosen_index(context).map(|index| context.screen.buttons[index].id.clone()),
@@ -153,6 +158,16 @@ impl Answering {
         self.leaves_at = self.leaves_at.map(|at| at.max(now + STILL));
     }
 
+    /// The button does not keep the focus either, or the next Space or Enter would press it.
+    fn refuse_click(&mut self, target: &Target, count: u32) {
+        if count < 2 {
+            self.hint = Some(self.guard.hint());
+        }
+        if !matches!(target, Target::Option(_)) {
+            self.act(Action::Focus(Place::Body));
+        }
+    }
+
     fn on_changed(&mut self, now: Millis) {
         self.guard.restart(now);
         self.typing.refuse(|_| Hint::TooSoon);
@@ -174,15 +189,14 @@ impl Answering {
         }
         self.go_to(Step::Ended, now);
         self.on_changed(now);
-        let has_written = context.screen.has_note(context.draft) || context.has_unsent_fields();
         let busy_since =
-            if has_written { Some(now) } else { self.last_input_at.filter(|_| context.screen.manner.asks()) };
+            if context.has_written() { Some(now) } else { self.last_input_at.filter(|_| context.screen.manner.asks()) };
         self.leaves_at = Some(busy_since.map_or(0, |since| since + STILL).max(now + at_least));
     }
 
     fn on_tick(&mut self, context: Context<'_>, now: Millis) {
         match self.typing.take_due(now) {
-            Some(Deferred::Press(id)) => self.activate(&Target::Button(id), context, now),
+            Some(Deferred::Press(target)) => self.activate(&target, context, now),
             Some(Deferred::Edit) => self.act(Action::Edit),
             Some(Deferred::Comment) => self.act(Action::Comment),
             Some(Deferred::Other) => self.act(Action::Focus(Place::Other)),
@@ -213,22 +227,27 @@ impl Answering {
     }
 
     /// Puts text that was typed outside any field into the note, with the shortcuts that began its word.
-    pub(super) fn write(&mut self, text: &str, Context { screen, draft, .. }: Context<'_>, now: Millis) {
-        let start = self.typing.end_word();
-        if !screen.takes_text() {
+    pub(super) fn write(&mut self, text: &str, context: Context<'_>, now: Millis) {
+        if self.add_to_note(text, context, now) {
+            self.act(Action::Focus(Place::Note));
+            self.typing.is_writing = true;
+        }
+    }
+
+    /// Leaves the focus where it is. Returns whether the dialog has a note.
+    pub(super) fn add_to_note(&mut self, text: &str, context: Context<'_>, now: Millis) -> bool {
+        let start = self.typing.end_word().unwrap_or_default();
+        if !context.screen.takes_text() {
             // With nowhere to go, the rest of the sentence must not press a button either.
             self.guard.restart_keys(now);
-            return;
+            return false;
         }
         self.go_back(now);
-        if let Some(start) = start.as_ref().filter(|start| start.picked_before != draft.picked) {
-            self.act(Action::Pick(start.picked_before.clone()));
-        }
-        self.act(Action::Write(start.unwrap_or_default().text + text));
-        self.act(Action::Focus(Place::Note));
-        self.typing.is_writing = true;
+        self.response.actions.extend(start.undo);
+        self.act(Action::Write(start.text + text));
         self.chosen = None;
         self.response.is_consumed = true;
+        true
     }
 
     /// Does what a click on `target` does, once the guard has let it through.
@@ -269,7 +288,12 @@ impl Answering {
 
     /// Asks first, if that would lose something typed.
     pub(super) fn cancel(&mut self, context: Context<'_>, now: Millis) {
-        if context.has_unsent_fields() { self.go_to(Step::Discard, now) } else { self.act(Action::Cancel) }
+        if context.has_unsent_fields() {
+            self.go_to(Step::Discard, now);
+            self.guard.restart_keys(now);
+        } else {
+            self.act(Action::Cancel);
+        }
     }
 
     /// Picks a `confirm`'s option, or where several are allowed, turns it on or off.

@@ -50,8 +50,7 @@ impl Screen {
             Field::Text(input) | Field::Textarea(input) | Field::Feedback(input) => !input.required,
             _ => false,
         };
-        draft.note.as_deref().and_then(trimmed).is_some()
-            || !draft.attachments.is_empty()
+        draft.has_note()
             || draft.has_comments()
             || self.fields().into_iter().filter(is_remark).any(|field| field.was_typed_in(draft))
     }
@@ -98,9 +97,9 @@ impl Screen {
             let unsent = entered.iter().filter(|field| !self.sends(button, field));
             let fields: Vec<String> = unsent.map(|field| field.name(self.language.words()).to_owned()).collect();
             match all.iter_mut().find(|other| other.fields == fields) {
-                Some(same) => same.buttons.push(label.to_owned()),
+                Some(same) => same.buttons.push(label),
                 None if fields.is_empty() => {}
-                None => all.push(LeftBehind { buttons: vec![label.to_owned()], fields }),
+                None => all.push(LeftBehind { buttons: vec![label], fields }),
             }
         }
         all

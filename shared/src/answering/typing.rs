@@ -1,10 +1,12 @@
 //! Tells a letter that is meant by itself from one that starts a word.
 
-use super::event::{Hint, Millis};
+use super::event::{Action, Hint, Millis, Target};
 
 /// A letter counts only if no other key comes this long before it, nor `AFTER` it.
 const BEFORE: Millis = 500;
 const AFTER: Millis = 400;
+/// A is a word by itself, and the rule that it saves lasts.
+const AFTER_A: Millis = 1_200;
 /// A tick that comes this late shows that the surface was busy. Keys may then be queued behind it, and get as long.
 const STALL: Millis = 100;
 /// Shortcuts this close before a word were its start.
@@ -13,7 +15,7 @@ const WORD_GAP: Millis = 1_000;
 /// What a letter does once it has stayed alone.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Deferred {
-    Press(String),
+    Press(Target),
     Edit,
     Comment,
     Other,
@@ -32,8 +34,8 @@ pub(super) struct Waiting {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Shortcuts {
     pub(super) text: String,
-    /// `Draft::picked` before the first of them.
-    pub(super) picked_before: Option<Vec<String>>,
+    /// Takes back what they have picked.
+    pub(super) undo: Option<Action>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -56,13 +58,14 @@ impl Typing {
         pause >= BEFORE
     }
 
-    pub(super) fn add_shortcut(&mut self, letter: char, picked: Option<&Vec<String>>) {
-        let first = || Shortcuts { text: String::new(), picked_before: picked.cloned() };
-        self.shortcuts.get_or_insert_with(first).text.push(letter);
+    pub(super) fn add_shortcut(&mut self, letter: char, undo: Option<Action>) {
+        let shortcuts = self.shortcuts.get_or_insert_default();
+        shortcuts.text.push(letter);
+        shortcuts.undo = shortcuts.undo.take().or(undo);
     }
 
-    pub(super) fn has_shortcuts(&self) -> bool {
-        self.shortcuts.is_some()
+    pub(super) fn shortcuts(&self) -> &str {
+        self.shortcuts.as_ref().map_or("", |shortcuts| &shortcuts.text)
     }
 
     /// Ends the word so far, and gives the shortcuts that it began with.
@@ -73,7 +76,8 @@ impl Typing {
     }
 
     pub(super) fn wait(&mut self, letter: char, deferred: Deferred, now: Millis) {
-        self.waiting = Some(Waiting { letter, deferred, due_at: now + AFTER });
+        let after = if letter.eq_ignore_ascii_case(&'a') { AFTER_A } else { AFTER };
+        self.waiting = Some(Waiting { letter, deferred, due_at: now + after });
     }
 
     pub(super) fn waiting(&self) -> Option<&Waiting> {

@@ -5,11 +5,11 @@
 use serde_json::{Map, Value};
 
 use super::schema::{Property, Schema};
-use super::{coerce, json, spelled, stray_text};
+use super::{coerce, json, secret, spelled, stray_text};
 use crate::limits;
 use crate::problem::{Pointer, Problem, quote};
 use crate::real::parse_number;
-use crate::suggest::one_of;
+use crate::suggest::{fold, one_of};
 
 #[derive(Default)]
 pub(super) struct Findings {
@@ -301,6 +301,27 @@ impl Findings {
         }
     }
 
+    /// For a form's field or a node, whose tag is under `key`. A form's field with none would be taken for plain text.
+    fn correct_field_tag(&mut self, given: &mut Map<String, Value>, key: &str, at: &Pointer) -> Result<(), Mismatch> {
+        let tag = given.get(key).and_then(Value::as_str).map(fold);
+        if let Some(marker) = secret::marker(given).filter(|_| tag.as_deref() != Some(secret::KIND)) {
+            if marker != key && !matches!(tag.as_deref(), None | Some("text" | "input" | "textarea")) {
+                self.refuse(&at.key(&marker), format!("cannot make this a secret; give {} as \"secret\"", quote(key)));
+                return Err(Mismatch::Reported);
+            }
+            self.warn(&at.key(&marker), format!("was read as {}: \"secret\"", quote(key)));
+            given.shift_remove(&marker);
+            given.insert(key.to_owned(), secret::KIND.into());
+        } else if tag.is_none()
+            && key == "type"
+            && let Some(kind) = given.shift_remove("kind")
+        {
+            self.warn(&at.key("kind"), "was read as \"type\"".to_owned());
+            given.insert(key.to_owned(), if kind == "input" { "text".into() } else { kind });
+        }
+        Ok(())
+    }
+
     /// Corrects the tag of a tagged object, and gives the schema of that variant.
     fn variant<'root>(
         &mut self,
@@ -311,6 +332,9 @@ impl Findings {
         let Some(variants) = schema.variants() else { return Ok(schema.clone()) };
         let tag = variants.tag;
         let key = given.keys().find(|key| coerce::name(key, &[tag]).is_some()).map_or(tag, String::as_str).to_owned();
+        if variants.names.contains(&secret::KIND) {
+            self.correct_field_tag(given, &key, at)?;
+        }
         let named = given.get(&key).filter(|name| !name.is_null()).cloned();
         let Some(name) = named.or_else(|| schema.get("x-default-tag").cloned()) else {
             self.missing_tags.push(at.key(tag));

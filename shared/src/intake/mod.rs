@@ -14,6 +14,7 @@ mod points;
 mod request;
 mod review_file;
 mod schema;
+mod secret;
 mod spelled;
 mod stray_text;
 #[cfg(test)]

@@ -30,18 +30,22 @@ const TEXTS: [&str; 17] = [
     "help",
     "warning",
 ];
+/// What the person is to use or to weigh. These are shown with their key.
+const FACTS: [&str; 10] = ["code", "url", "link", "command", "file", "files", "path", "paths", "cost", "amount"];
 
 /// Moves a stray text into `object`, whose keys may be those in `known`. Gives the key that it went to, if it is
 /// plainly for the person and the object has a place for it.
 pub(super) fn adopt(key: &str, value: &Value, known: &[&str], object: &mut Map<String, Value>) -> Option<&'static str> {
-    let text = value.as_str().filter(|text| !text.trim().is_empty())?;
     let key = fold(key);
+    let is_fact = FACTS.contains(&&*key) && known.contains(&"message");
+    let text = if is_fact { format!("{key}: {}", in_words(value)?) } else { value.as_str()?.to_owned() };
+    let text = Some(&*text).filter(|text| !text.trim().is_empty())?;
     let among_known = |keys: &[&'static str]| keys.iter().copied().find(|key| known.contains(key));
     let free_heading = among_known(&HEADING_KEYS).filter(|heading| !object.contains_key(*heading));
     let is_heading = HEADINGS.contains(&&*key) || (free_heading == Some("label") && ["text", "name"].contains(&&*key));
     let place = match free_heading {
         Some(heading) if is_heading => heading,
-        _ if is_heading || TEXTS.contains(&&*key) => among_known(&TEXT_KEYS)?,
+        _ if is_heading || is_fact || TEXTS.contains(&&*key) => among_known(&TEXT_KEYS)?,
         _ => return None,
     };
     let joined = match object.get(place).and_then(Value::as_str) {
@@ -51,6 +55,15 @@ pub(super) fn adopt(key: &str, value: &Value, known: &[&str], object: &mut Map<S
     };
     object.insert(place.to_owned(), joined.into());
     Some(place)
+}
+
+fn in_words(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(number) => Some(number.to_string()),
+        Value::Array(items) => Some(items.iter().map(in_words).collect::<Option<Vec<_>>>()?.join(", ")),
+        Value::Null | Value::Bool(_) | Value::Object(_) => None,
+    }
 }
 
 /// Whether to ignore this key would keep words from the person that `object` does not show anyway.

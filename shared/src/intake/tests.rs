@@ -214,6 +214,32 @@ fn text_for_the_person_under_an_unknown_key_is_shown_where_it_has_a_place() {
 }
 
 #[test]
+fn a_field_that_is_marked_as_a_secret_in_any_way_is_never_plain_text() {
+    let form = |mut field: Value| {
+        (field["id"], field["label"]) = ("key".into(), "Key".into());
+        json!({"type": "form", "fields": [field]})
+    };
+    let marks = [
+        json!({"kind": "secret"}),
+        json!({"secret": true}),
+        json!({"type": "password"}),
+        json!({"type": "text", "kind": "Secret"}),
+        json!({"type": "textarea", "isSensitive": "true"}),
+        json!({"input_type": "password"}),
+        json!({"masked": 1}),
+    ];
+    for mark in marks {
+        assert_mended(form(mark), form(json!({"type": "secret"})));
+    }
+    assert_mended(form(json!({"secret": false})), form(json!({})));
+    assert_mended(form(json!({"kind": "number"})), form(json!({"type": "number"})));
+    assert_refused(form(json!({"type": "number", "secret": true})), "/fields/0/secret", "secret");
+    let wait = |node: Value| json!({"type": "wait", "content": [node]});
+    let input = json!({"kind": "input", "id": "key", "label": "Key", "type": "password"});
+    assert_mended(wait(input), wait(json!({"kind": "secret", "id": "key", "label": "Key"})));
+}
+
+#[test]
 fn each_limit_takes_its_last_value_and_refuses_the_next() {
     let dividers = |count| vec![json!({"kind": "divider"}); count];
     let nested = |depth| (1..depth).fold(json!(dividers(1)), |inner, _| json!([{"kind": "row", "children": inner}]));

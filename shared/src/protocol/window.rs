@@ -20,6 +20,8 @@ pub const SHOWN_EVENT: &str = "agent-interact-shown";
 /// The events that a page gets when another of our windows comes to lie over its own, and when none does any more.
 pub const COVERED_EVENT: &str = "agent-interact-covered";
 pub const UNCOVERED_EVENT: &str = "agent-interact-uncovered";
+/// The event that a page gets when its window has the focus only because another of ours has closed.
+pub const HANDED_OVER_EVENT: &str = "agent-interact-handed-over";
 /// The event that a page gets when the host has died. It replies with `Keep` or `Leave`.
 pub const ORPHANED_EVENT: &str = "agent-interact-orphaned";
 /// The event that an element gets when files are dropped on it, as its `files`. WebKitGTK's own has no files.
@@ -106,6 +108,8 @@ pub enum PageToWindow {
     },
     /// The person has clicked it, which brings it to the front.
     Raised,
+    /// Whether it holds words that the person has yet to send. While it does, no new window takes the focus from it.
+    Writing(bool),
     /// With no host: the window is to stay, and this is what the person has entered so far.
     Keep(Box<Rescued>),
     /// With no host: the window may go.

@@ -88,6 +88,10 @@ fn date_error(input: &DateInput, date: &str, words: &Words) -> Option<String> {
     if let Some(min) = input.min.as_deref().filter(|min| date < *min) {
         return Some(fill(words.not_before, min));
     }
+    // A browser takes 1/31/27 for the year 27.
+    if input.min.is_none() && date.starts_with('0') {
+        return Some(words.short_year.to_owned());
+    }
     input.max.as_deref().filter(|max| date > *max).map(|max| fill(words.not_after, max))
 }
 

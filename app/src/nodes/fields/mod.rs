@@ -4,6 +4,7 @@
 mod binding;
 mod choices;
 mod options;
+mod secret;
 mod text;
 
 use leptos::prelude::*;
@@ -26,7 +27,7 @@ pub fn field(field: Memo<Field>) -> AnyView {
         Field::Textarea(_) => text::area(binding),
         Field::Number(_) => text::line(binding, LineKind::Number),
         Field::Date(_) => text::line(binding, LineKind::Date),
-        Field::Secret(_) => text::line(binding, LineKind::Secret),
+        Field::Secret(_) => secret::secret(binding),
         Field::Slider(_) => text::slider(binding),
         Field::Select(select) if select.options.len() <= options::FEW => options::menu(binding),
         Field::Select(_) | Field::Radio(_) => options::pick_one(binding),

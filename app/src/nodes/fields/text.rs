@@ -17,7 +17,6 @@ pub enum LineKind {
     Text,
     Number,
     Date,
-    Secret,
     Slider,
 }
 
@@ -81,7 +80,6 @@ fn input(binding: Binding, kind: LineKind) -> AnyView {
         // `type="number"` hides what it cannot parse, and changes under the wheel.
         LineKind::Text | LineKind::Number => "text",
         LineKind::Date => "date",
-        LineKind::Secret => "password",
         LineKind::Slider => "range",
     };
     let element = NodeRef::<Input>::new();

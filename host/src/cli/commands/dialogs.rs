@@ -1,8 +1,11 @@
 //! The commands that take a request as JSON, or a dialog's id.
 
+use std::process::ExitCode;
+
 use serde::Serialize;
 use shared::answer::Answer;
 use shared::dialog::Request;
+use shared::gate::Gate;
 use shared::intake::{self, Intake};
 use shared::problem::Problem;
 use shared::screen::Manner;
@@ -45,6 +48,14 @@ pub(super) fn ask(client: &Client, intake: Intake, timeout: Option<Millis>) -> R
 pub fn wait(client: &Client, id: &str, after: Option<u64>, timeout: Option<Millis>) -> Result<Answer, Error> {
     let mut hints = WaitHints::without_resume_hint(client);
     client.wait(parse_id(id)?, after, timeout, |progress| hints.print(&progress))
+}
+
+/// A yes that could not be printed is a failure too.
+pub fn exit_code(printed: ExitCode, answer: &Answer, gate: Option<Gate>) -> ExitCode {
+    match gate.map(|gate| gate.exit_code(answer)) {
+        None | Some(0) => printed,
+        Some(code) => code.into(),
+    }
 }
 
 pub fn patch(client: &Client, id: &str, json: &str) -> Result<Patched, Error> {

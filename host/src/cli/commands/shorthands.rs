@@ -5,34 +5,32 @@ use std::process::ExitCode;
 use clap::Args;
 use serde_json::{Value, json};
 use shared::answer::Answer;
-use shared::dialog::approval::{Approval, REJECTED};
+use shared::dialog::approval::Approval;
 use shared::dialog::confirm::Confirm;
 use shared::dialog::form::{Form, FormField};
 use shared::dialog::notification::Notification;
-use shared::dialog::review::{self, CHANGES_REQUESTED};
+use shared::dialog::review;
 use shared::dialog::{Dialog, Request};
+use shared::gate::{Gate, NO, YES};
 use shared::intake;
 use shared::node::{Choice, DiffView, TextInput, Upload};
 use shared::words::{Language, Words};
 
-use super::dialogs;
+use super::dialogs::{self, exit_code};
 use super::flags::{DialogFlags, FlagTarget};
 use crate::base::error::Error;
 use crate::base::log::note;
 use crate::cli::output::Output;
 use crate::client::Client;
 
-const EXIT_REFUSED: u8 = 10;
-const EXIT_UNANSWERED: u8 = 11;
-const EXIT_READ_FIRST: u8 = 12;
-const EXITS: &str = "Exits 0 for yes or an answer, 10 for a refusal, 11 for no answer (cancelled, timed out or still \
-    pending), 12 for a yes to a file that has changed since, and 1 for an error.";
-
-const YES: &str = "yes";
-const NO: &str = "no";
+const ASK_EXITS: &str = "Exits 0 for yes or an answer, 10 for no, 11 for no answer (cancelled, timed out or still \
+    pending) and 1 for an error.";
+const CONSENT_EXITS: &str = "Exits 0 for a plain yes, 12 for a yes with something to read first (a note, comments, \
+    unticked parts, or a file that has changed), 10 for a refusal, 11 for no answer (cancelled, timed out or still \
+    pending) and 1 for an error.";
 
 #[derive(Args)]
-#[command(after_help = EXITS)]
+#[command(after_help = ASK_EXITS)]
 pub struct Ask {
     question: String,
     /// The options; with none, yes or no
@@ -57,7 +55,7 @@ pub struct Ask {
 }
 
 #[derive(Args)]
-#[command(after_help = EXITS)]
+#[command(after_help = CONSENT_EXITS)]
 pub struct Approve {
     question: String,
     #[arg(long, value_name = "low|medium|high|critical")]
@@ -70,7 +68,7 @@ pub struct Approve {
 }
 
 #[derive(Args)]
-#[command(after_help = EXITS)]
+#[command(after_help = CONSENT_EXITS)]
 pub struct Review {
     /// Markdown or a patch; - for stdin, as in `git diff | agent-interact review -`
     file: String,
@@ -124,17 +122,17 @@ impl Ask {
 }
 
 pub fn ask(ask: Ask, client: &Client, output: Output) -> Result<ExitCode, Error> {
-    let language = client.settings.language.or(Language::of_text(&ask.question)).unwrap_or_default();
+    let language = client.caller_env().language_for(Language::of_text(&ask.question));
     let request = Request::new(ask.dialog(language.words()));
-    let refusing_action = ask.is_yes_or_no().then_some(NO);
-    let answer = ask.flags.ask(client, Some(ask.question), request)?;
+    let gate = if ask.is_yes_or_no() { Gate::YesOrNo } else { Gate::AnyAnswer };
+    let answer = ask.flags.ask(&gated(client, gate), Some(ask.question), request)?;
     let printed = if ask.plain {
         note_additions(&answer);
         output.text(&plain_lines(&answer))
     } else {
         output.json(&answer)
     };
-    Ok(exit_code(printed, &answer, refusing_action))
+    Ok(exit_code(printed, &answer, Some(gate)))
 }
 
 /// `--plain` has no place on stdout for the person's note and files, so they go to stderr.
@@ -170,8 +168,12 @@ pub fn approve(approve: Approve, client: &Client, output: Output) -> Result<Exit
         details: approve.details.map(json_or_text).unwrap_or_default(),
         ..Approval::default()
     };
-    let answer = approve.flags.ask(client, Some(approve.question), Request::new(Dialog::Approval(approval)))?;
-    Ok(exit_code(output.json(&answer), &answer, Some(REJECTED)))
+    let answer = approve.flags.ask(
+        &gated(client, Gate::Consent),
+        Some(approve.question),
+        Request::new(Dialog::Approval(approval)),
+    )?;
+    Ok(exit_code(output.json(&answer), &answer, Some(Gate::Consent)))
 }
 
 /// An object or a list is shown with its structure. Anything else, or what nests too deeply, is shown as it was written.
@@ -188,8 +190,9 @@ pub fn review(arguments: Review, client: &Client, output: Output) -> Result<Exit
         view: if arguments.split { DiffView::Split } else { DiffView::Unified },
         ..review::Review::default()
     };
-    let answer = arguments.flags.ask(client, arguments.title, Request::new(Dialog::Review(review)))?;
-    Ok(exit_code(output.json(&answer), &answer, Some(CHANGES_REQUESTED)))
+    let answer =
+        arguments.flags.ask(&gated(client, Gate::Consent), arguments.title, Request::new(Dialog::Review(review)))?;
+    Ok(exit_code(output.json(&answer), &answer, Some(Gate::Consent)))
 }
 
 pub fn notify(notify: Notify, client: &Client) -> Result<Answer, Error> {
@@ -214,18 +217,8 @@ fn notification_lasting(duration: &str) -> Result<Notification, Error> {
     Ok(intake.request.notification().cloned().unwrap_or_default())
 }
 
-/// The exit code is 0 only for an answer that was given, is not the refusing one, and was printed.
-fn exit_code(printed: ExitCode, answer: &Answer, refusing_action: Option<&str>) -> ExitCode {
-    if answer.is_pending() {
-        note("`wait` exits 0 whatever the answer is, so read its action; or run this same command again, with --key");
-    }
-    if !answer.is_answered() {
-        EXIT_UNANSWERED.into()
-    } else if refusing_action == Some(answer.action.as_str()) {
-        EXIT_REFUSED.into()
-    } else if answer.stale {
-        EXIT_READ_FIRST.into()
-    } else {
-        printed
-    }
+fn gated(client: &Client, gate: Gate) -> Client {
+    let mut client = client.clone();
+    client.gate = Some(gate);
+    client
 }

@@ -9,8 +9,12 @@ use super::error::BrokerError;
 use crate::base::time::Millis;
 use crate::store::journal::{End, Outcome, Record};
 
-pub fn admit(dialogs: &mut Vec<Dialog>, record: Record, now: Millis) -> Result<&mut Dialog, BrokerError> {
-    if let Some(index) = find_duplicate(dialogs, &record)? {
+pub fn admit<'all>(
+    dialogs: &'all mut Vec<Dialog>,
+    record: &Record,
+    now: Millis,
+) -> Result<&'all mut Dialog, BrokerError> {
+    if let Some(index) = find_duplicate(dialogs, record)? {
         dialogs[index].offer_env(&record.caller_env);
         return Ok(&mut dialogs[index]);
     }
@@ -22,7 +26,7 @@ pub fn admit(dialogs: &mut Vec<Dialog>, record: Record, now: Millis) -> Result<&
     if dialogs.iter().filter(|dialog| dialog.needs_host() && dialog.record.listing() == listing).count() >= most {
         return Err(BrokerError::TooMany(listing));
     }
-    Ok(dialogs.push_mut(Dialog::fresh(record, now)))
+    Ok(dialogs.push_mut(Dialog::fresh(record.clone(), now)))
 }
 
 fn find_duplicate(dialogs: &[Dialog], record: &Record) -> Result<Option<usize>, BrokerError> {
@@ -30,10 +34,10 @@ fn find_duplicate(dialogs: &[Dialog], record: &Record) -> Result<Option<usize>, 
     if let Some(index) = dialogs.iter().position(|dialog| dialog.record.id == record.id) {
         return Ok(Some(index));
     }
-    let Some(key) = record.scoped_key() else {
+    if record.scoped_key().is_none() {
         return Ok(dialogs.iter().position(|dialog| is_resumed_by(dialog, record)));
-    };
-    let keyed = dialogs.iter().enumerate().filter(|(_, dialog)| dialog.record.scoped_key().as_ref() == Some(&key));
+    }
+    let keyed = dialogs.iter().enumerate().filter(|(_, dialog)| dialog.record.has_key_of(record));
     let Some((index, latest)) = keyed.max_by_key(|(_, dialog)| (dialog.is_open(), dialog.record.created_at)) else {
         return Ok(None);
     };
@@ -50,6 +54,8 @@ fn find_duplicate(dialogs: &[Dialog], record: &Record) -> Result<Option<usize>, 
 
 /// With no key, the same request from the same asker takes over a dialog that nobody waits on.
 fn is_resumed_by(dialog: &Dialog, record: &Record) -> bool {
-    let is_same = dialog.record.fingerprint == record.fingerprint && dialog.record.asker() == record.asker();
+    let is_same = dialog.record.fingerprint == record.fingerprint
+        && dialog.record.asker() == record.asker()
+        && dialog.record.is_of_project_of(record);
     is_same && dialog.is_open() && !dialog.has_waiters() && dialog.record.can_be_resumed() && record.can_be_resumed()
 }

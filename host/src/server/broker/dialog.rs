@@ -59,6 +59,7 @@ struct Waiter {
     reply: ReplyTo<WaitUpdate>,
     /// What it was last told of `Pending::in_browser`.
     told_in_browser: Option<bool>,
+    is_replay: bool,
 }
 
 /// A reply that waits until the disk has been tried.
@@ -162,12 +163,13 @@ impl Dialog {
         Ok(())
     }
 
-    pub fn add_waiter(&mut self, Wait { caller, after, timeout, reply }: Wait, now: Millis) {
+    /// `is_replay`: its key has found an answer that a caller has had already.
+    pub fn add_waiter(&mut self, Wait { caller, after, timeout, reply }: Wait, is_replay: bool, now: Millis) {
         if timeout != Some(0) && !self.record.awaited && self.is_open() {
             self.edit().awaited = true;
         }
         let until = timeout.map(|timeout| now + timeout);
-        self.waiters.push(Waiter { caller, after, until, reply, told_in_browser: None });
+        self.waiters.push(Waiter { caller, after, until, reply, told_in_browser: None, is_replay });
     }
 
     pub fn remove_waiter(&mut self, caller: CallerId, now: Millis) {
@@ -251,6 +253,8 @@ impl Dialog {
         match self.record.outcome_after(waiter.after) {
             Some((_, Outcome::Answer(mut answer))) => {
                 answer.warnings = self.warnings();
+                answer.gate = self.record.gate;
+                answer.replayed = waiter.is_replay;
                 if waiter.after.is_none() && !self.record.submissions.is_empty() {
                     let id = &self.record.id;
                     let advice =
@@ -278,6 +282,7 @@ impl Dialog {
             in_browser: matches!(self.placement, Placement::Inbox { .. }),
             after,
             stays_open: self.record.screen().buttons.iter().any(|button| !button.closes),
+            gate: self.record.gate,
             warnings: self.warnings(),
         }
     }

@@ -189,9 +189,14 @@ impl Broker {
     /// Gives the reply, unless that must wait for the disk, the person or the time.
     fn on_ask(&mut self, ask: Ask, now: Millis, effects: &mut Vec<Effect>) -> Option<Reply> {
         match ask {
-            Ask::Submit { record, wait } => match admission::admit(&mut self.dialogs, *record, now) {
+            Ask::Submit { record, wait } => match admission::admit(&mut self.dialogs, &record, now) {
                 Ok(dialog) => {
-                    dialog.add_waiter(Wait { after: wait.after.or(Some(dialog.record.delivered)), ..wait }, now);
+                    let is_replay = dialog.record.id != record.id && dialog.record.end_was_delivered();
+                    dialog.add_waiter(
+                        Wait { after: wait.after.or(Some(dialog.record.delivered)), ..wait },
+                        is_replay,
+                        now,
+                    );
                     self.phase = Phase::Serving;
                 }
                 Err(error) => return Some(wait.reply.with(Err(error))),
@@ -201,7 +206,7 @@ impl Broker {
                     if let Some(caller_env) = caller_env {
                         dialog.offer_env(&caller_env);
                     }
-                    dialog.add_waiter(wait, now);
+                    dialog.add_waiter(wait, false, now);
                 }
                 Err(error) => return Some(wait.reply.with(Err(error))),
             },

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use shared::answer::Answer;
+use shared::gate::Gate;
 use shared::id::DialogId;
 use shared::problem::Problem;
 
@@ -51,5 +52,6 @@ pub struct Pending {
     pub after: Option<u64>,
     /// It has a button that leaves it open, so a caller that comes back must give `after`.
     pub stays_open: bool,
+    pub gate: Option<Gate>,
     pub warnings: Vec<Problem>,
 }

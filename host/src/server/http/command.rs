@@ -50,7 +50,10 @@ async fn next_line(service: Arc<Service>, wait: Option<Wait>) -> Option<(serde_j
         Err(_silent) => return Some((Ok("\n".to_owned()), Some(wait))),
         Ok(Ok(WaitUpdate::Waiting(pending))) => WaitLine::Waiting(service.describe_pending(pending)),
         Ok(Ok(WaitUpdate::TimedOut(pending))) => WaitLine::TimedOut(service.describe_pending(pending)),
-        Ok(Ok(WaitUpdate::Answer(answer))) => WaitLine::Answer(answer),
+        Ok(Ok(WaitUpdate::Answer(answer))) => {
+            let gate = answer.gate;
+            WaitLine::Answer(answer, gate)
+        }
         Ok(Err(error)) => WaitLine::Failed(error),
     };
     let goes_on = matches!(line, WaitLine::Waiting(_));

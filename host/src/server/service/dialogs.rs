@@ -99,14 +99,22 @@ impl Service {
     pub(super) async fn submit(
         self: &Arc<Self>,
         id: DialogId,
-        NewItem { item, warnings, bound, shown_files }: NewItem,
+        NewItem { item, warnings, bound, shown_files, project, gate }: NewItem,
         trust: Trust,
         caller_env: CallerEnv,
         wait_for: WaitFor,
     ) -> Result<Wait, Error> {
         let _stay = self.broker.stay();
         let (item, warnings) = self.blocking(move |service| service.admit(item, warnings)).await??.into_parts();
-        let record = Record { warnings, bound, shown_files, ..Record::new(id, item, trust, caller_env, time::now()) };
+        let project = project.or_else(|| item.source()?.project.clone()).or(Some(String::new()));
+        let record = Record {
+            warnings,
+            bound,
+            shown_files,
+            project,
+            gate,
+            ..Record::new(id, item, trust, caller_env, time::now())
+        };
         self.prepare_in_background(record.clone());
         Ok(Wait { service: Arc::clone(self), updates: self.broker.submit(record, wait_for) })
     }
@@ -160,9 +168,9 @@ impl Service {
 
     /// What a caller is told of a dialog that is still open.
     pub fn describe_pending(&self, pending: Pending) -> wire::Pending {
-        let Pending { id, in_browser, after, stays_open, warnings, ticket: _ } = pending;
+        let Pending { id, in_browser, after, stays_open, gate, warnings, ticket: _ } = pending;
         let url = in_browser.then(|| wire::dialog_url(self.address.port, &id));
-        wire::Pending { id, url, after, stays_open, warnings }
+        wire::Pending { id, url, after, stays_open, gate, warnings }
     }
 
     pub fn open_dialogs(&self) -> Vec<DialogSummary> {

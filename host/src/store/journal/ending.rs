@@ -1,8 +1,12 @@
 //! How a record ends, and what becomes of the words that the person had entered.
 
+use std::sync::Arc;
+
 use shared::answer::{Answer, Reason};
 use shared::dialog::{Press, PressError};
 use shared::draft::{Draft, UploadedFile};
+use shared::item::Item;
+use shared::node::Node;
 use shared::pattern;
 
 use super::record::{End, Outcome, Record};
@@ -60,6 +64,12 @@ impl Record {
     fn end_with(&mut self, mut outcome: Outcome, press: Option<Press>, now: Millis) {
         if let Outcome::Answer(answer) = &mut outcome {
             answer.seq = (!self.submissions.is_empty()).then(|| self.last_seq());
+        }
+        // A command's output may hold tokens, so it is kept only while its window needs it.
+        if let Item::Job(_) = *self.item
+            && let Some(request) = Arc::make_mut(&mut self.item).request_mut()
+        {
+            request.content.get_or_insert_default().retain(|node| !matches!(node, Node::Log(_)));
         }
         self.end = Some(End { at: now, outcome, press });
     }

@@ -55,8 +55,10 @@ impl Journal {
         self.read_or_report(Folder::Done, id)
     }
 
-    pub fn done_with_key(&self, scoped_key: &str) -> Option<Record> {
-        self.done(&id_in(&self.folders.key_file(scoped_key))?)
+    /// The latest that has ended with the key of `record`.
+    pub fn done_with_key_of(&self, record: &Record) -> Option<Record> {
+        let find = |key: String| self.done(&id_in(&self.folders.key_file(&key))?);
+        find(record.scoped_key()?).or_else(|| find(record.key_of_any_project()?))
     }
 
     /// None if there is no such file.

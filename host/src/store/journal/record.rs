@@ -5,6 +5,7 @@ use std::sync::Arc;
 use shared::answer::Answer;
 use shared::dialog::{Permission, Press, Request, Source};
 use shared::draft::Draft;
+use shared::gate::Gate;
 use shared::id::DialogId;
 use shared::item::{Item, Listing};
 use shared::problem::{Problem, Refusal};
@@ -34,6 +35,10 @@ pub struct Record {
     /// Of the request as it first came, to know it again.
     pub fingerprint: String,
     pub trust: Trust,
+    /// What its key belongs to: the top folder of a command's project, or the name that an HTTP caller gave. Release
+    /// 0.1 did not record this.
+    pub project: Option<String>,
+    pub gate: Option<Gate>,
     /// The secret part of this dialog's `href`.
     pub ticket: String,
     pub caller_env: CallerEnv,
@@ -93,6 +98,8 @@ impl Record {
             created_at: now,
             fingerprint: item.request().map(|request| digest_of(request, &[])).unwrap_or_default(),
             trust,
+            project: None,
+            gate: None,
             ticket: tokens::new(),
             language: caller_env.language_for(item.language()),
             caller_env,
@@ -153,8 +160,25 @@ impl Record {
         }
     }
 
-    /// Callers with and without the token never share keys.
+    /// Neither two projects, nor callers with and without the token, share keys.
     pub fn scoped_key(&self) -> Option<String> {
+        let key = self.key_of_any_project()?;
+        Some(self.project.as_ref().map_or_else(|| key.clone(), |project| format!("{project:?}:{key}")))
+    }
+
+    pub fn has_key_of(&self, other: &Self) -> bool {
+        self.key_of_any_project() == other.key_of_any_project() && self.is_of_project_of(other)
+    }
+
+    /// Where a folder is not recorded, the name has to do.
+    pub fn is_of_project_of(&self, other: &Self) -> bool {
+        match (&self.project, &other.project) {
+            (Some(project), Some(other_project)) => project == other_project,
+            _ => self.source().project == other.source().project,
+        }
+    }
+
+    pub(super) fn key_of_any_project(&self) -> Option<String> {
         let scope = match self.trust {
             Trust::Token => "token",
             Trust::Anonymous => "anonymous",

@@ -163,6 +163,13 @@ pub fn show(window: &Window, corner: Point, size: Size, focus: bool) {
     }
 }
 
+/// A window manager may give the focus to a window that it leaves lying under another.
+pub fn raise(window: &Window) {
+    if let Some(surface) = window.gtk_window().window() {
+        surface.raise();
+    }
+}
+
 /// Sets a STRING property, which `xprop` can read. Under Wayland it does nothing.
 pub fn set_x11_property(window: &Window, name: &str, value: &str) {
     const BITS_PER_ELEMENT: i32 = 8;

@@ -77,3 +77,6 @@ pub fn notification_service() -> Result<String, String> {
 pub fn adapt_notification(_notification: &mut Notification, _content: &SystemNotification) -> anyhow::Result<()> {
     Ok(())
 }
+
+/// These systems keep the window with the focus in front by themselves.
+pub fn raise(_window: &Window) {}

@@ -101,3 +101,74 @@ fn a_notice_stays_while_the_person_types_and_then_the_next_dialog_comes() {
     desk.pause(5_000);
     assert_eq!((desk.view.as_ref().unwrap().index, desk.action(1)), (1, None));
 }
+
+#[test]
+fn space_presses_the_button_with_the_focus_unless_it_is_part_of_a_sentence_or_a_yes_over_words() {
+    for (before, after, note) in
+        [("", " wait", " wait"), ("no way", " really", "no way really"), ("no way", " ", "no way")]
+    {
+        let mut desk = Desk::with(APPROVAL);
+        desk.type_text(before, 60);
+        desk.tab_to("approved".to_owned());
+        desk.type_text(after, 60);
+        desk.pause(1_000);
+        assert_eq!((desk.action(0), desk.dialogs[0].draft.note.as_deref()), (None, Some(note)));
+    }
+    let mut desk = Desk::with(APPROVAL);
+    desk.tab_to("approved".to_owned());
+    desk.type_text(" ", 400);
+    assert_eq!(desk.action(0), Some("approved"));
+}
+
+#[test]
+fn enter_does_not_allow_a_prompt_that_took_the_place_of_another_until_the_person_turns_to_it() {
+    let mut desk = Desk::with(PROMPT);
+    desk.arrive(PROMPT);
+    desk.type_text("n", 400);
+    for _ in 0..4 {
+        desk.pause(700);
+        desk.key(Key::Enter, false);
+    }
+    assert_eq!((desk.action(1), desk.appearance().unwrap().hint), (None, Some(Hint::NotChosen)));
+    desk.pause(600);
+    desk.point(Focus::Body);
+    desk.key(Key::Enter, false);
+    assert_eq!([desk.action(0), desk.action(1)], [Some("deny"), Some("allow")]);
+}
+
+#[test]
+fn an_escape_that_comes_again_does_not_cancel_the_next_dialog() {
+    let mut desk = Desk::with(CONFIRM);
+    desk.arrive(CONFIRM);
+    for _ in 0..2 {
+        desk.key(Key::Escape, false);
+        desk.pause(700);
+    }
+    assert_eq!((desk.action(0).is_some(), desk.action(1)), (true, None));
+    desk.key(Key::Escape, false);
+    assert!(desk.action(1).is_some());
+}
+
+#[test]
+fn enter_after_keys_that_were_meant_for_a_terminal_does_not_allow() {
+    for key in [Key::Arrow(Arrow::Up), Key::Other] {
+        let mut desk = Desk::with(PROMPT);
+        desk.key(key, false);
+        desk.pause(200);
+        desk.key(Key::Enter, false);
+        assert_eq!(desk.action(0), None);
+    }
+}
+
+#[test]
+fn a_run_of_clicks_answers_one_dialog_and_leaves_no_focus_on_the_next_ones_button() {
+    let mut desk = Desk::with(APPROVAL);
+    desk.arrive(APPROVAL);
+    for _ in 0..8 {
+        desk.click(Target::Button("approved".to_owned()), 1);
+        desk.pause(300);
+    }
+    desk.pause(2_000);
+    desk.type_text(" ", 1_000);
+    assert_eq!([desk.action(0), desk.action(1)], [Some("approved"), None]);
+}

@@ -90,6 +90,7 @@ fn play(desk: &mut Desk, kind: u8, number: usize) {
         (19, _, Some(index)) => desk.withdraw(index),
         (20, _, Some(index)) if desk.dialogs[index].answer.is_none() => desk.choose(index),
         (21, ..) => _ = desk.send(Event::Blur),
+        (22, Some(id), _) => desk.tab_to(id),
         _ => {}
     }
     desk.pause(PAUSES[number / 7 % PAUSES.len()]);
@@ -104,7 +105,7 @@ fn the_four_rules_hold_whatever_a_hurried_person_and_their_agents_do() {
         ..ProptestConfig::default()
     };
     let (approvals, answers_with_words) = (AtomicUsize::new(0), AtomicUsize::new(0));
-    let moves = prop::collection::vec((0..22_u8, 0..10_000_usize), 1..80);
+    let moves = prop::collection::vec((0..23_u8, 0..10_000_usize), 1..80);
     let result = TestRunner::new(config).run(&moves, |moves| {
         let mut desk = Desk::default();
         for (kind, number) in moves {

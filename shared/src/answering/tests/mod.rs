@@ -210,6 +210,11 @@ impl Desk {
         }
     }
 
+    fn tab_to(&mut self, button: String) {
+        self.key(Key::Tab, false);
+        self.view.as_mut().unwrap().focus = Focus::Button(Target::Button(button));
+    }
+
     fn type_text(&mut self, text: &str, gap: Millis) {
         for letter in text.chars() {
             self.key(Key::Text(letter), false);
@@ -252,6 +257,7 @@ impl Desk {
             }
             Action::Write(text) => dialog.screen.write(&text, &mut dialog.draft),
             Action::Pick(picked) => dialog.draft.picked = picked,
+            Action::Restore(id, entry) => dialog.screen.field(&id).unwrap().enter(entry, &mut dialog.draft),
             Action::Focus(Place::Body) => view.focus = Focus::Body,
             Action::Focus(Place::Note) => {
                 view.focus = if dialog.screen.takes_note { Focus::Note } else { Focus::Feedback }
@@ -273,6 +279,10 @@ impl Desk {
         assert!(!button.deliberate || *step == Step::Deliberate(id.clone()), "one step approved what takes two");
         match cause {
             Event::Click { target, count } => assert_eq!((target, *count), (&Target::Button(id.clone()), 1)),
+            Event::Tick if self.keys.last().unwrap().1 == Key::Text(' ') => {
+                assert!(!button.consents || dialog.said.is_empty(), "Space said yes over the person's words");
+                assert!(self.now >= self.keys.last().unwrap().0 + 400, "Space was not alone");
+            }
             Event::Tick => {
                 let (at, key) = self.keys[self.keys.len() - 1];
                 let before = self.keys.iter().rev().nth(1);
@@ -285,12 +295,11 @@ impl Desk {
             Event::KeyDown(KeyPress { key: Key::Enter, .. }) => {
                 assert!(!button.consents || dialog.said.is_empty(), "Enter said yes over the person's words");
             }
-            Event::KeyDown(KeyPress { key: Key::Text(' '), focus: Focus::Button(_), .. }) => {}
             other => panic!("{other:?} pressed {id}"),
         }
         let left_behind = dialog.screen.left_behind(&dialog.draft, &self.secrets);
         let label = dialog.screen.label_of(button, &dialog.draft).unwrap();
-        let was_told = left_behind.iter().any(|line| line.buttons.iter().any(|named| named == label));
+        let was_told = left_behind.iter().any(|line| line.buttons.iter().any(|named| *named == label));
         let press = Press { button: id, draft: dialog.draft.clone(), ..Press::default() };
         let answer = dialog.request.answer(&dialog.id, &press, Language::En, pattern::matches).unwrap();
         self.answer(index, answer, was_told);
@@ -324,7 +333,9 @@ impl Desk {
         let next = self.front.on_leave(&self.dialogs[index].id, after_question, &open.map(waiting).collect::<Vec<_>>());
         self.view = None;
         if let Some(next) = self.dialogs.iter().position(|dialog| Some(&dialog.id) == next.as_ref()) {
+            assert!(self.front.on_arrival(&self.dialogs[next].id));
             self.show(next, false);
+            self.send(Event::HandedOver);
         }
     }
 }

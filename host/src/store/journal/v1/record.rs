@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use shared::answer::Answer;
 use shared::dialog::{Dialog, Request, Source};
+use shared::gate::Gate;
 use shared::id::DialogId;
 use shared::item::Item;
 use shared::live::LiveWindow;
@@ -37,6 +38,10 @@ struct StoredRecord {
     request: Value,
     fingerprint: String,
     trust: StoredTrust,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    project: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gate: Option<StoredGate>,
     ticket: String,
     desk: StoredEnv,
     language: StoredLanguage,
@@ -113,6 +118,7 @@ enum StoredOutcome {
 }
 
 stored_enum!(StoredTrust for Trust { Token = "token", Anonymous = "anonymous" });
+stored_enum!(StoredGate for Gate { AnyAnswer = "answer", YesOrNo = "yes", Consent = "consent" });
 stored_enum!(StoredUi for Ui { Auto = "auto", Window = "window", Browser = "browser" });
 stored_enum!(StoredLanguage for Language { En = "en", Zh = "zh" });
 stored_enum!(StoredTheme for Theme { Auto = "auto", Light = "light", Dark = "dark" });
@@ -147,6 +153,8 @@ fn to_stored(record: &Record) -> StoredRecord {
         request,
         fingerprint: record.fingerprint.clone(),
         trust: record.trust.into(),
+        project: record.project.clone(),
+        gate: record.gate.map(Into::into),
         ticket: record.ticket.clone(),
         desk: record.caller_env.clone().into(),
         language: record.language.into(),
@@ -172,6 +180,8 @@ fn from_stored(stored: StoredRecord) -> serde_json::Result<Record> {
         item: Arc::new(item),
         fingerprint: stored.fingerprint,
         trust: stored.trust.into(),
+        project: stored.project,
+        gate: stored.gate.map(Into::into),
         ticket: stored.ticket,
         caller_env: stored.desk.into(),
         language: stored.language.into(),

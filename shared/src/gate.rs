@@ -1,0 +1,44 @@
+//! The exit code of `ask`, `approve` and `review`, which a script goes ahead on.
+
+use serde::{Deserialize, Serialize};
+
+use crate::answer::Answer;
+use crate::dialog::approval::APPROVED;
+use crate::patch;
+
+/// The actions of a question with no options.
+pub const YES: &str = "yes";
+pub const NO: &str = "no";
+
+const GO_AHEAD: u8 = 0;
+const REFUSED: u8 = 10;
+const UNANSWERED: u8 = 11;
+const READ_FIRST: u8 = 12;
+
+/// What the command that opened a dialog takes for a yes. A `wait` that resumes it goes by the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Gate {
+    AnyAnswer,
+    YesOrNo,
+    Consent,
+}
+
+impl Gate {
+    pub fn exit_code(self, answer: &Answer) -> u8 {
+        match self {
+            _ if !answer.is_answered() => UNANSWERED,
+            Self::YesOrNo if answer.action != YES => REFUSED,
+            Self::Consent if answer.action != APPROVED => REFUSED,
+            Self::Consent if is_qualified(answer) => READ_FIRST,
+            Self::AnyAnswer | Self::YesOrNo | Self::Consent => GO_AHEAD,
+        }
+    }
+}
+
+/// Whether a yes may not be to all that was asked.
+fn is_qualified(answer: &Answer) -> bool {
+    let has_remarks = answer.review.as_ref().is_some_and(|review| {
+        !review.comments.is_empty() || review.left_out.iter().any(|part| part.reason == patch::UNTICKED)
+    });
+    has_remarks || answer.stale || answer.note.is_some() || !answer.attachments.is_empty()
+}
