@@ -6,6 +6,11 @@ export {};
 const RETRY_MS = 400;
 /** A page that keeps leaving its frame is not loaded again and again. */
 const RELOADS = 3;
+/** The offer to allow a site takes no click until it has stayed as it is for this long. */
+const GUARD_MS = 500;
+const OFFER_WIDTH = 380;
+/** A page that tries more addresses than this is no longer listened to. */
+const HELD_ORIGINS = 50;
 
 const native = window.nativeWindow;
 const secret = location.hash.slice(1);
@@ -28,6 +33,10 @@ let move;
 const size = { width: 360, height: 240 };
 const pose = { scale: 1, fullscreen: false };
 const counts = { sent: 0, seq: 0, handled: 0, reloads: 0 };
+/** The sites that the person is asked about, and what the page has said that it tried to reach. */
+const held = { sites: /** @type {string[]} */ ([]), origins: new Set(), layout: "", since: 0 };
+/** @type {{holes: Box[], solids: Box[]}} Where clicks go through the page. */
+let through = { holes: [], solids: [] };
 let listening = false;
 let sized = false;
 
@@ -58,12 +67,47 @@ function layOut(insists) {
   const [width, height] = [size.width, size.height].map((length) => Math.ceil(length * pose.scale));
   stage.style.cssText = `width: ${width}px; height: ${height}px; --scale: ${pose.scale}`;
   document.body.toggleAttribute("data-fullscreen", pose.fullscreen);
-  if (sized && !pose.fullscreen) wish({ size: { width, height, insists } });
+  const offer = element("held");
+  const layout = JSON.stringify([held.sites, offer.hidden, width, pose.fullscreen, move]);
+  if (layout !== held.layout) [held.layout, held.since] = [layout, performance.now()];
+  const outer = offer.hidden ? { width, height } : { width: Math.max(width, OFFER_WIDTH), height: height + offer.offsetHeight };
+  if (sized && !pose.fullscreen) wish({ size: { ...outer, insists } });
   if (move && document.body.hasAttribute("data-shown")) {
     wish({ move });
     move = undefined;
   }
   toPage({ kind: "pose", ...pose });
+}
+
+/** No click goes through a window that shows the offer. */
+function passThrough() {
+  if (native?.passThrough) wish({ passThrough: element("held").hidden ? through : { holes: [], solids: [] } });
+}
+
+/** Asks whether the page may reach these sites, or with none, takes the offer away. @param {string[]} sites */
+function offerSites(sites) {
+  held.sites = sites;
+  element("sites").textContent = welcome?.words.held.replace("{}", sites.join(", ")) ?? "";
+  element("held").hidden = sites.length === 0;
+  element("allow").hidden = element("always").hidden = false;
+  passThrough();
+  layOut(false);
+}
+
+/** @param {boolean} forGood */
+function allowSites(forGood) {
+  if (performance.now() >= held.since + GUARD_MS) toHost({ kind: "allow", sites: held.sites, forGood });
+}
+
+/** A content policy cannot be widened, so the page starts again. @param {string | null} error */
+function onAllowed(error) {
+  held.origins.clear();
+  offerSites([]);
+  if (error) {
+    element("sites").textContent = error;
+    [element("held").hidden, element("allow").hidden, element("always").hidden] = [false, true, true];
+  }
+  loadPage();
 }
 
 /** @param {boolean} on */
@@ -128,6 +172,13 @@ function fromPage(message) {
       counts.handled = message.seq;
       toHost({ kind: "handled", seq: message.seq });
       break;
+    case "held": {
+      const url = String(message.url).split("/", 3).join("/");
+      if (held.origins.has(url) || held.origins.size >= HELD_ORIGINS) break;
+      held.origins.add(url);
+      toHost({ kind: "held", url });
+      break;
+    }
     case "size":
       if (!isLength(message.width) || !isLength(message.height)) break;
       [size.width, size.height, sized] = [message.width, message.height, true];
@@ -139,7 +190,8 @@ function fromPage(message) {
     case "passThrough": {
       const scaled = (/** @type {Box[]} */ boxes) => boxes.map((box) => box.map((n) => Math.round(n * pose.scale)));
       if (native?.passThrough) {
-        wish({ passThrough: { holes: scaled(message.holes), solids: scaled(message.solids) } });
+        through = { holes: scaled(message.holes), solids: scaled(message.solids) };
+        passThrough();
       } else if (message.holes.length > 0) {
         const reason = "nimble-pass-through needs a window on Linux. Here its elements take clicks as usual.";
         report({ type: "unsupported", reason });
@@ -168,7 +220,8 @@ function fromAgent(seq, payload) {
 /** Stops the page, and says why. @param {"closed" | "elsewhere"} why */
 function retire(why) {
   setFullscreen(false);
-  wish({ passThrough: { holes: [], solids: [] } });
+  through = { holes: [], solids: [] };
+  offerSites([]);
   [frame, stage.hidden, element("note").hidden] = [undefined, true, false];
   stage.replaceChildren();
   /** @type {HTMLElement} */ (element("note").firstElementChild).textContent =
@@ -197,6 +250,7 @@ function connect() {
       element("title").textContent = message.title;
       element("close").ariaLabel = message.words.close;
       element("bring").textContent = message.words.bringHere;
+      for (const id of ["notNow", "always", "allow"]) element(id).textContent = message.words[id];
       toHost({ kind: "handled", seq: counts.handled });
       for (const unsent of outbox.values()) toHost(unsent.message);
       if (!frame) loadPage();
@@ -205,6 +259,10 @@ function connect() {
     } else if (message.kind === "said") {
       outbox.get(message.token)?.done(message.error);
       outbox.delete(message.token);
+    } else if (message.kind === "held") {
+      offerSites(message.sites);
+    } else if (message.kind === "allowed") {
+      onAllowed(message.error);
     } else {
       retired = true;
       retire(message.kind);
@@ -224,5 +282,8 @@ addEventListener("agent-interact-shown", () => {
   layOut(false);
 });
 element("close").onclick = () => toHost({ kind: "close" });
+element("allow").onclick = () => allowSites(false);
+element("always").onclick = () => allowSites(true);
+element("notNow").onclick = () => offerSites([]);
 element("bring").onclick = () => location.reload();
 connect();

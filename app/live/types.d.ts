@@ -48,6 +48,7 @@ type ToShell =
   | { kind: "hello" }
   | { kind: "say"; id: number; wakes: boolean; json: string }
   | { kind: "handled"; seq: number }
+  | { kind: "held"; url: string }
   | { kind: "size"; width: number; height: number; insists: boolean }
   | { kind: "fullscreen"; on: boolean }
   | { kind: "passThrough"; holes: Box[]; solids: Box[] };
@@ -61,4 +62,6 @@ type FromHost =
   | { kind: "welcome"; title: string; page: string; words: Record<string, string>; limits: Record<string, number> }
   | { kind: "line"; seq: number; payload: any }
   | { kind: "said"; token: string; error: string | null }
+  | { kind: "held"; sites: string[] }
+  | { kind: "allowed"; error: string | null }
   | { kind: "closed" | "elsewhere" };

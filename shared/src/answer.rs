@@ -4,7 +4,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::gate::Gate;
 use crate::id::DialogId;
 use crate::patch::LeftOut;
 use crate::problem::Problem;
@@ -93,6 +92,14 @@ pub struct Answer {
     /// Of the command that opened the dialog. Callers never see it.
     #[serde(skip)]
     pub gate: Option<Gate>,
+}
+
+/// What the command that opened a dialog takes for a yes. A `wait` that resumes it goes by the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Gate {
+    AnyAnswer,
+    YesOrNo,
+    Consent,
 }
 
 impl Answer {

@@ -1,8 +1,6 @@
 //! The exit code of `ask`, `approve` and `review`, which a script goes ahead on.
 
-use serde::{Deserialize, Serialize};
-
-use crate::answer::Answer;
+use crate::answer::{Answer, Gate};
 use crate::dialog::approval::APPROVED;
 use crate::patch;
 
@@ -14,14 +12,6 @@ const GO_AHEAD: u8 = 0;
 const REFUSED: u8 = 10;
 const UNANSWERED: u8 = 11;
 const READ_FIRST: u8 = 12;
-
-/// What the command that opened a dialog takes for a yes. A `wait` that resumes it goes by the same.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Gate {
-    AnyAnswer,
-    YesOrNo,
-    Consent,
-}
 
 impl Gate {
     pub fn exit_code(self, answer: &Answer) -> u8 {

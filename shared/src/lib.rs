@@ -24,6 +24,7 @@ pub mod reveal;
 pub mod rule;
 pub mod schema;
 pub mod screen;
+pub mod site;
 pub mod suggest;
 pub mod widget;
 pub mod words;

@@ -46,6 +46,8 @@ pub const ATTACHMENT_BYTES: u64 = 25 * 1024 * 1024;
 pub const ATTACHMENTS: usize = 20;
 /// Bytes in a data file.
 pub const DATA_BYTES: u64 = 256 * 1024 * 1024;
+/// Bytes in one row of a CSV or TSV file.
+pub const ROW_BYTES: u64 = 4 * 1024 * 1024;
 /// Rows in a data file.
 pub const DATA_ROWS: usize = 1_000_000;
 /// Columns in a data file.

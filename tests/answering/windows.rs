@@ -106,9 +106,10 @@ fn what_is_typed_into_a_window_whose_host_has_died_is_in_the_next() {
 #[test]
 fn an_enter_that_is_held_does_not_run_on_into_the_prompt_that_gets_the_focus_next() {
     let desktop = Desktop::new();
-    let (mut first, under) = desktop.show(&bash("rm -rf a"));
+    let (mut first, under) = (desktop.ask(&bash("rm -rf a")), desktop.window("Allow Bash?"));
     desktop.focus(&under);
-    let (second, over) = desktop.show(&json!({"type": "permission", "tool": "Read", "input": {"file_path": "/b"}}));
+    let (second, over) =
+        desktop.show(&json!({"type": "permission", "title": "Over", "tool": "Read", "input": {"file_path": "/b"}}));
     desktop.focus(&over);
     desktop.wait_until_ready(&over, Input::Keys);
     desktop.xdotool("type no");
@@ -127,6 +128,7 @@ fn the_window_that_gets_the_focus_from_one_that_closes_comes_to_the_front() {
     desktop.focus(&bottom);
     let (_second, middle) = approval("Middle");
     let (third, top) = approval("Top");
+    desktop.focus(&top);
     desktop.answer_with(&top, "n", third);
     until("the focus to go back", || desktop.has_focus(&bottom));
     until("it to be in front", || {

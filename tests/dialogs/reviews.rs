@@ -145,13 +145,17 @@ fn a_comment_on_markdown_has_its_file_line_and_quote() {
     browser.keys("you must not");
     browser.ready(&running.id());
     browser.keys(key::ESCAPE);
+    browser.find(".body:focus");
+    browser.ready(&running.id());
+    browser.keys(key::ESCAPE);
     browser.press("__back");
     browser.press("approved");
     let comments = json!([
         {"file": "docs/plan.md", "line": 7, "quote": "1.2 kB", "text": "Too big"},
         {"file": "docs/plan.md", "line": 8, "quote": "Add RedisStore behind a flag", "text": "Which flag?"},
     ]);
-    assert_eq!(running.answer()["review"], json!({"comments": comments}));
+    let answer: Value = serde_json::from_str(&running.finish().stdout).unwrap();
+    assert_eq!((&answer["review"], &answer["note"]), (&json!({"comments": comments}), &json!("you must not")));
 }
 
 #[test]
@@ -172,7 +176,10 @@ fn a_review_is_done_by_keyboard_in_a_real_window() {
     desktop.xdotool("type yes");
     until("its text", || desktop.draft(&id)["__comments"][1]["text"] == "yes");
     desktop.restart_guard(&window, Input::Keys, || desktop.press(&window, "Escape"));
-    let answer = desktop.answer_with(&window, "y", running);
+    desktop.press(&window, "y");
+    let finished = running.finish();
+    let answer: Value = serde_json::from_str(&finished.stdout).unwrap();
+    assert_eq!(finished.code, Some(12));
     let comment = json!({"file": "a.txt", "line": 2, "side": "new", "quote": "first", "text": "yes"});
     assert_eq!(
         (&answer["action"], &answer["review"]),

@@ -98,3 +98,37 @@ fn require_token_closes_every_route_but_those_with_a_ticket_and_the_document() {
     let machine = Machine::new().with("AGENT_INTERACT_REQUIRE_TOKEN", "true");
     assert_eq!(open_routes(&machine), ALWAYS_OPEN);
 }
+
+/// The status that `curl` gets when it is run by `nobody`. That takes root, or `sudo` with no password.
+fn status_for_another_user(machine: &Machine, method: &str, path: &str, headers: &[&str]) -> String {
+    let as_nobody =
+        r#"if [ "$(id -u)" = 0 ]; then exec setpriv --reuid=65534 "$@"; else exec sudo -n -u nobody "$@"; fi"#;
+    let url = format!("http://127.0.0.1:{}{path}", machine.json(&["status"])["port"]);
+    let mut curl = machine.tool("sh");
+    curl.current_dir("/").args(["-c", as_nobody, "sh", "curl", "-qs", "--noproxy", "*", "-m", "10", "-o", "/dev/null"]);
+    curl.args(["-w", "%{http_code}", "-X", method, &url]).args(headers.iter().flat_map(|header| ["-H", header]));
+    String::from_utf8(curl.output().unwrap().stdout).unwrap()
+}
+
+#[test]
+fn another_user_of_the_machine_needs_the_token_and_gets_no_socket() {
+    let machine = Machine::new();
+    let id = machine.post(&json!({"type": "wait"}));
+    let window = machine.live("<p>", "Live").id;
+    for route in OPEN_BY_DEFAULT {
+        let (method, path) = route.split_once(' ').unwrap();
+        assert_eq!(status_for_another_user(&machine, method, &path.replace("{id}", &id), &[]), "401", "{route}");
+    }
+    let upgrade = [
+        "Connection: Upgrade",
+        "Upgrade: websocket",
+        "Sec-WebSocket-Version: 13",
+        "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==",
+    ];
+    for path in [shared::protocol::page::SOCKET_PATH.to_owned(), format!("/live/{window}/socket")] {
+        assert_eq!(status_for_another_user(&machine, "GET", &path, &upgrade), "403", "{path}");
+    }
+    let token = format!("Authorization: Bearer {}", machine.read("home/token").trim());
+    assert_eq!(status_for_another_user(&machine, "GET", "/api/dialogs", &[&token]), "200");
+    assert_eq!(machine.api().get("/api/dialogs").1[0]["id"], id);
+}

@@ -232,3 +232,14 @@ fn a_window_in_the_first_format_opens_whole() {
     assert_eq!(machine.json(&["window", "wait", "nimble_1"])["events"], json!([{"seq": 3, "payload": "unread"}]));
     assert!(machine.run(&["window", "summary", "nimble_1"]).stdout.ends_with("Kept\n"));
 }
+
+#[test]
+fn the_console_of_an_open_window_is_read_from_its_file_only_once() {
+    let machine = Machine::new();
+    let [first, second] = ["a", "b"].map(|title| machine.live("<p>", title));
+    first.write(json!("one"));
+    std::fs::remove_file(machine.path(&format!("home/journal/consoles/{}.jsonl", first.id.replace("nimble_", "d-"))))
+        .unwrap();
+    second.write(json!("two"));
+    assert_eq!(first.write(json!("three")), json!({"seq": 2}));
+}

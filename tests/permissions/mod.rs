@@ -1,4 +1,7 @@
 //! Permission prompts, their rules, and the agents' hooks.
 
+mod files;
+mod folders;
 mod hooks;
 mod prompts;
+mod sites;

@@ -1,4 +1,5 @@
 // How the page's own scripts are run, and their faults reported.
+/* global toShell */
 /* exported prepareScripts, superviseScripts */
 
 /**
@@ -83,7 +84,7 @@ function superviseScripts(report) {
   function onError(event) {
     if (!(event instanceof ErrorEvent)) {
       const { src, href } = /** @type {{src?: string, href?: string}} */ (event.target);
-      return fault(`${src ?? href ?? "A resource"} did not load. A page can load only https, data: and blob: URLs.`);
+      return fault(`${src ?? href ?? "A resource"} did not load. A page can load only data:, blob: and allowed https URLs.`);
     }
     const isOwn = event.filename === location.href || event.filename.startsWith("data:");
     // A top-level `return`, or a name that is taken globally, is fine in a function. No line of the script has run.
@@ -97,9 +98,12 @@ function superviseScripts(report) {
     "unhandledrejection",
     ({ reason }) => reason?.name === "NimbleError" || fault(`Unhandled rejection: ${reason}`),
   );
-  addEventListener("securitypolicyviolation", ({ blockedURI }) =>
-    fault(`${blockedURI} was blocked: a page can reach only https.`),
-  );
+  addEventListener("securitypolicyviolation", ({ blockedURI, effectiveDirective }) => {
+    if (!/^(https|wss):/.test(blockedURI) || /^(frame|object|form)-/.test(effectiveDirective))
+      return fault(`${blockedURI} was blocked: a page can reach only https, and can frame or submit nothing.`);
+    fault(`${blockedURI} is held until the person allows its site.`);
+    toShell({ kind: "held", url: blockedURI });
+  });
   document.addEventListener("readystatechange", () => {
     for (const body of bodies.splice(0)) {
       try {

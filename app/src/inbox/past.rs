@@ -23,14 +23,10 @@ pub fn past_frame(inbox: Inbox, PastDialog { line, screen, draft, is_unsent, sub
     let outcome = outcome(inbox, &line);
     let shown = ShownDialog {
         id: line.id,
-        screen,
-        revision: 0,
         draft,
         asker: line.asker,
-        theme: Theme::Auto,
         created_at: line.closed_at,
-        remaining_ms: None,
-        status: DialogStatus::default(),
+        ..ShownDialog::unasked(screen)
     };
     let dialog = DialogState::past(shown, inbox.store.sender());
     let unsent = is_unsent.then(|| {

@@ -1,10 +1,7 @@
 //! Small widgets that only show something.
 
 use leptos::prelude::*;
-use shared::node::{Alert, Badge, BadgeVariant, Heading, Image, Pair, Pairs, Text};
-use shared::protocol::page::BLOBS_PATH;
-use shared::real::Real;
-use shared::words::Words;
+use shared::node::{Alert, Badge, BadgeVariant, Heading, Pair, Pairs, Text};
 
 use crate::dom;
 use crate::dom::icon::{self, icon};
@@ -51,43 +48,6 @@ pub fn badge(badge: Memo<Badge>) -> AnyView {
     };
     let text = move || wording.view(&badge.read().value);
     view! { <span class="badge" data-tone=tone>{dom::live(text)}</span> }.into_any()
-}
-
-pub fn image(image: Memo<Image>) -> AnyView {
-    let words = DialogState::current().words();
-    let wording = Wording::current();
-    let failed_address = RwSignal::new(None);
-    let picture = move || {
-        let Image { src, upload, alt, width, height } = image.get();
-        let alt = alt.map(|alt| wording.plain(&alt));
-        let address = upload.blob.map_or(src, |blob| format!("{BLOBS_PATH}/{blob}"));
-        if failed_address.read().as_ref() == Some(&address) {
-            return missing_image(address, alt, words);
-        }
-        let source = address.clone();
-        let on_error = move |_| failed_address.set(Some(address.clone()));
-        view! { <img src=source alt=alt.unwrap_or_default() style=image_style(width, height) on:error=on_error /> }
-            .into_any()
-    };
-    view! { <div class="image">{dom::live(picture)}</div> }.into_any()
-}
-
-/// With both sides given, the room is kept from the start, and shrinks in proportion.
-fn image_style(width: Option<Real>, height: Option<Real>) -> String {
-    match (width, height) {
-        (Some(Real(width)), Some(Real(height))) => format!("width: {width}px; aspect-ratio: {width} / {height}"),
-        (Some(Real(width)), None) => format!("width: {width}px"),
-        (None, Some(Real(height))) => format!("height: {height}px"),
-        (None, None) => String::new(),
-    }
-}
-
-fn missing_image(address: String, alt: Option<String>, words: &Words) -> AnyView {
-    let text = match alt {
-        Some(alt) => format!("{} ({alt})", words.image_failed),
-        None => words.image_failed.to_owned(),
-    };
-    view! { <p class="placeholder" title=address>{icon(icon::PICTURE)}{text}</p> }.into_any()
 }
 
 pub fn pairs(pairs: Memo<Pairs>, class: &'static str) -> AnyView {

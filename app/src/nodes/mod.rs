@@ -7,6 +7,7 @@ mod code;
 mod display;
 mod document;
 mod fields;
+mod image;
 mod key;
 mod layout;
 mod progress;
@@ -49,7 +50,7 @@ fn widget_view(widget: Memo<Widget>) -> AnyView {
         Widget::Alert(first) => display::alert(memo!(Alert, first)),
         Widget::Badge(first) => display::badge(memo!(Badge, first)),
         Widget::Code(first) => code::code(memo!(Code, first)),
-        Widget::Image(first) => display::image(memo!(Image, first)),
+        Widget::Image(first) => image::image(memo!(Image, first)),
         Widget::Pairs(first) => display::pairs(memo!(Pairs, first), "pairs"),
         Widget::Evidence(first) => display::pairs(memo!(Evidence, first), "pairs evidence"),
         Widget::Progress(first) => progress::bar(memo!(Progress, first)),

@@ -43,7 +43,7 @@ fn example(name: &'static str, json: &str) -> AnyView {
     };
     let language = request.language().unwrap_or_default();
     let mut screen = request.screen(language);
-    prepare::screen(&mut screen, prepare::Effort::Thorough, &prepare::inline_data);
+    prepare::screen(&mut screen, prepare::Effort::Thorough(Box::new(|| true)), &prepare::inline_data);
     let style = format!("--width: {}px", screen.width);
 
     let printed = RwSignal::new(String::new());

@@ -156,6 +156,7 @@ impl Store {
                 Some(dialog) => dialog.on_draft_saved(result),
                 None => backup::forget(&id),
             },
+            ToPage::SiteNotSaved { id, cause } => self.with_dialog(&id, |dialog| dialog.on_site_not_saved(&cause)),
             ToPage::Validated { id, errors } => self.with_dialog(&id, |dialog| dialog.on_validated(errors)),
             ToPage::Pressed { id, result } => self.with_dialog(&id, |dialog| dialog.on_pressed(result)),
             ToPage::Closed { id } => self.close(&id),

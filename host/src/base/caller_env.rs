@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use shared::protocol::Theme;
 use shared::words::Language;
 
+use super::home::Home;
 use super::settings::{Settings, Ui};
 
 /// What a window or a notification cannot do without. An agent may strip these from an MCP server.
@@ -75,10 +76,12 @@ pub struct CallerEnv {
     pub theme: Theme,
     pub focus: bool,
     pub acceleration: bool,
+    /// The folder of its settings and rules. None: the host's own.
+    pub config: Option<String>,
 }
 
 impl CallerEnv {
-    pub fn current(settings: &Settings) -> Self {
+    pub fn current(home: &Home, settings: &Settings) -> Self {
         Self {
             ui: settings.ui,
             session: Session::current(),
@@ -87,6 +90,8 @@ impl CallerEnv {
             theme: settings.theme,
             focus: settings.focus,
             acceleration: settings.acceleration,
+            // One folder for both has its own host, and may be moved.
+            config: home.config.to_str().filter(|_| home.config != home.state).map(str::to_owned),
         }
     }
 

@@ -107,6 +107,9 @@ pub struct WindowEvents {
     pub next: u64,
     pub open: bool,
     pub recall_text: String,
+    /// The sites that the page has tried to reach, and that the person has yet to allow.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Problem>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,13 +1,14 @@
 //! Settings: from flags, then `AGENT_INTERACT_*` variables, then `config.toml`.
 
-use std::io::ErrorKind;
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use shared::problem::{Problem, Refusal, quote};
 use shared::protocol::Theme;
+use shared::site::Site;
 use shared::suggest::one_of;
 use shared::words::Language;
-use toml_edit::DocumentMut;
+use toml_edit::{Item, Value};
 
 use super::error::Error;
 use super::home::Home;
@@ -15,6 +16,7 @@ use super::time::{self, DAY, Millis, SECOND};
 use super::toml;
 
 const FORMAT: &str = "1";
+pub const ALLOWED_SITES: &str = "allowed_sites";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -63,6 +65,8 @@ pub struct Settings {
     pub hook_timeout: Option<Millis>,
     /// How long the file of a `secret` field lasts.
     pub secret_life: Millis,
+    /// What a picture or a live page may reach with no click.
+    pub allowed_sites: BTreeSet<Site>,
 }
 
 impl Default for Settings {
@@ -82,6 +86,7 @@ impl Default for Settings {
             prompt_all: false,
             hook_timeout: None,
             secret_life: 3600 * SECOND,
+            allowed_sites: BTreeSet::new(),
         }
     }
 }
@@ -119,9 +124,25 @@ const SETTERS: &[(&str, Setter)] = &[
     }),
     ("remind_after", |settings, text| time::parse_seconds(text).map(|after| settings.remind_after = after)),
     ("secret_life", |settings, text| time::parse_seconds(text).map(|life| settings.secret_life = life)),
+    // The variable adds to the file's, which is where a click saves one.
+    (ALLOWED_SITES, |settings, text| sites_in(text).map(|sites| settings.allowed_sites.extend(sites))),
     ("prompt_all", |settings, text| flag(text).map(|on| settings.prompt_all = on)),
     ("hook_timeout", |settings, text| time::parse_seconds(text).map(|timeout| settings.hook_timeout = Some(timeout))),
 ];
+
+pub fn sites_in(text: &str) -> Result<Vec<Site>, String> {
+    text.split([',', ' ']).filter(|site| !site.is_empty()).map(Site::parse).collect()
+}
+
+/// A setting in the file, as it would be written in a variable.
+fn text_of(name: &str, item: &Item) -> String {
+    let plain =
+        |value: &Value| value.as_str().map_or_else(|| value.clone().decorated("", "").to_string(), str::to_owned);
+    match item.as_value() {
+        Some(Value::Array(list)) if name == ALLOWED_SITES => list.iter().map(plain).collect::<Vec<_>>().join(","),
+        value => value.map(plain).unwrap_or_default(),
+    }
+}
 
 fn choice<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T, String> {
     choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|(_, value)| *value).ok_or_else(|| {
@@ -137,19 +158,11 @@ impl Settings {
     /// `flags` holds a setting's name and its text. A bad setting is an error, never a silent default.
     pub fn load(home: &Home, flags: &[(&str, String)]) -> Result<Self, Error> {
         let path = home.settings_file();
-        let document = match std::fs::read(&path) {
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-                Ok(DocumentMut::new())
-            }
-            read => read.map_err(|error| error.to_string()).and_then(|bytes| toml::parse(&bytes)),
-        };
-        let document = document.map_err(|cause| {
+        let document = toml::read(&path).map(Option::unwrap_or_default).map_err(|cause| {
             Error::invalid("Invalid settings", format!("{}: {cause}; mend the file", path.display()))
         })?;
-        let from_file = document.iter().map(|(name, item)| {
-            let bare = || item.as_value().map(|value| value.clone().decorated("", "").to_string()).unwrap_or_default();
-            (format!("{name} in {}", path.display()), name, item.as_str().map_or_else(bare, str::to_owned))
-        });
+        let from_file =
+            document.iter().map(|(name, item)| (format!("{name} in {}", path.display()), name, text_of(name, item)));
         let from_variables = SETTERS.iter().filter_map(|(name, _)| {
             let variable = format!("AGENT_INTERACT_{}", name.to_uppercase());
             let text = std::env::var(&variable).ok().filter(|text| !text.is_empty())?;

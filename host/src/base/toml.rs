@@ -1,6 +1,28 @@
 //! TOML files, as editors save them.
 
+use std::io::{self, ErrorKind};
+use std::path::Path;
+
 use toml_edit::{DocumentMut, TomlError};
+
+use super::home::write_private;
+
+/// None if there is no such file.
+pub fn read(path: &Path) -> Result<Option<DocumentMut>, String> {
+    match std::fs::read(path) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+        read => parse(&read.map_err(|error| error.to_string())?).map(Some),
+    }
+}
+
+/// Writes a file of the user's own again, with the line ends that it had.
+pub fn replace(path: &Path, document: &DocumentMut) -> io::Result<()> {
+    let old_bytes = std::fs::read(path).unwrap_or_default();
+    let old_text = shared::text::decode(&old_bytes).unwrap_or_default();
+    let text = with_line_ends_of(&old_text, document.to_string());
+    // The file may be a link into the user's dotfiles, and must stay one.
+    write_private(&path.canonicalize().unwrap_or_else(|_| path.to_owned()), text.as_bytes())
+}
 
 /// The error is one line.
 pub fn parse(bytes: &[u8]) -> Result<DocumentMut, String> {

@@ -1,8 +1,7 @@
 //! What only the commands and the host say to each other. What callers get too is in `replies`.
 
 use serde::{Deserialize, Serialize};
-use shared::answer::Answer;
-use shared::gate::Gate;
+use shared::answer::{Answer, Gate};
 use shared::id::DialogId;
 use shared::item::Item;
 use shared::problem::Problem;

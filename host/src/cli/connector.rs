@@ -5,7 +5,7 @@ use clap::Args;
 use crate::base::error::Error;
 use crate::base::home::Home;
 use crate::base::settings::Settings;
-use crate::client::Client;
+use crate::client::{Client, Connect};
 
 // The settings are read only when a client is made, so that a command that needs none works while they are broken.
 #[derive(Args)]
@@ -24,11 +24,13 @@ pub struct Connector {
     theme: Option<String>,
 }
 
-impl Connector {
-    pub fn client(&self) -> Result<Client, Error> {
+impl Connect for Connector {
+    fn client(&self) -> Result<Client, Error> {
         self.client_on(None)
     }
+}
 
+impl Connector {
     /// A port from the flag wins over `port_in_json`, which wins over the settings.
     pub fn client_on(&self, port_in_json: Option<u16>) -> Result<Client, Error> {
         let mut overrides = Vec::new();

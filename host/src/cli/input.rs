@@ -1,6 +1,5 @@
 //! A command's input: a literal, `@file`, or `-` for stdin.
 
-use std::fs::File;
 use std::io::{self, Read};
 
 use serde_json::Value;
@@ -9,26 +8,27 @@ use shared::limits;
 use shared::problem::{Pointer, Refusal};
 
 use crate::base::error::Error;
+use crate::client::{Connect, Readable};
 
 /// Reads an argument that stands for JSON.
-pub fn read(argument: &str) -> Result<Vec<u8>, Error> {
+pub fn read(argument: &str, connect: &dyn Connect) -> Result<Vec<u8>, Error> {
     if argument.ends_with(".json") && !argument.starts_with('@') && !argument.contains('{') {
         return Err(Error::invalid("Invalid JSON", format!("this looks like a file's name; pass it as @{argument}")));
     }
-    read_any(argument)
+    read_any(argument, connect)
 }
 
 /// Reads an argument that stands for any text.
-pub fn read_any(argument: &str) -> Result<Vec<u8>, Error> {
+pub fn read_any(argument: &str, connect: &dyn Connect) -> Result<Vec<u8>, Error> {
     match argument.strip_prefix('@') {
-        Some(path) => read_file(path),
+        Some(path) => read_file(path, connect),
         None if argument == "-" => read_limited("stdin", io::stdin()),
         None => Ok(argument.into()),
     }
 }
 
-fn read_file(path: &str) -> Result<Vec<u8>, Error> {
-    let file = File::open(path).map_err(|error| unreadable(path, &error))?;
+fn read_file(path: &str, connect: &dyn Connect) -> Result<Vec<u8>, Error> {
+    let file = Readable::check(path.as_ref(), connect)?.open().map_err(|error| unreadable(path, &error))?;
     read_limited(path, file)
 }
 
@@ -44,9 +44,9 @@ fn unreadable(name: &str, error: &io::Error) -> Error {
 }
 
 /// The `port` in the optional JSON of `start`, `stop` and `status`.
-pub fn port(argument: Option<String>) -> Result<Option<u16>, Error> {
+pub fn port(argument: Option<String>, connect: &dyn Connect) -> Result<Option<u16>, Error> {
     let Some(argument) = argument else { return Ok(None) };
-    let text = match &intake::options(&read(&argument)?)?["port"] {
+    let text = match &intake::options(&read(&argument, connect)?)?["port"] {
         Value::Null => return Ok(None),
         Value::String(text) => text.clone(),
         other => other.to_string(),
@@ -59,15 +59,15 @@ pub fn port(argument: Option<String>) -> Result<Option<u16>, Error> {
 }
 
 /// The HTML that an argument stands for. A built-in page keeps its name, which the host resolves.
-pub fn page(argument: &str) -> Result<String, Error> {
+pub fn page(argument: &str, connect: &dyn Connect) -> Result<String, Error> {
     let bytes = match argument.strip_prefix("path:") {
         Some(uri) if uri.starts_with("skill://") => return Ok(argument.to_owned()),
-        Some(path) => read_file(path.strip_prefix("file://").unwrap_or(path))?,
+        Some(path) => read_file(path.strip_prefix("file://").unwrap_or(path), connect)?,
         None if argument.ends_with(".html") && !argument.starts_with('@') && !argument.contains('<') => {
             let advice = format!("it looks like a file's name; pass it as @{argument}");
             return Err(Error::invalid("This is no HTML", advice));
         }
-        None => read_any(argument)?,
+        None => read_any(argument, connect)?,
     };
     Ok(intake::text(&bytes)?)
 }

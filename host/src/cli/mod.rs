@@ -25,6 +25,7 @@ use self::install::Verb;
 use self::output::Output;
 use crate::base::error::Error;
 use crate::base::replies::HostStatus;
+use crate::client::Connect;
 use crate::store::secret_files::SecretFiles;
 
 pub fn main() -> ExitCode {
@@ -55,10 +56,10 @@ fn dispatch(command: Command, connector: &Connector, output: Output) -> Result<E
         Command::Table(table) => data::table(table, connector, output)?,
         Command::Run(job) => run::run(&job, connector.client()),
         Command::Schema { name } => output.json(&shared::schema::named(name.as_deref())?),
-        Command::Validate { json } => output.json(&dialogs::validate(&json)?),
+        Command::Validate { json } => output.json(&dialogs::validate(&json, connector)?),
         Command::Open => output.json(&host::open(&connector.client()?)?),
         Command::Start { json, linger, foreground } => {
-            let client = connector.client_on(input::port(json)?)?;
+            let client = connector.client_on(input::port(json, connector)?)?;
             if foreground {
                 host::serve_in_foreground(&client, linger, output)?
             } else {
@@ -66,17 +67,17 @@ fn dispatch(command: Command, connector: &Connector, output: Output) -> Result<E
             }
         }
         Command::Stop { json } => {
-            connector.client_on(input::port(json)?)?.stop()?;
+            connector.client_on(input::port(json, connector)?)?.stop()?;
             output.json(&HostStatus::Stopped)
         }
-        Command::Status { json } => output.json(&connector.client_on(input::port(json)?)?.status()?),
+        Command::Status { json } => output.json(&connector.client_on(input::port(json, connector)?)?.status()?),
         Command::Window(command) => live::run(command, &connector.client()?, output)?,
-        Command::Rules(command) => output.json(&rules::run(command)?),
+        Command::Rules(command) => output.json(&rules::run(command, connector)?),
         Command::Hook { agent, timeout } => hook::run(agent, timeout, connector.client()),
         Command::Mcp { wait } => mcp::run(connector.client(), wait),
-        Command::Install(options) => output.pretty_json(&install::run(Verb::Install, options)?),
-        Command::Update(options) => output.pretty_json(&install::run(Verb::Update, options)?),
-        Command::Uninstall(options) => output.pretty_json(&install::run(Verb::Uninstall, options)?),
+        Command::Install(options) => output.pretty_json(&install::run(Verb::Install, options, connector)?),
+        Command::Update(options) => output.pretty_json(&install::run(Verb::Update, options, connector)?),
+        Command::Uninstall(options) => output.pretty_json(&install::run(Verb::Uninstall, options, connector)?),
         Command::Doctor { json } => {
             let diagnoses = doctor::examine(connector.client());
             if json { output.json(&diagnoses) } else { output.text(&doctor::report(&diagnoses)) }

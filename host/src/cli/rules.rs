@@ -10,6 +10,7 @@ use shared::rule::{Behavior, SavedRule};
 use super::input;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::home::Home;
+use crate::client::Connect;
 use crate::permissions::{self, Caller, Permissions};
 use crate::store::rules::{RuleStore, SavedRules};
 
@@ -45,17 +46,17 @@ struct Removed {
     removed: Vec<SavedRule>,
 }
 
-pub fn run(command: Rules) -> Result<Value, Error> {
+pub fn run(command: Rules, connect: &dyn Connect) -> Result<Value, Error> {
     let home = Home::find()?;
     Ok(match command {
-        Rules::Check { json } => json!(check(&home, &json)?),
+        Rules::Check { json } => json!(check(&home, &json, connect)?),
         Rules::List => json!(list(&home)?),
         Rules::Remove { rule } => json!(remove(&home, &rule)?),
     })
 }
 
-fn check(home: &Home, argument: &str) -> Result<Checked, Error> {
-    let mut request = intake::request_of_type(&input::read(argument)?, "permission")?.request;
+fn check(home: &Home, argument: &str, connect: &dyn Connect) -> Result<Checked, Error> {
+    let mut request = intake::request_of_type(&input::read(argument, connect)?, "permission")?.request;
     permissions::fill_cwd(&mut request);
     let Some(permission) = request.permission() else {
         return Err(Error::invalid("Not a permission request", "its type must be \"permission\""));

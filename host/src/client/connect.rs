@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use shared::gate::Gate;
+use shared::answer::Gate;
 
 use super::call_error::CallError;
 use super::http::{self, Connection};
@@ -37,7 +37,7 @@ impl Client {
     }
 
     pub fn caller_env(&self) -> CallerEnv {
-        CallerEnv::current(&self.settings)
+        CallerEnv::current(&self.home, &self.settings)
     }
 
     pub fn journal(&self) -> Journal {

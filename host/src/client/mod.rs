@@ -7,6 +7,7 @@ mod dialogs;
 mod http;
 mod launch;
 mod live;
+mod read_rules;
 pub mod upload;
 mod wait;
 
@@ -14,4 +15,5 @@ pub use self::connect::Client;
 pub use self::dialogs::parse_id;
 pub use self::launch::check_loopback;
 pub use self::live::{WindowHandle, WindowText};
+pub use self::read_rules::{Connect, Readable};
 pub use self::wait::{Progress, resume_command};

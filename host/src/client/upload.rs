@@ -15,6 +15,7 @@ use ureq::http::Method;
 
 use super::connect::Client;
 use super::http::{json_body, read_json, unsendable};
+use super::read_rules::{Connect, Readable};
 use crate::base::error::Error;
 use crate::base::replies::StoredBlob;
 use crate::base::shown_file::ShownFile;
@@ -23,10 +24,15 @@ use crate::base::wire::Control;
 /// The name that stands for stdin.
 pub const STDIN: &str = "-";
 
+/// None for stdin.
+pub fn readable(path: &str, connect: &dyn Connect) -> Result<Option<Readable>, Error> {
+    (path != STDIN).then(|| Readable::check(&expand_home(path), connect)).transpose()
+}
+
 /// Opens a file so that it can be read more than once. The error says what to do.
-pub fn open(path: &str, max_bytes: u64) -> Result<File, String> {
+pub fn open(path: &str, readable: Option<&Readable>, max_bytes: u64) -> Result<File, String> {
     let unreadable = |error: io::Error| format!("{path}: {error}; give the path of a file that you can read");
-    let file = open_seekable(path, max_bytes).map_err(unreadable)?;
+    let file = open_seekable(readable, max_bytes).map_err(unreadable)?;
     match file.metadata().map_err(unreadable)?.len() {
         0 if path == STDIN => Err("nothing came on stdin; check the command that is piped in".to_owned()),
         0 => Err(format!("{path} is empty")),
@@ -37,11 +43,9 @@ pub fn open(path: &str, max_bytes: u64) -> Result<File, String> {
     }
 }
 
-fn open_seekable(path: &str, max_bytes: u64) -> io::Result<File> {
-    if path == STDIN {
-        return copy_to_temporary_file(io::stdin(), max_bytes);
-    }
-    let file = File::open(expand_home(path))?;
+fn open_seekable(readable: Option<&Readable>, max_bytes: u64) -> io::Result<File> {
+    let Some(readable) = readable else { return copy_to_temporary_file(io::stdin(), max_bytes) };
+    let file = readable.open()?;
     if file.metadata()?.is_file() { Ok(file) } else { copy_to_temporary_file(file, max_bytes) }
 }
 
@@ -107,9 +111,10 @@ impl Client {
         let mut found_any = false;
         intake::visit(value, &Pointer::root(), &mut |owner, at| -> Result<(), Error> {
             let Some(path) = owner["file"].as_str().map(str::to_owned) else { return Ok(()) };
+            let readable = readable(&path, self)?;
             before_reading(&path);
             let file = self
-                .open_for_upload(&path, max_bytes_for(owner))
+                .open_for_upload(&path, readable.as_ref(), max_bytes_for(owner))
                 .map_err(|advice| Refusal::at("The file cannot be read", &at.key("file"), advice))?;
             if opens_window && !found_any {
                 self.with_host(|connection| connection.control(&Control::ExpectDialog(self.caller_env())))?;
@@ -127,12 +132,12 @@ impl Client {
         Ok(found_any)
     }
 
-    fn open_for_upload(&self, path: &str, max_bytes: u64) -> Result<File, String> {
+    fn open_for_upload(&self, path: &str, readable: Option<&Readable>, max_bytes: u64) -> Result<File, String> {
         // The MCP server's stdin carries its protocol, and any other pipe could keep it waiting.
         if self.over_mcp && (path == STDIN || expand_home(path).metadata().is_ok_and(|file| !file.is_file())) {
             return Err(format!("{path} is not a plain file; save the output to one, and name that"));
         }
-        open(path, max_bytes)
+        open(path, readable, max_bytes)
     }
 
     fn upload(&self, path: &str, mut file: &File) -> Result<StoredBlob, Error> {

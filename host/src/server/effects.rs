@@ -14,6 +14,7 @@ use shared::protocol::window::Rescued;
 use tokio::sync::watch;
 
 use super::broker::{Ask, Broker, Effect, Event, Reply, ReplyTo, Snapshot};
+use super::callers::Callers;
 use super::handle::{BrokerHandle, Message};
 use super::surface::{Reminder, WindowSecrets, Windows, notification};
 use crate::base::caller_env::CallerEnv;
@@ -39,13 +40,14 @@ struct EffectRunner {
     /// Of whoever started the host.
     host_env: CallerEnv,
     journal: JournalWriter,
-    permissions: Permissions,
+    callers: Callers,
     windows: Windows,
-    reminder: Option<Reminder>,
     messages: mpsc::Sender<Message>,
     snapshots: watch::Sender<Snapshot>,
     stepped_at: Millis,
     pruned_at: Millis,
+    /// The shortest history that was known then.
+    pruned_history: Millis,
     /// The state folder was deleted, and nothing is to be written that would make it again.
     is_abandoned: bool,
     is_exiting: bool,
@@ -55,17 +57,17 @@ struct EffectRunner {
 pub fn start(
     home: &Home,
     settings: &Settings,
+    callers: Callers,
     address: &Address,
     secrets: WindowSecrets,
 ) -> (BrokerHandle, JoinHandle<()>) {
     let now = time::now();
-    let host_env = CallerEnv::current(settings);
+    let host_env = CallerEnv::current(home, settings);
     let journal = JournalWriter::new(Journal::new(home, settings.history));
-    let command = settings.remind_command.clone();
-    let reminder = command.map(|command| Reminder { command, folder: home.config.clone(), port: address.port });
-    let mut broker = Broker::new(settings.linger, reminder.is_some().then_some(settings.remind_after), now);
+    let mut broker = Broker::new(settings.linger, now);
     journal.migrate_shelf();
     for (record, draft) in journal.restore() {
+        arrange_reminder(&mut broker, &callers, &record);
         broker.recall(record, draft, &host_env, now);
     }
 
@@ -81,17 +83,24 @@ pub fn start(
         address: address.clone(),
         host_env,
         journal,
-        permissions: Permissions::new(home),
+        callers,
         windows: Windows::new(wire::origin(address.port), home.state.clone(), secrets, report),
-        reminder,
         messages,
         snapshots,
         stepped_at: now,
         pruned_at: 0,
+        pruned_history: 0,
         is_abandoned: false,
         is_exiting: false,
     };
     (handle, std::thread::spawn(move || runner.run(inbox)))
+}
+
+fn arrange_reminder(broker: &mut Broker, callers: &Callers, record: &Record) {
+    let settings = callers.settings(&record.caller_env);
+    if settings.remind_command.is_some() {
+        broker.remind(&record.caller_env, settings.remind_after);
+    }
 }
 
 /// A restored dialog gets its new window once the person has finished typing in its old one.
@@ -149,6 +158,9 @@ impl EffectRunner {
     fn on_ask(&mut self, ask: Ask) {
         let Some(id) = ask.id().filter(|id| !self.broker.knows(id)) else { return self.step([Event::Ask(ask)]) };
         let submitted = if let Ask::Submit { record, .. } = &ask { Some(Record::clone(record)) } else { None };
+        if let Some(record) = &submitted {
+            arrange_reminder(&mut self.broker, &self.callers, record);
+        }
         let journal = self.journal.reader();
         let by_key = || journal.done_with_key_of(submitted.as_ref()?);
         if let Some(ended) = journal.done(id).or_else(by_key) {
@@ -212,8 +224,9 @@ impl EffectRunner {
                 browser::open(&wire::dialog_url(self.address.port, &record.id), &record.caller_env.session);
             }
             Effect::Remind(record) => {
-                if let Some(reminder) = &self.reminder {
-                    reminder.run(&record);
+                if let Some(command) = self.callers.settings(&record.caller_env).remind_command {
+                    let folder = self.callers.home(&record.caller_env).config;
+                    Reminder { command, folder, port: self.address.port }.run(&record);
                 }
             }
             Effect::Exit => self.is_exiting = true,
@@ -233,7 +246,9 @@ impl EffectRunner {
     fn conclude_prompt(&self, record: &Record) -> Vec<Event> {
         let Some(request) = record.item.request() else { return Vec::new() };
         let grant = record.press().filter(|press| press.button == ALWAYS_ALLOW).map(|press| press.draft.grant);
-        match self.permissions.record_end(request, record.answer(), grant) {
+        let home = self.callers.home(&record.caller_env);
+        let permissions = Permissions::new(&home);
+        match permissions.record_end(request, record.answer(), grant) {
             Ok(false) => Vec::new(),
             Ok(true) => {
                 let snapshot = self.broker.snapshot(self.stepped_at);
@@ -241,10 +256,11 @@ impl EffectRunner {
                 let untouched = snapshot
                     .dialogs
                     .iter()
+                    .filter(|other| self.callers.home(&other.record.caller_env).config == home.config)
                     .filter(|other| other.record.is_open() && !other.record.screen().has_entries(&other.draft));
                 let waiting: Vec<_> =
                     untouched.filter_map(|other| Some((&other.record.id, other.record.permission()?))).collect();
-                self.permissions.reconsider(&waiting).into_iter().map(Box::new).map(Event::Ruled).collect()
+                permissions.reconsider(&waiting).into_iter().map(Box::new).map(Event::Ruled).collect()
             }
             Err(error) => {
                 let warning = format!("this call is allowed, but its rule could not be saved: {error}");
@@ -255,15 +271,17 @@ impl EffectRunner {
 
     fn prune_daily(&mut self) {
         let now = time::now();
-        if now < self.pruned_at + DAY {
+        let shortest = self.callers.shortest_history();
+        if now < self.pruned_at + DAY && shortest >= self.pruned_history {
             return;
         }
-        self.pruned_at = now;
+        (self.pruned_at, self.pruned_history) = (now, shortest);
+        let callers = self.callers.clone();
         let journal = self.journal.clone();
         let home = self.home.clone();
         std::thread::spawn(move || {
             SecretFiles::new(&home).resume();
-            journal.prune(&Blobs::new(&home), now);
+            journal.prune(&Blobs::new(&home), now, shortest, |record| callers.settings(&record.caller_env).history);
         });
     }
 }

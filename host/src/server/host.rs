@@ -5,6 +5,7 @@ use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 
+use super::callers::Callers;
 use super::service::{self, Service};
 use super::surface::WindowSecrets;
 use super::{effects, http};
@@ -58,8 +59,10 @@ impl Host {
     pub fn serve(self, start: Start) -> io::Result<()> {
         let Self { lock, listener, address, token, home, settings } = self;
         let window_secrets = WindowSecrets::default();
-        let (broker, broker_thread) = effects::start(&home, &settings, &address, window_secrets.clone());
-        let service = Arc::new(Service::new(broker, window_secrets, home, settings, address, token));
+        let callers = Callers::new(&home, &settings);
+        let (broker, broker_thread) =
+            effects::start(&home, &settings, callers.clone(), &address, window_secrets.clone());
+        let service = Arc::new(Service::new(broker, window_secrets, home, settings, callers, address, token));
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         runtime.block_on(async {
             if let Start::Foreground { linger } = start {

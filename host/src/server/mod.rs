@@ -4,6 +4,7 @@
 //! only decides. `effects` does what it says, with the store and a `surface`.
 
 mod broker;
+mod callers;
 mod effects;
 mod handle;
 mod host;

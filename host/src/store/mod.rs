@@ -1,5 +1,6 @@
 //! What is kept on disk. The commands read it too, with no host. Each format has a version, and types of its own.
 
+pub mod allowed_sites;
 pub mod audit;
 pub mod blobs;
 pub mod console;

@@ -231,3 +231,13 @@ fn a_file_that_is_no_text_is_refused_with_its_cause() {
     assert!(cause(&unmarked).contains("UTF-16 with no byte order mark") && cause(&unmarked).contains("utf-16le"));
     assert_eq!(read(unmarked, json!({"encoding": "utf-16le"})).unwrap().rows(), 3);
 }
+
+#[test]
+fn a_row_past_its_limit_is_refused_and_a_file_of_many_long_rows_is_not() {
+    let most = crate::limits::ROW_BYTES as usize;
+    for text in [",".repeat(most) + "a", "a,b\n1,\"".to_owned() + &"x\n".repeat(most)] {
+        assert!(read(text, json!({})).err().unwrap().contains("is over 4 MiB"));
+    }
+    let long_rows = "a,b\n".to_owned() + &format!("1,{}\n", "x".repeat(most / 2)).repeat(3);
+    assert!(read(long_rows, json!({})).is_ok());
+}

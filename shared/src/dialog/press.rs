@@ -1,6 +1,6 @@
 //! From the press of a button, or an ending with none, to the answer.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value, json};
 
@@ -22,6 +22,8 @@ pub struct Press {
     pub secret_files: BTreeMap<String, String>,
     /// What the draft's pointing comes to.
     pub selection: Option<Value>,
+    /// Each `pattern` with a text that was found to match it.
+    pub matches: BTreeSet<(String, String)>,
 }
 
 /// Why a press gave no answer.
@@ -37,7 +39,7 @@ impl Request {
         id: &DialogId,
         press: &Press,
         language: Language,
-        matcher: PatternMatcher,
+        matcher: PatternMatcher<'_>,
     ) -> Result<Answer, PressError> {
         let screen = self.screen(language);
         let button = screen.button(&press.button).filter(|button| screen.label_of(button, &press.draft).is_some());

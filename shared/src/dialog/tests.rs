@@ -26,7 +26,7 @@ fn picked(ids: &[&str]) -> Draft {
 
 fn press(request: &Request, button: &str, draft: Draft) -> Result<Answer, PressError> {
     let press = Press { button: button.to_owned(), draft, ..Press::default() };
-    request.answer(&DialogId::new(1, 1), &press, Language::En, pattern::matches)
+    request.answer(&DialogId::new(1, 1), &press, Language::En, &pattern::matches)
 }
 
 fn outcome(request: &Request, button: &str, draft: Draft) -> (String, Value) {
@@ -130,6 +130,6 @@ fn a_secret_field_puts_nothing_in_the_draft_and_only_its_file_in_the_answer() {
     assert!(matches!(press(&form, "submitted", filled(json!({"key": "hunter2"}))), Err(PressError::Invalid(_))));
     let secret_files = [("key".to_owned(), "/secrets/1".to_owned())].into();
     let sent = Press { button: "submitted".into(), secret_files, ..Press::default() };
-    let answer = form.answer(&DialogId::new(1, 1), &sent, Language::En, pattern::matches).unwrap();
+    let answer = form.answer(&DialogId::new(1, 1), &sent, Language::En, &pattern::matches).unwrap();
     assert_eq!(answer.data, json!({"key": {"file": "/secrets/1"}}));
 }

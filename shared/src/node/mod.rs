@@ -90,7 +90,7 @@ impl DataNode {
 /// A part of a request that the host must look at before it shows it, since it may name a file or hold data.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Resource {
-    Picture(Upload),
+    Picture(Image),
     Data(DataNode),
 }
 
@@ -133,7 +133,7 @@ impl Node {
     /// Adds its resources and those of its children, each with its place.
     pub(crate) fn collect_resources(&self, at: &Pointer, found: &mut Vec<(Pointer, Resource)>) {
         match self {
-            Self::Image(image) => found.push((at.clone(), Resource::Picture(image.upload.clone()))),
+            Self::Image(image) => found.push((at.clone(), Resource::Picture(image.clone()))),
             Self::Table(table) => found.push((at.clone(), Resource::Data(DataNode::Table(table.clone())))),
             Self::Chart(chart) => found
                 .push((at.clone(), Resource::Data(DataNode::Chart(Box::new(Chart { title: None, ..*chart.clone() }))))),

@@ -41,17 +41,22 @@ static TOKENS: LazyLock<Vec<(Scope, Token)>> = LazyLock::new(|| {
 pub(super) struct Budget {
     left: usize,
     pub(super) ran_out: bool,
+    is_wanted: Box<dyn Fn() -> bool>,
 }
 
 impl Budget {
     pub(super) fn new(bytes: usize) -> Self {
-        Self { left: bytes, ran_out: false }
+        Self::while_wanted(bytes, Box::new(|| true))
+    }
+
+    pub(super) fn while_wanted(bytes: usize, is_wanted: Box<dyn Fn() -> bool>) -> Self {
+        Self { left: bytes, ran_out: false, is_wanted }
     }
 
     /// Returns whether there were so many bytes left. Once there were not, there never are.
     fn spend(&mut self, bytes: usize) -> bool {
         match self.left.checked_sub(bytes) {
-            Some(left) if !self.ran_out => self.left = left,
+            Some(left) if !self.ran_out && (self.is_wanted)() => self.left = left,
             _ => self.ran_out = true,
         }
         !self.ran_out
@@ -156,6 +161,15 @@ mod tests {
     #[test]
     fn an_unknown_language_stays_plain() {
         assert_eq!(pieces("let a", "klingon"), [("let a", Token::Plain)]);
+    }
+
+    #[test]
+    fn colouring_stops_at_the_line_at_which_it_is_no_longer_wanted() {
+        let lines_left = std::cell::Cell::new(3);
+        let mut budget =
+            Budget::while_wanted(BUDGET_BYTES, Box::new(move || lines_left.replace(lines_left.get() - 1) > 0));
+        let coloured: usize = spans(&"true\n".repeat(50), "json", &mut budget).iter().map(|span| span.0).sum();
+        assert_eq!(coloured, 3 * "true\n".len());
     }
 
     #[test]

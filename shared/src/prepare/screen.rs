@@ -11,18 +11,18 @@ use crate::screen::{Manner, Screen};
 use crate::widget::{Document, Rendered, Widget};
 
 /// How much code is coloured. The rest stays plain.
-#[derive(Clone, Copy, PartialEq)]
 pub enum Effort {
     /// As much as does not hold up the window.
     Quick,
-    Thorough,
+    /// More, for as long as this says that it is still wanted.
+    Thorough(Box<dyn Fn() -> bool>),
 }
 
 impl Effort {
-    fn coloured_bytes(self) -> usize {
+    fn budget(self) -> Budget {
         match self {
-            Self::Quick => 16 * 1024,
-            Self::Thorough => 2 * 1024 * 1024,
+            Self::Quick => Budget::new(16 * 1024),
+            Self::Thorough(is_wanted) => Budget::while_wanted(256 * 1024, is_wanted),
         }
     }
 }
@@ -38,10 +38,11 @@ pub fn inline_data(node: &DataNode) -> Result<Arc<Data>, String> {
 
 /// Makes a screen ready for the page. Returns whether more effort would colour more.
 pub fn screen(screen: &mut Screen, effort: Effort, lookup: Lookup<'_>) -> bool {
+    let is_quick = matches!(effort, Effort::Quick);
     let context = Context {
         words: screen.language.words(),
         is_consent: screen.manner == Manner::Consent,
-        budget: Budget::new(effort.coloured_bytes()),
+        budget: effort.budget(),
     };
     let mut preparer = Preparer { context, lookup, slot: 0, data_hides_something: false };
     let under_review = if screen.reviews { screen.widgets.len().checked_sub(1) } else { None };
@@ -49,7 +50,7 @@ pub fn screen(screen: &mut Screen, effort: Effort, lookup: Lookup<'_>) -> bool {
         preparer.prepare(widget, under_review == Some(index));
     }
     screen.data_hides_something = preparer.data_hides_something;
-    effort == Effort::Quick && preparer.context.budget.ran_out
+    is_quick && preparer.context.budget.ran_out
 }
 
 struct Preparer<'lookup> {

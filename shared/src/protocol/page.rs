@@ -1,5 +1,7 @@
 //! Between the host and a page, over a WebSocket. This is the only way to answer a dialog.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::theme::Theme;
@@ -9,6 +11,7 @@ use crate::draft::{Draft, Secrets};
 use crate::id::DialogId;
 use crate::rule::SavedRule;
 use crate::screen::Screen;
+use crate::site::Site;
 use crate::words::Language;
 
 pub const SOCKET_PATH: &str = "/api/page";
@@ -52,6 +55,11 @@ pub enum ToHost {
     Cancel {
         id: DialogId,
         draft: Draft,
+    },
+    /// Lets pictures and live pages reach this site from now on.
+    AllowSite {
+        id: DialogId,
+        site: Site,
     },
     /// Undoes the × of its window.
     KeepOpen {
@@ -109,6 +117,10 @@ pub enum ToPage {
         result: PressResult,
     },
     /// The reply to `Validate`.
+    SiteNotSaved {
+        id: DialogId,
+        cause: String,
+    },
     Validated {
         id: DialogId,
         errors: Vec<FieldError>,
@@ -154,6 +166,8 @@ pub struct ShownDialog {
     /// Counted by the host, since a browser may be on a machine with another clock.
     pub remaining_ms: Option<u64>,
     pub status: DialogStatus,
+    /// Where its pictures may come from with no click.
+    pub allowed_sites: BTreeSet<Site>,
 }
 
 impl ShownDialog {
@@ -169,6 +183,7 @@ impl ShownDialog {
             created_at: 0,
             remaining_ms: None,
             status: DialogStatus::default(),
+            allowed_sites: BTreeSet::new(),
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::real::{Real, narrow, parse_number};
 use crate::words::{Words, fill};
 
 /// Whether a pattern, the first argument, matches the whole of a text.
-pub type PatternMatcher = fn(&str, &str) -> bool;
+pub type PatternMatcher<'matcher> = &'matcher dyn Fn(&str, &str) -> bool;
 
 /// What fields are read from.
 #[derive(Clone, Copy)]
@@ -19,7 +19,7 @@ pub struct Inputs<'inputs> {
     /// Whether the secret field with this id is filled in.
     pub has_secret: &'inputs dyn Fn(&str) -> bool,
     /// None in the page, which has no engine for patterns and is told by the host what did not match.
-    pub matcher: Option<PatternMatcher>,
+    pub matcher: Option<PatternMatcher<'inputs>>,
     pub words: &'inputs Words,
 }
 

@@ -35,11 +35,16 @@ impl DialogState {
             self.change_draft(|current| *current = draft);
         }
         self.status.set(shown.status);
+        self.allowed_sites.write().extend(shown.allowed_sites);
         self.deadline.set(deadline(shown.remaining_ms));
         // An empty draft here may only mean that the host has none, as after a restart with no disk.
         if !shown.draft.is_empty() {
             self.on_draft(shown.draft);
         }
+    }
+
+    pub fn on_site_not_saved(&self, cause: &str) {
+        self.notify(Notice::Failed(fill(self.words().site_not_saved, cause)));
     }
 
     /// After a reconnection, nothing is in flight any more.

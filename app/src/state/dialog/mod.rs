@@ -3,7 +3,7 @@
 mod incoming;
 mod outgoing;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use leptos::prelude::*;
@@ -13,6 +13,7 @@ use shared::draft::{Draft, Entry, Secrets};
 use shared::id::DialogId;
 use shared::protocol::page::{Asker, DialogStatus, ShownDialog, ToHost};
 use shared::screen::{Manner, Screen};
+use shared::site::Site;
 use shared::widget::{Field, Inputs};
 use shared::words::Words;
 
@@ -78,6 +79,7 @@ pub struct DialogState {
     pub screen: RwSignal<Arc<Screen>>,
     pub revision: RwSignal<u64>,
     pub status: RwSignal<DialogStatus>,
+    pub allowed_sites: RwSignal<BTreeSet<Site>>,
     /// On the clock of `dom::now`.
     pub deadline: RwSignal<Option<f64>>,
     pub notice: RwSignal<Option<Notice>>,
@@ -108,6 +110,7 @@ impl DialogState {
             screen: RwSignal::new(Arc::new(shown.screen)),
             revision: RwSignal::new(shown.revision),
             status: RwSignal::new(shown.status),
+            allowed_sites: RwSignal::new(shown.allowed_sites),
             deadline: RwSignal::new(deadline(shown.remaining_ms)),
             notice: RwSignal::new(None),
             failed_submits: RwSignal::new(0),

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use shared::draft::Draft;
 use shared::protocol::page::ToHost;
 use shared::protocol::window::{PageToWindow, Rescued};
+use shared::site::Site;
 
 use super::{DialogState, Ending, Phase, SaveState};
 use crate::dom::native_window;
@@ -61,6 +62,13 @@ impl DialogState {
     pub fn close_now(&self) {
         self.send_draft();
         self.end_by(ToHost::Dismiss { id: self.id.get_value() });
+    }
+
+    pub fn allow_site(&self, site: Site, for_good: bool) {
+        self.allowed_sites.write().insert(site.clone());
+        if for_good {
+            self.sender.send.run(ToHost::AllowSite { id: self.id.get_value(), site });
+        }
     }
 
     pub fn keep_open(&self) {

@@ -1,5 +1,6 @@
-//! Processes and private files, where systems differ. The window program has its own such module.
+//! Processes, connections and private files, where systems differ. The window program has its own such module.
 
+mod peer;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
@@ -10,6 +11,7 @@ use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
 
+pub use peer::Peer;
 #[cfg(unix)]
 pub use unix::*;
 use wait_timeout::ChildExt;

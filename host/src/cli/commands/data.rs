@@ -20,7 +20,7 @@ use crate::base::error::Error;
 use crate::base::log::note;
 use crate::cli::connector::Connector;
 use crate::cli::output::Output;
-use crate::client::upload;
+use crate::client::{Connect, Readable, upload};
 
 #[derive(Args)]
 pub struct Table {
@@ -148,7 +148,7 @@ impl Table {
         if self.describe {
             // Flags that could not be shown together are refused here too.
             intake::check(request)?;
-            return Ok(output.json(&describe(&self.file, &node)?));
+            return Ok(output.json(&describe(&self.file, &node, connector)?));
         }
         let title = self.title.or_else(|| file_name(&self.file));
         Ok(output.json(&self.flags.ask(&connector.client()?, title, request)?))
@@ -174,8 +174,9 @@ fn file_name(path: &str) -> Option<String> {
 }
 
 /// Reads the file here, so that no host is started.
-fn describe(path: &str, node: &DataNode) -> Result<Value, Error> {
-    let data = Data::of(node, |source| read_file(path, source))
+fn describe(path: &str, node: &DataNode, connector: &Connector) -> Result<Value, Error> {
+    let readable = upload::readable(path, connector)?;
+    let data = Data::of(node, |source| read_file(path, readable.as_ref(), source))
         .map_err(|error| Refusal::at("It cannot be shown", &Pointer::root().key(error.key), error.message))?;
     for remark in data.notes() {
         note(remark);
@@ -183,8 +184,8 @@ fn describe(path: &str, node: &DataNode) -> Result<Value, Error> {
     Ok(data.describe())
 }
 
-fn read_file(path: &str, source: &DataSource) -> Result<Arc<DataTable>, String> {
+fn read_file(path: &str, readable: Option<&Readable>, source: &DataSource) -> Result<Arc<DataTable>, String> {
     let mut bytes = Vec::new();
-    upload::open(path, limits::DATA_BYTES)?.read_to_end(&mut bytes).map_err(|error| error.to_string())?;
+    upload::open(path, readable, limits::DATA_BYTES)?.read_to_end(&mut bytes).map_err(|error| error.to_string())?;
     DataTable::read(bytes, source).map(Arc::new)
 }

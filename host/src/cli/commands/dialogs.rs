@@ -3,9 +3,8 @@
 use std::process::ExitCode;
 
 use serde::Serialize;
-use shared::answer::Answer;
+use shared::answer::{Answer, Gate};
 use shared::dialog::Request;
-use shared::gate::Gate;
 use shared::intake::{self, Intake};
 use shared::problem::Problem;
 use shared::screen::Manner;
@@ -25,13 +24,13 @@ pub struct Validated {
     warnings: Vec<Problem>,
 }
 
-pub fn validate(json: &str) -> Result<Validated, Error> {
-    let Intake { request, warnings } = intake::request(&input::read(json)?)?;
+pub fn validate(json: &str, connector: &Connector) -> Result<Validated, Error> {
+    let Intake { request, warnings } = intake::request(&input::read(json, connector)?)?;
     Ok(Validated { valid: true, request, warnings })
 }
 
 pub fn open(connector: &Connector, json: &str, timeout: Option<Millis>) -> Result<Answer, Error> {
-    let intake = intake::request(&input::read(json)?)?;
+    let intake = intake::request(&input::read(json, connector)?)?;
     ask(&connector.client_on(intake.request.port)?, intake, timeout)
 }
 
@@ -59,7 +58,7 @@ pub fn exit_code(printed: ExitCode, answer: &Answer, gate: Option<Gate>) -> Exit
 }
 
 pub fn patch(client: &Client, id: &str, json: &str) -> Result<Patched, Error> {
-    let patch = input::read(json)?;
+    let patch = input::read(json, client)?;
     client.patch(&parse_id(id)?, &patch)
 }
 

@@ -82,18 +82,18 @@ pub fn run(command: Window, client: &Client, output: Output) -> Result<ExitCode,
                 return Err(Error::invalid("Invalid usage", "--lifespan must be more than 0 seconds"));
             }
             let lifespan = Some(Real::seconds_of_ms(lifespan));
-            output.json(&show(client, Show { html: input::page(&html)?, title, recall_text, lifespan })?)
+            output.json(&show(client, Show { html: input::page(&html, client)?, title, recall_text, lifespan })?)
         }
         Window::Write { id, message, wait } => {
             let window = client.window(&id)?;
-            let written = window.write(&input::read_any(&message)?)?;
+            let written = window.write(&input::read_any(&message, client)?)?;
             if wait.is_some() { print_events(&window, None, wait, output)? } else { output.json(&written) }
         }
         Window::Wait { id, after, wait } => print_events(&client.window(&id)?, after, wait, output)?,
         Window::Read { id } => output.text(&client.window(&id)?.text(WindowText::Console)?),
         Window::Summary { id, text: None } => output.text(&client.window(&id)?.text(WindowText::Summary)?),
         Window::Summary { id, text: Some(body) } => {
-            output.text(&client.window(&id)?.replace_summary(&input::read_any(&body)?)?)
+            output.text(&client.window(&id)?.replace_summary(&input::read_any(&body, client)?)?)
         }
         Window::Code { id } => output.text(&client.window(&id)?.text(WindowText::Code)?),
         Window::Close { id } => output.json(&client.window(&id)?.close()?),

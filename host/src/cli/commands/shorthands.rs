@@ -4,14 +4,14 @@ use std::process::ExitCode;
 
 use clap::Args;
 use serde_json::{Value, json};
-use shared::answer::Answer;
+use shared::answer::{Answer, Gate};
 use shared::dialog::approval::Approval;
 use shared::dialog::confirm::Confirm;
 use shared::dialog::form::{Form, FormField};
 use shared::dialog::notification::Notification;
 use shared::dialog::review;
 use shared::dialog::{Dialog, Request};
-use shared::gate::{Gate, NO, YES};
+use shared::gate::{NO, YES};
 use shared::intake;
 use shared::node::{Choice, DiffView, TextInput, Upload};
 use shared::words::{Language, Words};

@@ -26,9 +26,10 @@ pub use self::settings_file::registered_program;
 pub use self::site::Site;
 use crate::agents::Agent;
 use crate::base::error::Error;
+use crate::client::Connect;
 
-pub fn run(verb: Verb, arguments: Install) -> Result<Value, Error> {
-    let options = InstallOptions::read(verb, arguments)?;
+pub fn run(verb: Verb, arguments: Install, connect: &dyn Connect) -> Result<Value, Error> {
+    let options = InstallOptions::read(verb, arguments, connect)?;
     let site = if options.in_project { Site::of_project()? } else { Site::of_user()? };
     let mut plan = Plan::default();
 

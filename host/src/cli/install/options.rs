@@ -7,6 +7,7 @@ use shared::problem::{Pointer, Refusal};
 use crate::agents::Agent;
 use crate::base::error::Error;
 use crate::cli::input;
+use crate::client::Connect;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Verb {
@@ -45,9 +46,9 @@ pub(super) struct InstallOptions {
 }
 
 impl InstallOptions {
-    pub fn read(verb: Verb, arguments: Install) -> Result<Self, Error> {
+    pub fn read(verb: Verb, arguments: Install, connect: &dyn Connect) -> Result<Self, Error> {
         let target = match &arguments.json {
-            Some(json) => read_target(json)?,
+            Some(json) => read_target(json, connect)?,
             None => None,
         };
         Ok(Self {
@@ -65,8 +66,8 @@ impl InstallOptions {
     }
 }
 
-fn read_target(json: &str) -> Result<Option<String>, Error> {
-    let options = intake::options(&input::read(json)?)?;
+fn read_target(json: &str, connect: &dyn Connect) -> Result<Option<String>, Error> {
+    let options = intake::options(&input::read(json, connect)?)?;
     let Some(options) = options.as_object() else { return Ok(None) };
     let mut target = None;
     for (key, value) in options {

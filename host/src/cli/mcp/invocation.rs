@@ -159,7 +159,7 @@ impl Invocation {
         let (mut show, warnings) = intake::live_window(&self.arguments.rest_as_json())?;
         // `-` and `@file` are a command's notation, and stdin here carries the protocol.
         if show.html.starts_with("path:") {
-            show.html = input::page(&show.html)?;
+            show.html = input::page(&show.html, &self.client)?;
         }
         self.client.show_window(show, warnings)
     }

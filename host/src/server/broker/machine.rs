@@ -1,5 +1,6 @@
 //! The broker itself: all its dialogs, and the host's life.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use shared::answer::Answer;
@@ -33,7 +34,8 @@ pub struct Broker {
     /// Oldest first. One that has ended stays only until it is saved, delivered and off the screen.
     dialogs: Vec<Dialog>,
     linger: Linger,
-    remind_after: Option<Millis>,
+    /// By `CallerEnv::config`, for the callers who want reminders.
+    remind_after: BTreeMap<Option<String>, Millis>,
     phase: Phase,
     idle_since: Option<Millis>,
     first_call_by: Millis,
@@ -64,11 +66,11 @@ struct Hold {
 }
 
 impl Broker {
-    pub fn new(linger: Linger, remind_after: Option<Millis>, now: Millis) -> Self {
+    pub fn new(linger: Linger, now: Millis) -> Self {
         Self {
             dialogs: Vec::new(),
             linger,
-            remind_after,
+            remind_after: BTreeMap::new(),
             phase: Phase::Serving,
             idle_since: None,
             first_call_by: now + FIRST_CALL,
@@ -79,6 +81,11 @@ impl Broker {
             next_browser_at: 0,
             ended: 0,
         }
+    }
+
+    /// Has reminders run for the dialogs of callers with this one's settings.
+    pub fn remind(&mut self, caller_env: &CallerEnv, after: Millis) {
+        self.remind_after.insert(caller_env.config.clone(), after);
     }
 
     pub fn knows(&self, id: &DialogId) -> bool {
@@ -298,7 +305,7 @@ impl Broker {
                 self.next_browser_at = now + BROWSER_PAUSE;
                 effects.push(Effect::OpenBrowser(Arc::clone(&dialog.record)));
             }
-            if reminder_at(dialog, self.remind_after).is_some_and(|at| now >= at) {
+            if reminder_at(dialog, &self.remind_after).is_some_and(|at| now >= at) {
                 dialog.edit().reminded = true;
                 effects.push(Effect::Remind(Arc::clone(&dialog.record)));
             }
@@ -344,7 +351,7 @@ impl Broker {
     /// When the next `Tick` is due, given the time of the last step.
     pub fn next_deadline(&self, stepped_at: Millis) -> Option<Millis> {
         let of_dialogs =
-            self.dialogs.iter().flat_map(|dialog| dialog.deadlines().chain(reminder_at(dialog, self.remind_after)));
+            self.dialogs.iter().flat_map(|dialog| dialog.deadlines().chain(reminder_at(dialog, &self.remind_after)));
         of_dialogs
             .chain(self.holds.iter().filter_map(|hold| hold.until))
             .chain(self.next_window.as_ref().map(|(at, _)| *at))
@@ -374,7 +381,7 @@ impl Broker {
     }
 }
 
-fn reminder_at(dialog: &Dialog, after: Option<Millis>) -> Option<Millis> {
+fn reminder_at(dialog: &Dialog, after: &BTreeMap<Option<String>, Millis>) -> Option<Millis> {
     let waits = dialog.is_open() && dialog.manner().asks() && !dialog.record.reminded;
-    after.filter(|_| waits).map(|after| dialog.record.created_at + after)
+    after.get(&dialog.record.caller_env.config).filter(|_| waits).map(|after| dialog.record.created_at + after)
 }

@@ -137,7 +137,8 @@ impl Dialog {
             && self.is_open()
             && let Some(other) = self.other_env.take()
         {
-            self.edit().caller_env = other;
+            // It shows where the other caller is, and stays under its own caller's rules.
+            self.edit().caller_env = CallerEnv { config: self.record.caller_env.config.clone(), ..other };
             self.placement = Placement::Queued;
         }
         if self.placement == Placement::Queued && self.record.caller_env.ui == Ui::Browser {

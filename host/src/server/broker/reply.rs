@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use shared::answer::Answer;
-use shared::gate::Gate;
+use shared::answer::{Answer, Gate};
 use shared::id::DialogId;
 use shared::problem::Problem;
 

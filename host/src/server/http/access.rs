@@ -14,6 +14,7 @@ use shared::protocol::page::SECRET_HEADER;
 
 use super::parameters::Parameters;
 use crate::base::error::{Error, ErrorKind};
+use crate::base::platform::Peer;
 use crate::base::tokens;
 use crate::server::service::Service;
 use crate::store::journal::Trust;
@@ -21,13 +22,15 @@ use crate::store::journal::Trust;
 #[derive(Clone, Copy)]
 pub enum Access {
     Token,
-    /// Any program on this machine, unless `require_token` is on. The handler can extract its `Trust`.
+    /// Any program of the user's own, unless `require_token` is on. The handler can extract its `Trust`.
     Local,
     /// Whoever has the `href` of the dialog in the path.
     Ticket,
     /// A window or a paired browser. The handler can extract its `Scope`.
     Page,
-    /// For what holds no secret, or asks for one itself.
+    /// For a page that gives its secret in another way than `Page` takes. No other user's will do, whatever it knows.
+    OwnPage,
+    /// For what holds no secret, or has one for its address.
     Anyone,
 }
 
@@ -60,10 +63,16 @@ async fn authorise(
     mut request: Request,
     next: Next,
 ) -> Result<Response, Error> {
+    let peer = request.extensions().get().copied().unwrap_or(Peer::Unknown);
     match access {
+        Access::Page | Access::OwnPage if peer == Peer::OtherUser => {
+            let advice =
+                "use a browser of the user who runs agent-interact, or forward its port with `ssh -L` as that user";
+            return Err(Error::new(ErrorKind::Forbidden, "This belongs to another user", advice));
+        }
         Access::Token => require_token(&service, request.headers())?,
         Access::Local => {
-            let trust = trust_of(&service, request.headers())?;
+            let trust = trust_of(&service, peer, request.headers())?;
             request.extensions_mut().insert(trust);
         }
         Access::Ticket => {
@@ -81,14 +90,14 @@ async fn authorise(
             };
             request.extensions_mut().insert(scope);
         }
-        Access::Anyone => {}
+        Access::OwnPage | Access::Anyone => {}
     }
     Ok(next.run(request).await)
 }
 
 /// A wrong token is never taken for none.
-fn trust_of(service: &Service, headers: &HeaderMap) -> Result<Trust, Error> {
-    if service.settings.require_token || headers.contains_key(header::AUTHORIZATION) {
+fn trust_of(service: &Service, peer: Peer, headers: &HeaderMap) -> Result<Trust, Error> {
+    if service.callers.require_token() || peer != Peer::OwnUser || headers.contains_key(header::AUTHORIZATION) {
         require_token(service, headers)?;
         return Ok(Trust::Token);
     }

@@ -2,6 +2,7 @@
 //!
 //! The page has no socket and no secret. It talks only to its shell, which can reach only this one console.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -14,6 +15,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use shared::id::DialogId;
 use shared::reveal::one_line;
+use shared::site::Site;
+use shared::words::fill;
 use shared::{intake, limits};
 
 use super::access::{Access, Routes};
@@ -28,6 +31,9 @@ use crate::server::service::live_document;
 use crate::server::surface::{live_page_key, live_shell_secret};
 use crate::store::console::{Author, ConsoleState, Entry, Viewer, Window};
 use crate::store::journal::Record;
+
+/// More than these would not be read before the click.
+const MOST_HELD_SITES: usize = 6;
 
 static NEXT_VIEWER: AtomicU64 = AtomicU64::new(0);
 
@@ -49,6 +55,15 @@ enum FromShell {
     Handled {
         seq: u64,
     },
+    /// The page says that it has tried to reach this address.
+    Held {
+        url: String,
+    },
+    Allow {
+        sites: Vec<Site>,
+        #[serde(rename = "forGood")]
+        for_good: bool,
+    },
     Close,
 }
 
@@ -69,6 +84,14 @@ enum ToShell {
         token: String,
         error: Option<String>,
     },
+    /// All that the person has yet to allow.
+    Held {
+        sites: BTreeSet<Site>,
+    },
+    /// The page must be loaded again to reach them. With why they could not be saved for good.
+    Allowed {
+        error: Option<String>,
+    },
     Closed,
     /// Another window or tab has taken over.
     Elsewhere,
@@ -79,8 +102,8 @@ pub fn add(routes: &mut Routes) {
     routes.route_for(Access::Anyone, "/live/shell.js", get(script));
     routes.route_for(Access::Anyone, "/live/{id}", get(shell));
     // Neither a socket nor a frame takes a header, so these two check a secret of their own.
-    routes.route_for(Access::Anyone, "/live/{id}/socket", get(connect));
-    routes.route_for(Access::Anyone, "/live/{id}/page/{key}", get(page));
+    routes.route_for(Access::OwnPage, "/live/{id}/socket", get(connect));
+    routes.route_for(Access::OwnPage, "/live/{id}/page/{key}", get(page));
 }
 
 async fn shell(parameters: Parameters, headers: HeaderMap) -> Result<Response, Error> {
@@ -98,9 +121,32 @@ async fn page(State(service): State<Arc<Service>>, parameters: Parameters) -> Re
     let id = parameters.window_id()?;
     let window = unlock(&service, &id, parameters.segment("key"), live_page_key)?;
     let html = live_document::page(window.html(), &id.callback_id(), &window.console.state.borrow());
-    let headers =
-        [(header::CONTENT_SECURITY_POLICY, live_document::PAGE_POLICY), (header::REFERRER_POLICY, "no-referrer")];
+    let policy = live_document::page_policy(&sites_of(&service, &window));
+    let headers = [
+        (header::CONTENT_SECURITY_POLICY, policy),
+        (header::REFERRER_POLICY, "no-referrer".to_owned()),
+        (header::X_DNS_PREFETCH_CONTROL, "off".to_owned()),
+    ];
     Ok((headers, Html(html)).into_response())
+}
+
+fn sites_of(service: &Service, window: &Window) -> BTreeSet<Site> {
+    &service.allowed_sites(&window.record) | &window.console.state.borrow().allowed_sites
+}
+
+fn hold(window: &Window, site: Site) -> ToShell {
+    let console = &window.console.state;
+    console.send_if_modified(|state| state.held_sites.len() < MOST_HELD_SITES && state.held_sites.insert(site));
+    ToShell::Held { sites: console.borrow().held_sites.clone() }
+}
+
+fn allow(service: &Service, window: &Window, sites: Vec<Site>, for_good: bool) -> ToShell {
+    let error = for_good.then(|| service.allow_for_good(&window.record, &sites).err()).flatten();
+    window.console.state.send_modify(|state| {
+        state.held_sites.clear();
+        state.allowed_sites.extend(sites);
+    });
+    ToShell::Allowed { error: error.map(|error| fill(window.record.language.words().site_not_saved, error)) }
 }
 
 /// The open window with this id, if `given` is its secret.
@@ -174,6 +220,14 @@ async fn relay(service: &Service, window: &Window, viewer: Viewer, socket: &mut 
                 // If this fails, the lines come again, which loses nothing.
                 let _ = window.console.record(Entry::Handled(seq));
             }
+            Some(FromShell::Held { url }) => {
+                if let Some(site) = Site::of_url(&url).filter(|site| !sites_of(service, window).contains(site)) {
+                    send(socket, &hold(window, site)).await?;
+                }
+            }
+            Some(FromShell::Allow { sites, for_good }) => {
+                send(socket, &allow(service, window, sites, for_good)).await?
+            }
             Some(FromShell::Close) => {
                 service
                     .broker
@@ -197,6 +251,10 @@ fn welcome(record: &Record) -> ToShell {
             "closed": words.live_closed,
             "elsewhere": words.live_elsewhere,
             "bringHere": words.bring_here,
+            "held": words.page_held,
+            "allow": words.allow_and_reload,
+            "always": words.always_allow,
+            "notNow": words.not_now,
         }),
         limits: json!({"messageBytes": limits::MESSAGE_BYTES, "unacknowledged": limits::MESSAGES_IN_FLIGHT}),
     }

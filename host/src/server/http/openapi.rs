@@ -6,7 +6,7 @@ use crate::base::wire;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Access {
-    /// It needs the token only where `require_token` is on.
+    /// It needs the token only where `require_token` is on, or the caller may be another user.
     Open,
     Token,
 }

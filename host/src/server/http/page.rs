@@ -2,7 +2,7 @@
 //!
 //! The page is sent the difference between the broker's snapshot and what it has, so a slow one skips steps.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,9 +12,9 @@ use axum::response::Response;
 use axum::routing::get;
 use shared::id::DialogId;
 use shared::limits;
-use shared::prepare::Effort;
 use shared::protocol::page::{SOCKET_PATH, ShownDialog, ToHost, ToPage};
 use shared::screen::Screen;
+use shared::site::Site;
 use tokio::task::JoinSet;
 
 use super::access::{Access, Routes};
@@ -48,7 +48,7 @@ struct Coloured {
 
 pub fn add(routes: &mut Routes) {
     // A socket takes no header, so its secret is its first message.
-    routes.route_for(Access::Anyone, SOCKET_PATH, get(connect));
+    routes.route_for(Access::OwnPage, SOCKET_PATH, get(connect));
 }
 
 async fn connect(State(service): State<Arc<Service>>, upgrade: WebSocketUpgrade) -> Response {
@@ -167,6 +167,12 @@ impl Connection {
                 service.broker.cancel(id, Canceller::Person(Box::new(draft))).await.map_err(Error::from)?;
                 return Ok(());
             }
+            ToHost::AllowSite { id, site } if scope.covers(&id) => {
+                let Some(record) = service.shown(&id) else { return Ok(()) };
+                let saved = service.blocking(move |service| service.allow_for_good(&record, &[site])).await?;
+                let Err(error) = saved else { return Ok(()) };
+                ToPage::SiteNotSaved { id, cause: error.to_string() }
+            }
             ToHost::KeepOpen { id } if scope.covers(&id) => return self.tell(Event::KeepOpen(id)),
             ToHost::Dismiss { id } if scope.covers(&id) => return self.tell(Event::Dismiss(id)),
             lookup if scope.is_inbox() => service.blocking(move |service| look_up(service, lookup)).await??,
@@ -183,16 +189,19 @@ impl Connection {
     /// Shows a dialog at once, and again when the rest of a long text has its colours.
     async fn show(&mut self, dialog: &OpenDialog) -> Result<(), Gone> {
         let record = Arc::clone(&dialog.record);
-        let prepared = self.service.blocking(move |service| service.first_screen(&record)).await?;
+        let (prepared, sites) = self
+            .service
+            .blocking(move |service| (service.first_screen(&record), service.allowed_sites(&record)))
+            .await?;
         if prepared.is_unfinished {
             self.colouring.spawn(colour(Arc::clone(&self.service), Arc::clone(&dialog.record)));
         }
-        send(&mut self.socket, &show_message(dialog, prepared.screen)).await
+        send(&mut self.socket, &show_message(dialog, prepared.screen, sites)).await
     }
 
     async fn show_coloured(&mut self, Coloured { screen, record }: Coloured) -> Result<(), Gone> {
         match self.sent.get(&record.id).filter(|dialog| Arc::ptr_eq(&dialog.record.item, &record.item)) {
-            Some(dialog) => send(&mut self.socket, &show_message(dialog, screen)).await,
+            Some(dialog) => send(&mut self.socket, &show_message(dialog, screen, BTreeSet::new())).await,
             None => Ok(()),
         }
     }
@@ -201,13 +210,10 @@ impl Connection {
 /// None if the dialog has changed meanwhile. One that is patched all the time would be coloured over and over.
 async fn colour(service: Arc<Service>, record: Arc<Record>) -> Option<Coloured> {
     tokio::time::sleep(FIRST_PAINT).await;
-    if !Arc::ptr_eq(&service.shown(&record.id)?.item, &record.item) {
+    if !service.still_shows(&record) {
         return None;
     }
-    service
-        .blocking(move |service| Coloured { screen: service.screen(&record, Effort::Thorough).screen, record })
-        .await
-        .ok()
+    tokio::task::spawn_blocking(move || Coloured { screen: service.coloured_screen(&record), record }).await.ok()
 }
 
 /// Replies to what only the inbox may ask.
@@ -216,17 +222,22 @@ fn look_up(service: &Service, message: ToHost) -> Result<ToPage, Gone> {
         ToHost::History { search, limit } => ToPage::History { lines: service.history_lines(&search, limit), search },
         ToHost::Recall { id } => ToPage::Recalled { found: service.past_dialog(&id).map(Box::new), id },
         ToHost::Rules => rules_message(service, None),
-        ToHost::Revoke { rule } => rules_message(service, service.rules().remove(&rule).err()),
+        ToHost::Revoke { rule } => rules_message(service, service.revoke(&rule).err()),
         _ => return Err(Gone),
     })
 }
 
 fn rules_message(service: &Service, error: Option<std::io::Error>) -> ToPage {
-    let SavedRules { rules, broken } = service.rules().load();
+    let SavedRules { rules, broken } = service.rules();
     ToPage::Rules { rules, error: broken.or(error.map(|error| error.to_string())) }
 }
 
-fn show_message(OpenDialog { record, draft, status, .. }: &OpenDialog, screen: Screen) -> ToPage {
+/// The page adds `allowed_sites` to those that it has.
+fn show_message(
+    OpenDialog { record, draft, status, .. }: &OpenDialog,
+    screen: Screen,
+    allowed_sites: BTreeSet<Site>,
+) -> ToPage {
     ToPage::Show(Box::new(ShownDialog {
         id: record.id.clone(),
         screen,
@@ -237,5 +248,6 @@ fn show_message(OpenDialog { record, draft, status, .. }: &OpenDialog, screen: S
         created_at: record.created_at,
         remaining_ms: record.deadline.map(|deadline| deadline.saturating_sub(time::now())),
         status: status.clone(),
+        allowed_sites,
     }))
 }

@@ -4,7 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
+use axum::http::Request;
+use hyper::body::Incoming;
 use hyper::server::conn::http1;
+use hyper::service::{Service as _, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::net::{TcpListener, TcpStream};
@@ -14,6 +17,7 @@ use tokio_io_timeout::TimeoutWriter;
 use super::body::SILENCE;
 use super::routes;
 use crate::base::log::note;
+use crate::base::platform::Peer;
 use crate::server::service::Service;
 
 /// Time for the last replies to leave. A client that is slower than that does not hold the host up.
@@ -52,12 +56,21 @@ pub async fn serve(listener: TcpListener, service: Arc<Service>) {
 async fn serve_connection(stream: TcpStream, router: Router, service: Arc<Service>) {
     // Replies are small and urgent, and Nagle's algorithm would hold each second one for 40 ms.
     let _ = stream.set_nodelay(true);
+    let peer = match (stream.peer_addr(), stream.local_addr()) {
+        (Ok(theirs), Ok(ours)) => Peer::at(theirs, ours),
+        _ => Peer::Unknown,
+    };
+    let router = TowerToHyperService::new(router);
+    let routes = service_fn(move |mut request: Request<Incoming>| {
+        request.extensions_mut().insert(peer);
+        router.call(request)
+    });
     // A client that never reads its reply would keep its connection too.
     let mut stream = Box::pin(TimeoutWriter::new(stream));
     stream.as_mut().set_timeout_pinned(Some(SILENCE));
     let mut builder = http1::Builder::new();
     builder.timer(TokioTimer::new()).header_read_timeout(SILENCE);
-    let connection = builder.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router)).with_upgrades();
+    let connection = builder.serve_connection(TokioIo::new(stream), routes).with_upgrades();
     tokio::pin!(connection);
     tokio::select! {
         _ = &mut connection => return,

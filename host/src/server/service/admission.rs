@@ -12,6 +12,7 @@ use shared::words::Language;
 
 use super::live_document;
 use super::state::Service;
+use crate::base::caller_env::CallerEnv;
 use crate::base::error::Error;
 use crate::store::blobs;
 
@@ -29,7 +30,12 @@ impl Admitted {
 
 impl Service {
     /// It reads files. `warnings` are those that the item has had so far.
-    pub(super) fn admit(&self, mut item: Item, mut warnings: Vec<Problem>) -> Result<Admitted, Error> {
+    pub(super) fn admit(
+        &self,
+        mut item: Item,
+        mut warnings: Vec<Problem>,
+        caller_env: &CallerEnv,
+    ) -> Result<Admitted, Error> {
         match &mut item {
             Item::Dialog(request) | Item::Job(request) => {
                 self.free_memory(request.screen(Language::default()).data_nodes());
@@ -38,14 +44,15 @@ impl Service {
             }
             Item::Window(window) => live_document::resolve(window)?,
         }
+        warnings.extend(self.held_sites(&item, caller_env));
         Ok(Admitted { item, warnings })
     }
 
     fn check_resources(&self, request: &Request, warnings: &mut Vec<Problem>) -> Result<(), Refusal> {
         for (at, resource) in request.resources() {
             match resource {
-                Resource::Picture(upload) => {
-                    if let Some(path) = self.stored_path(&upload, &at)? {
+                Resource::Picture(image) => {
+                    if let Some(path) = self.stored_path(&image.upload, &at)? {
                         blobs::check_picture(&path).map_err(|advice| cannot_show(&at.key("file"), advice))?;
                     }
                 }

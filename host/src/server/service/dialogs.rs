@@ -105,7 +105,9 @@ impl Service {
         wait_for: WaitFor,
     ) -> Result<Wait, Error> {
         let _stay = self.broker.stay();
-        let (item, warnings) = self.blocking(move |service| service.admit(item, warnings)).await??.into_parts();
+        let asking = caller_env.clone();
+        let (item, warnings) =
+            self.blocking(move |service| service.admit(item, warnings, &asking)).await??.into_parts();
         let project = project.or_else(|| item.source()?.project.clone()).or(Some(String::new()));
         let record = Record {
             warnings,
@@ -134,7 +136,7 @@ impl Service {
         let patch = Arc::new(patch);
         loop {
             let record = self.broker.open_record(id.clone()).await.map_err(|error| self.explain(error))?;
-            let (old, patch) = (Arc::clone(&record.item), Arc::clone(&patch));
+            let (old, patch) = (Arc::clone(&record), Arc::clone(&patch));
             let (new, mut warnings) = self.blocking(move |service| service.patched(&old, &patch)).await??.into_parts();
             match self.broker.replace(id.clone(), Arc::clone(&record.item), new).await {
                 // Another patch came first, and this one now goes on top of it.
@@ -149,15 +151,15 @@ impl Service {
         }
     }
 
-    fn patched(&self, old: &Item, patch: &[u8]) -> Result<Admitted, Error> {
-        let mut item = old.clone();
+    fn patched(&self, old: &Record, patch: &[u8]) -> Result<Admitted, Error> {
+        let mut item = Item::clone(&old.item);
         let Some(request) = item.request_mut() else {
             let advice = "send it a message with `agent-interact window write`, or show a new one";
             return Err(Error::new(ErrorKind::Conflict, "A dialog of type window cannot be patched", advice));
         };
         let intake = intake::patch(request, patch)?;
         *request = intake.request;
-        self.admit(item, intake.warnings)
+        self.admit(item, intake.warnings, &old.caller_env)
     }
 
     /// Whether this is the secret part of the dialog's `href`.

@@ -1,9 +1,12 @@
 //! The two documents of a live window: our shell, and the agent's page in its sandboxed frame.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 use shared::limits;
 use shared::live::LiveWindow;
 use shared::problem::{Pointer, Refusal};
+use shared::site::Site;
 use shared::suggest::one_of;
 
 use crate::base::error::{Error, ErrorKind};
@@ -42,11 +45,16 @@ const RUNTIME: &str = concat!(
     asset!("runtime/install.js")
 );
 
-/// The page has an opaque origin, and may load from https and nowhere else. With no `allow-` for them, it opens
+/// The page has an opaque origin, and may reach these sites and nothing else. With no `allow-` for them, it opens
 /// no window, starts no download, shows no modal, and cannot navigate the shell.
-pub const PAGE_POLICY: &str = "sandbox allow-scripts allow-forms allow-pointer-lock; \
-    default-src https: data: blob: 'unsafe-inline' 'unsafe-eval'; connect-src https: wss: data: blob:; \
-    frame-src 'none'; object-src 'none'; form-action 'none'";
+pub fn page_policy(sites: &BTreeSet<Site>) -> String {
+    let sources: String = sites.iter().map(|site| format!(" https://{site} wss://{site}")).collect();
+    format!(
+        "sandbox allow-scripts allow-forms allow-pointer-lock; \
+         default-src data: blob: 'unsafe-inline' 'unsafe-eval'{sources}; \
+         frame-src 'none'; object-src 'none'; form-action 'none'"
+    )
+}
 
 /// Puts a built-in page in place of its name, and checks the page's size.
 pub fn resolve(window: &mut LiveWindow) -> Result<(), Error> {

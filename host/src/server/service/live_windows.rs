@@ -47,7 +47,7 @@ impl Service {
     pub fn window(&self, id: &DialogId) -> Result<Window, Error> {
         let record = self.shown_or_ended(id).filter(|record| record.item.window().is_some());
         let record = record.ok_or_else(|| Error::unknown_window(&id.callback_id()))?;
-        Ok(Window { record, console: self.consoles.of(id, &self.journal)? })
+        Ok(Window { record, console: self.consoles.of(id, &self.journal, |other| self.is_open(other))? })
     }
 
     /// Gives the message's number. With a `key`, sending it again adds nothing.

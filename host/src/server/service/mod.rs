@@ -12,6 +12,7 @@ mod press;
 mod screen_cache;
 mod screens;
 mod shown_files;
+mod sites;
 mod state;
 
 pub use dialogs::{Opened, Wait, WaitEnd, host_status};

@@ -11,7 +11,7 @@ use shared::screen::Manner;
 use super::state::Service;
 use crate::server::broker::{Event, PageId};
 use crate::store::journal::Record;
-use crate::store::rules::RuleStore;
+use crate::store::rules::{RuleStore, SavedRules};
 
 const MOST_HISTORY_LINES: usize = 1_000;
 
@@ -100,7 +100,20 @@ impl Service {
         Some(record.past_dialog(self.screen(&record, Effort::Quick).screen))
     }
 
-    pub fn rules(&self) -> RuleStore {
-        RuleStore::new(&self.home)
+    /// Of every caller. Session rules are in all their stores alike.
+    pub fn rules(&self) -> SavedRules {
+        let mut all = SavedRules { rules: Vec::new(), broken: None };
+        for home in self.callers.homes() {
+            let SavedRules { mut rules, broken } = RuleStore::new(&home).load();
+            rules.retain(|rule| !all.rules.contains(rule));
+            all.rules.extend(rules);
+            all.broken = all.broken.or(broken);
+        }
+        all
+    }
+
+    pub fn revoke(&self, rule: &str) -> std::io::Result<()> {
+        let results: Vec<_> = self.callers.homes().iter().map(|home| RuleStore::new(home).remove(rule)).collect();
+        results.into_iter().try_for_each(|result| result.map(drop))
     }
 }

@@ -18,6 +18,7 @@ use shared::widget::{Field, Inputs};
 
 use super::state::Service;
 use crate::base::error::Error;
+use crate::base::time::Millis;
 use crate::permissions::Permissions;
 use crate::store::journal::Record;
 use crate::store::secret_files::SecretFiles;
@@ -53,7 +54,7 @@ impl Service {
             record.screen().errors(Inputs {
                 draft: &draft,
                 has_secret: &|_| true,
-                matcher: Some(pattern::matches),
+                matcher: Some(&pattern::matches),
                 words,
             })
         })
@@ -63,12 +64,14 @@ impl Service {
     fn complete(&self, record: &Record, mut press: Press, secrets: &Secrets) -> Result<Press, PressResult> {
         let screen = record.screen();
         press.selection = self.selection(&screen, &press.draft);
+        record.match_patterns(&mut press);
         // Before the press, which the broker then refuses: the person has not been told yet.
         self.look_at_files(record);
         if let Some(rules) = self.denying_rules(record, &press) {
             return Err(PressResult::Forbidden(rules));
         }
-        if let Err(error) = self.store_secrets(&screen, secrets, &mut press) {
+        let life = self.callers.settings(&record.caller_env).secret_life;
+        if let Err(error) = self.store_secrets(&screen, secrets, life, &mut press) {
             remove_files(&press.secret_files);
             return Err(PressResult::Failed(error.to_string()));
         }
@@ -81,7 +84,7 @@ impl Service {
         let answer = record.answer_to(press).ok()?;
         let Decision::Allow { input: edited, .. } = Decision::of(&answer)? else { return None };
         permission.input = edited.unwrap_or(permission.input);
-        Permissions::new(&self.home).denying_rules(&permission)
+        Permissions::new(&self.callers.home(&record.caller_env)).denying_rules(&permission)
     }
 
     fn selection(&self, screen: &Screen, draft: &Draft) -> Option<Value> {
@@ -89,11 +92,11 @@ impl Service {
         self.data.of(screen.data_nodes().get(pointing.slot)?).ok()?.selection(pointing)
     }
 
-    fn store_secrets(&self, screen: &Screen, secrets: &Secrets, press: &mut Press) -> io::Result<()> {
+    fn store_secrets(&self, screen: &Screen, secrets: &Secrets, life: Millis, press: &mut Press) -> io::Result<()> {
         let Some(button) = screen.button(&press.button) else { return Ok(()) };
         for field in screen.fields() {
             if matches!(field, Field::Secret(_)) && secrets.has(field.id()) && screen.sends(button, field) {
-                let path = SecretFiles::new(&self.home).store(secrets.get(field.id()), self.settings.secret_life)?;
+                let path = SecretFiles::new(&self.home).store(secrets.get(field.id()), life)?;
                 press.secret_files.insert(field.id().to_owned(), path.to_string_lossy().into_owned());
             }
         }

@@ -1,4 +1,4 @@
-//! The first screen of each dialog is prepared once, for all the pages that show it.
+//! The screens of each dialog are prepared once, for all the pages that show it.
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
@@ -17,6 +17,7 @@ struct CachedScreen {
     /// A patch makes a new item, and so a new entry.
     item: Weak<Item>,
     prepared: OnceLock<Prepared>,
+    coloured: OnceLock<Screen>,
 }
 
 #[derive(Default)]
@@ -25,6 +26,10 @@ pub struct ScreenCache(Mutex<Vec<Arc<CachedScreen>>>);
 impl ScreenCache {
     pub fn get_or_prepare(&self, item: &Arc<Item>, prepare: impl FnOnce() -> Prepared) -> Prepared {
         self.entry(Arc::downgrade(item)).prepared.get_or_init(prepare).clone()
+    }
+
+    pub fn get_or_colour(&self, item: &Arc<Item>, colour: impl FnOnce() -> Screen) -> Screen {
+        self.entry(Arc::downgrade(item)).coloured.get_or_init(colour).clone()
     }
 
     pub fn forget_unused(&self) {
@@ -36,6 +41,10 @@ impl ScreenCache {
         if let Some(entry) = entries.iter().find(|entry| entry.item.ptr_eq(&item)) {
             return Arc::clone(entry);
         }
-        Arc::clone(entries.push_mut(Arc::new(CachedScreen { item, prepared: OnceLock::new() })))
+        Arc::clone(entries.push_mut(Arc::new(CachedScreen {
+            item,
+            prepared: OnceLock::new(),
+            coloured: OnceLock::new(),
+        })))
     }
 }

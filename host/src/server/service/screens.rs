@@ -6,7 +6,7 @@ use shared::data::Cells;
 use shared::node::DataNode;
 use shared::prepare::{self, Effort};
 use shared::protocol::data::Query;
-use shared::screen::Manner;
+use shared::screen::{Manner, Screen};
 use shared::widget::Widget;
 
 use super::screen_cache::Prepared;
@@ -28,6 +28,17 @@ impl Service {
 
     pub fn first_screen(&self, record: &Record) -> Prepared {
         self.screens.get_or_prepare(&record.item, || self.screen(record, Effort::Quick))
+    }
+
+    /// With the rest of a long text's colours. That work stops if the dialog goes, or is patched.
+    pub fn coloured_screen(self: &Arc<Self>, record: &Arc<Record>) -> Screen {
+        let (service, asked) = (Arc::clone(self), Arc::clone(record));
+        let is_wanted = Box::new(move || service.still_shows(&asked));
+        self.screens.get_or_colour(&record.item, || self.screen(record, Effort::Thorough(is_wanted)).screen)
+    }
+
+    pub fn still_shows(&self, record: &Record) -> bool {
+        self.shown(&record.id).is_some_and(|shown| Arc::ptr_eq(&shown.item, &record.item))
     }
 
     pub fn query_data(&self, query: &Query) -> Result<Vec<u8>, Error> {

@@ -11,6 +11,7 @@ use crate::base::caller_env::CallerEnv;
 use crate::base::error::Error;
 use crate::base::home::{Address, Home};
 use crate::base::settings::{Linger, Settings, Ui};
+use crate::server::callers::Callers;
 use crate::server::handle::BrokerHandle;
 use crate::server::surface::WindowSecrets;
 use crate::store::blobs::Blobs;
@@ -21,7 +22,9 @@ use crate::store::pairing::Pairing;
 pub struct Service {
     pub broker: BrokerHandle,
     pub blobs: Blobs,
+    /// The host's own.
     pub settings: Settings,
+    pub callers: Callers,
     pub address: Address,
     pub token: String,
     pub(super) home: Home,
@@ -42,6 +45,7 @@ impl Service {
         window_secrets: WindowSecrets,
         home: Home,
         settings: Settings,
+        callers: Callers,
         address: Address,
         token: String,
     ) -> Self {
@@ -55,23 +59,27 @@ impl Service {
             data: DataCache::new(Blobs::new(&home)),
             screens: ScreenCache::default(),
             pages: AtomicUsize::new(0),
-            default_env: Mutex::new(CallerEnv::current(&settings)),
+            default_env: Mutex::new(CallerEnv::current(&home, &settings)),
             home,
             settings,
+            callers,
             address,
             token,
         }
     }
 
-    /// For callers over plain HTTP, who bring none: the latest one that a command chose, or else the host's own.
+    /// For callers over plain HTTP, who bring none: the latest one that a command chose, or else the host's own. Their
+    /// rules are always the host's.
     pub fn default_env(&self) -> CallerEnv {
         self.default_env.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     pub(super) fn remember_env(&self, caller_env: &CallerEnv) {
+        self.callers.settings(caller_env);
         // A browser that was asked for counts too. A mere lack of a display does not.
         if caller_env.offers_windows() || caller_env.ui == Ui::Browser {
-            caller_env.clone_into(&mut self.default_env.lock().unwrap_or_else(PoisonError::into_inner));
+            let mut default_env = self.default_env.lock().unwrap_or_else(PoisonError::into_inner);
+            *default_env = CallerEnv { config: default_env.config.take(), ..caller_env.clone() };
         }
     }
 

@@ -2,7 +2,7 @@
 //!
 //! Entries are written and not flushed: they outlast any killed process, and a round trip stays within a frame.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use shared::id::DialogId;
 use shared::limits;
+use shared::site::Site;
 use tokio::sync::watch;
 
 use crate::base::error::{Error, ErrorKind};
@@ -79,6 +80,9 @@ pub struct ConsoleState {
     pub cursor: u64,
     pub summary: Option<String>,
     pub viewer: Option<Viewer>,
+    /// What the person has let this window reach, and what it has tried to reach besides. Neither is stored.
+    pub allowed_sites: BTreeSet<Site>,
+    pub held_sites: BTreeSet<Site>,
     tokens: HashSet<String>,
     /// By author. Each has its own limit, so a flood cannot mute the other.
     usage: [Usage; 2],
@@ -218,14 +222,19 @@ impl Console {
     }
 }
 
-/// The consoles in use. One that nobody holds is read from its file again when it is next needed.
+/// The consoles in use. One that has closed, and that nobody holds, is read from its file again when it is next needed.
 #[derive(Default)]
 pub struct Consoles(Mutex<HashMap<DialogId, Arc<Console>>>);
 
 impl Consoles {
-    pub fn of(&self, id: &DialogId, journal: &Journal) -> Result<Arc<Console>, Error> {
+    pub fn of(
+        &self,
+        id: &DialogId,
+        journal: &Journal,
+        is_open: impl Fn(&DialogId) -> bool,
+    ) -> Result<Arc<Console>, Error> {
         let mut consoles = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        consoles.retain(|known, console| known == id || Arc::strong_count(console) > 1);
+        consoles.retain(|known, console| known == id || is_open(known) || Arc::strong_count(console) > 1);
         if let Some(console) = consoles.get(id) {
             return Ok(Arc::clone(console));
         }

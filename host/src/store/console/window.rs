@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 use shared::answer::{self, Reason};
+use shared::problem::Problem;
 use shared::reveal::one_line;
 use shared::{intake, limits};
 
@@ -40,7 +41,10 @@ impl Window {
             events.push(PageEvent { seq: console.last_seq() + 1, payload });
         }
         let next = events.last().map_or(after, |event| event.seq);
-        WindowEvents { events, next, open: self.record.is_open(), recall_text: self.recall_text().to_owned() }
+        let held =
+            |site| Problem::general(format!("what the page sends to {site} is held until the person allows that site"));
+        let warnings = console.held_sites.iter().map(held).collect();
+        WindowEvents { events, next, open: self.record.is_open(), recall_text: self.recall_text().to_owned(), warnings }
     }
 
     /// None while it is open, or if the caller closed it.

@@ -1,5 +1,7 @@
 //! How a record ends, and what becomes of the words that the person had entered.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use shared::answer::{Answer, Reason};
@@ -37,9 +39,22 @@ impl Record {
         );
     }
 
+    /// Does the part of `answer_to` that may take long, so that the broker need not.
+    pub fn match_patterns(&self, press: &mut Press) {
+        let Some(request) = self.item.request() else { return };
+        let found = RefCell::new(BTreeSet::new());
+        let matcher = |pattern: &str, text: &str| {
+            pattern::matches(pattern, text) && found.borrow_mut().insert((pattern.to_owned(), text.to_owned()))
+        };
+        // Only what it has matched on the way is wanted.
+        let _ = request.answer(&self.id, press, self.language, &matcher);
+        press.matches = found.into_inner();
+    }
+
     pub fn answer_to(&self, press: &Press) -> Result<Answer, PressError> {
         let request = self.item.request().ok_or(PressError::NoSuchButton)?;
-        let mut answer = request.answer(&self.id, press, self.language, pattern::matches)?;
+        let was_matched = |pattern: &str, text: &str| press.matches.contains(&(pattern.to_owned(), text.to_owned()));
+        let mut answer = request.answer(&self.id, press, self.language, &was_matched)?;
         if self.stale && answer.is_answered() {
             answer.mark_stale();
         }

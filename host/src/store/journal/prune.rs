@@ -5,6 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use super::folders::{Folder, id_in, id_of};
+use super::record::Record;
 use super::writer::JournalWriter;
 use crate::base::time::{self, DAY, Millis};
 use crate::store::blobs::Blobs;
@@ -13,7 +14,8 @@ use crate::store::blobs::Blobs;
 const UNCOLLECTED: Millis = 30 * DAY;
 
 impl JournalWriter {
-    pub fn prune(&self, blobs: &Blobs, now: Millis) {
+    /// A record stays for as long as its own caller's history, of which `shortest` is the least that is known.
+    pub fn prune(&self, blobs: &Blobs, now: Millis, shortest: Millis, history_of: impl Fn(&Record) -> Millis) {
         let keep = self.reader().keep;
         let longest = keep.max(UNCOLLECTED);
         let age = |path: &Path| {
@@ -30,7 +32,10 @@ impl JournalWriter {
         }
         self.remove_where(Folder::Done, |path| {
             let read = || self.read_or_set_aside(Folder::Done, &id_of(path)?).ok()?;
-            age(path) > keep && read().is_some_and(|record| record.end_was_delivered() || age(path) > UNCOLLECTED)
+            let is_due = |record: Record| {
+                age(path) > history_of(&record) && (record.end_was_delivered() || age(path) > UNCOLLECTED)
+            };
+            age(path) > shortest && read().is_some_and(is_due)
         });
         self.remove_where(Folder::Shelved, |path| age(path) > DAY);
         self.remove_where(Folder::Consoles, |path| {

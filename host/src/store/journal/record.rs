@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use shared::answer::Answer;
+use shared::answer::{Answer, Gate};
 use shared::dialog::{Permission, Press, Request, Source};
 use shared::draft::Draft;
-use shared::gate::Gate;
 use shared::id::DialogId;
 use shared::item::{Item, Listing};
 use shared::problem::{Problem, Refusal};

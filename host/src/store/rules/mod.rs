@@ -16,7 +16,7 @@ use shared::dialog::Permission;
 use shared::rule::{Behavior, Life, SavedRule};
 use toml_edit::{Array, DocumentMut};
 
-use crate::base::home::{Home, write_private};
+use crate::base::home::Home;
 use crate::base::time::{self, DAY, Millis};
 use crate::base::{platform, toml};
 
@@ -102,7 +102,7 @@ impl RuleStore {
             for rule in lasting {
                 document::remove(self.list_in(&mut document, rule.project.as_deref(), rule.behavior)?, &rule.rule);
             }
-            self.save_document(&document)?;
+            toml::replace(&self.lasting_file, &document)?;
         }
         Ok(removed)
     }
@@ -125,7 +125,7 @@ impl RuleStore {
         for rule in rules {
             document::add(list, rule);
         }
-        self.save_document(&document)
+        toml::replace(&self.lasting_file, &document)
     }
 
     /// No other process may change the rules until the returned file is dropped.
@@ -164,14 +164,5 @@ impl RuleStore {
     ) -> io::Result<&'document mut Array> {
         document::list_in(document, project, behavior)
             .ok_or_else(|| io::Error::other(format!("{} has no place for the rule", self.lasting_file.display())))
-    }
-
-    fn save_document(&self, document: &DocumentMut) -> io::Result<()> {
-        let old_bytes = fs::read(&self.lasting_file).unwrap_or_default();
-        let old_text = shared::text::decode(&old_bytes).unwrap_or_default();
-        let text = toml::with_line_ends_of(&old_text, document.to_string());
-        // The file may be a link into the user's dotfiles, and must stay one.
-        let real_file = self.lasting_file.canonicalize().unwrap_or_else(|_| self.lasting_file.clone());
-        write_private(&real_file, text.as_bytes())
     }
 }

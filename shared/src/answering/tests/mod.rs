@@ -301,7 +301,7 @@ impl Desk {
         let label = dialog.screen.label_of(button, &dialog.draft).unwrap();
         let was_told = left_behind.iter().any(|line| line.buttons.iter().any(|named| *named == label));
         let press = Press { button: id, draft: dialog.draft.clone(), ..Press::default() };
-        let answer = dialog.request.answer(&dialog.id, &press, Language::En, pattern::matches).unwrap();
+        let answer = dialog.request.answer(&dialog.id, &press, Language::En, &pattern::matches).unwrap();
         self.answer(index, answer, was_told);
     }
 

@@ -3,7 +3,7 @@
 use csv::StringRecord;
 
 use super::layout::Layout;
-use super::sample::{LineCounter, SAMPLE_ROWS, reader, start_of, width};
+use super::sample::{LineCounter, Records, SAMPLE_ROWS, start_of, width};
 use crate::data::column::{Column, row_count};
 use crate::data::kind::is_value;
 use crate::data::size::{check_rows, check_size};
@@ -17,9 +17,9 @@ const TOTALS: [&str; 10] =
 pub(in crate::data) fn read(text: &str, layout: &Layout, notes: &mut Vec<String>) -> Result<Vec<Column>, String> {
     refuse_far_too_many_lines(text, layout)?;
     let mut builder = ColumnBuilder::new(text, layout);
-    let mut reader = reader(text, layout.separator);
+    let mut records = Records::new(text, layout.separator);
     let mut record = StringRecord::new();
-    while reader.read_record(&mut record).map_err(|error| error.to_string())? {
+    while records.read(&mut record)? {
         builder.add(&record)?;
     }
     builder.finish(notes)

@@ -1,6 +1,10 @@
 //! A file's records with their line numbers, and the first of them as a sample.
 
+use std::io::{Read, Take};
+
 use csv::{Reader, ReaderBuilder, StringRecord};
+
+use crate::limits;
 
 /// The rows by which a file's layout is judged.
 pub(super) const SAMPLE_ROWS: usize = 60;
@@ -13,8 +17,28 @@ pub(super) struct Row {
     pub(super) follows_blank_line: bool,
 }
 
-pub(super) fn reader(text: &str, separator: u8) -> Reader<&[u8]> {
-    ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes())
+/// Reads no further into a row than its limit, since each cell costs more memory than its text.
+pub(super) struct Records<'text>(Reader<Take<&'text [u8]>>);
+
+impl<'text> Records<'text> {
+    pub(super) fn new(text: &'text str, separator: u8) -> Self {
+        let mut builder = ReaderBuilder::new();
+        Self(builder.delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes().take(0)))
+    }
+
+    /// Returns whether there was another.
+    pub(super) fn read(&mut self, record: &mut StringRecord) -> Result<bool, String> {
+        let line = self.0.position().line();
+        self.0.get_mut().set_limit(limits::ROW_BYTES);
+        let read = self.0.read_record(record);
+        if self.0.get_ref().limit() == 0 {
+            let most = limits::ROW_BYTES >> 20;
+            return Err(format!(
+                "the row at line {line} is over {most} MiB; check its quotes and the file's line ends"
+            ));
+        }
+        read.map_err(|error| error.to_string())
+    }
 }
 
 /// How many cells a record has, without the empty ones at its end.
@@ -52,10 +76,16 @@ pub(super) fn sample(text: &str, separator: u8, skipped_lines: usize) -> Vec<Row
     let mut rows = Vec::new();
     let mut lines = LineCounter::default();
     let mut next_line = 1;
-    for record in reader(text, separator).into_records().map_while(Result::ok).filter(|record| width(record) > 0) {
+    let (mut records, mut record) = (Records::new(text, separator), StringRecord::new());
+    while records.read(&mut record) == Ok(true) {
+        // One cell more than a table may have is enough to refuse it.
+        let width = width(&record).min(limits::DATA_COLUMNS + 1);
+        if width == 0 {
+            continue;
+        }
         let line = lines.line_of(&record, text);
         if line > skipped_lines {
-            let cells = record.iter().take(width(&record)).map(|cell| cell.trim().to_owned()).collect();
+            let cells = record.iter().take(width).map(|cell| cell.trim().to_owned()).collect();
             rows.push(Row { line, cells, follows_blank_line: line > next_line });
         }
         next_line = line + 1 + record.as_slice().matches('\n').count();

@@ -40,10 +40,16 @@ struct World {
     caller_env: CallerEnv,
 }
 
+fn broker(now: Millis) -> Broker {
+    let mut broker = Broker::new(Linger::For(0), now);
+    broker.remind(&CallerEnv::default(), 60_000);
+    broker
+}
+
 impl World {
     fn new() -> Self {
         Self {
-            broker: Broker::new(Linger::For(0), Some(60_000), 0),
+            broker: broker(0),
             now: 0,
             disk: BTreeMap::new(),
             disk_is_full: false,
@@ -203,7 +209,7 @@ impl World {
 
     /// The host is killed, and another starts from the disk.
     fn restart(&mut self) {
-        self.broker = Broker::new(Linger::For(0), Some(60_000), self.now);
+        self.broker = broker(self.now);
         self.windows.clear();
         self.others.retain(|effect| !matches!(effect, Effect::Exit));
         for record in self.disk.values().filter(|record| record.end.is_none()) {

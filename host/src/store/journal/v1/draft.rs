@@ -194,7 +194,7 @@ impl StoredEntries {
             grant: self.grant.map(|[offer, life]| GrantChoice { offer, life }).unwrap_or_default(),
             unfinished: Vec::new(),
         };
-        Press { button, draft, secret_files, selection: self.selection }
+        Press { button, draft, secret_files, selection: self.selection, ..Press::default() }
     }
 }
 

@@ -6,9 +6,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use shared::answer::Answer;
+use shared::answer::{Answer, Gate};
 use shared::dialog::{Dialog, Request, Source};
-use shared::gate::Gate;
 use shared::id::DialogId;
 use shared::item::Item;
 use shared::live::LiveWindow;
@@ -99,6 +98,8 @@ struct StoredEnv {
     theme: StoredTheme,
     focus: bool,
     acceleration: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    config: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -251,7 +252,9 @@ fn lost_key<'json>(stored: &'json Value, rewritten: &Value) -> Option<&'json str
 }
 
 impl From<CallerEnv> for StoredEnv {
-    fn from(CallerEnv { ui, session, language, system_language, theme, focus, acceleration }: CallerEnv) -> Self {
+    fn from(
+        CallerEnv { ui, session, language, system_language, theme, focus, acceleration, config }: CallerEnv,
+    ) -> Self {
         Self {
             ui: ui.into(),
             session: session.0,
@@ -260,12 +263,15 @@ impl From<CallerEnv> for StoredEnv {
             theme: theme.into(),
             focus,
             acceleration,
+            config,
         }
     }
 }
 
 impl From<StoredEnv> for CallerEnv {
-    fn from(StoredEnv { ui, session, language, system_language, theme, focus, acceleration }: StoredEnv) -> Self {
+    fn from(
+        StoredEnv { ui, session, language, system_language, theme, focus, acceleration, config }: StoredEnv,
+    ) -> Self {
         Self {
             ui: ui.into(),
             session: Session(session),
@@ -274,6 +280,7 @@ impl From<StoredEnv> for CallerEnv {
             theme: theme.into(),
             focus,
             acceleration,
+            config,
         }
     }
 }

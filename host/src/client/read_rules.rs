@@ -1,0 +1,68 @@
+//! What a caller names may come back to its model, so every path obeys the deny and ask rules for `Read`.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use policy::{AskCause, Verdict};
+use serde_json::Map;
+use shared::dialog::permission::Decision;
+use shared::dialog::{Permission, Request};
+use shared::real::Real;
+
+use super::connect::Client;
+use super::wait::fill_source;
+use crate::base::error::{Error, ErrorKind};
+use crate::base::home::Home;
+use crate::base::tokens;
+use crate::permissions::{self, Caller, Permissions};
+
+/// An MCP client gives up on a call after a minute.
+const PROMPT_SECONDS: f64 = 45.0;
+const CALLER: Caller = Caller { reads_files: false, takes_edits: false, takes_note: false, enforces_mode: true };
+
+/// Gives a client only when the person must be asked, so that a command that needs no settings reads none.
+pub trait Connect {
+    fn client(&self) -> Result<Client, Error>;
+}
+
+impl Connect for Client {
+    fn client(&self) -> Result<Client, Error> {
+        Ok(self.clone())
+    }
+}
+
+/// A path that no rule denies, and that the person has allowed if a rule asks.
+pub struct Readable(PathBuf);
+
+impl Readable {
+    pub fn check(path: &Path, connect: &dyn Connect) -> Result<Self, Error> {
+        let input = Map::from_iter([("file_path".to_owned(), path.to_string_lossy().into())]);
+        let permission = Permission { tool: "Read".to_owned(), input, ..Permission::default() };
+        let mut request = Request { timeout: Some(Real(PROMPT_SECONDS)), ..Request::from(permission) };
+        permissions::fill_cwd(&mut request);
+        let permissions = Permissions::new(&Home::find()?);
+        let restricted = request
+            .permission()
+            .map(|permission| permissions.judge(permission, CALLER))
+            .filter(|judgement| !matches!(judgement.verdict(), Verdict::Allow(_) | Verdict::Ask(AskCause::Unruled)));
+        let Some(judgement) = restricted else { return Ok(Self(path.to_owned())) };
+
+        fill_source(&mut request);
+        let reason = judgement.verdict().reason();
+        let answer = match judgement.conclude(&tokens::dialog_id(), &mut request) {
+            Some(answer) => answer,
+            None => connect.client()?.ask_bound(request, |_| {})?,
+        };
+        let why = match Decision::of(&answer) {
+            Some(Decision::Allow { .. }) => return Ok(Self(path.to_owned())),
+            Some(Decision::Deny { message, .. }) => message.unwrap_or_else(|| "the person denied it".to_owned()),
+            None => format!("{reason}, and the person did not answer; try again when they are there"),
+        };
+        Err(Error::new(ErrorKind::Forbidden, "The file may not be read", format!("{}: {why}", path.display())))
+    }
+
+    pub fn open(&self) -> io::Result<File> {
+        File::open(&self.0)
+    }
+}

@@ -1,0 +1,71 @@
+//! The paths that a request names obey the rules for `Read`.
+
+use crate::support::*;
+
+fn machine_with(rules: &str) -> Machine {
+    let machine = Machine::new();
+    machine.write("home/rules.toml", format!("version = 1\n{rules}"));
+    machine.write("shop/.env", "KEY,VALUE\ntoken,hunter2\n");
+    machine
+}
+
+#[test]
+fn no_way_of_naming_a_file_reads_one_that_a_rule_denies() {
+    let machine = machine_with("deny = [\"Read(.env)\"]");
+    std::os::unix::fs::symlink(".env", machine.path("shop/link.md")).unwrap();
+    let (dialog, window) = (machine.post(&json!({"type": "progress"})), machine.live("<p>", "Open").id);
+    let node = r#"{"content":[{"kind":"table","file":"./.env"}]}"#;
+    let commands: [&[&str]; 10] = [
+        &["window", "show", "path:.env"],
+        &["window", "show", "@../shop/.env"],
+        &["window", "write", &window, "@.env"],
+        &["window", "summary", &window, "@.env"],
+        &["review", "link.md"],
+        &["table", ".env"],
+        &["table", ".env", "--describe"],
+        &["validate", "@.env"],
+        &["dialog", "@.env"],
+        &["patch", &dialog, node],
+    ];
+    for arguments in commands {
+        let error = machine.error(arguments).to_string();
+        assert!(error.contains("Read(.env)") && !error.contains("hunter2"), "{arguments:?}: {error}");
+    }
+    let mcp = Mcp::new(&machine, &[]);
+    let uri = format!("path:file://{}", machine.path("shop/.env").display());
+    for (tool, arguments) in [
+        ("window", json!({"action": "show", "html": "path:.env"})),
+        ("window", json!({"action": "show", "html": uri})),
+        ("dialog", json!({"type": "review", "file": ".env"})),
+    ] {
+        let result = mcp.request("callTool", json!({"name": tool, "arguments": arguments})).to_string();
+        assert!(result.contains("The file may not be read"), "{result}");
+    }
+    assert_eq!(machine.read("home/audit.jsonl").lines().count(), 13);
+}
+
+#[test]
+fn a_file_that_a_rule_asks_about_is_read_only_once_the_person_allows_it() {
+    let machine = machine_with("ask = [\"Read(.env)\"]");
+    let browser = Browser::paired(&machine);
+    for (button, is_read) in [("deny", false), ("allow", true)] {
+        let running = machine.start(&["table", ".env", "--describe"]);
+        browser.ready(&machine.open_id());
+        browser.see(".frame", "Read(.env)");
+        browser.press(button);
+        let finished = running.finish();
+        assert_eq!((finished.code == Some(0), finished.stdout.contains("VALUE")), (is_read, is_read));
+    }
+}
+
+#[test]
+fn the_tools_hints_say_which_can_reach_the_network_or_take_something_away() {
+    let machine = Machine::new();
+    let listed = Mcp::new(&machine, &[]).request("listTools", json!({}));
+    let with = |hint: &str| -> Vec<Value> {
+        let tools = listed["tools"].as_array().unwrap().iter();
+        tools.filter(|tool| tool["annotations"][hint] == true).map(|tool| tool["name"].clone()).collect()
+    };
+    assert_eq!(with("openWorldHint"), ["dialog", "patch", "window"]);
+    assert_eq!(with("destructiveHint"), ["patch", "cancel", "window"]);
+}
