@@ -8,9 +8,12 @@ const WRITTEN_OUT_BYTES: usize = 1 << 20;
 fn compile(pattern: &str) -> Result<Regex, String> {
     // The pattern is parsed by itself first, since `a)(b` would compile inside the brackets.
     Expr::parse_tree(pattern).map_err(|error| error.to_string())?;
-    let linear = RegexBuilder::new(&format!(r"\A(?:{pattern})\z")).delegate_size_limit(WRITTEN_OUT_BYTES).build();
+    if let Ok(linear) = RegexBuilder::new(&format!(r"\A(?:{pattern})\z")).delegate_size_limit(WRITTEN_OUT_BYTES).build()
+    {
+        return Ok(linear);
+    }
     // A lookahead hands it to the backtracking engine, which counts repeats, and gives up after a million steps.
-    linear.or_else(|_| Regex::new(&format!(r"\A(?:{pattern})(?!(?s:.))"))).map_err(|error| error.to_string())
+    Regex::new(&format!(r"\A(?:{pattern})(?!(?s:.))")).map_err(|error| error.to_string())
 }
 
 /// Says why `pattern` is no regular expression, if it is none.

@@ -65,7 +65,8 @@ fn a_yes_with_something_to_read_first_says_so_on_its_button_and_exits_12() {
         browser.find(".comment textarea:focus");
         browser.keys("why");
     };
-    let cases: [([&str; 2], &dyn Fn(), &str); 3] = [
+    type Case<'case> = ([&'case str; 2], &'case dyn Fn(), &'case str);
+    let cases: [Case<'_>; 3] = [
         (["approve", "Deploy?"], &|| browser.keys("staging only"), "Approve with note"),
         (["review", "two.patch"], &|| browser.click("[data-unit='1.0']"), "Approve ticked parts"),
         (["review", "two.patch"], &comment, "Approve with comments"),

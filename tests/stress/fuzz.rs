@@ -107,7 +107,7 @@ pub fn requests() -> String {
         let mut screen = request.screen(Language::En);
         for button in &screen.buttons {
             let press = Press { button: button.id.clone(), ..Press::default() };
-            let _ = request.answer(&DialogId::new(0, 0), &press, Language::En, pattern::matches);
+            let _ = request.answer(&DialogId::new(0, 0), &press, Language::En, &pattern::matches);
         }
         prepare::screen(&mut screen, Effort::Quick, &prepare::inline_data);
         serde_json::from_value::<shared::screen::Screen>(json!(screen)).expect("the page could not read it");

@@ -3,8 +3,7 @@
 use leptos::prelude::*;
 use serde_json::Value;
 use shared::answer::Answer;
-use shared::protocol::Theme;
-use shared::protocol::page::{DialogStatus, HistoryLine, PastDialog, ShownDialog};
+use shared::protocol::page::{HistoryLine, PastDialog, ShownDialog};
 use shared::screen::Screen;
 
 use super::state::Inbox;

@@ -4,7 +4,6 @@ use leptos::prelude::*;
 use shared::node::{Alert, Badge, BadgeVariant, Heading, Pair, Pairs, Text};
 
 use crate::dom;
-use crate::dom::icon::{self, icon};
 use crate::parts::{Wording, alert_box};
 use crate::state::DialogState;
 

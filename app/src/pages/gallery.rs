@@ -82,7 +82,7 @@ impl FakeHost {
         let answer = match message {
             ToHost::Press { id, button, draft, secrets, .. } => {
                 let press = Press { button, draft, ..self.store_secrets(&secrets) };
-                self.request.answer(&id, &press, self.language, pattern::matches)
+                self.request.answer(&id, &press, self.language, &pattern::matches)
             }
             ToHost::Cancel { id, draft } => Ok(draft.add_note_to(Answer::cancelled(&id, Reason::User))),
             _ => {

@@ -299,7 +299,7 @@ impl Desk {
         }
         let left_behind = dialog.screen.left_behind(&dialog.draft, &self.secrets);
         let label = dialog.screen.label_of(button, &dialog.draft).unwrap();
-        let was_told = left_behind.iter().any(|line| line.buttons.iter().any(|named| *named == label));
+        let was_told = left_behind.iter().any(|line| line.buttons.contains(&label));
         let press = Press { button: id, draft: dialog.draft.clone(), ..Press::default() };
         let answer = dialog.request.answer(&dialog.id, &press, Language::En, &pattern::matches).unwrap();
         self.answer(index, answer, was_told);
