@@ -35,7 +35,7 @@ const pose = { scale: 1, fullscreen: false };
 const counts = { sent: 0, seq: 0, handled: 0, reloads: 0 };
 /** The sites that the person is asked about, and what the page has said that it tried to reach. */
 const held = { sites: /** @type {string[]} */ ([]), origins: new Set(), layout: "", since: 0 };
-/** @type {{holes: Box[], solids: Box[]}} Where clicks go through the page. */
+/** @type {{holes: number[][], solids: number[][]}} Where clicks go through the page. */
 let through = { holes: [], solids: [] };
 let listening = false;
 let sized = false;
@@ -70,7 +70,7 @@ function layOut(insists) {
   const offer = element("held");
   const layout = JSON.stringify([held.sites, offer.hidden, width, pose.fullscreen, move]);
   if (layout !== held.layout) [held.layout, held.since] = [layout, performance.now()];
-  const outer = offer.hidden ? { width, height } : { width: Math.max(width, OFFER_WIDTH), height: height + offer.offsetHeight };
+  const outer = { width: Math.max(width, offer.hidden ? 0 : OFFER_WIDTH), height: height + offer.offsetHeight };
   if (sized && !pose.fullscreen) wish({ size: { ...outer, insists } });
   if (move && document.body.hasAttribute("data-shown")) {
     wish({ move });

@@ -84,7 +84,7 @@ function superviseScripts(report) {
   function onError(event) {
     if (!(event instanceof ErrorEvent)) {
       const { src, href } = /** @type {{src?: string, href?: string}} */ (event.target);
-      return fault(`${src ?? href ?? "A resource"} did not load. A page can load only data:, blob: and allowed https URLs.`);
+      return fault(`${src ?? href ?? "A resource"} did not load. Only data:, blob: and allowed https URLs can.`);
     }
     const isOwn = event.filename === location.href || event.filename.startsWith("data:");
     // A top-level `return`, or a name that is taken globally, is fine in a function. No line of the script has run.
