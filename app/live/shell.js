@@ -8,7 +8,9 @@ const RETRY_MS = 400;
 const RELOADS = 3;
 /** The offer to allow a site takes no click until it has stayed as it is for this long. */
 const GUARD_MS = 500;
-const OFFER_WIDTH = 380;
+const OFFER_WIDTH = 460;
+/** Nor does it until the pointer has moved this far. */
+const AIM_PIXELS = 8;
 /** A page that tries more addresses than this is no longer listened to. */
 const HELD_ORIGINS = 50;
 
@@ -34,7 +36,7 @@ const size = { width: 360, height: 240 };
 const pose = { scale: 1, fullscreen: false };
 const counts = { sent: 0, seq: 0, handled: 0, reloads: 0 };
 /** The sites that the person is asked about, and what the page has said that it tried to reach. */
-const held = { sites: /** @type {string[]} */ ([]), origins: new Set(), layout: "", since: 0 };
+const held = { sites: /** @type {string[]} */ ([]), origins: new Set(), layout: "", since: 0, travel: [0, 0] };
 /** @type {{holes: number[][], solids: number[][]}} Where clicks go through the page. */
 let through = { holes: [], solids: [] };
 let listening = false;
@@ -69,7 +71,7 @@ function layOut(insists) {
   document.body.toggleAttribute("data-fullscreen", pose.fullscreen);
   const offer = element("held");
   const layout = JSON.stringify([held.sites, offer.hidden, width, pose.fullscreen, move]);
-  if (layout !== held.layout) [held.layout, held.since] = [layout, performance.now()];
+  if (layout !== held.layout) Object.assign(held, { layout, since: performance.now(), travel: [0, 0] });
   const outer = { width: Math.max(width, offer.hidden ? 0 : OFFER_WIDTH), height: height + offer.offsetHeight };
   if (sized && !pose.fullscreen) wish({ size: { ...outer, insists } });
   if (move && document.body.hasAttribute("data-shown")) {
@@ -94,9 +96,16 @@ function offerSites(sites) {
   layOut(false);
 }
 
-/** @param {boolean} forGood */
-function allowSites(forGood) {
-  if (performance.now() >= held.since + GUARD_MS) toHost({ kind: "allow", sites: held.sites, forGood });
+/** @param {PointerEvent} event */
+function followPointer({ movementX, movementY, pointerType }) {
+  held.travel = pointerType === "mouse" ? [held.travel[0] + movementX, held.travel[1] + movementY] : [AIM_PIXELS, 0];
+}
+
+/** @param {boolean} forGood @param {MouseEvent} click */
+function allowSites(forGood, click) {
+  // A window follows its page's size, which can bring the offer under a pointer that is still clicking on the page.
+  const isAimed = !native || click.detail === 0 || Math.hypot(...held.travel) >= AIM_PIXELS;
+  if (isAimed && performance.now() >= held.since + GUARD_MS) toHost({ kind: "allow", sites: held.sites, forGood });
 }
 
 /** A content policy cannot be widened, so the page starts again. @param {string | null} error */
@@ -282,8 +291,9 @@ addEventListener("agent-interact-shown", () => {
   layOut(false);
 });
 element("close").onclick = () => toHost({ kind: "close" });
-element("allow").onclick = () => allowSites(false);
-element("always").onclick = () => allowSites(true);
+element("held").onpointermove = element("held").onpointerdown = followPointer;
+element("allow").onclick = (click) => allowSites(false, click);
+element("always").onclick = (click) => allowSites(true, click);
 element("notNow").onclick = () => offerSites([]);
 element("bring").onclick = () => location.reload();
 connect();

@@ -181,7 +181,7 @@ words! {
     copied: "Copied", "已复制";
     copy_failed: "Could not copy", "复制失败";
     image_held: "This picture would be fetched from {}.", "此图片需从 {} 获取。";
-    load_picture: "Load", "加载";
+    load_picture: "Allow", "允许";
     always_allow_site: "Always allow this site", "始终允许此网站";
     site_not_saved: "The site is allowed for now, but could not be saved: {}", "已暂时允许该网站，但未能保存：{}";
     image_failed: "The image could not be loaded.", "图片加载失败。";
@@ -338,6 +338,7 @@ words! {
     live_elsewhere: "This page is open in another window or tab.", "此页面已在其他窗口或标签页中打开。";
     page_held: "This page wants to reach {}.", "此页面请求访问 {}。";
     allow_and_reload: "Allow and reload", "允许并重新加载";
+    always_allow_and_reload: "Always allow and reload", "始终允许并重新加载";
     not_now: "Not now", "暂不";
     bring_here: "Bring it here", "在此处打开";
 

@@ -2,6 +2,11 @@
 
 use super::*;
 
+fn is_in_front(desktop: &Desktop, id: &str) -> bool {
+    let number = |id: &str| u64::from_str_radix(id.trim().rsplit("0x").next().unwrap(), 16).unwrap();
+    number(&desktop.output("xprop", &["-root", "_NET_CLIENT_LIST_STACKING"])) == number(id)
+}
+
 #[test]
 fn a_sentence_that_is_typed_at_an_approval_becomes_its_note() {
     let desktop = Desktop::new();
@@ -83,7 +88,8 @@ fn a_window_that_is_withdrawn_stays_while_the_person_types_and_their_words_come_
     let (running, window) = desktop.show(&note_form("Withdrawn"));
     desktop.type_note(&running.id(), &window, "half");
     desktop.json(&["cancel", &running.id()]);
-    desktop.xdotool("type -- -done\n");
+    desktop.xdotool("type -- -done");
+    desktop.xdotool("key Return");
     until("the notice to go", || desktop.windows().len() == 1);
     assert_eq!((desktop.open_count(), desktop.draft(&other.id())), (1, Value::Null));
 
@@ -131,11 +137,7 @@ fn the_window_that_gets_the_focus_from_one_that_closes_comes_to_the_front() {
     desktop.focus(&top);
     desktop.answer_with(&top, "n", third);
     until("the focus to go back", || desktop.has_focus(&bottom));
-    until("it to be in front", || {
-        let stack = desktop.output("xprop", &["-root", "_NET_CLIENT_LIST_STACKING"]);
-        let last = stack.trim().rsplit("0x").next().map(|id| u64::from_str_radix(id, 16).unwrap());
-        last == u64::from_str_radix(bottom.id.trim_start_matches("0x"), 16).ok()
-    });
+    until("it to be in front", || is_in_front(&desktop, &bottom.id));
     until("the other to be covered", || !desktop.takes(&middle, Input::Clicks));
 }
 
@@ -145,8 +147,10 @@ fn a_new_form_does_not_take_the_keys_from_a_dialog_that_is_being_written_in() {
     let (first, window) = desktop.show(&note_form("First"));
     desktop.type_note(&first.id(), &window, "half");
     let (second, over) = desktop.show(&note_form("Second"));
+    until("it to be behind", || is_in_front(&desktop, &window.id));
+    desktop.xdotool("type -- -done");
+    desktop.xdotool("key Return");
+    assert_eq!(first.answer()["data"]["note"], "half-done");
     desktop.wait_until_ready(&over, Input::Clicks);
-    desktop.xdotool("type -- -done\n");
-    until("the rest", || desktop.draft(&first.id())["note"] == "half-done");
-    assert_eq!((desktop.open_count(), desktop.draft(&second.id())), (2, Value::Null));
+    assert_eq!((desktop.open_count(), desktop.draft(&second.id())), (1, Value::Null));
 }

@@ -42,6 +42,20 @@ fn no_way_of_naming_a_file_reads_one_that_a_rule_denies() {
         assert!(result.contains("The file may not be read"), "{result}");
     }
     assert_eq!(machine.read("home/audit.jsonl").lines().count(), 13);
+
+    let mut from_elsewhere = machine.command(&["table", "../shop/.env", "--describe"]);
+    let output = from_elsewhere.current_dir(machine.path("user")).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stdout).contains("Read(.env)"));
+}
+
+#[test]
+fn a_search_of_the_history_does_not_find_the_lines_that_a_prompt_read_from_a_file() {
+    let machine = machine_with("");
+    let id = machine
+        .post(&json!({"type": "permission", "tool": "Write", "input": {"file_path": ".env", "content": "mine"}}));
+    machine.json(&["cancel", &id]);
+    let found = |words: &str| machine.json(&["history", "--search", words]).as_array().unwrap().len();
+    assert_eq!((found("mine"), found("hunter2")), (1, 0));
 }
 
 #[test]

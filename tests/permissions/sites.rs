@@ -102,3 +102,20 @@ fn in_a_window_a_page_reaches_only_the_allowed_sites() {
     until("the other to be held", || held().contains(&other.name));
     assert!(!other.was_reached() && !held().contains(&allowed.name));
 }
+
+#[test]
+fn clicks_on_a_pages_own_button_do_not_allow_the_site_that_it_asks_for() {
+    let desktop = Desktop::new();
+    let site = Site::new();
+    // The page shrinks, so that the offer comes to lie under the pointer.
+    let on_click = format!("this.remove(); fetch('https://{}/')", site.name);
+    let live = desktop
+        .live(&format!(r#"<button style="width:340px;height:200px" onclick="{on_click}">Next</button>"#), "Steps");
+    let window = desktop.window("Agent-made page: Steps");
+    desktop.xdotool(&format!("mousemove --window {} 200 64 click --repeat 4 --delay 700 1", window.id));
+    live.see_in_console("is held");
+    assert!(!site.was_reached() && !desktop.path("home/config.toml").exists());
+
+    desktop.xdotool(&format!("mousemove --window {} 220 64 click 1", window.id));
+    until("a click that was aimed to count", || desktop.path("home/config.toml").exists());
+}

@@ -65,8 +65,8 @@ fn held(
     view! {
         <div class="placeholder held" title=title>
             <p>{icon(icon::PICTURE)}<span>{with_alt(&fill(words.image_held, name), alt)}</span></p>
-            <button class="quiet allow-once" on:click=move |_| allow.run(false)>{words.load_picture}</button>
-            <button class="quiet allow-always" hidden=!can_last on:click=move |_| allow.run(true)>
+            <button class="button allow-once" data-variant="outline" on:click=move |_| allow.run(false)>{words.load_picture}</button>
+            <button class="button allow-always" data-variant="ghost" hidden=!can_last on:click=move |_| allow.run(true)>
                 {words.always_allow_site}
             </button>
         </div>

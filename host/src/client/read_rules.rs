@@ -37,16 +37,22 @@ pub struct Readable(PathBuf);
 
 impl Readable {
     pub fn check(path: &Path, connect: &dyn Connect) -> Result<Self, Error> {
-        let input = Map::from_iter([("file_path".to_owned(), path.to_string_lossy().into())]);
-        let permission = Permission { tool: "Read".to_owned(), input, ..Permission::default() };
-        let mut request = Request { timeout: Some(Real(PROMPT_SECONDS)), ..Request::from(permission) };
-        permissions::fill_cwd(&mut request);
         let permissions = Permissions::new(&Home::find()?);
-        let restricted = request
-            .permission()
-            .map(|permission| permissions.judge(permission, CALLER))
-            .filter(|judgement| !matches!(judgement.verdict(), Verdict::Allow(_) | Verdict::Ask(AskCause::Unruled)));
-        let Some(judgement) = restricted else { return Ok(Self(path.to_owned())) };
+        let judged = |mut request: Request| {
+            permissions::fill_cwd(&mut request);
+            Some((permissions.judge(request.permission()?, CALLER), request))
+        };
+        // A rule such as `Read(.env)` is about a project, so the file's own counts as well as the caller's.
+        let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let restricted =
+            [request_to_read(path, None), request_to_read(&real, real.parent().filter(|_| real.is_absolute()))]
+                .into_iter()
+                .filter_map(judged)
+                .filter(|(judgement, _)| {
+                    !matches!(judgement.verdict(), Verdict::Allow(_) | Verdict::Ask(AskCause::Unruled))
+                })
+                .min_by_key(|(judgement, _)| !matches!(judgement.verdict(), Verdict::Deny(_)));
+        let Some((judgement, mut request)) = restricted else { return Ok(Self(path.to_owned())) };
 
         fill_source(&mut request);
         let reason = judgement.verdict().reason();
@@ -65,4 +71,11 @@ impl Readable {
     pub fn open(&self) -> io::Result<File> {
         File::open(&self.0)
     }
+}
+
+fn request_to_read(path: &Path, cwd: Option<&Path>) -> Request {
+    let input = Map::from_iter([("file_path".to_owned(), path.to_string_lossy().into())]);
+    let cwd = cwd.map(|cwd| cwd.to_string_lossy().into_owned());
+    let permission = Permission { tool: "Read".to_owned(), input, cwd, ..Permission::default() };
+    Request { timeout: Some(Real(PROMPT_SECONDS)), ..Request::from(permission) }
 }

@@ -203,13 +203,21 @@ impl Desktop {
     fn change(&mut self, id: WindowId, change: impl FnOnce(&mut NativeWindow, &[Occupied])) {
         let others = self.windows.iter().filter(|(other, _)| **other != id);
         let occupied: Vec<Occupied> = others.filter_map(|(_, window)| window.occupied()).collect();
-        let is_writing = self.windows.values().any(|window| window.is_written_in && window.window.is_focused());
+        let written_in = self
+            .windows
+            .iter()
+            .find(|(_, window)| window.is_written_in && window.window.is_focused())
+            .map(|(id, _)| *id);
         let Some(window) = self.windows.get_mut(&id) else { return };
-        window.takes_focus &= !is_writing;
+        window.takes_focus &= written_in.is_none();
         let was_shown = window.is_shown();
         change(window, &occupied);
         if window.is_shown() && !was_shown {
-            self.raise(id);
+            self.stacking.raise(id);
+            if let Some(written_in) = written_in.filter(|id| platform::raise(&self.windows[id].window)) {
+                self.stacking.raise(written_in);
+            }
+            self.tell_what_is_covered();
             report(&FromWindow::Shown(id));
         }
     }

@@ -6,6 +6,8 @@ use super::event::{Hint, Millis};
 pub(super) const DELAY: Millis = 500;
 /// The key that ended one dialog may come again this long after: pressed twice, or held until it repeats.
 const HABIT: Millis = 1_000;
+/// Where Enter would send an option that the caller has picked, they also get the time to read it.
+const HABIT_OVER_A_PICK: Millis = 3_000;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Guard {
@@ -18,8 +20,8 @@ pub(super) struct Guard {
     arriving_until: Millis,
     /// When the pointer's button last went down, if clicks counted then.
     counted_pointer_at: Option<Millis>,
-    /// When it got the keys from the dialog before it, until the person turns to it.
-    handed_over_at: Option<Millis>,
+    /// Set from when it gets the keys from the dialog before it, until the person turns to it.
+    habit_until: Option<Millis>,
     /// The codes of the keys that are down. Not every engine marks repeats.
     held: Vec<String>,
 }
@@ -81,26 +83,26 @@ impl Guard {
 
     pub(super) fn blur(&mut self) {
         self.has_focus = false;
-        self.handed_over_at = None;
+        self.habit_until = None;
         self.held.clear();
     }
 
-    pub(super) fn hand_over(&mut self, now: Millis) {
-        self.handed_over_at = Some(now);
+    pub(super) fn hand_over(&mut self, has_pick: bool, now: Millis) {
+        self.habit_until = Some(now + if has_pick { HABIT_OVER_A_PICK } else { HABIT });
     }
 
     /// The person has done something that is meant for this very dialog.
     pub(super) fn turn_to(&mut self) {
-        self.handed_over_at = None;
+        self.habit_until = None;
     }
 
     pub(super) fn was_handed_over(&self) -> bool {
-        self.handed_over_at.is_some()
+        self.habit_until.is_some()
     }
 
     /// Whether an Enter or an Escape may still be the one that ended the dialog before.
     pub(super) fn expects_habit(&self, now: Millis) -> bool {
-        self.handed_over_at.is_some_and(|at| now < at + HABIT)
+        self.habit_until.is_some_and(|until| now < until)
     }
 
     /// Whoever clicks a dialog that they have had time to see has chosen it, so their keys need not wait. A click on a
@@ -167,6 +169,6 @@ impl Guard {
 
     /// When it goes down: for clicks, for keys, and for the keys of habit.
     pub(super) fn deadlines(&self) -> [Millis; 3] {
-        [self.clicks_from, self.keys_from, self.handed_over_at.map_or(0, |at| at + HABIT)]
+        [self.clicks_from, self.keys_from, self.habit_until.unwrap_or(0)]
     }
 }

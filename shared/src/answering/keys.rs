@@ -142,16 +142,17 @@ impl Answering {
         }
     }
 
-    /// After shortcuts it may be part of a sentence. By itself it scrolls, or is for the control with the focus.
+    /// After shortcuts it may be part of a sentence. By itself it scrolls, or is for the control with the focus, and is
+    /// still text if a word follows.
     fn on_plain_space(&mut self) {
-        self.response.is_consumed = !self.typing.shortcuts().is_empty();
-        if self.response.is_consumed {
+        self.response.is_consumed = !self.typing.shortcuts().trim().is_empty();
+        if self.typing.shortcuts() != " " {
             self.typing.add_shortcut(' ', None);
         }
     }
 
     fn shortcut(&self, letter: char, focus: &Focus, Context { screen, draft, .. }: Context<'_>) -> Option<Shortcut> {
-        let so_far = self.typing.shortcuts();
+        let so_far = self.typing.shortcuts().trim_start();
         match focus {
             Focus::Button(target) if letter == ' ' && so_far.is_empty() => {
                 return Some(Shortcut::Waits(Deferred::Press(target.clone())));

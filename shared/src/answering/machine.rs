@@ -80,7 +80,11 @@ impl Answering {
     pub fn step(&mut self, event: Event, context: Context<'_>, now: Millis) -> Response {
         match event {
             Event::Shown { chosen } => self.guard.show(chosen, now),
-            Event::HandedOver => self.guard.hand_over(now),
+            Event::HandedOver => {
+                let has_pick =
+                    context.screen.choices().is_some_and(|choices| !choices.picked(context.draft).is_empty());
+                self.guard.hand_over(has_pick, now);
+            }
             Event::Changed => self.on_changed(now),
             Event::Focus => self.guard.focus(now),
             Event::Blur => {

@@ -1,7 +1,5 @@
 //! Between the host and a page, over a WebSocket. This is the only way to answer a dialog.
 
-use std::collections::BTreeSet;
-
 use serde::{Deserialize, Serialize};
 
 use super::theme::Theme;
@@ -167,7 +165,7 @@ pub struct ShownDialog {
     pub remaining_ms: Option<u64>,
     pub status: DialogStatus,
     /// Where its pictures may come from with no click.
-    pub allowed_sites: BTreeSet<Site>,
+    pub allowed_sites: Vec<Site>,
 }
 
 impl ShownDialog {
@@ -183,7 +181,7 @@ impl ShownDialog {
             created_at: 0,
             remaining_ms: None,
             status: DialogStatus::default(),
-            allowed_sites: BTreeSet::new(),
+            allowed_sites: Vec::new(),
         }
     }
 }

@@ -35,7 +35,11 @@ impl DialogState {
             self.change_draft(|current| *current = draft);
         }
         self.status.set(shown.status);
-        self.allowed_sites.write().extend(shown.allowed_sites);
+        for site in shown.allowed_sites {
+            if !self.allowed_sites.read_untracked().contains(&site) {
+                self.allowed_sites.write().push(site);
+            }
+        }
         self.deadline.set(deadline(shown.remaining_ms));
         // An empty draft here may only mean that the host has none, as after a restart with no disk.
         if !shown.draft.is_empty() {

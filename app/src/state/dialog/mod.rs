@@ -3,7 +3,7 @@
 mod incoming;
 mod outgoing;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use leptos::prelude::*;
@@ -79,7 +79,7 @@ pub struct DialogState {
     pub screen: RwSignal<Arc<Screen>>,
     pub revision: RwSignal<u64>,
     pub status: RwSignal<DialogStatus>,
-    pub allowed_sites: RwSignal<BTreeSet<Site>>,
+    pub allowed_sites: RwSignal<Vec<Site>>,
     /// On the clock of `dom::now`.
     pub deadline: RwSignal<Option<f64>>,
     pub notice: RwSignal<Option<Notice>>,

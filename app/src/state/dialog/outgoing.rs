@@ -65,7 +65,7 @@ impl DialogState {
     }
 
     pub fn allow_site(&self, site: Site, for_good: bool) {
-        self.allowed_sites.write().insert(site.clone());
+        self.allowed_sites.write().push(site.clone());
         if for_good {
             self.sender.send.run(ToHost::AllowSite { id: self.id.get_value(), site });
         }

@@ -253,7 +253,7 @@ fn welcome(record: &Record) -> ToShell {
             "bringHere": words.bring_here,
             "held": words.page_held,
             "allow": words.allow_and_reload,
-            "always": words.always_allow,
+            "always": words.always_allow_and_reload,
             "notNow": words.not_now,
         }),
         limits: json!({"messageBytes": limits::MESSAGE_BYTES, "unacknowledged": limits::MESSAGES_IN_FLIGHT}),

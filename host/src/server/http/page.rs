@@ -248,6 +248,6 @@ fn show_message(
         created_at: record.created_at,
         remaining_ms: record.deadline.map(|deadline| deadline.saturating_sub(time::now())),
         status: status.clone(),
-        allowed_sites,
+        allowed_sites: allowed_sites.into_iter().collect(),
     }))
 }

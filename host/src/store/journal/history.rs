@@ -70,7 +70,12 @@ impl Record {
             return true;
         }
         let mut text = self.outcome_in_words();
-        gather_text(&json!([self.id, self.item.request(), self.submissions, self.answer(), self.unsent]), &mut text);
+        let mut request = json!(self.item.request());
+        // A preview has lines of a file that the caller may not read, which a search would give away letter by letter.
+        if let Some(fields) = request.as_object_mut() {
+            fields.shift_remove("preview");
+        }
+        gather_text(&json!([self.id, request, self.submissions, self.answer(), self.unsent]), &mut text);
         let text = text.to_lowercase();
         lowercase_words.iter().all(|word| text.contains(word))
     }

@@ -163,11 +163,11 @@ pub fn show(window: &Window, corner: Point, size: Size, focus: bool) {
     }
 }
 
-/// A window manager may give the focus to a window that it leaves lying under another.
-pub fn raise(window: &Window) {
-    if let Some(surface) = window.gtk_window().window() {
-        surface.raise();
-    }
+/// A window manager may give the focus to a window that it leaves lying under another. Returns whether it could ask.
+pub fn raise(window: &Window) -> bool {
+    let window = window.gtk_window();
+    let surface = window.window().filter(|_| window.display().backend().is_x11());
+    surface.inspect(gdk::Window::raise).is_some()
 }
 
 /// Sets a STRING property, which `xprop` can read. Under Wayland it does nothing.

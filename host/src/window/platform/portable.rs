@@ -78,5 +78,7 @@ pub fn adapt_notification(_notification: &mut Notification, _content: &SystemNot
     Ok(())
 }
 
-/// These systems keep the window with the focus in front by themselves.
-pub fn raise(_window: &Window) {}
+/// These systems bring a window to the front as it gets the focus, and tao has no call for any other time.
+pub fn raise(_window: &Window) -> bool {
+    false
+}

@@ -172,3 +172,26 @@ fn a_run_of_clicks_answers_one_dialog_and_leaves_no_focus_on_the_next_ones_butto
     desk.type_text(" ", 1_000);
     assert_eq!([desk.action(0), desk.action(1)], [Some("approved"), None]);
 }
+
+#[test]
+fn n_and_a_slow_enter_do_not_send_the_option_that_the_next_question_has_picked() {
+    let mut desk = Desk::with(PROMPT);
+    desk.arrive(CONFIRM);
+    let Dialog { screen, draft, .. } = &mut desk.dialogs[1];
+    draft.picked = Some(vec![screen.choices().unwrap().options[0].id.clone()]);
+    desk.type_text("n", 2_000);
+    desk.key(Key::Enter, false);
+    assert_eq!(desk.action(1), None);
+    desk.type_text("2", 90);
+    desk.key(Key::Enter, false);
+    assert_eq!(desk.action(1), Some("b"));
+}
+
+#[test]
+fn a_space_that_a_word_follows_is_part_of_the_note() {
+    let mut desk = Desk::with(APPROVAL);
+    desk.type_text("words", 60);
+    desk.point(Focus::Body);
+    desk.type_text(" go on", 60);
+    assert_eq!(desk.dialogs[0].draft.note.as_deref(), Some("words go on"));
+}
