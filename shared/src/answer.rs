@@ -170,6 +170,17 @@ impl Answer {
         self.hint = Some(self.hint.take().map_or_else(|| sentence.to_owned(), |hint| format!("{hint} {sentence}")));
     }
 
+    /// `draft`, which is added if it is not there yet.
+    pub fn draft_mut(&mut self) -> &mut Unsent {
+        if self.draft.is_none() {
+            self.add_hint(
+                "`draft` is what the person had entered and not sent: it is no answer, but do not make them write it \
+                 again.",
+            );
+        }
+        self.draft.get_or_insert_default()
+    }
+
     pub fn mark_stale(&mut self) {
         self.stale = true;
         self.add_hint(
@@ -204,6 +215,8 @@ pub struct Unsent {
     pub fields: Option<Map<String, Value>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub review: Option<Reviewed>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub selection: Option<Value>,
 }
 
 /// A file that the person gave, as the host stored it.

@@ -169,6 +169,11 @@ impl Button {
         Self::new(CANCELLED, label, Variant::Outline)
     }
 
+    /// Whether it says yes to an agent that can be told nothing along with that.
+    pub fn is_bare_consent(&self) -> bool {
+        self.consents && self.omits.iter().any(|id| id == Field::FEEDBACK_ID)
+    }
+
     pub fn cancels(&self) -> bool {
         self.id == CANCELLED
     }

@@ -230,6 +230,8 @@ words! {
     changed: "The choices have changed. Look again before you answer.", "选项已更改，请重新查看后再答复。";
     stale: "A file has changed since this was shown. What you see here is out of date.",
         "文件在显示之后已被修改，此处的内容已不是最新的。";
+    stale_goes_back: "Allow sends this call back, for the agent to read the file again.",
+        "选择“允许”会退回此调用，让 Agent 重新读取文件。";
     left_behind: "Not sent with {}:", "选择“{}”时不会发送：";
     too_soon: "That came too soon to count. Try again.", "操作过快，未生效。请再试一次。";
     covered_by_another: "Another window is in front. Click this one first.", "有其他窗口在前面，请先点击此窗口。";
@@ -248,6 +250,7 @@ words! {
         "服务已停止。可以继续输入：稍作停顿后，此对话框会带着你的内容重新打开。";
     copy_entered: "Copy what I wrote", "复制我写的内容";
     not_submitted: "What you had entered was not submitted.", "你当时输入的内容没有提交。";
+    entered_later: "The agent got only what you had entered before it ended.", "Agent 只收到了对话框结束之前输入的内容。";
     submissions: "Sent while it was open", "打开期间已发送";
     sent: "Sent.", "已发送。";
     not_saved: "This could not be saved to disk, and would not survive a crash: {}",

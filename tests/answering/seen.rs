@@ -19,7 +19,7 @@ fn warnings_and_buttons_stay_in_view_however_far_a_long_request_scrolls() {
         json!({"type": "approval", "title": steps, "details": steps.replace("&& ", "\n"), "content": [alert]});
     for (request, refusal) in [(bash(&format!("{steps}git push --force")), "deny"), (approval, "rejected")] {
         let running = browser.ask(&machine, &request);
-        for (width, height) in [(1366, 650), (800, 360), (360, 480)] {
+        for (width, height) in [(1366, 650), (800, 360), (700, 330), (360, 560), (360, 480)] {
             let metrics = json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
             browser.devtools("Emulation.setDeviceMetricsOverride", metrics);
             for top in ["0", "1e9"] {

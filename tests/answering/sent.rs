@@ -78,6 +78,68 @@ fn an_allow_carries_the_feedback_or_the_screen_says_that_it_cannot() {
 }
 
 #[test]
+fn what_is_written_at_a_hooks_prompt_reaches_the_model_with_no_press() {
+    let (machine, browser) = inbox();
+    let questions = json!({"questions": [{"question": "Which?", "options": [{"label": "A"}, {"label": "B"}]}]});
+    for (tool, input, field) in
+        [("Bash", json!({"command": "make"}), "__feedback"), ("AskUserQuestion", questions, "__other")]
+    {
+        let running = hook(&machine, &browser, claude("PermissionRequest", tool, &input));
+        let id = machine.open_id();
+        browser.fill(field, "use staging");
+        until("the draft", || machine.draft(&id).to_string().contains("use staging"));
+        machine.json(&["cancel", &id]);
+        let decision = &running.answer()["hookSpecificOutput"]["decision"];
+        assert!(
+            decision["behavior"] == "deny" && decision["message"].to_string().contains("use staging"),
+            "{decision}"
+        );
+        browser.press("__dismiss");
+    }
+}
+
+#[test]
+fn a_hook_tells_the_model_of_a_file_that_has_changed_and_allows_only_if_it_can_say_both() {
+    let (machine, browser) = inbox();
+    machine.write("home/rules.toml", "ask = ['Write']");
+    for (event, behavior) in [("PreToolUse", "\"allow\""), ("PermissionRequest", "\"deny\"")] {
+        let input = json!({"file_path": machine.write("shop/PLAN.md", "Keep"), "content": "new"});
+        let running = hook(&machine, &browser, claude(event, "Write", &input));
+        machine.write("shop/PLAN.md", "Drop it");
+        browser.see(".warnings", "has changed");
+        assert_eq!(browser.texts(".warnings").to_string().contains("sends this call back"), behavior.contains("deny"));
+        browser.ready(&machine.open_id());
+        browser.press("allow");
+        let output = running.finish().stdout;
+        assert!(output.contains(behavior) && output.contains("file changed"), "{output}");
+        let logged: Value = serde_json::from_str(machine.read("home/audit.jsonl").lines().last().unwrap()).unwrap();
+        assert_eq!(logged["allowed"], behavior.contains("allow"));
+    }
+}
+
+#[test]
+fn picked_rows_come_back_with_no_press_and_the_history_tells_what_was_entered_later() {
+    let (machine, browser) = inbox();
+    machine.write("shop/orders.csv", "name,rest\na,1\nb,2\n");
+    let running = machine.start(&["table", "orders.csv"]);
+    let id = running.id();
+    browser.ready(&id);
+    browser.click("[data-row='2'] input");
+    browser.click(".add-note");
+    note(&browser);
+    browser.keys("half");
+    until("the draft", || machine.draft(&id)["__note"] == "half");
+    machine.json(&["cancel", &id]);
+    let draft = &running.finish().json()["draft"];
+    assert_eq!((&draft["selection"]["rows"], &draft["note"]), (&json!([2]), &json!("half")));
+
+    browser.keys(" and more");
+    until("the rest", || machine.json(&["history"])[0]["enteredLater"] == json!({"note": "half and more"}));
+    browser.press("__dismiss");
+    browser.see(".unsent", "got only what you had entered before");
+}
+
+#[test]
 fn an_ending_with_no_press_gives_back_what_was_entered_but_no_secret_and_no_consent() {
     let (machine, browser) = inbox();
     let fields = json!([{"id": "name", "label": "Name"}, {"id": "port", "label": "Port", "type": "number"}, {"id": "key", "label": "Key", "type": "secret"}]);

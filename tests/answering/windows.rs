@@ -154,3 +154,57 @@ fn a_new_form_does_not_take_the_keys_from_a_dialog_that_is_being_written_in() {
     desktop.wait_until_ready(&over, Input::Clicks);
     assert_eq!((desktop.open_count(), desktop.draft(&second.id())), (1, Value::Null));
 }
+
+#[test]
+fn a_prompt_that_is_rolled_up_takes_no_answer_though_it_has_the_focus() {
+    let desktop = Desktop::new();
+    let (mut running, window) = (desktop.ask(&bash("rm -rf a")), desktop.window("Allow Bash?"));
+    desktop.click(&window, 200, 30);
+    desktop.wait_until_ready(&window, Input::Keys);
+    desktop.output("wmctrl", &["-ir", &window.id, "-b", "add,shaded"]);
+    until("the guard", || !desktop.takes(&window, Input::Keys));
+    desktop.xdotool("sleep 0.6 key Return sleep 0.6 key y sleep 1.1 type hm");
+    until("the feedback", || desktop.draft(&running.id()).to_string().contains("hm"));
+    assert!(!running.has_exited());
+    desktop.output("wmctrl", &["-ir", &window.id, "-b", "remove,shaded"]);
+    assert_eq!(desktop.answer_with(&window, "Return", running)["action"], "deny");
+}
+
+#[test]
+fn every_letter_that_is_typed_into_another_program_gets_there_while_dialogs_arrive() {
+    let desktop = Desktop::new();
+    let editor = Running::new(desktop.other_program("Editor"), Vec::new());
+    desktop.focus(&desktop.window("Editor"));
+    let requests = [
+        note_form("Form"),
+        json!({"type": "confirm", "title": "Confirm", "options": ["a", "b"], "recommended": "a"}),
+        json!({"type": "approval", "title": "Approval"}),
+    ];
+    let running = requests.each_ref().map(|request| desktop.ask(request));
+    let mut typed = String::new();
+    until("every window", || {
+        let have_all_come = desktop.windows().len() > requests.len();
+        desktop.xdotool("type --delay 40 yes,");
+        typed += "yes,";
+        have_all_come
+    });
+    desktop.xdotool("key Return");
+    assert_eq!(editor.finish().stdout.trim(), typed);
+    assert_eq!(running.map(|running| desktop.draft(&running.id())), [const { Value::Null }; 3]);
+}
+
+#[test]
+fn a_form_takes_the_focus_from_a_person_who_is_still_and_the_next_follows_but_no_approval_does() {
+    let desktop = Desktop::new();
+    let _editor = Running::new(desktop.other_program("Editor"), Vec::new());
+    let editor = desktop.window("Editor");
+    desktop.focus(&editor);
+    desktop.xdotool("key a sleep 3");
+    let (_approval, window) = desktop.show(&json!({"type": "approval", "title": "Approval"}));
+    desktop.wait_until_ready(&window, Input::Clicks);
+    assert!(desktop.has_focus(&editor));
+    for title in ["First", "Second"] {
+        let (running, window) = desktop.show(&note_form(title));
+        assert_eq!(desktop.answer_with(&window, "b Return", running)["data"]["note"], "b");
+    }
+}

@@ -3,7 +3,7 @@
 //! A key or a click is sent once, when the dialog's guard is down, so that one which the product loses fails its test.
 
 use std::io::{BufRead, BufReader};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::sync::mpsc;
 
 use serde_json::Value;
@@ -95,6 +95,13 @@ impl Desktop {
             child.wait()
         });
         first
+    }
+
+    /// A window that is none of ours, with a field of one line. At Enter it prints that line, and exits.
+    pub fn other_program(&self, title: &str) -> Command {
+        let mut zenity = self.tool("zenity");
+        zenity.args(["--entry", "--title", title]);
+        zenity
     }
 
     pub fn output(&self, program: &str, arguments: &[&str]) -> String {

@@ -3,7 +3,7 @@
 use leptos::ev;
 use leptos::prelude::*;
 use shared::answering::{Arrow, Event, Focus, Key, KeyPress, Millis, Target};
-use shared::protocol::window::{COVERED_EVENT, HANDED_OVER_EVENT, UNCOVERED_EVENT};
+use shared::protocol::window::{COVERED_EVENT, HANDED_OVER_EVENT, ROLLED_UP_EVENT, UNCOVERED_EVENT, UNROLLED_EVENT};
 use web_sys::{Element, KeyboardEvent};
 
 use crate::dom;
@@ -61,9 +61,13 @@ pub fn listen(controls: Controls, presence: Presence) {
     dom::on_window(ev::focus, move |_| on(Event::Focus));
     dom::on_window(ev::blur, move |_| on(Event::Blur));
     dom::on_window(ev::mousedown, move |_| on(Event::PointerDown));
-    for (name, event) in
-        [(COVERED_EVENT, Event::Covered), (UNCOVERED_EVENT, Event::Uncovered), (HANDED_OVER_EVENT, Event::HandedOver)]
-    {
+    for (name, event) in [
+        (COVERED_EVENT, Event::Covered),
+        (UNCOVERED_EVENT, Event::Uncovered),
+        (ROLLED_UP_EVENT, Event::RolledUp(true)),
+        (UNROLLED_EVENT, Event::RolledUp(false)),
+        (HANDED_OVER_EVENT, Event::HandedOver),
+    ] {
         dom::on_window(ev::Custom::<web_sys::Event>::new(name), move |_| on(event.clone()));
     }
     for name in ["mousemove", "wheel"] {

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use shared::node::Level;
-use shared::screen::Manner;
+use shared::screen::{Button, Manner};
 
 use crate::dom;
 use crate::parts::{Wording, alert_box};
@@ -19,7 +19,8 @@ pub fn warnings(dialog: DialogState) -> AnyView {
         let screen = dialog.screen.get();
         let mut alerts = Vec::new();
         if is_stale.get() {
-            alerts.push(alert_box(Level::Error, words.stale.into_any(), words));
+            let goes_back = screen.buttons.iter().any(Button::is_bare_consent).then_some((" ", words.stale_goes_back));
+            alerts.push(alert_box(Level::Error, (words.stale, goes_back).into_any(), words));
         }
         if screen.hides_something() {
             alerts.push(alert_box(Level::Warning, words.hidden_characters.into_any(), words));

@@ -13,7 +13,8 @@ use crate::frame::{FrameOptions, copy_button, frame};
 use crate::parts::status_line;
 use crate::state::DialogState;
 
-pub fn past_frame(inbox: Inbox, PastDialog { line, screen, draft, is_unsent, submissions }: PastDialog) -> AnyView {
+pub fn past_frame(inbox: Inbox, past: PastDialog) -> AnyView {
+    let PastDialog { line, screen, draft, is_unsent, was_entered_later, submissions } = past;
     let words = screen.language.words();
     let submitted = (!submissions.is_empty()).then(|| {
         let rows = submissions.iter().map(|answer| submission(answer, &screen)).collect_view();
@@ -29,7 +30,8 @@ pub fn past_frame(inbox: Inbox, PastDialog { line, screen, draft, is_unsent, sub
     };
     let dialog = DialogState::past(shown, inbox.store.sender());
     let unsent = is_unsent.then(|| {
-        view! { <div class="unsent">{status_line("warning", icon::WARNING, words.not_submitted)}{copy_button(dialog)}</div> }
+        let text = if was_entered_later { words.entered_later } else { words.not_submitted };
+        view! { <div class="unsent">{status_line("warning", icon::WARNING, text)}{copy_button(dialog)}</div> }
     });
     frame(dialog, FrameOptions { outcome: Some((submitted, outcome, unsent).into_any()), ..FrameOptions::in_browser() })
 }

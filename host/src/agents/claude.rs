@@ -133,7 +133,7 @@ fn pre_tool_use_output(outcome: Outcome) -> Option<Value> {
                 output["updatedInput"] = input.into();
             }
             if let Some(note) = note {
-                output["additionalContext"] = format!("The person allowed this call, and added: {note}").into();
+                output["additionalContext"] = note.into();
             }
             output
         }

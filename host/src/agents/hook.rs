@@ -69,7 +69,7 @@ pub struct QuestionAnswer {
 }
 
 pub enum Outcome {
-    /// With the whole input, if it has changed, and the person's feedback, if the call `takes_note`.
+    /// With the whole input, if it has changed, and words for the model, if the call `takes_note`.
     Allow { input: Option<ToolInput>, note: Option<String> },
     /// With the reason, for the model.
     Deny(String),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use shared::answer::Answer;
+use shared::answer::{Answer, Unsent};
 use shared::dialog::Source;
 use shared::id::DialogId;
 use shared::problem::{Problem, Refusal};
@@ -47,6 +47,9 @@ pub struct HistoryEntry {
     pub closed_at: Option<Millis>,
     pub source: Source,
     pub answer: Option<Answer>,
+    /// All that the person entered, if they went on after `answer` had gone out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entered_later: Option<Unsent>,
     /// Why it could not be shown.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<Refusal>,

@@ -53,7 +53,7 @@ pub struct Settings {
     pub linger: Linger,
     pub language: Option<Language>,
     pub theme: Theme,
-    /// Whether questions take the keyboard's focus.
+    /// Whether questions may take the keyboard's focus.
     pub focus: bool,
     pub acceleration: bool,
     pub history: Millis,

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use shared::protocol::window::{
-    COVERED_EVENT, FromWindow, HANDED_OVER_EVENT, ORPHANED_EVENT, OpenWindow, PageToWindow, Position, ToWindow,
-    UNCOVERED_EVENT, WindowId,
+    COVERED_EVENT, FromWindow, HANDED_OVER_EVENT, ORPHANED_EVENT, OpenWindow, PageToWindow, Position, ROLLED_UP_EVENT,
+    ToWindow, UNCOVERED_EVENT, UNROLLED_EVENT, WindowId,
 };
 use tao::event::WindowEvent;
 use tao::event_loop::EventLoopWindowTarget;
@@ -16,7 +16,7 @@ use crate::message::{Message, Sender};
 use crate::native_window::NativeWindow;
 use crate::platform::{self, Engine};
 use crate::stacking::Stacking;
-use crate::{live, rescue};
+use crate::{focus, live, rescue};
 
 /// After this long a live window shows whatever its page is doing, so that the person can close it.
 const LIVE_SIZE_TIMEOUT: Duration = Duration::from_secs(2);
@@ -26,6 +26,7 @@ const HANDED_OVER_WITHIN: Duration = Duration::from_millis(500);
 pub struct Desktop {
     windows: BTreeMap<WindowId, NativeWindow>,
     stacking: Stacking,
+    /// When the last window that had the focus went.
     last_closed_at: Option<Instant>,
     has_host: bool,
     engine: Engine,
@@ -61,6 +62,11 @@ impl Desktop {
             Message::SizeOverdue(id) => {
                 if self.windows.get(&id).is_some_and(|window| !window.is_shown()) {
                     self.change(id, |window, others| window.fit(live::FALLBACK_SIZE, others));
+                }
+            }
+            Message::RolledUp(id, is_rolled_up) => {
+                if let Some(window) = self.windows.get(&id) {
+                    window.dispatch_event(if is_rolled_up { ROLLED_UP_EVENT } else { UNROLLED_EVENT });
                 }
             }
             Message::RunScript(id, script) => {
@@ -127,7 +133,9 @@ impl Desktop {
 
     fn close(&mut self, id: WindowId) {
         let Some(closing) = self.windows.remove(&id) else { return };
-        self.last_closed_at = Some(Instant::now());
+        if closing.window.is_focused() {
+            self.last_closed_at = Some(Instant::now());
+        }
         self.stacking.remove(id);
         self.tell_what_is_covered();
         drop(closing);
@@ -209,8 +217,11 @@ impl Desktop {
             .find(|(_, window)| window.is_written_in && window.window.is_focused())
             .map(|(id, _)| *id);
         let Some(window) = self.windows.get_mut(&id) else { return };
-        window.takes_focus &= written_in.is_none();
         let was_shown = window.is_shown();
+        if window.takes_focus && !was_shown {
+            let since_answer = self.last_closed_at.map(|at| at.elapsed());
+            window.takes_focus = written_in.is_none() && focus::may_take(platform::activity(), since_answer);
+        }
         change(window, &occupied);
         if window.is_shown() && !was_shown {
             self.stacking.raise(id);

@@ -5,6 +5,7 @@
 
 mod desktop;
 mod dropped_files;
+mod focus;
 mod geometry;
 mod host_pipe;
 mod live;

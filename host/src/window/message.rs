@@ -12,6 +12,8 @@ pub enum Message {
     FromPage(WindowId, PageToWindow),
     /// A live window's page has had its time to give a size.
     SizeOverdue(WindowId),
+    /// Whether only its title bar shows.
+    RolledUp(WindowId, bool),
     /// JavaScript to run in a dialog's page.
     RunScript(WindowId, String),
 }

@@ -91,6 +91,8 @@ impl NativeWindow {
         let webview = webview::open(order, &setup, engine, sender)?;
         // Preparing gives the page a size, which a live page that is sized by its window would build on.
         if !is_live {
+            let (id, sender) = (order.window, sender.clone());
+            platform::watch_rolling_up(&window, move |is_rolled_up| sender.send(Message::RolledUp(id, is_rolled_up)));
             platform::prepare_to_show(&window);
         }
 

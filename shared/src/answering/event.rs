@@ -20,6 +20,8 @@ pub enum Event {
     /// Another window lies over it.
     Covered,
     Uncovered,
+    /// Whether only its window's title bar shows. Neither the focus nor a click undoes that.
+    RolledUp(bool),
     KeyDown(KeyPress),
     /// With the key's `code`.
     KeyUp(String),

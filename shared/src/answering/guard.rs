@@ -13,6 +13,7 @@ const HABIT_OVER_A_PICK: Millis = 3_000;
 pub(super) struct Guard {
     is_shown: bool,
     is_covered: bool,
+    is_rolled_up: bool,
     has_focus: bool,
     clicks_from: Millis,
     keys_from: Millis,
@@ -69,6 +70,12 @@ impl Guard {
 
     pub(super) fn uncover(&mut self, now: Millis) {
         if std::mem::take(&mut self.is_covered) {
+            self.restart(now);
+        }
+    }
+
+    pub(super) fn roll_up(&mut self, is_rolled_up: bool, now: Millis) {
+        if std::mem::replace(&mut self.is_rolled_up, is_rolled_up) != is_rolled_up {
             self.restart(now);
         }
     }
@@ -146,7 +153,7 @@ impl Guard {
     }
 
     fn is_in_view(&self) -> bool {
-        self.is_shown && !self.is_covered
+        self.is_shown && !self.is_covered && !self.is_rolled_up
     }
 
     pub(super) fn takes_keys(&self, now: Millis) -> bool {

@@ -96,6 +96,12 @@ impl Answering {
                 self.typing.refuse(|_| Hint::Covered);
             }
             Event::Uncovered => self.guard.uncover(now),
+            Event::RolledUp(is_rolled_up) => {
+                self.guard.roll_up(is_rolled_up, now);
+                if is_rolled_up {
+                    self.typing.refuse(Hint::Left);
+                }
+            }
             Event::KeyDown(press) => {
                 self.note_input(now);
                 self.on_key(&press, context, now);

@@ -114,11 +114,11 @@ pub enum ToPage {
         id: DialogId,
         result: PressResult,
     },
-    /// The reply to `Validate`.
     SiteNotSaved {
         id: DialogId,
         cause: String,
     },
+    /// The reply to `Validate`.
     Validated {
         id: DialogId,
         errors: Vec<FieldError>,
@@ -252,6 +252,8 @@ pub struct PastDialog {
     /// What was sent, or with `is_unsent`, what had been entered.
     pub draft: Draft,
     pub is_unsent: bool,
+    /// Some of that came after its caller had got the rest.
+    pub was_entered_later: bool,
     /// The answers that left it open.
     pub submissions: Vec<Answer>,
 }

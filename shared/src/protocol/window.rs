@@ -20,6 +20,9 @@ pub const SHOWN_EVENT: &str = "agent-interact-shown";
 /// The events that a page gets when another of our windows comes to lie over its own, and when none does any more.
 pub const COVERED_EVENT: &str = "agent-interact-covered";
 pub const UNCOVERED_EVENT: &str = "agent-interact-uncovered";
+/// The events that a page gets when only its window's title bar shows, and when the rest does again.
+pub const ROLLED_UP_EVENT: &str = "agent-interact-rolled-up";
+pub const UNROLLED_EVENT: &str = "agent-interact-unrolled";
 /// The event that a page gets when its window has the focus only because another of ours has closed.
 pub const HANDED_OVER_EVENT: &str = "agent-interact-handed-over";
 /// The event that a page gets when the host has died. It replies with `Keep` or `Leave`.

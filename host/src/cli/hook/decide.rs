@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use policy::{AskCause, DenyCause, Verdict};
+use shared::answer::Answer;
 use shared::dialog::Request;
 use shared::dialog::permission::Decision;
 
@@ -16,6 +17,8 @@ use crate::base::log::note;
 use crate::base::tokens;
 use crate::client::Client;
 use crate::permissions::{self, Caller, Permissions};
+
+const STALE: &str = "Its file changed after the call was shown to the person.";
 
 pub(super) fn by_rules_or_person(
     agent: Agent,
@@ -49,12 +52,32 @@ pub(super) fn by_rules_or_person(
         note(&warning.message);
     }
     Ok(match Decision::of(&answer) {
-        None => Outcome::Undecided,
-        Some(Decision::Allow { input, .. }) => Outcome::Allow { input, note: answer.note },
+        None => unanswered(&answer),
+        Some(Decision::Allow { input, .. }) => {
+            let note = answer.note.map(|note| format!("The person allowed this call, and added: {note}"));
+            let sentences: Vec<String> = note.into_iter().chain(answer.stale.then(|| STALE.to_owned())).collect();
+            Outcome::Allow { input, note: (!sentences.is_empty()).then(|| sentences.join("\n")) }
+        }
         Some(Decision::Deny { message, by, .. }) => {
             Outcome::Deny(message.unwrap_or_else(|| denial_text(&call.permission.tool, by).to_owned()))
         }
     })
+}
+
+/// The call goes back to the agent's own prompt, unless the model has something to learn. Only a denial can tell it.
+fn unanswered(answer: &Answer) -> Outcome {
+    let mut sentences = Vec::new();
+    if answer.stale {
+        sentences.push(format!("{STALE} Read it again, and then repeat the call if it still fits."));
+    }
+    if let Some(draft) = &answer.draft {
+        sentences.extend(draft.note.as_ref().map(|note| format!("The person had written: {note}")));
+        sentences.extend(draft.data.as_ref().map(|data| format!("They had changed its input to: {}", data["input"])));
+    }
+    if sentences.is_empty() {
+        return Outcome::Undecided;
+    }
+    Outcome::Deny(format!("This call was not allowed, and has not run.\n{}", sentences.join("\n")))
 }
 
 /// The denial, if a rule denies the call. This needs neither the settings nor a host.

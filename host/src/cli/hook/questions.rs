@@ -34,10 +34,15 @@ pub(super) fn ask(tool: &dyn QuestionTool, input: ToolInput, prompter: &Prompter
     Ok(Outcome::Allow { input: Some(tool.with_answers(input, answers)), note: None })
 }
 
-/// The note, and the paths of the attachments.
+/// The note and the paths of the attachments. With no press, all that the person had written.
 fn note_of(answer: &Answer) -> Option<String> {
-    let files = answer.attachments.iter().map(|file| format!("Attached: {}", file.path));
-    Some(answer.note.clone().into_iter().chain(files).collect::<Vec<_>>().join("\n")).filter(|note| !note.is_empty())
+    let (written, attachments) = match answer.draft.as_deref() {
+        Some(draft) => ([&draft.other, &draft.note], &draft.attachments),
+        None => ([&None, &answer.note], &answer.attachments),
+    };
+    let files = attachments.iter().map(|file| format!("Attached: {}", file.path));
+    let lines: Vec<String> = written.into_iter().flatten().cloned().chain(files).collect();
+    (!lines.is_empty()).then(|| lines.join("\n"))
 }
 
 /// For the model.

@@ -43,7 +43,12 @@ pub enum WaitEnd {
 
 impl Wait {
     pub async fn next(&mut self) -> Result<WaitUpdate, Error> {
-        self.updates.next().await.map_err(|error| self.service.explain(error))
+        match self.updates.next().await.map_err(|error| self.service.explain(error))? {
+            WaitUpdate::Answer(answer) if !answer.is_answered() => {
+                self.service.blocking(|service| WaitUpdate::Answer(service.with_unsent_selection(answer))).await
+            }
+            update => Ok(update),
+        }
     }
 
     pub async fn end(mut self) -> Result<WaitEnd, Error> {

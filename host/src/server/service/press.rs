@@ -6,7 +6,7 @@ use std::io;
 use std::sync::Arc;
 
 use serde_json::Value;
-use shared::answer::FieldError;
+use shared::answer::{Answer, FieldError};
 use shared::dialog::Press;
 use shared::dialog::permission::Decision;
 use shared::draft::{Draft, Secrets};
@@ -85,6 +85,15 @@ impl Service {
         let Decision::Allow { input: edited, .. } = Decision::of(&answer)? else { return None };
         permission.input = edited.unwrap_or(permission.input);
         Permissions::new(&self.callers.home(&record.caller_env)).denying_rules(&permission)
+    }
+
+    /// The broker, which gives a dialog's `draft`, has none of its data.
+    pub(super) fn with_unsent_selection(&self, mut answer: Box<Answer>) -> Box<Answer> {
+        let pointed_at = self.shown_or_ended(&answer.dialog_id).filter(|record| record.unsent.pointing.is_some());
+        if let Some(selection) = pointed_at.and_then(|record| self.selection(&record.screen(), &record.unsent)) {
+            answer.draft_mut().selection = Some(selection);
+        }
+        answer
     }
 
     fn selection(&self, screen: &Screen, draft: &Draft) -> Option<Value> {

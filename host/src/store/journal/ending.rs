@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use shared::answer::{Answer, Reason};
+use shared::answer::{Answer, Reason, Unsent};
 use shared::dialog::{Press, PressError};
 use shared::draft::{Draft, UploadedFile};
 use shared::item::Item;
@@ -14,20 +14,24 @@ use shared::pattern;
 use super::record::{End, Outcome, Record};
 use crate::base::time::Millis;
 
-const DRAFT_HINT: &str = "`draft` is what the person had entered and not sent: it is no answer, but do not make them \
-                          write it again.";
-
 impl Record {
     /// Ends it with no press. What had been entered comes back as the answer's `draft`, and stays in the history.
     pub fn end_unanswered(&mut self, mut outcome: Outcome, draft: &Draft, now: Millis) {
-        if let (Outcome::Answer(answer), Some(request)) = (&mut outcome, self.item.request()) {
-            answer.draft = request.unsent(draft, self.submissions.last(), self.language).map(Box::new);
-            if answer.draft.is_some() {
-                answer.add_hint(DRAFT_HINT);
-            }
-        }
         self.unsent = draft.clone();
+        if let (Outcome::Answer(answer), Some(unsent)) = (&mut outcome, self.unsent_as_answer()) {
+            *answer.draft_mut() = unsent;
+        }
         self.end_with(outcome, None, now);
+    }
+
+    pub(super) fn unsent_as_answer(&self) -> Option<Unsent> {
+        self.item.request()?.unsent(&self.unsent, self.submissions.last(), self.language)
+    }
+
+    /// All that was entered, if the person went on after its caller had got the `draft`.
+    pub(super) fn entered_later(&self) -> Option<Unsent> {
+        self.unsent_as_answer()
+            .filter(|unsent| self.answer().and_then(|answer| answer.draft.as_deref()) != Some(unsent))
     }
 
     /// The person cancels, with the note of `draft`, and lets the rest go.
@@ -61,7 +65,7 @@ impl Record {
         Ok(answer)
     }
 
-    /// Adds a submission, or ends it.
+    /// Adds a submission, or ends it. A yes that is stale, and cannot say so, is not given.
     pub fn take_answer(&mut self, mut answer: Answer, mut press: Press, now: Millis) {
         if answer.open {
             answer.seq = Some(self.last_seq());
@@ -70,6 +74,11 @@ impl Record {
         }
         let screen = self.screen();
         if let Some(button) = screen.button(&press.button) {
+            if answer.stale && button.is_bare_consent() {
+                let mut sent_back = Answer::cancelled(&self.id, Reason::User);
+                sent_back.mark_stale();
+                return self.end_unanswered(Outcome::Answer(Box::new(sent_back)), &press.draft, now);
+            }
             press.draft = screen.sent_by(button, &press.draft);
         }
         let press = answer.is_answered().then_some(press);

@@ -92,6 +92,7 @@ impl Record {
             source: self.source(),
             answer: self.answer().cloned(),
             error,
+            entered_later: self.entered_later(),
             submissions: self.submissions.clone(),
         }
     }
@@ -115,13 +116,17 @@ impl Record {
     /// All of it, for the inbox's history. `screen` is its own, prepared.
     pub fn past_dialog(&self, screen: Screen) -> PastDialog {
         let sent = self.sent();
-        let unsent = self
-            .item
-            .request()
-            .and_then(|request| request.unsent(&self.unsent, self.submissions.last(), self.language));
-        let is_unsent = unsent.is_some() && screen.in_words(&self.unsent) != screen.in_words(&sent);
+        let is_unsent = self.unsent_as_answer().is_some() && screen.in_words(&self.unsent) != screen.in_words(&sent);
         let draft = if is_unsent { self.unsent.clone() } else { sent };
-        PastDialog { line: self.history_line(), screen, draft, is_unsent, submissions: self.submissions.clone() }
+        let was_entered_later = self.entered_later().is_some();
+        PastDialog {
+            line: self.history_line(),
+            screen,
+            draft,
+            is_unsent,
+            was_entered_later,
+            submissions: self.submissions.clone(),
+        }
     }
 
     fn outcome_in_words(&self) -> String {

@@ -1,5 +1,7 @@
 //! AppKit and WKWebView.
 
+use std::time::Duration;
+
 use muda::{Menu, PredefinedMenuItem, Submenu};
 use tao::event_loop::EventLoop;
 use tao::platform::macos::{ActivationPolicy, EventLoopExtMacOS, WindowExtMacOS};
@@ -7,6 +9,7 @@ use tao::window::Window;
 use wry::{BackgroundThrottlingPolicy, WebView, WebViewBuilder, WebViewBuilderExtDarwin};
 
 use super::setup::WebViewSetup;
+use crate::focus::Activity;
 
 pub struct Engine {
     /// Without an Edit menu, the keys for copy and paste do nothing.
@@ -65,4 +68,16 @@ pub(super) fn make_visible(window: &Window, focus: bool) {
     let native = window.ns_window().cast::<objc2::runtime::AnyObject>();
     // SAFETY: `native` is the live NSWindow, this is the main thread, and the method takes and returns nothing.
     let () = unsafe { objc2::msg_send![native, orderFrontRegardless] };
+}
+
+#[expect(unsafe_code, reason = "tao does not tell of input to other programs")]
+pub fn activity() -> Activity {
+    const COMBINED_SESSION: i32 = 0;
+    const ANY_INPUT: u32 = u32::MAX;
+    #[link(name = "CoreGraphics", kind = "framework")]
+    unsafe extern "C" {
+        safe fn CGEventSourceSecondsSinceLastEventType(source_state: i32, event_type: u32) -> f64;
+    }
+    let seconds = CGEventSourceSecondsSinceLastEventType(COMBINED_SESSION, ANY_INPUT);
+    Activity { still_for: Duration::try_from_secs_f64(seconds).ok(), is_focus_free: false }
 }

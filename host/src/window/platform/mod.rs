@@ -9,6 +9,8 @@ mod portable;
 mod setup;
 #[cfg(windows)]
 mod windows;
+#[cfg(target_os = "linux")]
+mod x11;
 
 #[cfg(target_os = "linux")]
 pub use linux::*;
@@ -19,3 +21,5 @@ pub use portable::*;
 pub use setup::WebViewSetup;
 #[cfg(windows)]
 pub use windows::*;
+#[cfg(target_os = "linux")]
+pub use x11::{activity, watch_rolling_up};

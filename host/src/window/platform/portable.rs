@@ -47,6 +47,9 @@ pub fn content_size(window: &Window) -> Size {
     window.inner_size().to_logical(window.scale_factor())
 }
 
+/// These systems roll no window up, and one that is minimised loses the focus.
+pub fn watch_rolling_up(_window: &Window, _report: impl Fn(bool) + 'static) {}
+
 pub fn prepare_to_show(_window: &Window) {}
 
 pub fn show(window: &Window, corner: Point, size: Size, focus: bool) {

@@ -1,12 +1,17 @@
 //! Win32 and WebView2.
 
+use std::time::Duration;
+
 use tao::event_loop::EventLoop;
 use tao::platform::windows::WindowExtWindows;
 use tao::window::Window;
 use webview2_com::ProcessFailedEventHandler;
+use windows_sys::Win32::System::SystemInformation::GetTickCount;
+use windows_sys::Win32::UI::Input::KeyboardAndMouse::{GetLastInputInfo, LASTINPUTINFO};
 use wry::{WebContext, WebView, WebViewBuilder, WebViewBuilderExtWindows, WebViewExtWindows};
 
 use super::setup::WebViewSetup;
+use crate::focus::Activity;
 
 pub struct Engine {
     context: WebContext,
@@ -48,4 +53,13 @@ pub(super) fn make_visible(window: &Window, focus: bool) {
     if focus {
         window.set_focus();
     }
+}
+
+#[expect(unsafe_code, reason = "tao does not tell of input to other programs")]
+pub fn activity() -> Activity {
+    let mut last = LASTINPUTINFO { cbSize: size_of::<LASTINPUTINFO>() as u32, dwTime: 0 };
+    // SAFETY: `last` is valid, and gives its own size. `GetTickCount` has no preconditions.
+    let (is_known, now) = unsafe { (GetLastInputInfo(&mut last) != 0, GetTickCount()) };
+    let still_for = is_known.then(|| Duration::from_millis(now.wrapping_sub(last.dwTime).into()));
+    Activity { still_for, is_focus_free: false }
 }

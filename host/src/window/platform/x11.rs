@@ -1,0 +1,83 @@
+//! What only the X server can tell, and GTK does not ask it.
+
+use std::time::Duration;
+
+use gtk::prelude::*;
+use tao::platform::unix::WindowExtUnix;
+use tao::window::Window;
+use x11rb::connection::Connection;
+use x11rb::protocol::screensaver::ConnectionExt as _;
+use x11rb::protocol::xproto::{self, AtomEnum, ConnectionExt as _};
+use x11rb::rust_connection::RustConnection;
+
+use crate::focus::Activity;
+
+const WINDOW_STATE: &str = "_NET_WM_STATE";
+
+thread_local! {
+    static SERVER: Option<Server> = Server::connect();
+}
+
+struct Server {
+    connection: RustConnection,
+    root: xproto::Window,
+}
+
+impl Server {
+    fn connect() -> Option<Self> {
+        let (connection, screen) = x11rb::connect(None).ok()?;
+        let root = connection.setup().roots.get(screen)?.root;
+        Some(Self { connection, root })
+    }
+
+    fn atom(&self, name: &str) -> Option<xproto::Atom> {
+        Some(self.connection.intern_atom(false, name.as_bytes()).ok()?.reply().ok()?.atom)
+    }
+
+    /// A list of atoms or windows. None if it is not set.
+    fn property(&self, window: xproto::Window, name: &str) -> Option<Vec<u32>> {
+        let asked = self.connection.get_property(false, window, self.atom(name)?, AtomEnum::ANY, 0, u32::MAX);
+        Some(asked.ok()?.reply().ok()?.value32()?.collect())
+    }
+
+    fn still_for(&self) -> Option<Duration> {
+        let info = self.connection.screensaver_query_info(self.root).ok()?.reply().ok()?;
+        Some(Duration::from_millis(info.ms_since_user_input.into()))
+    }
+
+    fn activity(&self) -> Activity {
+        let has_manager = self.property(self.root, "_NET_SUPPORTING_WM_CHECK").is_some();
+        let active = self.property(self.root, "_NET_ACTIVE_WINDOW").unwrap_or_default();
+        let is_focus_free = has_manager && active.iter().all(|window| *window == x11rb::NONE);
+        Activity { still_for: self.still_for(), is_focus_free }
+    }
+
+    fn is_rolled_up(&self, window: xproto::Window) -> bool {
+        let states = self.property(window, WINDOW_STATE).unwrap_or_default();
+        ["_NET_WM_STATE_SHADED", "_NET_WM_STATE_HIDDEN"]
+            .into_iter()
+            .any(|state| self.atom(state).is_some_and(|state| states.contains(&state)))
+    }
+}
+
+/// Under Wayland, the X server sees neither the keys nor the windows of most programs.
+pub fn activity() -> Activity {
+    if std::env::var_os("WAYLAND_DISPLAY").is_some_and(|display| !display.is_empty()) {
+        return Activity::default();
+    }
+    SERVER.with(|server| server.as_ref().map(Server::activity)).unwrap_or_default()
+}
+
+/// A window that is rolled up to its title bar keeps the focus.
+pub fn watch_rolling_up(window: &Window, report: impl Fn(bool) + 'static) {
+    window.gtk_window().add_events(gtk::gdk::EventMask::PROPERTY_CHANGE_MASK);
+    window.gtk_window().connect_property_notify_event(move |window, event| {
+        if event.atom().name() == WINDOW_STATE
+            && let Some(surface) = window.window().and_downcast::<gdkx11::X11Window>()
+        {
+            let id = surface.xid() as xproto::Window;
+            report(SERVER.with(|server| server.as_ref().is_some_and(|server| server.is_rolled_up(id))));
+        }
+        gtk::glib::Propagation::Proceed
+    });
+}
