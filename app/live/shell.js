@@ -13,6 +13,8 @@ const OFFER_WIDTH = 460;
 const AIM_PIXELS = 8;
 /** A page that tries more addresses than this is no longer listened to. */
 const HELD_ORIGINS = 50;
+/** A page has this long to say what was typed into it, before it is loaded again. */
+const LEAVE_MS = 1000;
 
 const native = window.nativeWindow;
 const secret = location.hash.slice(1);
@@ -39,6 +41,10 @@ const counts = { sent: 0, seq: 0, handled: 0, reloads: 0 };
 const held = { sites: /** @type {string[]} */ ([]), origins: new Set(), layout: "", since: 0, travel: [0, 0] };
 /** @type {{holes: number[][], solids: number[][]}} Where clicks go through the page. */
 let through = { holes: [], solids: [] };
+/** @type {number | undefined} The timer of a page that has been told to leave. */
+let leaving;
+/** @type {Typed} For the page that is loading. */
+let typed = [];
 let listening = false;
 let sized = false;
 
@@ -116,7 +122,8 @@ function onAllowed(error) {
     element("sites").textContent = error;
     [element("held").hidden, element("allow").hidden, element("always").hidden] = [false, true, true];
   }
-  loadPage();
+  toPage({ kind: "leave" });
+  leaving = setTimeout(loadPage, LEAVE_MS);
 }
 
 /** @param {boolean} on */
@@ -134,7 +141,9 @@ function focusPage() {
 }
 
 function loadPage() {
-  if (!welcome) return;
+  clearTimeout(leaving);
+  leaving = undefined;
+  if (!welcome || stage.hidden) return;
   const fresh = document.createElement("iframe");
   fresh.setAttribute("sandbox", "allow-scripts allow-forms allow-pointer-lock");
   fresh.title = welcome.title;
@@ -164,7 +173,13 @@ function fromPage(message) {
       listening = true;
       layOut(false);
       for (const line of inbox) toPage({ kind: "line", ...line });
+      toPage({ kind: "typed", typed: typed.splice(0) });
       focusPage();
+      break;
+    case "typed":
+      if (leaving === undefined || !Array.isArray(message.typed)) break;
+      typed = message.typed;
+      loadPage();
       break;
     case "say": {
       const { id, json } = message;

@@ -44,7 +44,11 @@ declare var nimble: Nimble;
 declare var nativeWindow: { movable: boolean; passThrough: boolean } | undefined;
 declare var ipc: { postMessage(text: string): void };
 
+/** The name and the text of each field that was typed into. */
+type Typed = [string, string][];
+
 type ToShell =
+  | { kind: "typed"; typed: Typed }
   | { kind: "hello" }
   | { kind: "say"; id: number; wakes: boolean; json: string }
   | { kind: "handled"; seq: number }
@@ -54,6 +58,8 @@ type ToShell =
   | { kind: "passThrough"; holes: Box[]; solids: Box[] };
 
 type ToRuntime =
+  | { kind: "leave" }
+  | { kind: "typed"; typed: Typed }
   | { kind: "line"; seq: number; payload: unknown }
   | { kind: "said"; id: number; error: string | null }
   | { kind: "pose"; scale: number; fullscreen: boolean };

@@ -8,6 +8,9 @@ use crate::live::LiveWindow;
 use crate::screen::{Manner, Screen};
 use crate::words::Language;
 
+/// Of JSON.
+const LIGHT_BYTES: usize = 128 * 1024;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Item {
@@ -91,6 +94,11 @@ impl Item {
             Self::Dialog(request) | Self::Job(request) => request.timeout_ms(),
             Self::Window(window) => window.lifespan.seconds_as_ms(),
         }
+    }
+
+    /// Whether saving or drawing it could hold up another dialog.
+    pub fn is_heavy(&self) -> bool {
+        serde_json::to_writer(vec![0; LIGHT_BYTES].as_mut_slice(), self).is_err()
     }
 
     /// The language that the caller wrote in.

@@ -6,6 +6,7 @@
 pub mod answer;
 pub mod answering;
 pub mod check;
+pub mod chunks;
 pub mod dialog;
 pub mod draft;
 pub mod examples;

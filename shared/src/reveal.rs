@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::words::{Words, fill};
 
 /// A run of blanks this long can push the rest of a line out of sight.
-pub(crate) const MANY_BLANKS: usize = 24;
+const MANY_BLANKS: usize = 24;
 const MANY_LINE_BREAKS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,7 +90,14 @@ pub fn bracketed(text: &str, words: &Words) -> String {
 
 /// Whether `reveal` would mark anything.
 pub fn hides_something(text: &str) -> bool {
-    reveal(text).iter().any(|piece| !matches!(piece, Piece::Plain(_)))
+    let mut blank_runs = text.split(|letter| !is_blank(letter)).filter(|run| run.len() >= MANY_LINE_BREAKS);
+    has_hidden_character(text) || blank_runs.any(|run| mark_for_blanks(run).is_some())
+}
+
+pub(crate) fn has_hidden_character(text: &str) -> bool {
+    let is_printable_ascii = text.bytes().all(|byte| (b' '..=b'~').contains(&byte));
+    let mut with_previous = [' '].into_iter().chain(text.chars()).zip(text.chars());
+    !is_printable_ascii && with_previous.any(|(previous, letter)| is_hidden(letter) && !joins_emoji(previous, letter))
 }
 
 /// How a hidden character is written out: `\r`, `U+202E`.

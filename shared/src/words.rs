@@ -226,6 +226,7 @@ words! {
     hidden_characters: "This holds invisible characters or long blank runs. They are marked below.",
         "内容含有不可见字符或大段空白，已在下方标出。";
     blanks: "{} blanks", "{} 个空白";
+    log_cut: "{} earlier bytes are not shown", "前面的 {} 字节未显示";
     line_breaks: "{} line breaks", "{} 个换行";
     changed: "The choices have changed. Look again before you answer.", "选项已更改，请重新查看后再答复。";
     stale: "A file has changed since this was shown. What you see here is out of date.",

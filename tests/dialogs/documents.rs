@@ -79,11 +79,13 @@ fn unchanged_lines_unfold_and_a_long_diff_is_drawn_and_coloured_as_it_scrolls() 
     let machine = Machine::new();
     let browser = Browser::paired(&machine);
     let lines = |range: std::ops::Range<u32>| range.map(|line| format!("let v{line} = 1;\n")).collect::<String>();
-    browser
-        .ask(&machine, &custom(json!([{"kind": "diff", "old": lines(0..50), "new": lines(0..2_000), "path": "a.rs"}])));
+    browser.ask(
+        &machine,
+        &custom(json!([{"kind": "diff", "old": lines(0..500), "new": lines(0..2_000), "path": "a.rs"}])),
+    );
     let drawn = browser.each(".line", "1").as_array().unwrap().len();
     assert!((1..400).contains(&drawn) && !browser.has("[data-line='1']"));
-    browser.see(".diff summary", "47 unchanged lines");
+    browser.see(".diff summary", "497 unchanged lines");
     browser.click(".diff summary");
     browser.see("[data-line='1']", "let v0 = 1;");
     browser.run("document.querySelector('.body').scrollTop = 1e7");

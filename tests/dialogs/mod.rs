@@ -6,6 +6,7 @@ mod charts;
 mod data;
 mod documents;
 mod every_kind;
+mod heavy;
 mod inputs;
 mod keys;
 mod nodes;

@@ -55,7 +55,7 @@ fn a_damaged_record_is_set_aside_a_later_one_is_left_and_the_rest_load() {
     machine.kill_host();
     let file = |id: &str| format!("home/journal/open/{id}.json");
     machine.write(&file(&damaged), &machine.read(&file(&damaged))[..60]);
-    machine.write(&file(&later), r#"{"version":2}"#);
+    machine.write(&file(&later), r#"{"version":3}"#);
     machine.write(&format!("home/journal/drafts/{good}.json"), [0; 16]);
     machine.json(&["start"]);
     assert_eq!(titles(machine.json(&["list"])), ["Good"]);

@@ -79,7 +79,7 @@ fn an_id_that_is_a_path_is_refused_and_reaches_no_file() {
 type Change = fn(&mut Value);
 
 const NEW_VERSION_OR_KIND: [Change; 2] =
-    [|record| record["version"] = json!(2), |record| record["request"]["content"][0]["kind"] = json!("hologram")];
+    [|record| record["version"] = json!(3), |record| record["request"]["content"][0]["kind"] = json!("hologram")];
 const NEW_KEYS: [Change; 2] =
     [|record| record["priority"] = json!("high"), |record| record["request"]["content"][0]["glow"] = json!(true)];
 

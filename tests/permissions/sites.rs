@@ -92,6 +92,45 @@ fn a_live_page_is_held_until_its_site_is_allowed_for_that_window_or_for_good() {
 }
 
 #[test]
+fn no_connection_is_even_made_ready_in_a_window_or_in_a_tab() {
+    let page = |held: &Site, allowed: &Site| {
+        let (held, allowed) = (&held.name, &allowed.name);
+        format!(
+            "<link rel=preconnect href='https://{held}'><link rel=prefetch href='https://{held}'>\
+             <script>if (!nimble.history().length) nimble.sendMessage(false, 'leaving').then(() => location = 'https://{held}/');
+             else fetch('https://{allowed}/').catch(() => {{}})</script>"
+        )
+    };
+    let [held, allowed] = [Site::new(), Site::new()];
+    let desktop = Desktop::new();
+    desktop.write("home/config.toml", format!("allowed_sites = ['{}']", allowed.name));
+    desktop.live(&page(&held, &allowed), "Eager");
+    until("the page to have come back", || allowed.was_reached());
+    assert!(!held.was_reached(), "in a window");
+
+    let (machine, allowed) = (Machine::new(), Site::new());
+    machine.write("home/config.toml", format!("allowed_sites = ['{}']", allowed.name));
+    let browser = Browser::paired(&machine);
+    machine.live(&page(&held, &allowed), "Eager").open_in(&browser);
+    until("the page to have come back", || allowed.was_reached());
+    assert!(!held.was_reached(), "in a tab");
+}
+
+#[test]
+fn what_was_typed_into_a_page_is_still_there_once_a_site_is_allowed() {
+    let machine = Machine::new();
+    let browser = Browser::paired(&machine);
+    let site = Site::new();
+    let live = machine.live(&format!("<input name=title><textarea name=idea></textarea>{}", site.page()), "Notes");
+    live.open_in(&browser);
+    browser.fill("idea", "half a thought");
+    browser.leave_page();
+    click_until_reached(&browser, "#allow", &site);
+    browser.enter_page();
+    until("the text", || browser.each("input, textarea", "element.value") == json!(["", "half a thought"]));
+}
+
+#[test]
 fn in_a_window_a_page_reaches_only_the_allowed_sites() {
     let desktop = Desktop::new();
     let [allowed, other] = [Site::new(), Site::new()];

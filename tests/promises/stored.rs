@@ -24,13 +24,47 @@ fn saved(user: &Upgraded, folder: &str, id: &str) -> Value {
 
 /// The same file as the release wrote it, but for the null `y` of a brushed range: every release reads that as absent.
 fn original(user: &Upgraded, folder: &str, id: &str) -> Value {
-    serde_json::from_str(&user.text(&format!("home/journal/{folder}/{id}.json")).replace(r#"],"y":null}"#, "]}"))
-        .unwrap()
+    let text = user.text(&format!("home/journal/{folder}/{id}.json")).replace(r#"],"y":null}"#, "]}");
+    in_first_format(serde_json::from_str(&text).unwrap())
 }
 
-/// A record without the keys that later releases may add.
+/// As version 1 has them.
+fn lines_of(stretches: &Value) -> Value {
+    let mut lines = Vec::new();
+    for stretch in stretches.as_array().unwrap() {
+        if !lines.is_empty() || stretch["caption"] != "" {
+            lines.push(json!({"kind": "gap", "pieces": stretch["caption"]}));
+        }
+        let [mut old, mut new] = [0, 1].map(|side| stretch["starts"][side].as_u64());
+        let next = |number: &mut Option<u64>| std::mem::replace(number, number.map(|number| number + 1));
+        for (sign, code) in stretch["text"].as_str().unwrap().lines().map(|line| line.split_at(1)) {
+            let mut line = match sign {
+                "+" => json!({"kind": "added", "number": next(&mut new), "pieces": code}),
+                "-" => json!({"kind": "removed", "number": next(&mut old), "pieces": code}),
+                _ => json!({"kind": "same", "number": next(&mut new), "old": next(&mut old), "pieces": code}),
+            };
+            line.as_object_mut().unwrap().retain(|_, value| !value.is_null());
+            lines.push(line);
+        }
+    }
+    lines.into()
+}
+
+/// A record without the keys that later releases may add, and with its migrations undone.
 fn in_first_format(mut record: Value) -> Value {
     record.as_object_mut().unwrap().remove("kind");
+    record["version"] = json!(1);
+    for file in record.pointer_mut("/request/case/subject/files").and_then(Value::as_array_mut).into_iter().flatten() {
+        if let Some(stretches) = file.as_object_mut().unwrap().remove("stretches") {
+            file["lines"] = lines_of(&stretches);
+            continue;
+        }
+        // Which words have changed is now worked out as they are shown.
+        for line in file["lines"].as_array_mut().unwrap() {
+            let pieces = line["pieces"].as_array().unwrap().iter().map(|piece| piece[0].as_str().unwrap());
+            line["pieces"] = pieces.collect::<String>().into();
+        }
+    }
     record
 }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use shared::dialog::Press;
 use shared::id::DialogId;
-use shared::prepare::{self, Effort};
+use shared::prepare;
 use shared::words::Language;
 use shared::{intake, patch, pattern};
 
@@ -109,7 +109,7 @@ pub fn requests() -> String {
             let press = Press { button: button.id.clone(), ..Press::default() };
             let _ = request.answer(&DialogId::new(0, 0), &press, Language::En, &pattern::matches);
         }
-        prepare::screen(&mut screen, Effort::Quick, &prepare::inline_data);
+        prepare::screen(&mut screen, &prepare::inline_data);
         serde_json::from_value::<shared::screen::Screen>(json!(screen)).expect("the page could not read it");
         true
     })
@@ -147,7 +147,7 @@ pub fn patches() -> String {
             .unwrap()
             .request
             .screen(Language::En);
-        prepare::screen(&mut screen, Effort::Quick, &prepare::inline_data);
+        prepare::screen(&mut screen, &prepare::inline_data);
         if whole.flaw.is_some() {
             return false;
         }
@@ -159,7 +159,7 @@ pub fn patches() -> String {
                     .files
                     .iter()
                     .flat_map(|file| &file.hunks)
-                    .map(|hunk| hunk.lines.join("\n").replace('\r', ""))
+                    .map(|hunk| hunk.lines.iter().collect::<Vec<_>>().join("\n").replace('\r', ""))
                     .collect::<Vec<_>>()
             };
             let kept = patch::read(&accepted).map(|again| hunks(&again)).unwrap_or_default();

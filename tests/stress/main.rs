@@ -6,6 +6,7 @@ mod crowds;
 mod dev_server;
 mod displays;
 mod fuzz;
+mod heavy;
 mod kills;
 mod person;
 #[allow(dead_code, unused_imports, reason = "it is shared with the tests")]
@@ -24,11 +25,12 @@ impl Dice {
 
 fn main() {
     type Run = (&'static str, fn() -> String);
-    let runs: [Run; 13] = [
+    let runs: [Run; 14] = [
         ("callers", crowds::callers),
         ("dialogs", crowds::dialogs),
         ("history", crowds::history),
         ("slow-clients", crowds::slow_clients),
+        ("heavy", heavy::requests),
         ("kills", kills::kills),
         ("windows", displays::windows),
         ("bursts", displays::bursts),

@@ -2,6 +2,7 @@
 
 mod browser;
 mod desktop;
+mod heavy;
 mod http;
 mod live;
 mod machine;
@@ -14,6 +15,7 @@ pub mod waiting;
 
 pub use browser::{Browser, key};
 pub use desktop::{Desktop, Input};
+pub use heavy::HEAVY_REQUESTS;
 pub use http::Api;
 pub use live::Live;
 pub use machine::Machine;

@@ -15,7 +15,9 @@ impl PageSocket {
     /// Connects, and sends the first message. None if no host answers.
     pub fn greet(machine: &Machine, greeting: &Value) -> Option<Self> {
         let address: Value = serde_json::from_str(&machine.read("home/host.json")).ok()?;
-        let (socket, _) = tungstenite::connect(format!("ws://127.0.0.1:{}/api/page", address["port"])).ok()?;
+        let config = tungstenite::protocol::WebSocketConfig::default().max_frame_size(None);
+        let url = format!("ws://127.0.0.1:{}/api/page", address["port"]);
+        let (socket, _) = tungstenite::client::connect_with_config(url, Some(config), 0).ok()?;
         if let MaybeTlsStream::Plain(stream) = socket.get_ref() {
             stream.set_read_timeout(Some(TIMEOUT)).ok()?;
         }

@@ -1,6 +1,6 @@
 // Runs first in an agent's page, and gives it `nimble`. It holds no secret, and talks only to the shell.
 // The host joins this folder's files into one function, so their names stay out of the page's way.
-/* global makeConsole, makeLayout, prepareScripts, superviseScripts */
+/* global makeConsole, makeLayout, prepareScripts, readTyped, restoreTyped, superviseScripts */
 /* exported install */
 
 /** @param {ToShell} message */
@@ -70,11 +70,13 @@ function install(start) {
     if (event.source !== parent) return;
     event.stopImmediatePropagation();
     const message = /** @type {ToRuntime} */ (event.data);
+    if (message.kind === "leave") return toShell({ kind: "typed", typed: readTyped() });
+    if (message.kind === "typed") return restoreTyped(message.typed);
     if (message.kind !== "pose") return hear(message);
     if (message.scale !== pose.scale) forget();
     [pose.scale, pose.fullscreen] = [message.scale, message.fullscreen];
   });
-  // No content policy governs WebRTC, which could reach the local network.
+  // WebRTC could reach the local network, and not every browser lets the host forbid it.
   for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection"]) Reflect.deleteProperty(window, name);
   shimStorage();
   prepareScripts(start);

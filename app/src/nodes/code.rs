@@ -6,22 +6,21 @@ use shared::widget::ColouredCode;
 
 use crate::dom::icon::{self, icon};
 use crate::dom::{self, clipboard};
-use crate::parts::Wording;
+use crate::parts::LazyHtml;
 use crate::state::DialogState;
 
 /// How long the button says whether it has copied.
 const RESULT_MILLISECONDS: f64 = 1500.0;
 
 pub fn code(code: Memo<ColouredCode>) -> AnyView {
-    let wording = Wording::current();
-    let coloured = move || code.with(|code| wording.coloured(&code.value, &code.spans));
+    let html = LazyHtml::new(Memo::new(move |_| code.read().rendered.clone()));
     view! {
         <figure class="code">
             <figcaption>
                 <span>{dom::live(move || code.read().language.clone())}</span>
                 {copy_button(code)}
             </figcaption>
-            <pre tabindex="0"><code>{dom::live(coloured)}</code></pre>
+            <div node_ref=html.root></div>
         </figure>
     }
     .into_any()

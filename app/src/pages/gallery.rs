@@ -43,7 +43,7 @@ fn example(name: &'static str, json: &str) -> AnyView {
     };
     let language = request.language().unwrap_or_default();
     let mut screen = request.screen(language);
-    prepare::screen(&mut screen, prepare::Effort::Thorough(Box::new(|| true)), &prepare::inline_data);
+    prepare::screen(&mut screen, &prepare::inline_data);
     let style = format!("--width: {}px", screen.width);
 
     let printed = RwSignal::new(String::new());
@@ -55,7 +55,7 @@ fn example(name: &'static str, json: &str) -> AnyView {
         }
         true
     });
-    let dialog = DialogState::new(ShownDialog::unasked(screen), Sender { send, connected: true.into() });
+    let dialog = DialogState::new(ShownDialog::unasked(screen.into()), Sender { send, connected: true.into() });
     shown_dialog.set_value(Some(dialog));
 
     let mut options = FrameOptions::in_browser();

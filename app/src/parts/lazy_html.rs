@@ -1,23 +1,24 @@
-//! HTML that the host has rendered. A long diff is drawn piece by piece, as it comes near the screen.
+//! HTML that the host has rendered. A long text is fetched part by part, as it comes near the screen.
 
 use std::sync::Arc;
 
 use leptos::html::Div;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use send_wrapper::SendWrapper;
+use shared::protocol::page::PARTS_PATH;
 use shared::widget::Rendered;
 use wasm_bindgen::closure::Closure;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Element, IntersectionObserver, IntersectionObserverEntry, IntersectionObserverInit};
 
-use crate::dom;
+use crate::dom::{self, http};
+use crate::state::{DialogState, Notice};
 
-/// Lines that are drawn straight away, since a window that is still hidden observes nothing.
-const FIRST_LINES: usize = 70;
-/// Within so many pixels of the screen, things are drawn.
-pub const DRAW_DISTANCE: u32 = 900;
-/// What keeps the room of lines, files or hunks until they are drawn.
-pub const UNDRAWN: &str = "[data-block]:empty, [data-part]";
+/// What keeps the room of a part until it is drawn.
+pub const UNDRAWN: &str = "[data-part]";
+/// A part that is this near to the screen is fetched.
+const DRAW_MARGIN: &str = "2000px 0px";
 
 #[derive(Clone, Copy)]
 pub struct LazyHtml {
@@ -25,12 +26,12 @@ pub struct LazyHtml {
     pub root: NodeRef<Div>,
     /// Whether a diff is side by side.
     pub split: RwSignal<bool>,
-    /// Fires when lines have been drawn.
-    pub lines_drawn: Trigger,
-    /// Fires when files or hunks have been drawn.
-    pub parts_drawn: Trigger,
-    rendered: Memo<Arc<Rendered>>,
+    /// Fires when more has been drawn.
+    pub drawn: Trigger,
+    dialog: DialogState,
     observer: StoredValue<Option<IntersectionObserver>, LocalStorage>,
+    /// Parts are fetched one at a time, so that none is asked for that the person has scrolled past.
+    is_fetching: StoredValue<bool>,
 }
 
 impl LazyHtml {
@@ -38,21 +39,26 @@ impl LazyHtml {
         let html = Self {
             root: NodeRef::new(),
             split: RwSignal::new(rendered.read_untracked().split == Some(true)),
-            lines_drawn: Trigger::new(),
-            parts_drawn: Trigger::new(),
-            rendered,
+            drawn: Trigger::new(),
+            dialog: DialogState::current(),
             observer: StoredValue::new_local(None),
+            is_fetching: StoredValue::new(false),
         };
-        let outline = Memo::new(move |_| rendered.read().html.clone());
         // Before the frame's own effects, which measure it.
         StoredValue::new_local(RenderEffect::new(move |_| {
-            let outline = outline.get();
+            let rendered = rendered.get();
             if let Some(root) = html.root.get() {
-                html.lay_out(&root, &outline);
+                root.set_inner_html(&rendered.html);
+                let _ = root.toggle_attribute_with_force("data-tall", rendered.is_tall);
+                html.start_observer(&root);
+                html.on_drawn(&root);
             }
         }));
-        // New colours change only the blocks. One where the person is writing or selecting is left alone.
-        Effect::watch(move || rendered.track(), move |(), _, _| html.redraw(|block| !is_in_use(block)), false);
+        dom::effect(move || {
+            if html.dialog.is_connected() {
+                html.draw_nearest();
+            }
+        });
         html
     }
 
@@ -61,91 +67,98 @@ impl LazyHtml {
     }
 
     pub fn toggle_split(self) {
+        let Some(root) = self.element() else { return };
         self.split.set(!self.split.get_untracked());
-        self.redraw(|_| true);
-    }
-
-    /// Draws a block or a part. Returns false for any other element, or if it has been drawn.
-    pub fn draw(self, placeholder: &Element) -> bool {
-        if dom::is(placeholder, "[data-block]:empty") {
-            let is_drawn = self.fill_block(placeholder);
-            if is_drawn {
-                self.lines_drawn.notify();
-            }
-            return is_drawn;
+        for duplicate in dom::all(&root, ".duplicate") {
+            duplicate.remove();
         }
-        let Some(html) = self.html_named_by(placeholder, "data-part") else { return false };
-        let Some(parent) = placeholder.parent_element() else { return false };
+        self.on_drawn(&root);
+    }
+
+    /// Fetches a placeholder's part, and then runs `then` with whether that went well.
+    pub fn draw(self, placeholder: Element, then: Box<dyn FnOnce(bool)>) {
+        let name = placeholder.get_attribute("data-part").unwrap_or_default();
+        let path = format!("{PARTS_PATH}/{}/{name}", *self.dialog.id.read_value());
+        spawn_local(async move {
+            let html = match http::post(&path, &JsValue::NULL).await {
+                Ok(response) => http::text(&response).await,
+                Err(_) => None,
+            };
+            if self.element().is_none() {
+                return;
+            }
+            // A patch may have put another text in its place meanwhile.
+            let has_failed = html.is_none() && placeholder.is_connected();
+            if has_failed && untrack(|| self.dialog.is_connected()) {
+                self.dialog.notify(Notice::Failed(self.dialog.words().data_failed.to_owned()));
+            }
+            self.replace(&placeholder, html);
+            then(!has_failed);
+        });
+    }
+
+    /// What is on screen stays where it is, and so does a body that is scrolled to its end.
+    fn replace(self, placeholder: &Element, html: Option<String>) -> Option<()> {
+        let (html, parent, body) = (html?, placeholder.parent_element()?, dom::closest(placeholder, ".body")?);
+        let pixels_below = body.scroll_height() - body.scroll_top();
+        let is_above = placeholder.get_bounding_client_rect().bottom() < body.get_bounding_client_rect().top();
+        let is_at_end = body.scroll_top() > 0 && pixels_below <= body.client_height() + 1;
         placeholder.set_outer_html(&html);
-        self.observe_undrawn(&parent);
-        true
+        self.on_drawn(&parent);
+        if is_above || is_at_end {
+            body.set_scroll_top(body.scroll_height() - pixels_below);
+        }
+        Some(())
     }
 
-    fn html_named_by(self, element: &Element, attribute: &str) -> Option<String> {
-        let index = dom::number_attribute(element, attribute)?;
-        self.rendered.try_get_untracked()?.blocks.get(index).cloned()
+    fn draw_nearest(self) {
+        let Some(root) = self.element().filter(|_| !self.is_fetching.get_value()) else { return };
+        let near = dom::all(&root, "[data-near]");
+        let in_view = near.iter().find(|part| part.get_bounding_client_rect().bottom() > 0.0);
+        let Some(nearest) = in_view.or(near.last()) else { return };
+        self.is_fetching.set_value(true);
+        let go_on = move |is_drawn| {
+            self.is_fetching.set_value(false);
+            if is_drawn {
+                self.draw_nearest();
+            }
+        };
+        self.draw(nearest.clone(), Box::new(go_on));
     }
 
-    fn fill_block(self, block: &Element) -> bool {
-        let Some(html) = self.html_named_by(block, "data-block") else { return false };
-        block.set_inner_html(&html);
+    fn on_drawn(self, within: &Element) {
         if self.split.get_untracked() {
-            for line in dom::all(block, "[data-kind=same]") {
+            for line in dom::all(within, "[data-kind=same]:not(.duplicate, .duplicate + *)") {
                 let _ = repeat_in_old_column(&line);
             }
         }
-        true
-    }
-
-    fn observe_undrawn(self, within: &Element) {
         if let Some(observer) = self.observer.get_value() {
             for placeholder in dom::all(within, UNDRAWN) {
                 observer.observe(&placeholder);
             }
         }
-        self.parts_drawn.notify();
-        self.lines_drawn.notify();
-    }
-
-    fn lay_out(self, root: &Element, outline: &str) {
-        root.set_inner_html(outline);
-        self.start_observer(root);
-        let mut lines = 0;
-        for block in dom::all(root, "[data-block]:not(details *)") {
-            if lines >= FIRST_LINES {
-                break;
-            }
-            self.fill_block(&block);
-            lines += dom::number_attribute(&block, "data-lines").unwrap_or(0);
-        }
-        self.observe_undrawn(root);
+        self.drawn.notify();
     }
 
     fn start_observer(self, root: &Element) {
-        let draw_near = Closure::<dyn Fn(_)>::new(move |entries: Vec<IntersectionObserverEntry>| {
-            for entry in entries.iter().filter(|entry| entry.is_intersecting()) {
-                self.draw(&entry.target());
+        if dom::find(root, UNDRAWN).is_none() {
+            return;
+        }
+        let mark_near = Closure::<dyn Fn(_)>::new(move |entries: Vec<IntersectionObserverEntry>| {
+            for entry in entries {
+                let _ = entry.target().toggle_attribute_with_force("data-near", entry.is_intersecting());
             }
+            self.draw_nearest();
         });
         let options = IntersectionObserverInit::new();
         options.set_root(dom::closest(root, ".body").as_ref());
-        options.set_root_margin(&format!("{DRAW_DISTANCE}px 0px"));
-        let callback = draw_near.into_js_value();
+        options.set_root_margin(DRAW_MARGIN);
+        let callback = mark_near.into_js_value();
         if let Ok(observer) = IntersectionObserver::new_with_options(callback.unchecked_ref(), &options) {
             self.observer.set_value(Some(observer.clone()));
             let observer = SendWrapper::new(observer);
             on_cleanup(move || observer.disconnect());
         }
-    }
-
-    fn redraw(self, may_change: fn(&Element) -> bool) {
-        let Some(root) = self.element() else { return };
-        for block in dom::all(&root, "[data-block]:not(:empty)") {
-            if may_change(&block) {
-                self.fill_block(&block);
-            }
-        }
-        self.lines_drawn.notify();
     }
 }
 
@@ -154,10 +167,4 @@ fn repeat_in_old_column(line: &Element) -> Result<(), JsValue> {
     let duplicate: Element = line.clone_node_with_deep(true)?.unchecked_into();
     duplicate.set_class_name("line duplicate");
     line.before_with_node_1(&duplicate)
-}
-
-fn is_in_use(block: &Element) -> bool {
-    let is_selected = dom::text_selection()
-        .is_some_and(|selection| selection.contains_node_with_allow_partial_containment(block, true) == Ok(true));
-    is_selected || dom::is(block, ":focus-within")
 }

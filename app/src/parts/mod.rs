@@ -9,7 +9,7 @@ mod tools;
 mod wording;
 
 pub use file_list::{Chooser, file_list};
-pub use lazy_html::{DRAW_DISTANCE, LazyHtml, UNDRAWN};
+pub use lazy_html::{LazyHtml, UNDRAWN};
 pub use messages::{alert_box, status_line};
 pub use search::has_every_word;
 pub use table::{sortable_heading, table};

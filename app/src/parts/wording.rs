@@ -1,15 +1,15 @@
 //! A caller's text as a view. It always goes in as text, never as markup.
 
 use leptos::prelude::*;
+use shared::chunks::{self, CHUNK_BYTES};
 use shared::reveal::{self, Piece, Written};
 use shared::screen::Manner;
-use shared::widget::Span;
 use shared::words::Words;
 
 use crate::state::DialogState;
 
-/// With more marks than this, each is written as plain text: an element apiece would freeze the page.
-const MOST_MARKS: usize = 2_000;
+/// In a longer text, each mark is written as plain text: an element apiece could freeze the page.
+const MOST_MARKED_BYTES: usize = 32 * 1024;
 
 /// How the current dialog shows a caller's text.
 #[derive(Clone, Copy)]
@@ -25,10 +25,15 @@ impl Wording {
     }
 
     pub fn view(self, text: &str) -> AnyView {
-        match self.marks {
-            Some(words) => revealed(text, words),
-            None => text.to_owned().into_any(),
+        if text.len() <= CHUNK_BYTES {
+            return self.marks.map_or_else(|| text.to_owned().into_any(), |words| with_marks(text, words));
         }
+        let is_huge = text.len() > MOST_MARKED_BYTES;
+        let chunk = |(text, is_boxed): (&str, bool)| {
+            let text = if is_huge { self.plain(text).into_any() } else { self.view(text) };
+            view! { <span class=is_boxed.then_some("chunk")>{text}</span> }.into_any()
+        };
+        chunks::boxed(text).map(chunk).collect::<Vec<_>>().into_any()
     }
 
     /// For a place that takes no elements.
@@ -38,23 +43,15 @@ impl Wording {
             None => text.to_owned(),
         }
     }
-
-    pub fn coloured(self, code: &str, spans: &[Span]) -> AnyView {
-        // A run of blanks may cross two colours, and must still be marked as one.
-        let spans = if self.marks.is_some() && reveal::hides_something(code) { &[] } else { spans };
-        let pieces = Span::cut(code, spans).into_iter();
-        let views = pieces.map(|(piece, token)| view! { <span class=token.class()>{self.view(piece)}</span> });
-        views.collect_view().into_any()
-    }
 }
 
 /// `text`, with a visible mark for all that could hide in it.
-pub fn revealed(text: &str, words: &Words) -> AnyView {
-    let pieces = reveal::reveal(text);
-    if pieces.len() > MOST_MARKS {
-        return reveal::bracketed(text, words).into_any();
-    }
-    pieces.into_iter().map(|piece| piece_view(piece, words)).collect_view().into_any()
+pub fn revealed(text: &str, words: &'static Words) -> AnyView {
+    Wording { marks: Some(words) }.view(text)
+}
+
+fn with_marks(text: &str, words: &Words) -> AnyView {
+    reveal::reveal(text).into_iter().map(|piece| piece_view(piece, words)).collect_view().into_any()
 }
 
 fn piece_view(piece: Piece<'_>, words: &Words) -> AnyView {

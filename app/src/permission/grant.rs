@@ -55,7 +55,7 @@ pub fn grant(grant: Grant) -> AnyView {
     .into_any()
 }
 
-fn rule_rows(offer: &Offer, words: &Words) -> AnyView {
+fn rule_rows(offer: &Offer, words: &'static Words) -> AnyView {
     offer.rules.iter().map(|rule| view! { <li><code>{revealed(rule, words)}</code></li> }).collect_view().into_any()
 }
 

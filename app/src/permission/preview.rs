@@ -5,20 +5,21 @@ use shared::widget::{Address, Command, CommandPart};
 use shared::words::{Words, fill};
 
 use crate::dom::icon::{self, icon};
-use crate::parts::{Wording, revealed};
+use crate::parts::{LazyHtml, revealed};
 use crate::state::DialogState;
 
-pub fn command(Command { text, spans, parts }: Command) -> AnyView {
+pub fn command(Command { text, rendered, parts }: Command) -> AnyView {
     let words = DialogState::current().words();
     let parts_say_more = match &parts[..] {
         [] => false,
         [only] => only.text != text.trim() || only.rule.is_some(),
         _ => true,
     };
+    let html = LazyHtml::new(Memo::new(move |_| rendered.clone()));
     let rows = parts.into_iter().map(|part| part_row(part, words));
     view! {
         <div class="panel command">
-            <pre><code>{Wording::current().coloured(&text, &spans)}</code></pre>
+            <div node_ref=html.root></div>
             {parts_say_more.then(|| view! { <ul class="parts">{rows.collect_view()}</ul> })}
         </div>
     }

@@ -13,7 +13,7 @@ use crate::state::DialogState;
 pub fn keep_shown(dialog: DialogState, html: LazyHtml) {
     let comments = Memo::new(move |_| dialog.with_draft(|draft| draft.comments.clone()));
     dom::effect(move || {
-        html.lines_drawn.track();
+        html.drawn.track();
         let comments = comments.get();
         let Some(root) = html.element() else { return };
         for shown in dom::all(&root, ".comment") {

@@ -5,7 +5,7 @@ use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use super::passage::{LINE, line_number};
 use crate::dom;
-use crate::parts::{DRAW_DISTANCE, LazyHtml, UNDRAWN};
+use crate::parts::{LazyHtml, UNDRAWN};
 
 /// What is inside a file that is folded away.
 const FOLDED: &str = "details:not([open]) *";
@@ -56,19 +56,18 @@ impl Cursor {
     }
 
     fn step(self, direction: Direction) -> bool {
-        while let Some(next) = self.next_stop(direction) {
-            // A placeholder becomes lines, and the first of those is then the next stop.
-            if self.html.draw(&next) {
-                continue;
-            }
-            let options = ScrollIntoViewOptions::new();
-            options.set_block(ScrollLogicalPosition::Nearest);
-            next.scroll_into_view_with_scroll_into_view_options(&options);
-            self.move_to(next.clone());
-            let _ = next.set_attribute("data-cursor", "");
-            return true;
+        let Some(next) = self.next_stop(direction) else { return false };
+        if dom::is(&next, UNDRAWN) {
+            // It becomes lines, and the first of those is then the next stop.
+            self.html.draw(next, Box::new(move |is_drawn| _ = is_drawn && self.step(direction)));
+            return false;
         }
-        false
+        let options = ScrollIntoViewOptions::new();
+        options.set_block(ScrollLogicalPosition::Nearest);
+        next.scroll_into_view_with_scroll_into_view_options(&options);
+        self.move_to(next.clone());
+        let _ = next.set_attribute("data-cursor", "");
+        true
     }
 
     /// The next line, or the placeholder of lines that are not drawn yet.
@@ -86,21 +85,8 @@ impl Cursor {
 
     /// An engine would glide to where the end was, while the lines that it passes are drawn and grow.
     pub fn scroll_to_end(self) {
-        // Again once the last files have been laid out, and have their true height.
-        request_animation_frame(move || request_animation_frame(move || self.draw_up_to_end()));
-        self.draw_up_to_end();
-    }
-
-    fn draw_up_to_end(self) {
-        let Some(root) = self.html.element() else { return };
-        let Some(body) = dom::closest(&root, ".body") else { return };
-        loop {
+        if let Some(body) = self.html.element().and_then(|root| dom::closest(&root, ".body")) {
             body.set_scroll_top(body.scroll_height());
-            let Some(last) = dom::all(&root, &format!(":is({UNDRAWN}):not({FOLDED})")).pop() else { return };
-            let is_near = last.get_bounding_client_rect().bottom() > -f64::from(DRAW_DISTANCE);
-            if !is_near || !self.html.draw(&last) {
-                return;
-            }
         }
     }
 }

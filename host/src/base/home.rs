@@ -1,7 +1,7 @@
 //! Where state and settings are kept, and how private files are written there.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
@@ -114,10 +114,16 @@ impl Home {
 
 /// Replaces a file all at once, for the user's eyes only. It is on disk when this returns.
 pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    write_private_with(path, |file| file.write_all(bytes))
+}
+
+pub fn write_private_with(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
     platform::create_private_folder(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.as_file_mut().write_all(bytes)?;
+    let file = tempfile::NamedTempFile::new_in(folder)?;
+    let mut buffered = BufWriter::new(file.as_file());
+    write(&mut buffered)?;
+    buffered.into_inner()?;
     file.as_file().sync_all()?;
     file.persist(path)?;
     platform::sync_folder(folder)

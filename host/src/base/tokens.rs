@@ -1,5 +1,7 @@
 //! Random tokens and ids, digests, and comparing secrets.
 
+use std::fmt::{self, Write};
+
 use sha2::{Digest, Sha256};
 use shared::id::DialogId;
 use subtle::ConstantTimeEq;
@@ -24,6 +26,21 @@ pub fn dialog_id() -> DialogId {
 
 pub fn digest(bytes: &(impl AsRef<[u8]> + ?Sized)) -> String {
     hex(&Sha256::digest(bytes))
+}
+
+/// The same as `digest` of its text, which is not kept.
+pub fn digest_of_json(json: &serde_json::Value) -> String {
+    struct Hashing(Sha256);
+    impl fmt::Write for Hashing {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            self.0.update(text);
+            Ok(())
+        }
+    }
+    let mut hashing = Hashing(Sha256::new());
+    // Hashing cannot fail.
+    let _ = write!(hashing, "{json}");
+    hex(&hashing.0.finalize())
 }
 
 /// Takes the same time wherever the two differ.

@@ -8,7 +8,7 @@ use policy::apply_patch::FilePatch;
 use policy::{Places, ToolCall};
 use serde_json::{Map, Value};
 use shared::prepare::diff::{self, Texts};
-use shared::widget::{FileAction, FileCaveat, FileChange};
+use shared::widget::{ChangedLines, FileAction, FileCaveat, FileChange};
 
 /// A larger file is not read for its context.
 const MAX_FILE_BYTES: u64 = 4 * 1024 * 1024;
@@ -102,11 +102,9 @@ impl FilePreviewer<'_> {
             self.existing(&patch.path).note_overwrite(&mut change);
         }
         for hunk in patch.hunks {
-            if !change.lines.is_empty() || !hunk.caption.is_empty() {
-                change.lines.push(diff::gap(&hunk.caption));
-            }
             let texts = if adds_file { Texts::Files } else { Texts::Excerpts };
-            change.lines.extend(diff::lines(&hunk.old, &hunk.new, texts));
+            let stretches = diff::lines(&hunk.old, &hunk.new, texts).into_iter();
+            change.lines.extend(stretches.map(|lines| ChangedLines { caption: hunk.caption.clone(), ..lines }));
         }
         change
     }
@@ -213,8 +211,7 @@ fn with_line_ends_of(file: &str, text: &str) -> String {
 /// Shows replacements in the file's real context, or where that cannot be done, on their own.
 fn show_replacements(change: &mut FileChange, existing: &Existing, edits: &[Replacement<'_>]) {
     if let Err(caveat) = show_in_context(change, existing, edits) {
-        let excerpts: Vec<_> = edits.iter().map(|edit| diff::lines(edit.old, edit.new, Texts::Excerpts)).collect();
-        change.lines = excerpts.join(&diff::gap(""));
+        change.lines = edits.iter().flat_map(|edit| diff::lines(edit.old, edit.new, Texts::Excerpts)).collect();
         change.caveat = Some(caveat);
     }
 }

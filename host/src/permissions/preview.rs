@@ -16,7 +16,8 @@ pub fn of(call: &ToolCall<'_>, policy: &Policy<'_>, caller: Caller) -> Preview {
     let files = FilePreviewer { places: policy.places(), reads_files: caller.reads_files };
     let mut preview = match &call.action {
         ToolAction::Shell { text, script } if !text.is_empty() => {
-            let command = Command { text: (*text).to_owned(), spans: Vec::new(), parts: policy.coverage(call) };
+            let command =
+                Command { text: (*text).to_owned(), rendered: Default::default(), parts: policy.coverage(call) };
             Preview {
                 risks: risks::of_script(script, policy.places()),
                 editable: Some("command".to_owned()),

@@ -37,10 +37,17 @@ impl Callers {
         self.met().keys().map(|config| Home { state: self.own.state.clone(), config: config.clone() }).collect()
     }
 
+    /// From now on its rules are listed, and its `require_token` counts.
+    pub fn meet(&self, caller_env: &CallerEnv) {
+        let settings = self.settings(caller_env);
+        self.met().entry(self.home(caller_env).config).or_insert(settings);
+    }
+
     /// A command checks its settings before it calls, so only a file that was broken since gives the defaults.
     pub fn settings(&self, caller_env: &CallerEnv) -> Settings {
         let home = self.home(caller_env);
-        self.met().entry(home.config.clone()).or_insert_with(|| Settings::load(&home, &[]).unwrap_or_default()).clone()
+        let known = self.met().get(&home.config).cloned();
+        known.unwrap_or_else(|| Settings::load(&home, &[]).unwrap_or_default())
     }
 
     /// Read afresh, since a click adds to them.

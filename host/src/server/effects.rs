@@ -67,6 +67,7 @@ pub fn start(
     let mut broker = Broker::new(settings.linger, now);
     journal.migrate_shelf();
     for (record, draft) in journal.restore() {
+        callers.meet(&record.caller_env);
         arrange_reminder(&mut broker, &callers, &record);
         broker.recall(record, draft, &host_env, now);
     }
@@ -116,6 +117,16 @@ fn take_over_windows(home: &Home, broker: &mut Broker, messages: mpsc::Sender<Me
     };
     broker.hold_back();
     if must_wait { drop(std::thread::spawn(take_over)) } else { take_over() }
+}
+
+fn save(journal: &JournalWriter, record: &Record) -> Event {
+    let saved = journal.save(record).inspect_err(|error| {
+        note(format_args!("{} could not be saved: {error}", record.id));
+        if record.end_was_delivered() {
+            journal.forget(record);
+        }
+    });
+    Event::Saved(record.id.clone(), saved.map_err(|error| error.to_string()))
 }
 
 impl EffectRunner {
@@ -196,7 +207,11 @@ impl EffectRunner {
         match effect {
             Effect::Save(record) if self.is_abandoned => events.push_back(Event::Saved(record.id.clone(), Ok(()))),
             Effect::Ended(_) | Effect::Shelve(_) if self.is_abandoned => {}
-            Effect::Save(record) => events.push_back(Event::Saved(record.id.clone(), self.save(&record))),
+            Effect::Save(record) if record.item.is_heavy() => {
+                let (journal, messages) = (self.journal.clone(), self.messages.clone());
+                std::thread::spawn(move || _ = messages.send(Message::Event(save(&journal, &record))));
+            }
+            Effect::Save(record) => events.push_back(save(&self.journal, &record)),
             Effect::Ended(record) if record.permission().is_some() => events.extend(self.conclude_prompt(&record)),
             Effect::Ended(record) | Effect::Shelve(record) => self.journal.shelve(&record),
             Effect::SaveDraft(id, draft, reply) => {
@@ -231,15 +246,6 @@ impl EffectRunner {
             }
             Effect::Exit => self.is_exiting = true,
         }
-    }
-
-    fn save(&self, record: &Record) -> Result<(), String> {
-        let Err(error) = self.journal.save(record) else { return Ok(()) };
-        note(format_args!("{} could not be saved: {error}", record.id));
-        if record.end_was_delivered() {
-            self.journal.forget(record);
-        }
-        Err(error.to_string())
     }
 
     /// Saves what a prompt granted before its caller hears of it, and decides the other prompts that this covers.

@@ -13,7 +13,7 @@ use crate::base::error::Error;
 use crate::base::home::{Address, Home};
 use crate::base::replies::RunningHost;
 use crate::base::settings::{Linger, Settings};
-use crate::base::tokens;
+use crate::base::{platform, tokens};
 use crate::store::journal::Journal;
 
 /// A host that has its lock and its port, and is not serving yet.
@@ -58,6 +58,7 @@ impl Host {
     /// Serves until the host is idle or stopped.
     pub fn serve(self, start: Start) -> io::Result<()> {
         let Self { lock, listener, address, token, home, settings } = self;
+        platform::return_large_buffers();
         let window_secrets = WindowSecrets::default();
         let callers = Callers::new(&home, &settings);
         let (broker, broker_thread) =

@@ -39,6 +39,7 @@ pub struct NativeWindow {
     pub takes_focus: bool,
     position: Position,
     is_spare: bool,
+    shares_process: bool,
     /// None while the window is hidden.
     placement: Option<Placement>,
     /// How many windows its web process has served, counting those that have closed.
@@ -109,6 +110,7 @@ impl NativeWindow {
             position,
             takes_focus: order.focus,
             is_spare: order.position.is_none(),
+            shares_process: order.shares_process,
             placement: None,
             windows_served,
         })
@@ -135,7 +137,7 @@ impl NativeWindow {
 
     /// Whether another dialog may join this window's web process.
     pub fn can_share_process(&self) -> bool {
-        !self.is_live() && self.windows_served.get() < WINDOWS_PER_PROCESS
+        self.shares_process && self.windows_served.get() < WINDOWS_PER_PROCESS
     }
 
     pub fn work_area(&self) -> Area {
@@ -249,8 +251,8 @@ impl NativeWindow {
 
 impl Drop for NativeWindow {
     fn drop(&mut self) {
-        // An agent's page may be in an endless loop, and would not end when it is asked to.
-        if self.is_live() {
+        // An agent's page may be in an endless loop, and a heavy one at work, and neither would end when it is asked to.
+        if !self.shares_process {
             platform::end_web_process(&self.webview);
         }
     }

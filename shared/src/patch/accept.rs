@@ -36,6 +36,10 @@ pub fn unit(file: usize, hunk: usize) -> String {
     format!("{file}.{hunk}")
 }
 
+pub fn file_of_unit(unit: &str) -> Option<usize> {
+    unit.split_once('.')?.0.parse().ok()
+}
+
 /// The text of the accepted patch, and what is not in it. `unticked` holds names that `unit` gave.
 pub fn accepted(patch: &Patch<'_>, unticked: &HashSet<&str>) -> (String, Vec<LeftOut>) {
     let mut text = String::new();
@@ -45,7 +49,7 @@ pub fn accepted(patch: &Patch<'_>, unticked: &HashSet<&str>) -> (String, Vec<Lef
         match file_reason {
             Some(reason) if file.hunks.is_empty() => left_out.push(LeftOut::new(file.path(), None, reason)),
             Some(_) => {}
-            None => write_lines(&mut text, &file.header),
+            None => write_lines(&mut text, file.header.iter()),
         }
         // How far the later hunks move, for lack of those that are left out.
         let mut shift = 0;
@@ -56,12 +60,12 @@ pub fn accepted(patch: &Patch<'_>, unticked: &HashSet<&str>) -> (String, Vec<Lef
                 let counts = hunk.counts();
                 shift += counts.old as isize - counts.new as isize;
             } else {
-                write_lines(&mut text, &[&shifted_heading(hunk, shift)]);
-                write_lines(&mut text, &hunk.lines);
+                write_lines(&mut text, [shifted_heading(hunk, shift).as_str()]);
+                write_lines(&mut text, hunk.lines.iter());
             }
         }
     }
-    for line in &patch.asides {
+    for line in patch.asides() {
         if let Some((folder, name)) = line.strip_prefix("Only in ").and_then(|rest| rest.split_once(": ")) {
             left_out.push(LeftOut::new(&format!("{folder}/{name}"), None, ONLY_MENTIONED));
         }
@@ -135,7 +139,7 @@ fn shifted_heading(hunk: &Hunk<'_>, shift: isize) -> String {
     format!("@@ -{},{} +{new_start},{} @@{caption}", starts.old, counts.old, counts.new)
 }
 
-fn write_lines(text: &mut String, lines: &[&str]) {
+fn write_lines<'text>(text: &mut String, lines: impl IntoIterator<Item = &'text str>) {
     for line in lines {
         text.push_str(line);
         text.push('\n');

@@ -2,12 +2,14 @@
 
 mod accept;
 mod header;
+mod lines;
 mod parts;
 mod read;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use accept::UNTICKED;
-pub use accept::{LeftOut, accepted, unit};
+pub use accept::{LeftOut, accepted, file_of_unit, unit};
+pub use lines::Lines;
 pub use parts::{Binary, Change, File, Hunk, Patch, Sides};
 pub use read::{looks_like_patch, read};

@@ -1,7 +1,11 @@
 //! The parts of a patch.
 
+use serde::{Deserialize, Serialize};
+
+use super::lines::Lines;
+
 /// A line number or a count of lines, for each side of a change.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sides {
     pub old: usize,
     pub new: usize,
@@ -27,8 +31,8 @@ pub enum Binary {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct File<'text> {
-    /// Its lines before the first hunk, each without its line feed.
-    pub(super) header: Vec<&'text str>,
+    /// Its lines before the first hunk.
+    pub(super) header: Lines<'text>,
     pub old_path: String,
     pub new_path: String,
     pub change: Change,
@@ -44,14 +48,13 @@ pub struct Hunk<'text> {
     pub heading: &'text str,
     /// The first line of each side. None if the heading gives no numbers.
     pub starts: Option<Sides>,
-    /// Each with its sign, and without its line feed.
-    pub lines: Vec<&'text str>,
+    /// Each with its sign.
+    pub lines: Lines<'text>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Patch<'text> {
-    /// The lines that are part of no change, such as a commit's message.
-    pub asides: Vec<&'text str>,
+    pub(super) between_files: Vec<Lines<'text>>,
     pub files: Vec<File<'text>>,
     /// The first place where the patch is not whole or not consistent. It can be shown, and not applied.
     pub flaw: Option<String>,
@@ -69,6 +72,11 @@ impl File<'_> {
 }
 
 impl Patch<'_> {
+    /// The lines that are part of no change, such as a commit's message.
+    pub fn asides(&self) -> impl Iterator<Item = &str> {
+        self.between_files.iter().flat_map(|lines| lines.iter()).filter(|line| !line.starts_with("diff -"))
+    }
+
     /// Whether it was made with `-U0`, which git applies only with `--unidiff-zero`.
     pub(crate) fn lacks_context(&self) -> bool {
         self.files.iter().flat_map(|file| &file.hunks).any(Hunk::lacks_context)

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::header;
+use super::lines::Lines;
 use super::parts::{Binary, Change, File, Hunk, Patch, Sides};
 
 /// The escape sequence with which git starts a coloured header line.
@@ -11,35 +12,28 @@ const BOLD: &str = "\u{1b}[1m";
 /// Whether a text is a patch, and not prose that may quote one.
 pub fn looks_like_patch(text: &str) -> bool {
     let before_any_fence = text.split("```").next().unwrap_or(text);
-    let lines: Vec<&str> = before_any_fence.lines().map(|line| line.trim_start_matches(BOLD)).collect();
-    lines.iter().any(|line| line.starts_with("diff --git ") || line.starts_with("diff --cc "))
-        || lines.windows(3).any(|window| side_names(window).is_some())
+    let mut recent = [""; 3];
+    before_any_fence.lines().map(|line| line.trim_start_matches(BOLD)).any(|line| {
+        recent = [recent[1], recent[2], line];
+        line.starts_with("diff --git ") || line.starts_with("diff --cc ") || side_names(recent.into_iter()).is_some()
+    })
 }
 
 /// The error says what to do. A patch that can be shown but not applied is no error, and has a `flaw`.
 pub fn read(text: &str) -> Result<Patch<'_>, String> {
-    let mut bold_lines = text.lines().filter_map(|line| line.strip_prefix(BOLD));
-    if bold_lines.any(|line| line.starts_with("diff ") || line.starts_with("--- ")) {
+    let starts_a_line = |start: &str| text.match_indices(start).any(|(at, _)| at == 0 || text[..at].ends_with('\n'));
+    if starts_a_line(&format!("{BOLD}diff ")) || starts_a_line(&format!("{BOLD}--- ")) {
         return Err("holds a terminal's colour codes; make it with `git diff --no-color`".to_owned());
     }
-    let lines = split_lines(text);
-    let is_from_git = lines.iter().any(|line| line.starts_with("diff --git "));
-    let mut reader = Reader { lines: &lines, is_from_git, at: 0, patch: Patch::default(), changes: HashMap::new() };
-    while let Some(line) = reader.line(0) {
-        if line.starts_with("diff --cc ") || line.starts_with("diff --combined ") {
-            return Err(format!(
-                "is a merge's combined diff at line {}; compare two commits, as with `git diff HEAD^ HEAD`",
-                reader.at + 1
-            ));
+    let all = Lines::of_patch(text);
+    let is_from_git = starts_a_line("diff --git ");
+    let mut reader = Reader { all, rest: all, is_from_git, patch: Patch::default(), changes: HashMap::new() };
+    loop {
+        reader.asides()?;
+        if reader.rest.first().is_none() {
+            break;
         }
-        if reader.starts_file(0) || reader.is_stray_hunk(line) {
-            reader.file();
-        } else {
-            if !line.starts_with("diff -") {
-                reader.patch.asides.push(line);
-            }
-            reader.at += 1;
-        }
+        reader.file();
     }
     if reader.patch.files.is_empty() {
         return Err("holds no change; give a unified diff, as from `git diff` or `diff -u`".to_owned());
@@ -47,24 +41,10 @@ pub fn read(text: &str) -> Result<Patch<'_>, String> {
     Ok(reader.patch)
 }
 
-fn split_lines(text: &str) -> Vec<&str> {
-    let mut lines: Vec<&str> = text.split_terminator('\n').collect();
-    // A CRLF file's own lines end in a carriage return, but no header does, unless the whole patch was converted.
-    let first_header = lines.iter().find(|line| line.starts_with("diff --git ") || line.starts_with("+++ "));
-    if first_header.is_some_and(|line| line.ends_with('\r')) {
-        for line in &mut lines {
-            *line = line.strip_suffix('\r').unwrap_or(line);
-        }
-    }
-    lines
-}
-
 /// The old and the new name, if these lines start with `---`, `+++` and a hunk.
-fn side_names<'text>(lines: &[&'text str]) -> Option<(&'text str, &'text str)> {
-    match lines {
-        [old, new, heading, ..] if heading.starts_with("@@") => old.strip_prefix("--- ").zip(new.strip_prefix("+++ ")),
-        _ => None,
-    }
+fn side_names<'text>(mut lines: impl Iterator<Item = &'text str>) -> Option<(&'text str, &'text str)> {
+    let names = (lines.next()?.strip_prefix("--- ")?, lines.next()?.strip_prefix("+++ ")?);
+    lines.next()?.starts_with("@@").then_some(names)
 }
 
 /// Three signs start a hunk of a merge's combined diff.
@@ -72,32 +52,26 @@ fn is_hunk_heading(line: &str) -> bool {
     line.starts_with("@@") && !line.starts_with("@@@")
 }
 
-struct Reader<'lines, 'text> {
-    lines: &'lines [&'text str],
+struct Reader<'text> {
+    all: Lines<'text>,
+    /// From the current line on.
+    rest: Lines<'text>,
     /// In git's patches, `Binary files … differ` belongs to the header before it, and starts no change of its own.
     is_from_git: bool,
-    /// The index of the current line.
-    at: usize,
     patch: Patch<'text>,
     /// The last change to each path so far.
     changes: HashMap<String, Change>,
 }
 
-impl<'text> Reader<'_, 'text> {
-    fn line(&self, ahead: usize) -> Option<&'text str> {
-        self.lines.get(self.at + ahead).copied()
+impl<'text> Reader<'text> {
+    fn line_number(&self) -> usize {
+        self.all.before(self.rest).iter().count() + 1
     }
 
-    fn starts_with(&self, ahead: usize, start: &str) -> bool {
-        self.line(ahead).is_some_and(|line| line.starts_with(start))
-    }
-
-    fn starts_file(&self, ahead: usize) -> bool {
-        let Some(line) = self.line(ahead) else { return false };
+    fn starts_file(&self, lines: Lines<'_>) -> bool {
+        let Some(line) = lines.first() else { return false };
         let mentions_binary = line.starts_with("Binary files ") && line.ends_with(" differ");
-        line.starts_with("diff --git ")
-            || side_names(&self.lines[self.at + ahead..]).is_some()
-            || (mentions_binary && !self.is_from_git)
+        line.starts_with("diff --git ") || side_names(lines.iter()).is_some() || (mentions_binary && !self.is_from_git)
     }
 
     /// Whether a line outside any file starts a hunk. In a commit's message, `@@` is only text.
@@ -107,14 +81,35 @@ impl<'text> Reader<'_, 'text> {
     }
 
     fn note_flaw(&mut self, what: &str) {
-        self.patch.flaw.get_or_insert_with(|| format!("at line {}, {what}", self.at + 1));
+        if self.patch.flaw.is_none() {
+            self.patch.flaw = Some(format!("at line {}, {what}", self.line_number()));
+        }
+    }
+
+    /// Reads up to the next file.
+    fn asides(&mut self) -> Result<(), String> {
+        let start = self.rest;
+        while let Some(line) = self.rest.first()
+            && !(self.starts_file(self.rest) || self.is_stray_hunk(line))
+        {
+            if line.starts_with("diff --cc ") || line.starts_with("diff --combined ") {
+                return Err(format!(
+                    "is a merge's combined diff at line {}; compare two commits, as with `git diff HEAD^ HEAD`",
+                    self.line_number()
+                ));
+            }
+            self.rest.take_first();
+        }
+        self.patch.between_files.extend(Some(start.before(self.rest)).filter(|lines| lines.first().is_some()));
+        Ok(())
     }
 
     fn file(&mut self) {
         let mut file = self.file_header();
-        while let Some(heading) = self.line(0).filter(|line| is_hunk_heading(line)) {
+        while let Some(heading) = self.rest.first().filter(|line| is_hunk_heading(line)) {
             file.hunks.push(self.hunk(heading));
         }
+        file.hunks.shrink_to_fit();
         if let Some(earlier) = self.changes.insert(file.path().to_owned(), file.change) {
             // Deleting a file and making another of its name is how git changes its type.
             let changes_type = earlier == Change::Delete && file.change == Change::Create;
@@ -128,73 +123,69 @@ impl<'text> Reader<'_, 'text> {
     /// Reads all of a file before its first hunk.
     fn file_header(&mut self) -> File<'text> {
         let mut file = File::default();
-        let first = self.at;
-        if let Some(names) = self.line(0).and_then(|line| line.strip_prefix("diff --git ")) {
+        let start = self.rest;
+        let git_names = start.first().and_then(|line| line.strip_prefix("diff --git "));
+        if let Some(names) = git_names {
             header::read_git_names(&mut file, names);
-            self.at += 1;
-            while let Some(line) = self.line(0)
-                && header::read_git_line(&mut file, line)
-            {
-                self.at += 1;
+            self.rest.take_first();
+            while self.rest.first().is_some_and(|line| header::read_git_line(&mut file, line)) {
+                self.rest.take_first();
             }
         }
-        if let Some((old, new)) = side_names(&self.lines[self.at..]) {
+        if let Some((old, new)) = side_names(self.rest.iter()) {
             header::read_side_names(&mut file, old, new);
-            self.at += 2;
-        } else if let Some(names) = self.line(0).and_then(|line| line.strip_prefix("Binary files ")) {
-            if self.at == first {
+            self.rest.take_first();
+            self.rest.take_first();
+        } else if let Some(names) = self.rest.first().and_then(|line| line.strip_prefix("Binary files ")) {
+            if git_names.is_none() {
                 let new_name = names.trim_end_matches(" differ").rsplit(" and ").next().unwrap_or(names);
                 file.new_path = new_name.to_owned();
             }
             file.binary = Some(Binary::Mentioned);
-            self.at += 1;
-        } else if self.starts_with(0, "GIT binary patch") {
+            self.rest.take_first();
+        } else if self.rest.starts_with("GIT binary patch") {
             self.skip_binary_content();
             file.binary = Some(Binary::WithContent);
-        } else if self.starts_with(0, "@@") {
+        } else if self.rest.starts_with("@@") {
             self.note_flaw("a hunk names no file");
-        } else if self.starts_with(0, "--- ") || (file.change == Change::Edit && file.mode.is_none()) {
+        } else if self.rest.starts_with("--- ") || (file.change == Change::Edit && file.mode.is_none()) {
             self.note_flaw("a file's header has no hunk, so the patch was cut off");
         }
-        file.header = self.lines[first..self.at].to_vec();
+        file.header = start.before(self.rest);
         file
     }
 
     /// Binary content is one or two blocks, each of which a blank line ends.
     fn skip_binary_content(&mut self) {
-        self.at += 1;
-        while self.starts_with(0, "literal ") || self.starts_with(0, "delta ") {
-            match self.lines[self.at..].iter().position(|line| line.is_empty()) {
-                Some(length) => self.at += length + 1,
-                None => {
-                    self.note_flaw("a binary file's content was cut off");
-                    self.at = self.lines.len();
-                }
+        self.rest.take_first();
+        while self.rest.starts_with("literal ") || self.rest.starts_with("delta ") {
+            let mut after = self.rest;
+            if !std::iter::from_fn(|| after.take_first()).any(str::is_empty) {
+                self.note_flaw("a binary file's content was cut off");
             }
+            self.rest = after;
         }
     }
 
     fn hunk(&mut self, heading: &'text str) -> Hunk<'text> {
         let ranges = header::ranges(heading);
-        let length = match ranges.and_then(|ranges| self.length_by_counts(ranges.counts)) {
-            Some(length) => length,
+        let mut body = self.rest;
+        body.take_first();
+        self.rest = match ranges.and_then(|ranges| self.end_by_counts(body, ranges.counts)) {
+            Some(after) => after,
             None => {
                 self.note_flaw("a hunk does not have the lines that its @@ line counts");
-                self.length_by_signs()
+                self.end_by_signs(body)
             }
         };
-        let lines = self.lines[self.at + 1..=self.at + length].to_vec();
-        self.at += length + 1;
-        Hunk { heading, starts: ranges.map(|ranges| ranges.starts), lines }
+        Hunk { heading, starts: ranges.map(|ranges| ranges.starts), lines: body.before(self.rest) }
     }
 
-    /// How many lines follow the heading, if its counts are right.
-    fn length_by_counts(&self, mut left: Sides) -> Option<usize> {
-        let mut length = 0;
-        while left.old > 0 || left.new > 0 || self.starts_with(length + 1, "\\") {
-            length += 1;
+    /// What follows the hunk that `lines` start with, if its counts are right.
+    fn end_by_counts(&self, mut lines: Lines<'text>, mut left: Sides) -> Option<Lines<'text>> {
+        while left.old > 0 || left.new > 0 || lines.starts_with("\\") {
             // Editors strip the one space of an empty line of context.
-            match self.line(length)?.chars().next().unwrap_or(' ') {
+            match lines.take_first()?.chars().next().unwrap_or(' ') {
                 ' ' => {
                     left.old = left.old.checked_sub(1)?;
                     left.new = left.new.checked_sub(1)?;
@@ -205,21 +196,19 @@ impl<'text> Reader<'_, 'text> {
                 _ => return None,
             }
         }
-        let next = self.line(length + 1).unwrap_or_default();
+        let next = lines.first().unwrap_or_default();
         let starts_mail_signature = matches!(next, "-- " | "--");
-        let goes_on = next.starts_with(['+', '-', ' ']) && !starts_mail_signature && !self.starts_file(length + 1);
-        if goes_on { None } else { Some(length) }
+        let goes_on = next.starts_with(['+', '-', ' ']) && !starts_mail_signature && !self.starts_file(lines);
+        (!goes_on).then_some(lines)
     }
 
     /// A patch that a model wrote by hand often miscounts, and then the signs alone say where a hunk ends.
-    fn length_by_signs(&self) -> usize {
-        let mut length = 0;
-        while let Some(line) = self.line(length + 1)
-            && (line.is_empty() || line.starts_with([' ', '+', '-', '\\']))
-            && !self.starts_file(length + 1)
+    fn end_by_signs(&self, mut lines: Lines<'text>) -> Lines<'text> {
+        while lines.first().is_some_and(|line| line.is_empty() || line.starts_with([' ', '+', '-', '\\']))
+            && !self.starts_file(lines)
         {
-            length += 1;
+            lines.take_first();
         }
-        length
+        lines
     }
 }

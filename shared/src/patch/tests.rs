@@ -39,7 +39,7 @@ fn units(patch: &Patch<'_>) -> Vec<String> {
 
 /// Whether a line of a hunk adds one of the edits of `text`, and does not only move it.
 fn adds_an_edit(hunk: &Hunk<'_>, line: &str) -> bool {
-    line.starts_with("+++ new") && !hunk.lines.contains(&line.replacen('+', "-", 1).as_str())
+    line.starts_with("+++ new") && hunk.lines.iter().all(|other| other != line.replacen('+', "-", 1))
 }
 
 fn config(cases: u32) -> Config {
@@ -135,8 +135,8 @@ fn names_lose_their_prefixes_dates_and_escapes() {
         --- old.c\t2026-01-01\n+++ new.c\t2026-01-02\n@@ -1 +1 @@\n-a\n+b\n-- \n2.39\n";
     let patch = read(text).unwrap();
     assert_eq!(
-        (patch.asides, patch.flaw),
-        (vec!["message", "@@ too", "Binary files a and b differ", "-- ", "2.39"], None)
+        (patch.asides().collect::<Vec<_>>(), &patch.flaw),
+        (vec!["message", "@@ too", "Binary files a and b differ", "-- ", "2.39"], &None)
     );
     assert_eq!(
         read(&text.replace("100755\n", "100755\nnext\n")).unwrap().files.iter().map(File::path).collect::<Vec<_>>(),

@@ -1,11 +1,10 @@
 //! Syntax colouring. It yields classes, not colours, so that the page's theme decides those.
 
-use std::sync::LazyLock;
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
-use syntect::util::LinesWithEndings;
-
-use crate::widget::{Span, Token};
 
 /// A longer line is minified, and can take the grammars' regular expressions very long.
 const LINE_BYTES: usize = 2_000;
@@ -37,29 +36,72 @@ static TOKENS: LazyLock<Vec<(Scope, Token)>> = LazyLock::new(|| {
     table.into_iter().filter_map(|(scope, token)| Some((Scope::new(scope).ok()?, token))).collect()
 });
 
-/// How many more bytes may be coloured.
-pub(super) struct Budget {
-    left: usize,
-    pub(super) ran_out: bool,
-    is_wanted: Box<dyn Fn() -> bool>,
+/// What a stretch of code is, for colouring.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Token {
+    Plain,
+    Comment,
+    Text,
+    Constant,
+    Keyword,
+    Function,
+    Name,
+    Added,
+    Removed,
 }
 
-impl Budget {
-    pub(super) fn new(bytes: usize) -> Self {
-        Self::while_wanted(bytes, Box::new(|| true))
+impl Token {
+    pub(super) fn class(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Plain => return None,
+            Self::Comment => "token-comment",
+            Self::Text => "token-text",
+            Self::Constant => "token-constant",
+            Self::Keyword => "token-keyword",
+            Self::Function => "token-function",
+            Self::Name => "token-name",
+            Self::Added => "token-added",
+            Self::Removed => "token-removed",
+        })
     }
+}
 
-    pub(super) fn while_wanted(bytes: usize, is_wanted: Box<dyn Fn() -> bool>) -> Self {
-        Self { left: bytes, ran_out: false, is_wanted }
-    }
+/// So many bytes of one token.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Span(pub(super) usize, pub(super) Token);
 
-    /// Returns whether there were so many bytes left. Once there were not, there never are.
-    fn spend(&mut self, bytes: usize) -> bool {
-        match self.left.checked_sub(bytes) {
-            Some(left) if !self.ran_out && (self.is_wanted)() => self.left = left,
-            _ => self.ran_out = true,
+impl Span {
+    /// All of `code`, in pieces. What the spans do not cover is plain.
+    pub(super) fn cut<'code>(code: &'code str, spans: &[Self]) -> Vec<(&'code str, Token)> {
+        let mut rest = code;
+        let mut pieces = Vec::new();
+        for Self(bytes, token) in spans {
+            let Some((piece, after)) = rest.split_at_checked(*bytes) else { break };
+            pieces.push((piece, *token));
+            rest = after;
         }
-        !self.ran_out
+        if !rest.is_empty() {
+            pieces.push((rest, Token::Plain));
+        }
+        pieces
+    }
+}
+
+/// A colourer as each piece of a text has left it, so that a string or a comment goes on in the next. A piece that the
+/// person jumps to starts afresh.
+pub(super) struct Checkpoints<C>(Mutex<HashMap<usize, C>>);
+
+impl<C: Clone> Checkpoints<C> {
+    pub(super) fn new() -> Self {
+        Self(Mutex::default())
+    }
+
+    pub(super) fn resume<T>(&self, piece: Range<usize>, afresh: &C, colour: impl FnOnce(&mut C) -> T) -> T {
+        let mut checkpoints = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut colourer = checkpoints.get(&piece.start).unwrap_or(afresh).clone();
+        let coloured = colour(&mut colourer);
+        checkpoints.insert(piece.end, colourer);
+        coloured
     }
 }
 
@@ -72,10 +114,9 @@ pub(super) struct Colourer {
 
 impl Colourer {
     /// For a language's name, or a file's. None if it is not known.
-    pub(super) fn new(language: &str, budget: &Budget) -> Option<Self> {
+    pub(super) fn new(language: &str) -> Option<Self> {
         let language = language.rsplit(['/', '\\', '.']).next()?.trim().to_lowercase();
         let name = match language.as_str() {
-            _ if budget.ran_out => return None,
             "" | "txt" | "text" | "lock" => return None,
             "shell" | "console" | "terminal" => "bash",
             "golang" => "go",
@@ -88,36 +129,21 @@ impl Colourer {
         Some(Self { parser: ParseState::new(SYNTAXES.find_syntax_by_token(name)?), scopes: ScopeStack::new() })
     }
 
-    /// Adds the spans of a line, which has its line end. Returns whether they cover all of it.
-    pub(super) fn add_line(&mut self, line: &str, spans: &mut Vec<Span>, budget: &mut Budget) -> bool {
-        if line.len() > LINE_BYTES || !budget.spend(line.len()) {
-            return false;
+    /// Adds spans that cover a line, which has its line end.
+    pub(super) fn add_line(&mut self, line: &str, spans: &mut Vec<Span>) {
+        if line.len() > LINE_BYTES {
+            return spans.push(Span(line.len(), Token::Plain));
         }
-        let Ok(changes) = self.parser.parse_line(line, &SYNTAXES) else { return false };
         let mut covered = 0;
-        for (at, change) in changes {
+        for (at, change) in self.parser.parse_line(line, &SYNTAXES).unwrap_or_default() {
             add_span(spans, at.saturating_sub(covered), &self.scopes);
             covered = covered.max(at);
             if self.scopes.apply(&change).is_err() {
-                return false;
-            }
-        }
-        add_span(spans, line.len().saturating_sub(covered), &self.scopes);
-        true
-    }
-}
-
-/// Spans for the start of `code`, as far as the budget goes. Empty for a language that is not known.
-pub(super) fn spans(code: &str, language: &str, budget: &mut Budget) -> Vec<Span> {
-    let mut spans = Vec::new();
-    if let Some(mut colourer) = Colourer::new(language, budget) {
-        for line in LinesWithEndings::from(code) {
-            if !colourer.add_line(line, &mut spans, budget) {
                 break;
             }
         }
+        add_span(spans, line.len().saturating_sub(covered), &self.scopes);
     }
-    spans
 }
 
 fn add_span(spans: &mut Vec<Span>, bytes: usize, scopes: &ScopeStack) {
@@ -144,39 +170,15 @@ fn token_of(scopes: &ScopeStack) -> Token {
 mod tests {
     use super::*;
 
-    const BUDGET_BYTES: usize = 1_000;
-
-    fn pieces<'a>(code: &'a str, language: &str) -> Vec<(&'a str, Token)> {
-        Span::cut(code, &spans(code, language, &mut Budget::new(BUDGET_BYTES)))
-    }
-
     #[test]
     fn keywords_strings_and_comments_are_told_apart() {
-        let found = pieces("let a = \"é\"; // why", "Rust");
+        let code = "let a = \"é\"; // why";
+        let mut spans = Vec::new();
+        Colourer::new("Rust").unwrap().add_line(code, &mut spans);
+        let found = Span::cut(code, &spans);
         assert!(found.contains(&("let", Token::Keyword)), "{found:?}");
         assert!(found.contains(&("\"é\"", Token::Text)), "{found:?}");
         assert!(found.contains(&("// why", Token::Comment)), "{found:?}");
-    }
-
-    #[test]
-    fn an_unknown_language_stays_plain() {
-        assert_eq!(pieces("let a", "klingon"), [("let a", Token::Plain)]);
-    }
-
-    #[test]
-    fn colouring_stops_at_the_line_at_which_it_is_no_longer_wanted() {
-        let lines_left = std::cell::Cell::new(3);
-        let mut budget =
-            Budget::while_wanted(BUDGET_BYTES, Box::new(move || lines_left.replace(lines_left.get() - 1) > 0));
-        let coloured: usize = spans(&"true\n".repeat(50), "json", &mut budget).iter().map(|span| span.0).sum();
-        assert_eq!(coloured, 3 * "true\n".len());
-    }
-
-    #[test]
-    fn code_past_the_budget_is_kept_whole() {
-        let code = "[1, true]\n".repeat(5_000);
-        let found = pieces(&code, "json");
-        assert_eq!(found.iter().map(|(text, _)| *text).collect::<String>(), code);
-        assert!(found.last().unwrap().0.len() > code.len() - BUDGET_BYTES - 20);
+        assert!(Colourer::new("klingon").is_none());
     }
 }

@@ -2,9 +2,9 @@
 
 use anstyle_parse::{DefaultCharAccumulator, Params, Parser, Perform};
 
-use super::context::Context;
 use super::markup::{Reveal, Writer};
 use crate::widget::Rendered;
+use crate::words::fill;
 
 /// Only the end of a longer log is shown.
 const SHOWN_BYTES: usize = 256 * 1024;
@@ -14,13 +14,19 @@ pub fn plain(log: &str) -> String {
     read(log, Terminal::default()).into_iter().map(|run| run.text).collect()
 }
 
-pub(super) fn render(log: &str, context: &Context) -> Rendered {
+pub(super) fn render(log: &str, writer: Writer) -> Rendered {
     let start = log.ceil_char_boundary(log.len().saturating_sub(SHOWN_BYTES));
-    let mut writer = Writer::new(context.words, if context.is_consent { Reveal::Characters } else { Reveal::Nothing });
-    let terminal = Terminal { keeps_overwritten: context.is_consent, ..Terminal::default() };
-    let runs: String = read(&log[start..], terminal).iter().map(|run| run.to_html(&mut writer)).collect();
-    let html = format!("<div class='panel log' tabindex=0><pre>{runs}</pre></div>");
-    Rendered { html, hides_something: writer.has_marked, ..Rendered::default() }
+    let runs =
+        read(&log[start..], Terminal { keeps_overwritten: writer.reveal != Reveal::Nothing, ..Terminal::default() });
+    let mut html = "<div class='panel log' tabindex=0><pre>".to_owned();
+    if start > 0 {
+        html += &format!("<mark class=hidden-mark>{}</mark>\n", fill(writer.words.log_cut, start));
+    }
+    html.extend(runs.iter().map(|run| run.to_html(writer)));
+    html += "</pre></div>";
+    let is_cut_from_consent = start > 0 && writer.reveal != Reveal::Nothing;
+    let hides_something = is_cut_from_consent || runs.iter().any(|run| writer.marks(&run.text));
+    Rendered { html, hides_something, ..Rendered::default() }
 }
 
 fn read(log: &str, mut terminal: Terminal) -> Vec<Run> {
@@ -45,7 +51,7 @@ struct Run {
 }
 
 impl Run {
-    fn to_html(&self, writer: &mut Writer) -> String {
+    fn to_html(&self, writer: Writer) -> String {
         let tag = if self.style.is_bold { "b" } else { "span" };
         let colour = self.style.colour.map(|colour| format!(" data-colour={colour}")).unwrap_or_default();
         format!("<{tag}{colour}>{}</{tag}>", writer.text(&self.text))

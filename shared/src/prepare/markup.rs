@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::highlight::Span;
+use crate::chunks;
 use crate::reveal::{self, Written};
-use crate::widget::Span;
 use crate::words::Words;
 
 /// Deep indentation is ordinary, up to where it could push a line out of sight.
@@ -35,49 +36,60 @@ pub(super) enum Reveal {
 }
 
 /// Escapes a caller's text, and marks what is hidden in it.
+#[derive(Clone, Copy)]
 pub(super) struct Writer {
-    words: &'static Words,
+    pub(super) words: &'static Words,
     pub(super) reveal: Reveal,
-    pub(super) has_marked: bool,
+}
+
+/// Its indentation if that is ordinary, and the rest.
+fn split_indent(text: &str) -> (&str, &str) {
+    let indent = text.len() - text.trim_start_matches([' ', '\t']).len();
+    text.split_at(if indent <= ORDINARY_INDENT { indent } else { 0 })
 }
 
 impl Writer {
-    pub(super) fn new(words: &'static Words, reveal: Reveal) -> Self {
-        Self { words, reveal, has_marked: false }
-    }
-
-    pub(super) fn text(&mut self, text: &str) -> String {
-        // Most pieces of code are short and plain, and can hide nothing.
-        let is_plain = text.len() < reveal::MANY_BLANKS && text.bytes().all(|byte| (b' '..=b'~').contains(&byte));
+    /// Whether `text` gets any mark.
+    pub(super) fn marks(self, text: &str) -> bool {
         match self.reveal {
-            _ if is_plain => escape(text),
-            Reveal::Nothing => escape(text),
-            // Word by word, no run of blanks is long enough for a mark.
-            Reveal::Characters => text.split_inclusive(reveal::is_blank).map(|word| self.with_marks(word)).collect(),
-            Reveal::Everything => {
-                let indent = text.len() - text.trim_start_matches([' ', '\t']).len();
-                let (indent, rest) = text.split_at(if indent <= ORDINARY_INDENT { indent } else { 0 });
-                indent.to_owned() + &self.with_marks(rest)
-            }
+            Reveal::Nothing => false,
+            Reveal::Characters => reveal::has_hidden_character(text),
+            Reveal::Everything => reveal::hides_something(split_indent(text).1),
         }
     }
 
-    fn with_marks(&mut self, text: &str) -> String {
+    pub(super) fn text(self, text: &str) -> String {
+        let mut html = String::new();
+        for (chunk, is_boxed) in chunks::boxed(text) {
+            let chunk = self.short_text(chunk);
+            html += &if is_boxed { format!("<span class=chunk>{chunk}</span>") } else { chunk };
+        }
+        html
+    }
+
+    fn short_text(self, text: &str) -> String {
+        if !self.marks(text) {
+            escape(text)
+        } else if self.reveal == Reveal::Everything {
+            let (indent, rest) = split_indent(text);
+            indent.to_owned() + &self.with_marks(rest)
+        } else {
+            // Word by word, no run of blanks is long enough for a mark.
+            text.split_inclusive(reveal::is_blank).map(|word| self.with_marks(word)).collect()
+        }
+    }
+
+    fn with_marks(self, text: &str) -> String {
         let mut html = String::new();
         for piece in reveal::reveal(text) {
             let Written { text, is_mark, after } = piece.written(self.words);
-            if is_mark {
-                self.has_marked = true;
-                html += &format!("<mark class=hidden-mark>{text}</mark>{after}");
-            } else {
-                html += &escape(&text);
-            }
+            html += &if is_mark { format!("<mark class=hidden-mark>{text}</mark>{after}") } else { escape(&text) };
         }
         html
     }
 
     /// `text` in the colours of a line's spans. It is the part of that line from the byte `start` on.
-    pub(super) fn code(&mut self, text: &str, start: usize, spans: &[Span]) -> String {
+    pub(super) fn code(self, text: &str, start: usize, spans: &[Span]) -> String {
         // A run of blanks may cross two colours, and must still be marked as one.
         if spans.is_empty() || (self.reveal == Reveal::Everything && reveal::hides_something(text.trim_start())) {
             return self.text(text);

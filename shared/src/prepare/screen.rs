@@ -2,30 +2,14 @@
 
 use std::sync::Arc;
 
-use super::context::Context;
-use super::highlight::{self, Budget};
-use super::{changes, log, markdown};
+use super::markup::{Reveal, Writer};
+use super::parts::Parts;
+use super::{changes, log, markdown, verbatim};
 use crate::data::{Cells, Data};
 use crate::node::{Alert, DataNode, Level};
 use crate::screen::{Manner, Screen};
 use crate::widget::{Document, Rendered, Widget};
-
-/// How much code is coloured. The rest stays plain.
-pub enum Effort {
-    /// As much as does not hold up the window.
-    Quick,
-    /// More, for as long as this says that it is still wanted.
-    Thorough(Box<dyn Fn() -> bool>),
-}
-
-impl Effort {
-    fn budget(self) -> Budget {
-        match self {
-            Self::Quick => Budget::new(16 * 1024),
-            Self::Thorough(is_wanted) => Budget::while_wanted(256 * 1024, is_wanted),
-        }
-    }
-}
+use crate::words::Words;
 
 /// Gives the data of a table or a chart, or says why it cannot.
 pub type Lookup<'lookup> = &'lookup dyn Fn(&DataNode) -> Result<Arc<Data>, String>;
@@ -36,25 +20,29 @@ pub fn inline_data(node: &DataNode) -> Result<Arc<Data>, String> {
     data.map(Arc::new).map_err(|error| error.message)
 }
 
-/// Makes a screen ready for the page. Returns whether more effort would colour more.
-pub fn screen(screen: &mut Screen, effort: Effort, lookup: Lookup<'_>) -> bool {
-    let is_quick = matches!(effort, Effort::Quick);
-    let context = Context {
+/// Makes a screen ready for the page. Gives the rest of its long texts, which the page asks for as it comes near them.
+pub fn screen(screen: &mut Screen, lookup: Lookup<'_>) -> Parts {
+    let mut preparer = Preparer {
         words: screen.language.words(),
         is_consent: screen.manner == Manner::Consent,
-        budget: effort.budget(),
+        parts: Parts::default(),
+        lookup,
+        slot: 0,
+        data_hides_something: false,
     };
-    let mut preparer = Preparer { context, lookup, slot: 0, data_hides_something: false };
     let under_review = if screen.reviews { screen.widgets.len().checked_sub(1) } else { None };
     for (index, widget) in screen.widgets.iter_mut().chain(&mut screen.pinned).enumerate() {
         preparer.prepare(widget, under_review == Some(index));
     }
     screen.data_hides_something = preparer.data_hides_something;
-    is_quick && preparer.context.budget.ran_out
+    preparer.parts
 }
 
 struct Preparer<'lookup> {
-    context: Context,
+    words: &'static Words,
+    /// The screen is to be approved, so nothing in it may stay hidden.
+    is_consent: bool,
+    parts: Parts,
     lookup: Lookup<'lookup>,
     /// The place in `Screen::data_nodes` of the next table or chart.
     slot: usize,
@@ -67,12 +55,9 @@ impl Preparer<'_> {
         match widget {
             Widget::Document(document) => *widget = Widget::Rendered(Arc::new(self.render(document, is_reviewed))),
             Widget::Code(code) => {
-                let language = code.language.as_deref().unwrap_or_default();
-                code.spans = highlight::spans(&code.value, language, &mut self.context.budget);
+                code.rendered = self.render_code(&code.value, code.language.as_deref().unwrap_or_default())
             }
-            Widget::Command(command) => {
-                command.spans = highlight::spans(&command.text, "bash", &mut self.context.budget)
-            }
+            Widget::Command(command) => command.rendered = self.render_code(&command.text, "bash"),
             Widget::Table(table) if table.is_pickable() => *widget = self.with_data(&DataNode::Table(table.clone())),
             // The page draws a plain table by itself, and that still has a slot.
             Widget::Table(_) => self.slot += 1,
@@ -101,23 +86,36 @@ impl Preparer<'_> {
         }
     }
 
+    /// In a request for consent, it marks what `reveal` says.
+    fn writer(&self, reveal: Reveal) -> Writer {
+        Writer { words: self.words, reveal: if self.is_consent { reveal } else { Reveal::Nothing } }
+    }
+
     fn render(&mut self, document: &Document, is_reviewed: bool) -> Rendered {
+        let writer = self.writer(Reveal::Characters);
         let rendered = match document {
-            Document::Markdown(text) => markdown::render(text, is_reviewed, &mut self.context),
-            Document::Log(text) => log::render(text, &self.context),
-            Document::Diff(diff) => changes::render_diff(diff, is_reviewed, &mut self.context),
-            Document::Change(file) => changes::render_file_change(file, &mut self.context),
+            Document::Markdown(text) => markdown::render(text, is_reviewed, writer, &mut self.parts),
+            Document::Log(text) => log::render(text, writer),
+            Document::Diff(diff) => changes::render_diff(diff, is_reviewed, self.words, &mut self.parts),
+            Document::Change(file) => changes::render_file_change(file, self.words, &mut self.parts),
         };
         Rendered { reviewed: is_reviewed, ..rendered }
     }
 
+    fn render_code(&mut self, code: &str, language: &str) -> Arc<Rendered> {
+        let mut rendered = Rendered { html: "<pre tabindex=0><code>".to_owned(), ..Rendered::default() };
+        verbatim::render(code, language, self.writer(Reveal::Everything), &mut self.parts, &mut rendered);
+        rendered.html += "</code></pre>";
+        Arc::new(rendered)
+    }
+
     /// The widget that shows a table's or a chart's data, or else says why it cannot.
     fn with_data(&mut self, node: &DataNode) -> Widget {
-        let words = self.context.words;
+        let words = self.words;
         let widget = match (self.lookup)(node) {
             Ok(data) => {
-                self.data_hides_something |= self.context.is_consent && data.table().hides_something();
-                data.first_view(self.slot, words, Cells::shown(self.context.is_consent, words))
+                self.data_hides_something |= self.is_consent && data.table().hides_something();
+                data.first_view(self.slot, words, Cells::shown(self.is_consent, words))
             }
             Err(cause) => {
                 Widget::Alert(Alert { value: format!("{} {cause}", words.data_failed), level: Level::Warning })

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::node::Node;
-use crate::screen::Screen;
-use crate::widget::Widget;
+use crate::screen::{Manner, Screen};
+use crate::widget::{ColouredCode, Widget};
 use crate::words::Language;
 
 /// All the HTML of one node.
@@ -16,9 +16,25 @@ pub(crate) fn rendered(node: Value) -> String {
         reviews: true,
         ..Screen::default()
     };
-    screen(&mut whole, Effort::Quick, &inline_data);
-    let Widget::Rendered(rendered) = &whole.widgets[0] else { panic!("it was not rendered") };
-    rendered.html.clone() + &rendered.blocks.concat()
+    let parts = screen(&mut whole, &inline_data);
+    let (Widget::Rendered(rendered) | Widget::Code(ColouredCode { rendered, .. })) = &whole.widgets[0] else {
+        panic!("it was not rendered")
+    };
+    with_every_part(&rendered.html, &parts)
+}
+
+fn with_every_part(html: &str, parts: &Parts) -> String {
+    let mut pieces = html.split("<div data-part=");
+    let mut whole = pieces.next().unwrap().to_owned();
+    for piece in pieces {
+        whole += &with_every_part(&parts.write(piece.split(' ').next().unwrap()).unwrap(), parts);
+        whole += piece.split_once("</div>").unwrap().1;
+    }
+    whole
+}
+
+fn without_tags(html: &str) -> String {
+    html.split('<').map(|piece| piece.split_once('>').map_or(piece, |(_, text)| text)).collect()
 }
 
 fn markdown(value: &str) -> String {
@@ -69,13 +85,79 @@ fn long_unchanged_stretches_fold_and_a_mixed_line_end_shows() {
 }
 
 #[test]
+fn a_long_diff_has_every_line_once_with_its_number_and_all_of_a_very_long_one() {
+    let long_line = "é".repeat(50_000);
+    let lines: String = (1..=30_000).map(|line| format!("+line {line}\n")).collect();
+    let hunks: String = (1..=2_000).map(|hunk| format!("@@ -{hunk} +{hunk} @@\n-a\n+hunk {hunk}\n")).collect();
+    let patch =
+        format!("--- /dev/null\n+++ b/new\n@@ -0,0 +1,30001 @@\n{lines}+{long_line}\n--- a/x\n+++ b/x\n{hunks}");
+    let html = rendered(json!({"kind": "diff", "patch": patch}));
+    let rows: Vec<(usize, String)> = html
+        .split("data-kind=added data-line=")
+        .skip(1)
+        .map(|row| {
+            let (tag, code) = row.split("</code>").next().unwrap().split_once('>').unwrap();
+            (tag.split(' ').next().unwrap().parse().unwrap(), without_tags(code))
+        })
+        .collect();
+    let (pieces, short): (Vec<_>, Vec<_>) = rows.into_iter().partition(|(number, _)| *number == 30_001);
+    let numbered = |name: &'static str, count| (1..=count).map(move |line| (line, format!("{name} {line}")));
+    assert!(short.into_iter().eq(numbered("line", 30_000).chain(numbered("hunk", 2_000))));
+    assert!(pieces.len() > 20 && pieces.into_iter().map(|(_, piece)| piece).collect::<String>() == long_line);
+}
+
+#[test]
+fn long_markdown_keeps_its_tables_lists_code_links_and_line_numbers_across_its_pieces() {
+    let lines = |line: fn(usize) -> String| (1..=3_000).map(line).collect::<String>();
+    let (rows, items) = (lines(|row| format!("| r{row} | *x* |\n")), lines(|item| format!("- i{item}\n\n  more\n")));
+    let code = lines(|line| format!("# c{line}\n\n"));
+    let html = markdown(&format!(
+        "[far]\n\n| a | b |\n|---|---|\n{rows}\n{items}\n```\n{code}```\nend\n\n[FAR]: https://a.test"
+    ));
+    assert!(html.matches("<table>").count() > 2 && html.contains("href='https://a.test'"));
+    assert_eq!(["<em>", "<li>", "<h2>", "|", "```"].map(|tag| html.matches(tag).count()), [3_000, 3_000, 0, 0, 0]);
+    for text in [
+        "<td><span data-line=3004>r3000<",
+        "data-line=12003>i3000<",
+        "data-line=18006># c3000\n",
+        "<p><span data-line=18009>end",
+    ] {
+        assert!(html.contains(text), "{text}");
+    }
+}
+
+#[test]
+fn long_code_is_whole_and_a_comment_keeps_its_colour_across_its_parts() {
+    let code = format!("/*\n{}*/ fn\n", "fn in a comment\n".repeat(2_000));
+    let html = rendered(json!({"kind": "code", "language": "rust", "value": code}));
+    assert_eq!((without_tags(&html) == code, html.matches("token-keyword").count()), (true, 1));
+}
+
+#[test]
+fn a_hidden_character_is_warned_of_however_far_down_it_is() {
+    let far = |line: &str| format!("{}{line}", "+a\n".repeat(20_000));
+    let nodes = [
+        json!({"kind": "diff", "patch": format!("--- a/x\n+++ b/x\n@@ -0,0 +1,20001 @@\n{}", far("+\u{202e}\n"))}),
+        json!({"kind": "markdown", "value": far("\n&#8238;")}),
+        json!({"kind": "code", "value": far("\u{202e}")}),
+        json!({"kind": "log", "value": far("").repeat(5)}),
+    ];
+    for node in nodes {
+        let widgets = vec![serde_json::from_value::<Node>(node.clone()).unwrap().into()];
+        let mut whole = Screen { widgets, manner: Manner::Consent, ..Screen::default() };
+        screen(&mut whole, &inline_data);
+        assert!(whole.hides_something(), "{}", node["kind"]);
+    }
+}
+
+#[test]
 fn a_slot_is_a_place_among_the_screens_data_nodes() {
     let table = |selectable| json!({"kind": "table", "columns": ["a"], "rows": [["1"]], "selectable": selectable});
     let nodes = json!([table(false), {"kind": "row", "children": [table(true)]}, table(true)]);
     let widgets = serde_json::from_value::<Vec<Node>>(nodes).unwrap().into_iter().map(Widget::from).collect();
     let mut whole = Screen { widgets, ..Screen::default() };
     assert_eq!(whole.data_nodes().len(), 3);
-    screen(&mut whole, Effort::Quick, &inline_data);
+    screen(&mut whole, &inline_data);
     let slot = |widget: &Widget| if let Widget::Rows(rows) = widget { Some(rows.slot) } else { None };
     assert_eq!(whole.all_widgets().into_iter().filter_map(slot).collect::<Vec<_>>(), [1, 2]);
 }

@@ -1,5 +1,7 @@
 //! Between the host and a page, over a WebSocket. This is the only way to answer a dialog.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::theme::Theme;
@@ -19,6 +21,8 @@ pub const FILES_PATH: &str = "/api/files";
 pub const DOWNLOADS_PATH: &str = "/api/downloads";
 /// Carries a page's secret in its requests.
 pub const SECRET_HEADER: &str = "x-page-secret";
+/// With a dialog's id and the name of a `data-part`, gives that part's HTML.
+pub const PARTS_PATH: &str = "/api/parts";
 /// A picture's address is this and its blob id.
 pub const BLOBS_PATH: &str = "/api/blobs";
 
@@ -154,7 +158,7 @@ pub enum Asker {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ShownDialog {
     pub id: DialogId,
-    pub screen: Screen,
+    pub screen: Arc<Screen>,
     /// Rises when the options or buttons change, or a file that it shows. A press must name the current one.
     pub revision: u64,
     pub draft: Draft,
@@ -170,7 +174,7 @@ pub struct ShownDialog {
 
 impl ShownDialog {
     /// Of a screen that nobody has asked for, such as an example.
-    pub fn unasked(screen: Screen) -> Self {
+    pub fn unasked(screen: Arc<Screen>) -> Self {
         Self {
             id: DialogId::new(0, 0),
             screen,
@@ -248,7 +252,7 @@ pub struct HistoryLine {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PastDialog {
     pub line: HistoryLine,
-    pub screen: Screen,
+    pub screen: Arc<Screen>,
     /// What was sent, or with `is_unsent`, what had been entered.
     pub draft: Draft,
     pub is_unsent: bool,

@@ -11,11 +11,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use code::{ColouredCode, Span, Token};
+pub use code::ColouredCode;
 pub use document::{Document, Rendered};
 pub use field::{Caption, Choices, Field};
 pub use preview::{
-    Address, Breadth, Command, CommandPart, DiffLine, FileAction, FileCaveat, FileChange, Grant, LineKind, Offer,
+    Address, Breadth, ChangedLines, Command, CommandPart, FileAction, FileCaveat, FileChange, Grant, Offer,
 };
 pub use reading::{Inputs, PatternMatcher, Reading};
 pub use rows::{ColumnHead, Row, Rows};
@@ -93,7 +93,9 @@ impl From<Node> for Widget {
             Node::Divider => Self::Divider,
             Node::Alert(alert) => Self::Alert(alert),
             Node::Badge(badge) => Self::Badge(badge),
-            Node::Code(Code { value, language }) => Self::Code(ColouredCode { value, language, spans: Vec::new() }),
+            Node::Code(Code { value, language }) => {
+                Self::Code(ColouredCode { value, language, rendered: Arc::default() })
+            }
             Node::Markdown(markdown) => Self::Document(Document::Markdown(markdown.value)),
             Node::Diff(diff) => Self::Document(Document::Diff(diff)),
             Node::Log(log) => Self::Document(Document::Log(log.value)),
@@ -155,9 +157,7 @@ impl Widget {
             Self::Text(Text { value })
             | Self::Heading(Heading { value, .. })
             | Self::Alert(Alert { value, .. })
-            | Self::Badge(Badge { value, .. })
-            | Self::Code(ColouredCode { value, .. })
-            | Self::Command(Command { text: value, .. }) => vec![value],
+            | Self::Badge(Badge { value, .. }) => vec![value],
             Self::Pairs(pairs) | Self::Evidence(pairs) => {
                 pairs.items.iter().flat_map(|pair| [&*pair.key, &*pair.value]).collect()
             }
@@ -171,7 +171,9 @@ impl Widget {
             Self::Rows(_) => Vec::new(),
             Self::Layout(Layout { style: LayoutStyle::Section { title: Some(title) }, .. }) => vec![title],
             // The host finds a document's hidden characters as it renders it.
-            Self::Rendered(rendered) => return rendered.hides_something,
+            Self::Rendered(rendered)
+            | Self::Code(ColouredCode { rendered, .. })
+            | Self::Command(Command { rendered, .. }) => return rendered.hides_something,
             Self::Document(_) => Vec::new(),
             // An address is shown as a browser would encode it, and a rule repeats a part of the call.
             Self::Address(_) | Self::Grant(_) => Vec::new(),

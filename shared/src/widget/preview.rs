@@ -1,17 +1,20 @@
 //! The widgets of a permission prompt: what a tool call would do, and the rule that would allow it for good.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use super::code::Span;
+use super::document::Rendered;
 use crate::draft::GrantChoice;
+use crate::patch::Sides;
 use crate::rule::Life;
 
 /// A shell command, and the simple commands that it is made of.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Command {
     pub text: String,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub spans: Vec<Span>,
+    /// Empty until the host has coloured it.
+    pub rendered: Arc<Rendered>,
     pub parts: Vec<CommandPart>,
 }
 
@@ -53,32 +56,18 @@ pub struct FileChange {
     /// Of what would be written.
     pub bytes: Option<u64>,
     pub caveat: Option<FileCaveat>,
-    pub lines: Vec<DiffLine>,
+    pub lines: Vec<ChangedLines>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum LineKind {
-    Same,
-    Added,
-    Removed,
-    /// Stands for unchanged lines that are left out.
-    Gap,
-    /// About the line before it, which has no line end.
-    Remark,
-}
-
+/// A stretch of a file that a call changes. Unchanged lines are left out between two of them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct DiffLine {
-    pub kind: LineKind,
-    /// In the new file, or for a removed line, the old.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub number: Option<usize>,
-    /// In the old file, for a line that is in both.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub old: Option<usize>,
-    /// Its text, each piece with whether it is among the words that changed.
-    pub pieces: Vec<(String, bool)>,
+pub struct ChangedLines {
+    /// Says where in the file it is, if its lines have no numbers. It may be empty.
+    pub caption: String,
+    /// The numbers of its first line.
+    pub starts: Option<Sides>,
+    /// Each line has a sign, which is `+`, `-` or a space, and ends in a line feed.
+    pub text: Arc<str>,
 }
 
 /// A URL as a browser would read it, split around the host that it really names.

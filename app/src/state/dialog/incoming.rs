@@ -1,7 +1,5 @@
 //! What comes to a dialog from the host.
 
-use std::sync::Arc;
-
 use leptos::prelude::*;
 use shared::answer::FieldError;
 use shared::draft::Draft;
@@ -30,7 +28,7 @@ impl DialogState {
         let mut draft = self.draft.get_untracked();
         let has_moved_words =
             !self.are_fields_sent(&draft) && before.keep_words_of_removed_fields(&shown.screen, &mut draft);
-        self.screen.set(Arc::new(shown.screen));
+        self.screen.set(shown.screen);
         if has_moved_words {
             self.change_draft(|current| *current = draft);
         }

@@ -107,7 +107,7 @@ impl DialogState {
             id: StoredValue::new(shown.id),
             asker: StoredValue::new(shown.asker),
             created_at: shown.created_at,
-            screen: RwSignal::new(Arc::new(shown.screen)),
+            screen: RwSignal::new(shown.screen),
             revision: RwSignal::new(shown.revision),
             status: RwSignal::new(shown.status),
             allowed_sites: RwSignal::new(shown.allowed_sites),

@@ -49,3 +49,13 @@ pub fn shell(line: &str) -> Command {
     command.args(["-c", line]);
     command
 }
+
+/// Has a large buffer go back to the system when it is freed. glibc would keep up to 32 MiB each, for every thread.
+#[cfg_attr(target_env = "gnu", expect(unsafe_code, reason = "std has no say over the allocator"))]
+pub fn return_large_buffers() {
+    #[cfg(target_env = "gnu")]
+    // SAFETY: it takes two numbers, and only sets a threshold.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 256 << 10);
+    }
+}

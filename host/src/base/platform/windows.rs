@@ -44,3 +44,6 @@ pub fn shell(line: &str) -> Command {
     command.args(["/D", "/S", "/C"]).raw_arg(format!("\"{line}\""));
     command
 }
+
+/// Windows does so by itself.
+pub fn return_large_buffers() {}

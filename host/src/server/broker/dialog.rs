@@ -36,6 +36,8 @@ pub struct Dialog {
     /// It has ended, and its window may stay as a notice until then.
     pub notice_until: Option<Millis>,
     disk: Disk,
+    /// `Event::Saved` is still to come. Until then no other save starts, so that the last is of the latest record.
+    is_saving: bool,
     waiters: Vec<Waiter>,
     held: Vec<HeldReply>,
     last_waited: Millis,
@@ -83,6 +85,7 @@ impl Dialog {
             closes_at: None,
             notice_until: None,
             disk: Disk::Current,
+            is_saving: false,
             waiters: Vec::new(),
             held: Vec::new(),
             last_waited: now,
@@ -186,6 +189,7 @@ impl Dialog {
     }
 
     pub fn on_saved(&mut self, result: Result<(), String>, now: Millis) {
+        self.is_saving = false;
         // If it changed while it was being saved, it is still behind.
         if self.disk == Disk::Saving {
             self.disk = match result {
@@ -205,10 +209,11 @@ impl Dialog {
             effects.push(Effect::Ended(Arc::clone(&self.record)));
         }
         match self.disk {
-            Disk::Saving => {}
+            _ if self.is_saving => {}
             Disk::Current => self.reply(now, effects),
             Disk::Failed { retry_at, .. } if now < retry_at => self.reply(now, effects),
-            Disk::Behind | Disk::Failed { .. } => {
+            Disk::Behind | Disk::Saving | Disk::Failed { .. } => {
+                self.is_saving = true;
                 self.disk = Disk::Saving;
                 effects.push(Effect::Save(Arc::clone(&self.record)));
             }

@@ -27,8 +27,9 @@ pub fn add(routes: &mut Routes) {
     routes.route(CONTROL_PATH, post(control));
 }
 
-async fn read<T: DeserializeOwned>(body: Body) -> Result<T, Error> {
-    serde_json::from_slice(&body::read(body, COMMAND_BYTES).await?).map_err(|error| {
+async fn read<T: DeserializeOwned + Send + 'static>(service: &Arc<Service>, body: Body) -> Result<T, Error> {
+    let json = body::read(body, COMMAND_BYTES).await?;
+    service.blocking(move |_| serde_json::from_slice(&json)).await?.map_err(|error| {
         let advice = format!(
             "the host is {VERSION}; run the command again, or if an MCP server sent it, restart its agent ({error})"
         );
@@ -38,7 +39,7 @@ async fn read<T: DeserializeOwned>(body: Body) -> Result<T, Error> {
 
 /// One connection for the whole wait, so that the host knows at every moment whether a caller is there.
 async fn wait(State(service): State<Arc<Service>>, body: Body) -> Result<Body, Error> {
-    let wait = service.wait_for_command(read(body).await?).await?;
+    let wait = service.wait_for_command(read(&service, body).await?).await?;
     let lines = futures_util::stream::unfold(Some(wait), move |wait| next_line(Arc::clone(&service), wait));
     Ok(Body::from_stream(lines))
 }
@@ -62,7 +63,7 @@ async fn next_line(service: Arc<Service>, wait: Option<Wait>) -> Option<(serde_j
 
 async fn control(State(service): State<Arc<Service>>, body: Body) -> Result<Json<bool>, Error> {
     let broker = &service.broker;
-    match read(body).await? {
+    match read(&service, body).await? {
         Control::Stop { only_if_idle } => return Ok(Json(broker.stop(only_if_idle).await?)),
         Control::Release(id) => return Ok(Json(broker.release(id).await?)),
         Control::Start { linger, caller_env } => service.start(linger, caller_env).await?,

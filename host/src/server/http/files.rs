@@ -1,4 +1,4 @@
-//! The routes that take and give files, and the data of tables and charts.
+//! The routes that take and give files, the parts of long texts, and the data of tables and charts.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use axum::{Extension, Json};
 use shared::draft::UploadedFile;
 use shared::limits;
 use shared::protocol::data::{DATA_PATH, Query};
-use shared::protocol::page::{BLOBS_PATH, DOWNLOADS_PATH, FILES_PATH, SavedDownload};
+use shared::protocol::page::{BLOBS_PATH, DOWNLOADS_PATH, FILES_PATH, PARTS_PATH, SavedDownload};
 
 use super::access::{Access, Routes};
 use super::body::{self, LimitedBody};
@@ -34,6 +34,7 @@ pub fn add(routes: &mut Routes) {
     routes.route_for(Access::Page, FILES_PATH, post(from_person));
     routes.route_for(Access::Page, DOWNLOADS_PATH, post(download));
     routes.route_for(Access::Page, DATA_PATH, post(query));
+    routes.route_for(Access::Page, &format!("{PARTS_PATH}/{{id}}/{{name}}"), post(part));
 }
 
 async fn from_caller(
@@ -105,4 +106,16 @@ async fn query(
         return Err(Error::unknown_dialog(query.id.as_str()));
     }
     service.blocking(move |service| service.query_data(&query)).await?
+}
+
+async fn part(
+    State(service): State<Arc<Service>>,
+    Extension(scope): Extension<Scope>,
+    parameters: Parameters,
+) -> Result<String, Error> {
+    let id = parameters.dialog_id()?;
+    if !scope.covers(&id) {
+        return Err(Error::unknown_dialog(id.as_str()));
+    }
+    service.blocking(move |service| service.part(&id, parameters.segment("name"))).await?
 }

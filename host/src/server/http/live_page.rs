@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use axum::extract::State;
 use axum::extract::ws::{WebSocket, WebSocketUpgrade};
-use axum::http::{HeaderMap, header};
+use axum::http::{HeaderMap, HeaderName, header};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
 use serde::{Deserialize, Serialize};
@@ -121,9 +121,10 @@ async fn page(State(service): State<Arc<Service>>, parameters: Parameters) -> Re
     let id = parameters.window_id()?;
     let window = unlock(&service, &id, parameters.segment("key"), live_page_key)?;
     let html = live_document::page(window.html(), &id.callback_id(), &window.console.state.borrow());
-    let policy = live_document::page_policy(&sites_of(&service, &window));
+    let sites = sites_of(&service, &window);
     let headers = [
-        (header::CONTENT_SECURITY_POLICY, policy),
+        (header::CONTENT_SECURITY_POLICY, live_document::page_policy(&sites)),
+        (HeaderName::from_static("connection-allowlist"), live_document::connection_allowlist(&sites)),
         (header::REFERRER_POLICY, "no-referrer".to_owned()),
         (header::X_DNS_PREFETCH_CONTROL, "off".to_owned()),
     ];

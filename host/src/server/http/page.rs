@@ -2,9 +2,8 @@
 //!
 //! The page is sent the difference between the broker's snapshot and what it has, so a slow one skips steps.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::Duration;
 
 use axum::extract::State;
 use axum::extract::ws::{WebSocket, WebSocketUpgrade};
@@ -13,21 +12,14 @@ use axum::routing::get;
 use shared::id::DialogId;
 use shared::limits;
 use shared::protocol::page::{SOCKET_PATH, ShownDialog, ToHost, ToPage};
-use shared::screen::Screen;
-use shared::site::Site;
-use tokio::task::JoinSet;
 
 use super::access::{Access, Routes};
-use super::socket::{Gone, greeting, receive, send};
+use super::socket::{Gone, greeting, receive, send, send_text};
 use crate::base::error::Error;
 use crate::base::time;
 use crate::server::broker::{Canceller, Event, OpenDialog, Snapshot};
 use crate::server::service::{ConnectedPage, Scope, Service};
-use crate::store::journal::Record;
 use crate::store::rules::SavedRules;
-
-/// Colouring the rest of a long text waits this long, so as not to compete with its first paint.
-const FIRST_PAINT: Duration = Duration::from_secs(1);
 
 struct Connection {
     service: Arc<Service>,
@@ -37,13 +29,6 @@ struct Connection {
     sent: BTreeMap<DialogId, OpenDialog>,
     /// `Snapshot::ended`, as the page last heard of it.
     ended: u64,
-    colouring: JoinSet<Option<Coloured>>,
-}
-
-/// The screen of a record, with all its colours.
-struct Coloured {
-    screen: Screen,
-    record: Arc<Record>,
 }
 
 pub fn add(routes: &mut Routes) {
@@ -63,7 +48,7 @@ async fn serve(service: Arc<Service>, mut socket: WebSocket) -> Result<(), Gone>
     let Some(scope) = greet(&service, &mut socket).await? else { return send(&mut socket, &ToPage::Unpaired).await };
     let page = service.connect_page(scope);
     let ended = service.broker.snapshot().ended;
-    Connection { service, page, socket, sent: BTreeMap::new(), ended, colouring: JoinSet::new() }.run().await
+    Connection { service, page, socket, sent: BTreeMap::new(), ended }.run().await
 }
 
 /// None if the page's secret or code is not good.
@@ -102,11 +87,6 @@ impl Connection {
                     changed?;
                     let snapshot = snapshots.borrow_and_update().clone();
                     self.catch_up(snapshot).await?;
-                }
-                Some(joined) = self.colouring.join_next() => {
-                    if let Ok(Some(coloured)) = joined {
-                        self.show_coloured(coloured).await?;
-                    }
                 }
             }
         }
@@ -186,34 +166,12 @@ impl Connection {
         Ok(())
     }
 
-    /// Shows a dialog at once, and again when the rest of a long text has its colours.
     async fn show(&mut self, dialog: &OpenDialog) -> Result<(), Gone> {
-        let record = Arc::clone(&dialog.record);
-        let (prepared, sites) = self
-            .service
-            .blocking(move |service| (service.first_screen(&record), service.allowed_sites(&record)))
-            .await?;
-        if prepared.is_unfinished {
-            self.colouring.spawn(colour(Arc::clone(&self.service), Arc::clone(&dialog.record)));
-        }
-        send(&mut self.socket, &show_message(dialog, prepared.screen, sites)).await
+        let dialog = dialog.clone();
+        let json =
+            self.service.blocking(move |service| serde_json::to_string(&show_message(service, dialog))).await??;
+        send_text(&mut self.socket, json).await
     }
-
-    async fn show_coloured(&mut self, Coloured { screen, record }: Coloured) -> Result<(), Gone> {
-        match self.sent.get(&record.id).filter(|dialog| Arc::ptr_eq(&dialog.record.item, &record.item)) {
-            Some(dialog) => send(&mut self.socket, &show_message(dialog, screen, BTreeSet::new())).await,
-            None => Ok(()),
-        }
-    }
-}
-
-/// None if the dialog has changed meanwhile. One that is patched all the time would be coloured over and over.
-async fn colour(service: Arc<Service>, record: Arc<Record>) -> Option<Coloured> {
-    tokio::time::sleep(FIRST_PAINT).await;
-    if !service.still_shows(&record) {
-        return None;
-    }
-    tokio::task::spawn_blocking(move || Coloured { screen: service.coloured_screen(&record), record }).await.ok()
 }
 
 /// Replies to what only the inbox may ask.
@@ -232,22 +190,17 @@ fn rules_message(service: &Service, error: Option<std::io::Error>) -> ToPage {
     ToPage::Rules { rules, error: broken.or(error.map(|error| error.to_string())) }
 }
 
-/// The page adds `allowed_sites` to those that it has.
-fn show_message(
-    OpenDialog { record, draft, status, .. }: &OpenDialog,
-    screen: Screen,
-    allowed_sites: BTreeSet<Site>,
-) -> ToPage {
+fn show_message(service: &Service, OpenDialog { record, draft, status, .. }: OpenDialog) -> ToPage {
     ToPage::Show(Box::new(ShownDialog {
         id: record.id.clone(),
-        screen,
+        screen: Arc::clone(&service.prepared(&record).screen),
         revision: record.revision,
-        draft: (**draft).clone(),
+        draft: Arc::unwrap_or_clone(draft),
         asker: record.asker(),
         theme: record.caller_env.theme,
         created_at: record.created_at,
         remaining_ms: record.deadline.map(|deadline| deadline.saturating_sub(time::now())),
-        status: status.clone(),
-        allowed_sites: allowed_sites.into_iter().collect(),
+        status,
+        allowed_sites: service.allowed_sites(&record).into_iter().collect(),
     }))
 }

@@ -33,5 +33,9 @@ pub async fn greeting<T: DeserializeOwned>(socket: &mut WebSocket) -> Result<T, 
 }
 
 pub async fn send(socket: &mut WebSocket, message: &impl Serialize) -> Result<(), Gone> {
-    Ok(socket.send(Message::text(serde_json::to_string(message)?)).await?)
+    send_text(socket, serde_json::to_string(message)?).await
+}
+
+pub async fn send_text(socket: &mut WebSocket, json: String) -> Result<(), Gone> {
+    Ok(socket.send(Message::text(json)).await?)
 }

@@ -110,18 +110,17 @@ impl Service {
         wait_for: WaitFor,
     ) -> Result<Wait, Error> {
         let _stay = self.broker.stay();
-        let asking = caller_env.clone();
-        let (item, warnings) =
-            self.blocking(move |service| service.admit(item, warnings, &asking)).await??.into_parts();
-        let project = project.or_else(|| item.source()?.project.clone()).or(Some(String::new()));
-        let record = Record {
-            warnings,
-            bound,
-            shown_files,
-            project,
-            gate,
-            ..Record::new(id, item, trust, caller_env, time::now())
+        let admit = move |service: &Self| {
+            let (item, warnings) = service.admit(item, warnings, &caller_env)?.into_parts();
+            let project = project.or_else(|| item.source()?.project.clone()).or(Some(String::new()));
+            let record = Record::new(id, item, trust, caller_env, time::now());
+            // An inbox that had to wait for this screen would not hear of other dialogs meanwhile.
+            if record.item.is_heavy() {
+                service.prepared(&record);
+            }
+            Ok::<_, Error>(Record { warnings, bound, shown_files, project, gate, ..record })
         };
+        let record = self.blocking(admit).await??;
         self.prepare_in_background(record.clone());
         Ok(Wait { service: Arc::clone(self), updates: self.broker.submit(record, wait_for) })
     }
@@ -129,7 +128,7 @@ impl Service {
     /// So that the screen is ready by the time that its window has started.
     fn prepare_in_background(self: &Arc<Self>, record: Record) {
         let service = Arc::clone(self);
-        tokio::task::spawn_blocking(move || service.first_screen(&record));
+        tokio::task::spawn_blocking(move || service.prepared(&record));
     }
 
     pub fn wait(self: &Arc<Self>, id: DialogId, wait_for: WaitFor, caller_env: Option<CallerEnv>) -> Wait {

@@ -42,6 +42,7 @@ const RUNTIME: &str = concat!(
     asset!("runtime/console.js"),
     asset!("runtime/layout.js"),
     asset!("runtime/scripts.js"),
+    asset!("runtime/typed.js"),
     asset!("runtime/install.js")
 );
 
@@ -54,6 +55,12 @@ pub fn page_policy(sites: &BTreeSet<Site>) -> String {
          default-src data: blob: 'unsafe-inline' 'unsafe-eval'{sources}; \
          frame-src 'none'; object-src 'none'; form-action 'none'"
     )
+}
+
+/// For the connections that no content policy governs: one that is only made ready, and WebRTC.
+pub fn connection_allowlist(sites: &BTreeSet<Site>) -> String {
+    let patterns: String = sites.iter().map(|site| format!(" \"https://{site}\" \"wss://{site}\"")).collect();
+    format!("(response-origin{patterns});redirects=allow")
 }
 
 /// Puts a built-in page in place of its name, and checks the page's size.

@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use shared::id::DialogId;
-use shared::prepare::Effort;
 use shared::protocol::page::{HistoryLine, PastDialog};
 use shared::screen::Manner;
 
@@ -96,8 +95,9 @@ impl Service {
     }
 
     pub fn past_dialog(&self, id: &DialogId) -> Option<PastDialog> {
-        let record = self.journal.done(id)?;
-        Some(record.past_dialog(self.screen(&record, Effort::Quick).screen))
+        let screen = Arc::clone(&self.prepared(&*self.shown_or_recalled(id)?).screen);
+        // The person may have typed on into its notice since it was last read.
+        Some(self.journal.done(id)?.past_dialog(screen))
     }
 
     /// Of every caller. Session rules are in all their stores alike.

@@ -1,35 +1,28 @@
-//! The screens of each dialog are prepared once, for all the pages that show it.
+//! The screen of each dialog is prepared once, for all the pages that show it.
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use shared::item::Item;
+use shared::prepare::Parts;
 use shared::screen::Screen;
 
-/// A screen as a page gets it.
-#[derive(Clone)]
 pub struct Prepared {
-    pub screen: Screen,
-    /// More effort would colour more of it.
-    pub is_unfinished: bool,
+    pub screen: Arc<Screen>,
+    pub parts: Parts,
 }
 
 struct CachedScreen {
     /// A patch makes a new item, and so a new entry.
     item: Weak<Item>,
-    prepared: OnceLock<Prepared>,
-    coloured: OnceLock<Screen>,
+    prepared: OnceLock<Arc<Prepared>>,
 }
 
 #[derive(Default)]
 pub struct ScreenCache(Mutex<Vec<Arc<CachedScreen>>>);
 
 impl ScreenCache {
-    pub fn get_or_prepare(&self, item: &Arc<Item>, prepare: impl FnOnce() -> Prepared) -> Prepared {
-        self.entry(Arc::downgrade(item)).prepared.get_or_init(prepare).clone()
-    }
-
-    pub fn get_or_colour(&self, item: &Arc<Item>, colour: impl FnOnce() -> Screen) -> Screen {
-        self.entry(Arc::downgrade(item)).coloured.get_or_init(colour).clone()
+    pub fn get_or_prepare(&self, item: &Arc<Item>, prepare: impl FnOnce() -> Prepared) -> Arc<Prepared> {
+        Arc::clone(self.entry(Arc::downgrade(item)).prepared.get_or_init(|| Arc::new(prepare())))
     }
 
     pub fn forget_unused(&self) {
@@ -41,10 +34,6 @@ impl ScreenCache {
         if let Some(entry) = entries.iter().find(|entry| entry.item.ptr_eq(&item)) {
             return Arc::clone(entry);
         }
-        Arc::clone(entries.push_mut(Arc::new(CachedScreen {
-            item,
-            prepared: OnceLock::new(),
-            coloured: OnceLock::new(),
-        })))
+        Arc::clone(entries.push_mut(Arc::new(CachedScreen { item, prepared: OnceLock::new() })))
     }
 }

@@ -1,12 +1,13 @@
 //! Prepares screens for pages, and answers their queries about tables and charts.
 
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
 
 use shared::data::Cells;
+use shared::id::DialogId;
 use shared::node::DataNode;
-use shared::prepare::{self, Effort};
+use shared::prepare;
 use shared::protocol::data::Query;
-use shared::screen::{Manner, Screen};
+use shared::screen::Manner;
 use shared::widget::Widget;
 
 use super::screen_cache::Prepared;
@@ -16,34 +17,41 @@ use crate::server::surface::live_shell_path;
 use crate::store::journal::Record;
 
 impl Service {
-    pub fn screen(&self, record: &Record, effort: Effort) -> Prepared {
-        let mut screen = record.screen();
-        let data_of = |node: &DataNode| self.data.of(node).map_err(|error| error.message);
-        let is_unfinished = prepare::screen(&mut screen, effort, &data_of);
-        if let Some(Widget::Launch(href)) = screen.widgets.first_mut() {
-            *href = Some(live_shell_path(record));
-        }
-        Prepared { screen, is_unfinished }
+    pub fn prepared(&self, record: &Record) -> Arc<Prepared> {
+        self.screens.get_or_prepare(&record.item, || {
+            let mut screen = record.screen();
+            let data_of = |node: &DataNode| self.data.of(node).map_err(|error| error.message);
+            let parts = prepare::screen(&mut screen, &data_of);
+            if let Some(Widget::Launch(href)) = screen.widgets.first_mut() {
+                *href = Some(live_shell_path(record));
+            }
+            Prepared { screen: Arc::new(screen), parts }
+        })
     }
 
-    pub fn first_screen(&self, record: &Record) -> Prepared {
-        self.screens.get_or_prepare(&record.item, || self.screen(record, Effort::Quick))
+    /// The HTML of a part of a long text.
+    pub fn part(&self, id: &DialogId, name: &str) -> Result<String, Error> {
+        let record = self.shown_or_recalled(id).ok_or_else(|| Error::unknown_dialog(id.as_str()))?;
+        let html = self.prepared(&record).parts.write(name);
+        html.ok_or_else(|| Error::new(ErrorKind::NotFound, "No such part", "the dialog has changed"))
     }
 
-    /// With the rest of a long text's colours. That work stops if the dialog goes, or is patched.
-    pub fn coloured_screen(self: &Arc<Self>, record: &Arc<Record>) -> Screen {
-        let (service, asked) = (Arc::clone(self), Arc::clone(record));
-        let is_wanted = Box::new(move || service.still_shows(&asked));
-        self.screens.get_or_colour(&record.item, || self.screen(record, Effort::Thorough(is_wanted)).screen)
-    }
-
-    pub fn still_shows(&self, record: &Record) -> bool {
-        self.shown(&record.id).is_some_and(|shown| Arc::ptr_eq(&shown.item, &record.item))
+    /// One from the history stays in memory while the person reads it, until they turn to another or a dialog ends.
+    pub(super) fn shown_or_recalled(&self, id: &DialogId) -> Option<Arc<Record>> {
+        self.shown(id).or_else(|| {
+            let mut recalled = self.recalled.lock().unwrap_or_else(PoisonError::into_inner);
+            if recalled.as_ref().is_none_or(|record| record.id != *id) {
+                *recalled = self.shown_or_ended(id);
+                self.screens.forget_unused();
+            }
+            recalled.clone()
+        })
     }
 
     pub fn query_data(&self, query: &Query) -> Result<Vec<u8>, Error> {
         let no_data = |cause: &str| Error::new(ErrorKind::NotFound, "No such data", cause);
-        let screen = self.shown_or_ended(&query.id).ok_or_else(|| Error::unknown_dialog(query.id.as_str()))?.screen();
+        let screen =
+            self.shown_or_recalled(&query.id).ok_or_else(|| Error::unknown_dialog(query.id.as_str()))?.screen();
         let nodes = screen.data_nodes();
         let node = nodes.get(query.pointing.slot).ok_or_else(|| no_data("the dialog has changed"))?;
         let data = self.data.of(node).map_err(|error| no_data(&error.message))?;
@@ -63,6 +71,7 @@ impl Service {
 
     /// Frees the screens and the data that no open dialog shows. `needed` are nodes that are about to be shown.
     pub(super) fn free_memory(&self, mut needed: Vec<DataNode>) {
+        self.recalled.lock().unwrap_or_else(PoisonError::into_inner).take();
         self.screens.forget_unused();
         if self.data.is_empty() {
             return;

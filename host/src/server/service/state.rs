@@ -34,6 +34,7 @@ pub struct Service {
     pub(super) consoles: Consoles,
     pub(super) data: DataCache,
     pub(super) screens: ScreenCache,
+    pub(super) recalled: Mutex<Option<Arc<Record>>>,
     /// How many windows and inboxes are connected.
     pub(super) pages: AtomicUsize,
     default_env: Mutex<CallerEnv>,
@@ -58,6 +59,7 @@ impl Service {
             consoles: Consoles::default(),
             data: DataCache::new(Blobs::new(&home)),
             screens: ScreenCache::default(),
+            recalled: Mutex::default(),
             pages: AtomicUsize::new(0),
             default_env: Mutex::new(CallerEnv::current(&home, &settings)),
             home,
@@ -75,7 +77,7 @@ impl Service {
     }
 
     pub(super) fn remember_env(&self, caller_env: &CallerEnv) {
-        self.callers.settings(caller_env);
+        self.callers.meet(caller_env);
         // A browser that was asked for counts too. A mere lack of a display does not.
         if caller_env.offers_windows() || caller_env.ui == Ui::Browser {
             let mut default_env = self.default_env.lock().unwrap_or_else(PoisonError::into_inner);

@@ -43,6 +43,11 @@ fn takes_focus(record: &Record) -> bool {
     record.caller_env.focus && record.item.manner() == Manner::Question
 }
 
+/// What could hold up other windows has a web process of its own, and so has a retry.
+fn shares_process(record: &Record, failures: u32) -> bool {
+    failures == 0 && record.item.window().is_none() && !record.item.is_heavy()
+}
+
 impl Windows {
     pub fn new(origin: String, folder: PathBuf, secrets: WindowSecrets, report: Report) -> Self {
         Self { origin, folder, secrets, report, programs: Vec::new(), windows: BTreeMap::new(), last_id: 0 }
@@ -86,8 +91,7 @@ impl Windows {
             title: live.map(|record| format!("{}: {}", record.language.words().by_agent, record.title())),
             position,
             focus: record.is_some_and(takes_focus),
-            // A retry has a web process of its own.
-            shares_process: failures == 0 && live.is_none(),
+            shares_process: record.is_none_or(|record| shares_process(record, failures)),
             theme: caller_env.theme,
             accelerated: drawing == Drawing::Accelerated,
         });
@@ -140,8 +144,8 @@ impl Windows {
         if failures > 0 {
             note(format_args!("the window of {} did not show, and is tried again", record.id));
         }
-        // A toast has no frame, and a live window loads another page.
-        let may_take_spare = failures == 0 && matches!(position, Position::Question(_) | Position::Status(_));
+        // A toast has no frame.
+        let may_take_spare = shares_process(record, failures) && !matches!(position, Position::Toast(_));
         let started = match self.spare_for(&record.caller_env).filter(|_| may_take_spare) {
             Some(spare) => self.assign(spare, record, position),
             None => self.create(&record.caller_env, Some((record, position)), failures),

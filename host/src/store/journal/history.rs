@@ -1,5 +1,7 @@
 //! Searching the dialogs that have ended, and putting one into words.
 
+use std::sync::Arc;
+
 use serde_json::{Value, json};
 use shared::answer::{self, Reason};
 use shared::dialog::notification;
@@ -114,7 +116,7 @@ impl Record {
     }
 
     /// All of it, for the inbox's history. `screen` is its own, prepared.
-    pub fn past_dialog(&self, screen: Screen) -> PastDialog {
+    pub fn past_dialog(&self, screen: Arc<Screen>) -> PastDialog {
         let sent = self.sent();
         let is_unsent = self.unsent_as_answer().is_some() && screen.in_words(&self.unsent) != screen.in_words(&sent);
         let draft = if is_unsent { self.unsent.clone() } else { sent };

@@ -87,7 +87,7 @@ pub(super) fn digest_of(request: &Request, also_without: &[&str]) -> String {
             .retain(|key, _| !["source", "port", "preview"].iter().chain(also_without).any(|left_out| key == left_out));
     }
     json.sort_all_objects();
-    tokens::digest(&json.to_string())
+    tokens::digest_of_json(&json)
 }
 
 impl Record {

@@ -10,7 +10,7 @@ use super::reader::Journal;
 use super::record::Record;
 use super::v1::{self, ReadError};
 use crate::base::error::{Error, ErrorKind};
-use crate::base::home::write_private;
+use crate::base::home::{write_private, write_private_with};
 use crate::base::log::note;
 use crate::base::platform;
 
@@ -44,9 +44,9 @@ impl JournalWriter {
     }
 
     pub fn save(&self, record: &Record) -> io::Result<()> {
-        let bytes = v1::write_record(record)?;
+        let write = |file: &mut dyn io::Write| v1::write_record(record, file);
         if record.is_open() {
-            return write_private(&self.folders().file(Folder::Open, &record.id), &bytes);
+            return write_private_with(&self.folders().file(Folder::Open, &record.id), write);
         }
         let done = self.folders().file(Folder::Done, &record.id);
         // The key's link goes first: a crash must not leave an answer that its key no longer finds.
@@ -55,7 +55,7 @@ impl JournalWriter {
         {
             write_private(&link, record.id.as_str().as_bytes())?;
         }
-        write_private(&done, &bytes)?;
+        write_private_with(&done, write)?;
         self.remove_open(&record.id);
         Ok(())
     }

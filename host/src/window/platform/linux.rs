@@ -1,5 +1,6 @@
 //! GTK and WebKitGTK.
 
+use std::ffi::CStr;
 use std::time::Duration;
 
 use gtk::cairo::{self, RectangleInt, Region};
@@ -68,10 +69,11 @@ pub fn attach(
     let view = webview.webview();
     view.connect_web_process_terminated(move |_, _| on_crash());
     view.connect_is_web_process_responsive_notify(end_process_if_hung);
-    if !setup.accelerated
-        && let Some(settings) = WebViewExt::settings(&view)
-    {
-        settings.set_hardware_acceleration_policy(HardwareAccelerationPolicy::Never);
+    if let Some(settings) = WebViewExt::settings(&view) {
+        turn_off_connecting_ahead(&settings);
+        if !setup.accelerated {
+            settings.set_hardware_acceleration_policy(HardwareAccelerationPolicy::Never);
+        }
     }
     // A view shares its sibling's session, and to set a session's proxy aborts all that it is loading.
     if setup.sibling.is_none() {
@@ -82,6 +84,24 @@ pub fn attach(
         setup.window.gtk_window().set_skip_taskbar_hint(true);
     }
     Ok(webview)
+}
+
+/// No content policy governs `<link rel="preconnect">` and its like, and the host name in one can carry anything.
+#[expect(unsafe_code, reason = "the safe bindings lack WebKit's features")]
+fn turn_off_connecting_ahead(settings: &webkit2gtk::Settings) {
+    use webkit2gtk_sys as ffi;
+    // SAFETY: each index is below the list's length, and a feature and its name live as long as the list.
+    unsafe {
+        let features = ffi::webkit_settings_get_all_features();
+        for index in 0..ffi::webkit_feature_list_get_length(features) {
+            let feature = ffi::webkit_feature_list_get(features, index);
+            let name = CStr::from_ptr(ffi::webkit_feature_get_identifier(feature));
+            if [c"LinkPreconnect", c"LinkDNSPrefetch"].contains(&name) {
+                ffi::webkit_settings_set_feature_enabled(settings.as_ptr(), feature, 0);
+            }
+        }
+        ffi::webkit_feature_list_unref(features);
+    }
 }
 
 /// A page that has hung takes no answer. Ending its process brings the dialog back, with its draft.

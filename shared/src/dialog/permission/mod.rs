@@ -23,6 +23,8 @@ use crate::widget::{Document, Field, Widget};
 use crate::words::{Words, fill};
 
 const WIDTH: u32 = 620;
+/// A text box with more would hang its page.
+const EDITABLE_BYTES: usize = 256 * 1024;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(extend("x-unknown-keys" = "refuse"))]
@@ -73,7 +75,7 @@ impl Permission {
     /// The key and the text that the person may change.
     fn editable(&self) -> Option<(&str, &str)> {
         let key = self.preview.as_ref()?.editable.as_deref()?;
-        Some((key, self.input.get(key)?.as_str()?))
+        Some((key, self.input.get(key)?.as_str().filter(|text| text.len() <= EDITABLE_BYTES)?))
     }
 
     fn edited_input(&self, draft: &Draft) -> Option<Map<String, Value>> {
@@ -121,9 +123,8 @@ impl Permission {
                 ..TextInput::new(Field::EDITOR_ID, words.allow_instead)
             })));
         }
-        let mut rest = self.input.clone();
-        rest.retain(|key, _| !preview.shown.contains(key));
-        if let Some(evidence) = approval::evidence(&rest.into()) {
+        let rest = self.input.iter().filter(|(key, _)| !preview.shown.contains(key));
+        if let Some(evidence) = approval::evidence(&rest.map(|(key, value)| (key.clone(), value.clone())).collect()) {
             widgets.push(evidence);
         }
         let context = self.context(preview, words);

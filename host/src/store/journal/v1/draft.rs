@@ -18,7 +18,7 @@ struct DraftFile {
 }
 
 pub fn read_draft(bytes: &[u8]) -> Result<Draft, ReadError> {
-    Ok(file::parse::<DraftFile>(bytes)?.entries.into_draft())
+    Ok(file::parse::<DraftFile>(bytes, VERSION)?.entries.into_draft())
 }
 
 pub fn write_draft(draft: &Draft) -> serde_json::Result<Vec<u8>> {

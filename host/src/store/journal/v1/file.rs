@@ -30,13 +30,13 @@ impl fmt::Display for ReadError {
     }
 }
 
-pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, ReadError> {
+pub fn parse<T: DeserializeOwned>(bytes: &[u8], latest: u32) -> Result<T, ReadError> {
     #[derive(Deserialize)]
     struct Header {
         version: u32,
     }
     let Header { version } = serde_json::from_slice(bytes).map_err(|error| ReadError::Damaged(error.to_string()))?;
-    if version > VERSION {
+    if version > latest {
         return Err(ReadError::Later(format!("its version is {version}")));
     }
     Ok(serde_json::from_slice(bytes)?)

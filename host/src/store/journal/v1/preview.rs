@@ -3,10 +3,9 @@
 use serde::{Deserialize, Serialize};
 use shared::dialog::permission::{Preview, Risk, Subject};
 use shared::rule::Life;
-use shared::widget::{
-    Address, Breadth, Command, CommandPart, DiffLine, FileAction, FileCaveat, FileChange, Grant, LineKind, Offer,
-};
+use shared::widget::{Address, Breadth, Command, CommandPart, FileAction, FileCaveat, FileChange, Grant, Offer};
 
+use super::lines::{self, StoredLine, StoredStretch};
 use crate::store::mirror::{convert_all, stored_enum};
 
 #[derive(Serialize, Deserialize)]
@@ -48,17 +47,9 @@ struct StoredChange {
     moves_to: Option<String>,
     bytes: Option<u64>,
     caveat: Option<StoredCaveat>,
+    #[serde(default, skip_serializing)]
     lines: Vec<StoredLine>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct StoredLine {
-    kind: StoredLineKind,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    number: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    old: Option<usize>,
-    pieces: Vec<(String, bool)>,
+    stretches: Option<Vec<StoredStretch>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -91,9 +82,6 @@ stored_enum!(StoredAction for FileAction {
 });
 stored_enum!(StoredCaveat for FileCaveat {
     NotRead = "notRead", TextNotFound = "textNotFound", TextNotUnique = "textNotUnique",
-});
-stored_enum!(StoredLineKind for LineKind {
-    Same = "same", Added = "added", Removed = "removed", Gap = "gap", Remark = "remark",
 });
 stored_enum!(StoredBreadth for Breadth {
     Call = "call", File = "file", Prefix = "prefix", Folder = "folder", Domain = "domain", Tool = "tool", Server = "server",
@@ -154,9 +142,11 @@ impl From<StoredSubject> for Subject {
         let part = |StoredPart { text, rule }| CommandPart { text, rule };
         match stored {
             StoredSubject::Other => Self::Other,
-            StoredSubject::Shell { text, parts } => {
-                Self::Shell(Command { text, spans: Vec::new(), parts: parts.into_iter().map(part).collect() })
-            }
+            StoredSubject::Shell { text, parts } => Self::Shell(Command {
+                text,
+                rendered: Default::default(),
+                parts: parts.into_iter().map(part).collect(),
+            }),
             StoredSubject::Files(files) => Self::Files(convert_all(files)),
             StoredSubject::Fetch { before, host, after } => Self::Fetch(Address { before, host, after }),
             StoredSubject::Plan(plan) => Self::Plan(plan),
@@ -166,17 +156,23 @@ impl From<StoredSubject> for Subject {
 
 impl From<FileChange> for StoredChange {
     fn from(FileChange { path, action, leads_to, moves_to, bytes, caveat, lines }: FileChange) -> Self {
-        let stored_line =
-            |DiffLine { kind, number, old, pieces }| StoredLine { kind: kind.into(), number, old, pieces };
-        let lines = lines.into_iter().map(stored_line).collect();
-        Self { path, action: action.into(), leads_to, moves_to, bytes, caveat: caveat.map(Into::into), lines }
+        let stretches = Some(convert_all(lines));
+        Self {
+            path,
+            action: action.into(),
+            leads_to,
+            moves_to,
+            bytes,
+            caveat: caveat.map(Into::into),
+            lines: Vec::new(),
+            stretches,
+        }
     }
 }
 
 impl From<StoredChange> for FileChange {
-    fn from(StoredChange { path, action, leads_to, moves_to, bytes, caveat, lines }: StoredChange) -> Self {
-        let line = |StoredLine { kind, number, old, pieces }| DiffLine { kind: kind.into(), number, old, pieces };
-        let lines = lines.into_iter().map(line).collect();
+    fn from(StoredChange { path, action, leads_to, moves_to, bytes, caveat, lines, stretches }: StoredChange) -> Self {
+        let lines = stretches.map_or_else(|| lines::into_stretches(&lines), convert_all);
         Self { path, action: action.into(), leads_to, moves_to, bytes, caveat: caveat.map(Into::into), lines }
     }
 }

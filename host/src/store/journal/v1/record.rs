@@ -1,6 +1,7 @@
 //! A record.
 
 use std::collections::BTreeMap;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -25,6 +26,10 @@ use crate::base::settings::Ui;
 use crate::base::shown_file::{FileState, ShownFile};
 use crate::store::journal::record::{End, Outcome, Record, Trust};
 use crate::store::mirror::{convert_all, stored_enum};
+
+const VERSION_WITH_STRETCHES: u32 = 2;
+/// Where the previews of files are in a request.
+const FILES: &str = "/case/subject/files";
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -124,18 +129,22 @@ stored_enum!(StoredUi for Ui { Auto = "auto", Window = "window", Browser = "brow
 stored_enum!(StoredLanguage for Language { En = "en", Zh = "zh" });
 stored_enum!(StoredTheme for Theme { Auto = "auto", Light = "light", Dark = "dark" });
 
-pub fn write_record(record: &Record) -> serde_json::Result<Vec<u8>> {
-    serde_json::to_vec(&to_stored(record))
+pub fn write_record(record: &Record, file: &mut dyn Write) -> io::Result<()> {
+    Ok(serde_json::to_writer(file, &to_stored(record))?)
 }
 
 pub fn read_record(bytes: &[u8]) -> Result<Record, ReadError> {
-    let mut json: Value = file::parse(bytes)?;
+    let mut json: Value = file::parse(bytes, VERSION_WITH_STRETCHES)?;
     let record = from_stored(StoredRecord::deserialize(&json)?)?;
     // The page wrote these entries, and only those that it would read again are kept.
     for pointer in ["/end/pressed", "/unsent"] {
         if let Some(entries) = json.pointer_mut(pointer) {
             entries.take();
         }
+    }
+    // These are written again as stretches.
+    for file in json["request"].pointer_mut(FILES).and_then(Value::as_array_mut).into_iter().flatten() {
+        file["lines"].take();
     }
     // The person must not answer a dialog of which a part was passed over, nor the host save it without that part.
     match lost_key(&json, &json!(to_stored(&record))) {
@@ -147,7 +156,7 @@ pub fn read_record(bytes: &[u8]) -> Result<Record, ReadError> {
 fn to_stored(record: &Record) -> StoredRecord {
     let (kind, request) = write_item(&record.item);
     StoredRecord {
-        version: VERSION,
+        version: if request.pointer(FILES).is_some() { VERSION_WITH_STRETCHES } else { VERSION },
         id: record.id.clone(),
         created_at: record.created_at,
         kind: Some(kind),
@@ -213,11 +222,12 @@ fn write_item(item: &Item) -> (StoredKind, Value) {
 }
 
 fn write_request(request: &Request) -> Value {
-    let mut request = request.clone();
-    let preview = request.permission_mut().and_then(|permission| permission.preview.take());
     let mut stored = request.to_value();
-    if let Some(preview) = preview {
-        stored["case"] = json!(StoredPreview::from(*preview));
+    if let Some(fields) = stored.as_object_mut()
+        && let Some(preview) = request.permission().and_then(|permission| permission.preview.as_deref())
+    {
+        fields.shift_remove("preview");
+        fields.insert("case".to_owned(), json!(StoredPreview::from(preview.clone())));
     }
     stored
 }

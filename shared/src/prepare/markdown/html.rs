@@ -1,56 +1,55 @@
-//! GitHub's Markdown as HTML. Raw HTML stays text, only web and mail links work, and no image loads by itself.
+//! The HTML of one piece of Markdown. Raw HTML stays text, only web and mail links work, and no image loads by itself.
+
+use std::collections::HashMap;
 
 use linkify::{LinkFinder, LinkKind};
 use pulldown_cmark::{
-    CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd, TextMergeWithOffset, html,
+    BrokenLink, CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd, TextMergeWithOffset, html,
 };
 
-use super::context::Context;
-use super::highlight::Colourer;
-use super::markup::{Reveal, Writer, escape};
-use crate::widget::Rendered;
+use crate::prepare::highlight::Colourer;
+use crate::prepare::markup::{Writer, escape};
 use crate::words::fill;
 
-const FLAVOUR: Options = Options::ENABLE_TABLES
+pub(super) const FLAVOUR: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_TASKLISTS)
     .union(Options::ENABLE_STRIKETHROUGH)
     .union(Options::ENABLE_FOOTNOTES)
     .union(Options::ENABLE_GFM)
     .union(Options::ENABLE_YAML_STYLE_METADATA_BLOCKS);
 
-pub(super) fn render(source: &str, is_reviewed: bool, context: &mut Context) -> Rendered {
-    let source = source.replace("\r\n", "\n");
-    let reveal = if context.is_consent { Reveal::Characters } else { Reveal::Nothing };
-    let mut renderer = Renderer {
-        writer: Writer::new(context.words, reveal),
-        context,
-        line_starts: if is_reviewed { Some(line_starts(&source)) } else { None },
-        verbatim: None,
-        open: Vec::new(),
-    };
-    let events = TextMergeWithOffset::new(Parser::new_ext(&source, FLAVOUR).into_offset_iter());
-    let mut html = "<div class=markdown>".to_owned();
+/// `links` are those that other pieces may define. In a review there are `lines`, and every text says which it is from.
+pub(super) fn of(text: &str, links: &HashMap<String, String>, lines: Option<LineNumbers>, writer: Writer) -> String {
+    let mut renderer = Renderer { writer, lines, verbatim: None, open: Vec::new() };
+    let find_link = |link: BrokenLink<'_>| Some((links.get(&link.reference.to_lowercase())?.clone().into(), "".into()));
+    let parser = Parser::new_with_broken_link_callback(text, FLAVOUR, Some(find_link));
+    let events = TextMergeWithOffset::new(parser.into_offset_iter());
+    let mut html = String::new();
     html::push_html(&mut html, events.map(|(event, range)| renderer.rewrite(event, range.start)));
-    html += "</div>";
-    // Rendering drops some of a text, such as a link's unused definition, and what is approved must be there whole.
-    if renderer.context.is_consent {
-        let label = renderer.context.words.source;
-        let whole = renderer.writer.text(&source);
-        html += &format!("<details class=source><summary>{label}</summary><pre>{whole}</pre></details>");
+    html
+}
+
+pub(super) struct LineNumbers {
+    first: usize,
+    /// The byte at which each line starts.
+    starts: Vec<usize>,
+}
+
+impl LineNumbers {
+    /// The line at the byte `start` has the number `first`. Those before it have none.
+    pub(super) fn new(text: &str, start: usize, first: usize) -> Self {
+        let after_line_feeds = text[start..].match_indices('\n').map(|(at, _)| start + at + 1);
+        Self { first, starts: [start].into_iter().chain(after_line_feeds).collect() }
     }
-    Rendered { html, hides_something: renderer.writer.has_marked, ..Rendered::default() }
+
+    fn at(&self, byte: usize) -> Option<usize> {
+        Some(self.first + self.starts.partition_point(|start| *start <= byte).checked_sub(1)?)
+    }
 }
 
-fn line_starts(source: &str) -> Vec<usize> {
-    let after_line_feeds = source.match_indices('\n').map(|(at, _)| at + 1);
-    [0].into_iter().chain(after_line_feeds).collect()
-}
-
-struct Renderer<'context> {
-    context: &'context mut Context,
+struct Renderer {
     writer: Writer,
-    /// In a review, every text says which line it is from.
-    line_starts: Option<Vec<usize>>,
+    lines: Option<LineNumbers>,
     /// The block that is open, if it is one that is shown as it was written.
     verbatim: Option<Verbatim>,
     /// The links and images that are open, the innermost last.
@@ -100,10 +99,10 @@ fn demoted(level: HeadingLevel) -> HeadingLevel {
     HeadingLevel::try_from(level as usize + 1).unwrap_or(level)
 }
 
-impl Renderer<'_> {
+impl Renderer {
     /// Replaces an event, which starts at the byte `at`, by our own HTML wherever the library's would not do.
     fn rewrite<'text>(&mut self, event: Event<'text>, at: usize) -> Event<'text> {
-        let words = self.context.words;
+        let words = self.writer.words;
         let html = match event {
             Event::Text(text) | Event::Html(text) if self.verbatim.is_some() => self.verbatim_lines(&text, at),
             Event::Text(text) => {
@@ -166,17 +165,17 @@ impl Renderer<'_> {
             return self.open_link(url);
         }
         self.open.push(Inline::RemoteImage);
-        let label = fill(self.context.words.load_image, host_of(url));
+        let label = fill(self.writer.words.load_image, host_of(url));
         format!("<button class=remote data-src='{}'>{}<span>", escape(url), escape(&label))
     }
 
     fn open_verbatim(&mut self, language: &str) -> String {
-        self.verbatim = Some(Verbatim { colourer: Colourer::new(language, &self.context.budget) });
+        self.verbatim = Some(Verbatim { colourer: Colourer::new(language) });
         "<pre><code>".to_owned()
     }
 
     /// Text, in which a bare web address is a link.
-    fn prose(&mut self, text: &str) -> String {
+    fn prose(&self, text: &str) -> String {
         let mut html = String::new();
         for span in LinkFinder::new().kinds(&[LinkKind::Url]).spans(text) {
             let piece = self.writer.text(span.as_str());
@@ -195,7 +194,7 @@ impl Renderer<'_> {
         for (below, line) in text.split_inclusive('\n').enumerate() {
             let mut spans = Vec::new();
             if let Some(Verbatim { colourer: Some(colourer) }) = &mut self.verbatim {
-                colourer.add_line(line, &mut spans, &mut self.context.budget);
+                colourer.add_line(line, &mut spans);
             }
             let code = self.writer.code(line, 0, &spans);
             html += &self.with_line_number(code, at, below);
@@ -205,7 +204,7 @@ impl Renderer<'_> {
 
     /// In a review, wraps `html` in its line number. It comes from so many lines `below` the byte `at`.
     fn with_line_number(&self, html: String, at: usize, below: usize) -> String {
-        let Some(starts) = &self.line_starts else { return html };
-        format!("<span data-line={}>{html}</span>", starts.partition_point(|start| *start <= at) + below)
+        let Some(line) = self.lines.as_ref().and_then(|lines| lines.at(at)) else { return html };
+        format!("<span data-line={}>{html}</span>", line + below)
     }
 }
