@@ -57,6 +57,28 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, TextError> {
         .ok_or_else(|| if encoding == UTF_8 { utf8_error(bytes) } else { TextError::DamagedUtf16 })
 }
 
+/// JSON with `\ufffd` in place of each escape for half a surrogate pair, which JavaScript writes for an emoji that was
+/// cut in two. The length stays the same.
+pub fn mend_surrogates(json: &str) -> Cow<'_, str> {
+    let unit_at = |at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    let mut mended = Cow::Borrowed(json);
+    let mut end_of_last = 0;
+    for (at, _) in json.match_indices('\\') {
+        if at < end_of_last {
+            continue;
+        }
+        end_of_last = match unit_at(at) {
+            Some(0xd800..=0xdbff) if matches!(unit_at(at + 6), Some(0xdc00..=0xdfff)) => at + 12,
+            Some(0xd800..=0xdfff) => {
+                mended.to_mut().replace_range(at..at + 6, "\\ufffd");
+                at + 6
+            }
+            _ => at + 2,
+        };
+    }
+    mended
+}
+
 /// The encoding that a byte order mark names, if there is one.
 ///
 /// The two errors are for text that would otherwise decode, with a NUL beside each letter.
@@ -111,6 +133,15 @@ mod tests {
                 assert_eq!(decode(&bytes), Ok("等 a".into()));
             }
         }
+    }
+
+    #[test]
+    fn only_half_a_surrogate_pair_is_replaced() {
+        let json = r#"["\ud83d", "\uD83D\ude00\ude00", "\\ud83d", "\ud83d\ud83d\ude00", "\é\u"]"#;
+        assert_eq!(
+            mend_surrogates(json),
+            r#"["\ufffd", "\uD83D\ude00\ufffd", "\\ud83d", "\ufffd\ud83d\ude00", "\é\u"]"#
+        );
     }
 
     #[test]

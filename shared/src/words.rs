@@ -268,9 +268,17 @@ words! {
     crashed: "This page has failed. Reload it: what you typed is kept.", "页面出错了。请刷新，已输入的内容不会丢失。";
 
     other: "Other", "其他";
-    other_hint: "Write your own answer", "输入你自己的答案";
+    other_hint: "Or write your own answer", "或输入你自己的答案";
     other_as_note: "This goes as a note with the option that you picked.", "这段文字会作为备注，随所选项一起发送。";
-    title_permission: "Allow {}?", "允许使用 {}？";
+    title_run: "Run {}?", "运行 {}？";
+    title_read: "Read {}?", "读取 {}？";
+    title_search: "Search {}?", "搜索 {}？";
+    title_edit: "Edit {}?", "修改 {}？";
+    title_create: "Create {}?", "新建 {}？";
+    title_overwrite: "Overwrite {}?", "覆盖 {}？";
+    title_delete: "Delete {}?", "删除 {}？";
+    title_fetch: "Fetch {}?", "获取 {}？";
+    title_use: "Use {}?", "使用 {}？";
     title_plan: "Approve this plan?", "批准此计划？";
     allow: "Allow", "允许";
     deny: "Deny", "拒绝";
@@ -288,7 +296,17 @@ words! {
     your_edit: "Your edit", "你的修改";
     folder: "Folder", "目录";
     subagent: "Sub-agent", "子 Agent";
-    asked_by: "Asked for by", "询问规则";
+    starts_in: "Starts in", "起始目录";
+    time_limit: "Time limit", "时限";
+    runs: "Runs", "运行方式";
+    in_background: "in the background", "后台运行";
+    replaces: "Replaces", "替换";
+    every_match: "every match", "所有匹配项";
+    looks_for: "Looks for", "查找";
+    from_line: "From line", "起始行";
+    line_count: "Lines", "行数";
+    asked_by: "A rule of yours calls for this question", "你的规则要求先询问";
+    partly_covered: "Your rules already allow some of this", "你的规则已允许其中一部分";
     forbidden: "A deny rule forbids this: {}", "拒绝规则禁止此操作：{}";
     rules_broken: "The rules file is broken, so nothing is allowed without asking. {}",
         "规则文件有误，所有操作都需要确认。{}";
@@ -300,8 +318,8 @@ words! {
     risk_unsandboxed: "This runs outside the agent's sandbox.", "此命令会在 Agent 的沙箱之外运行。";
     risk_disguised_host: "What stands before the @ is not the site. The real host is marked.",
         "@ 之前的内容不是网站地址，真正的主机已标出。";
-    risk_not_understood: "Part of this is known only as it runs, so its parts may not be all that it does.",
-        "部分内容要到运行时才能确定，实际操作可能不止所列各项。";
+    risk_not_understood: "Part of what this does is known only as it runs.",
+        "部分内容要到运行时才能确定。";
     covered: "Allowed by {}", "已由 {} 允许";
     not_covered: "No rule", "无规则";
     file_read: "Read", "读取";
@@ -318,16 +336,29 @@ words! {
         "要替换的文本在文件中出现多次，此处显示第一处。";
     grant_breadth: "What the rule allows", "规则范围";
     grant_life: "How long the rule lasts", "规则有效期";
-    breadth_call: "this exact command", "仅此命令";
-    breadth_file: "this file", "此文件";
-    breadth_prefix: "commands that start like this", "以此开头的命令";
-    breadth_folder: "this folder", "此目录";
-    breadth_domain: "this site", "此网站";
-    breadth_tool: "every use of this tool", "此工具的所有调用";
-    breadth_server: "every tool of this server", "此服务的所有工具";
+    grant_change: "Change", "更改";
+    covers_for_session: "Always allow covers {}, for this session.", "“始终允许”将在本次会话中放行{}。";
+    covers_in_project: "Always allow covers {}, in this project from now on.", "“始终允许”今后将在此项目中放行{}。";
+    covers_everywhere: "Always allow covers {}, in every project from now on.", "“始终允许”今后将在所有项目中放行{}。";
+    covers_call: "this exact command", "与此完全相同的命令";
+    covers_any_command: "any command", "任何命令";
+    covers_edits: "edits to {}", "对{}的修改";
+    covers_reading: "reading {}", "对{}的读取";
+    covers_site: "fetching from {}", "对 {} 的访问";
+    covers_tool: "every use of this tool", "此工具的所有调用";
+    covers_server: "every tool of {}", "{} 的所有工具";
+    files_in: "files in {}", " {} 中文件";
+    files_in_project: "this project's files", "此项目文件";
+    any_file: "any file", "任何文件";
+    list_comma: ", ", "、";
+    list_and: " and ", "和";
     life_session: "in this session", "本次会话";
     life_project: "in this project", "此项目";
     life_everywhere: "everywhere", "所有项目";
+    title_add_rule: "Always allow this?", "始终允许此操作？";
+    add_rule_in: "From now on, agents in {} may do this without asking.", "今后 {} 中的 Agent 无需询问即可执行此操作。";
+    add_rule_everywhere: "From now on, agents in every project may do this without asking.", "今后所有项目中的 Agent 无需询问即可执行此操作。";
+    add_rule_note: "With a note, nothing is saved, and the note goes to whoever asked.", "若填写备注，则不保存规则，备注会发给请求方。";
     rules: "Rules", "规则";
     no_rules: "No rules are saved. Always allow saves one.", "尚无规则。选择“始终允许”即可保存。";
     revoke: "Revoke", "撤销";

@@ -4,14 +4,24 @@ use leptos::prelude::*;
 use shared::node::Gap;
 use shared::widget::{Layout, LayoutStyle, Widget};
 
+use super::previews::previews;
 use crate::dom;
 use crate::parts::Wording;
+use crate::parts::disclosure;
 
 /// `list` makes the views of the children.
 pub fn layout(layout: Memo<Layout>, list: fn(Signal<Vec<Widget>>) -> AnyView) -> AnyView {
     let wording = Wording::current();
-    let class = class_of(&layout.read_untracked().style);
     let children = Memo::new(move |_| layout.read().children.clone());
+    let class = match layout.get_untracked().style {
+        LayoutStyle::Row(_) => "row",
+        LayoutStyle::Column(_) => "column",
+        LayoutStyle::Grid { .. } => "grid",
+        LayoutStyle::Section { .. } => "section",
+        LayoutStyle::Group => "group",
+        LayoutStyle::Disclosure { title } => return disclosure(title, list(children.into())),
+        LayoutStyle::Previews { .. } => return previews(layout, list),
+    };
     let columns = move || match layout.read().style {
         LayoutStyle::Grid { columns, .. } => format!("--columns: {columns}"),
         _ => String::new(),
@@ -29,16 +39,6 @@ pub fn layout(layout: Memo<Layout>, list: fn(Signal<Vec<Widget>>) -> AnyView) ->
     .into_any()
 }
 
-fn class_of(style: &LayoutStyle) -> &'static str {
-    match style {
-        LayoutStyle::Row(_) => "row",
-        LayoutStyle::Column(_) => "column",
-        LayoutStyle::Grid { .. } => "grid",
-        LayoutStyle::Section { .. } => "section",
-        LayoutStyle::Group => "group",
-    }
-}
-
 fn gap_of(style: &LayoutStyle) -> Option<&'static str> {
     match style {
         LayoutStyle::Row(gap) | LayoutStyle::Column(gap) | LayoutStyle::Grid { gap, .. } => Some(match gap {
@@ -46,6 +46,9 @@ fn gap_of(style: &LayoutStyle) -> Option<&'static str> {
             Gap::Md => "md",
             Gap::Lg => "lg",
         }),
-        LayoutStyle::Section { .. } | LayoutStyle::Group => None,
+        LayoutStyle::Section { .. }
+        | LayoutStyle::Group
+        | LayoutStyle::Disclosure { .. }
+        | LayoutStyle::Previews { .. } => None,
     }
 }

@@ -10,6 +10,7 @@ mod fields;
 mod image;
 mod key;
 mod layout;
+mod previews;
 mod progress;
 mod rows;
 

@@ -1,5 +1,6 @@
 //! Pieces of views that more than one widget, or a widget and the frame, are made of.
 
+mod disclosure;
 mod file_list;
 mod lazy_html;
 mod messages;
@@ -8,6 +9,7 @@ mod table;
 mod tools;
 mod wording;
 
+pub use disclosure::disclosure;
 pub use file_list::{Chooser, file_list};
 pub use lazy_html::{LazyHtml, UNDRAWN};
 pub use messages::{alert_box, status_line};

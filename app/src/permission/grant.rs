@@ -1,14 +1,14 @@
-//! The rule that "Always allow" would save, with its breadth and its life to choose.
+//! A sentence about what "Always allow" would cover. Its choices, and the rules themselves, are one click away.
 
 use leptos::prelude::*;
 use shared::draft::GrantChoice;
 use shared::rule::Life;
-use shared::widget::{Breadth, Grant, Offer};
+use shared::widget::{Grant, Offer};
 use shared::words::Words;
 
 use crate::dom;
 use crate::dom::icon::{self, icon};
-use crate::parts::revealed;
+use crate::parts::{Wording, revealed};
 use crate::state::DialogState;
 
 /// One of the two things to choose.
@@ -37,20 +37,26 @@ impl Term {
 pub fn grant(grant: Grant) -> AnyView {
     let dialog = DialogState::current();
     let words = dialog.words();
-    let breadths = grant.offers.iter().map(|offer| breadth_name(offer.breadth, words)).collect();
-    let lives = grant.lives.iter().map(|life| life_name(*life, words)).collect();
-    let offers = grant.offers.clone();
-    let choice = Memo::new(move |_| grant.valid_choice(dialog.with_draft(|draft| draft.grant)));
-    let rules = move || offers.get(choice.get().offer).map(|offer| rule_rows(offer, words));
+    let wording = Wording::current();
+    let breadths = grant.offers.iter().map(|offer| wording.plain(&offer.in_words(words))).collect();
+    let lives = grant.lives.iter().map(|life| life_name(*life, words).to_owned()).collect();
+    let grant = StoredValue::new(grant);
+    let choice = Memo::new(move |_| grant.read_value().valid_choice(dialog.with_draft(|draft| draft.grant)));
+    let sentence = move || revealed(&grant.read_value().sentence(choice.get(), words), words);
+    let rules = move || grant.read_value().offers.get(choice.get().offer).map(|offer| rule_rows(offer, words));
     view! {
-        <div class="grant">
+        <details class="grant">
+            <summary>
+                <span aria-live="polite">{dom::live(sentence)}</span>
+                " "
+                <span class="change">{words.grant_change}</span>
+            </summary>
             <div class="terms">
-                <span>{words.always_allow}</span>
                 {menu(dialog, choice, Term::Breadth, breadths)}
                 {menu(dialog, choice, Term::Life, lives)}
             </div>
-            <ul aria-live="polite">{dom::live(rules)}</ul>
-        </div>
+            <ul>{dom::live(rules)}</ul>
+        </details>
     }
     .into_any()
 }
@@ -59,7 +65,7 @@ fn rule_rows(offer: &Offer, words: &'static Words) -> AnyView {
     offer.rules.iter().map(|rule| view! { <li><code>{revealed(rule, words)}</code></li> }).collect_view().into_any()
 }
 
-fn menu(dialog: DialogState, choice: Memo<GrantChoice>, term: Term, options: Vec<&'static str>) -> AnyView {
+fn menu(dialog: DialogState, choice: Memo<GrantChoice>, term: Term, options: Vec<String>) -> AnyView {
     let (name, label) = match term {
         Term::Breadth => ("breadth", dialog.words().grant_breadth),
         Term::Life => ("life", dialog.words().grant_life),
@@ -80,18 +86,6 @@ fn menu(dialog: DialogState, choice: Memo<GrantChoice>, term: Term, options: Vec
         </div>
     }
     .into_any()
-}
-
-fn breadth_name(breadth: Breadth, words: &Words) -> &'static str {
-    match breadth {
-        Breadth::Call => words.breadth_call,
-        Breadth::File => words.breadth_file,
-        Breadth::Prefix => words.breadth_prefix,
-        Breadth::Folder => words.breadth_folder,
-        Breadth::Domain => words.breadth_domain,
-        Breadth::Tool => words.breadth_tool,
-        Breadth::Server => words.breadth_server,
-    }
 }
 
 pub fn life_name(life: Life, words: &Words) -> &'static str {

@@ -5,25 +5,18 @@ use shared::widget::{Address, Command, CommandPart};
 use shared::words::{Words, fill};
 
 use crate::dom::icon::{self, icon};
-use crate::parts::{LazyHtml, revealed};
+use crate::parts::{LazyHtml, disclosure, revealed};
 use crate::state::DialogState;
 
-pub fn command(Command { text, rendered, parts }: Command) -> AnyView {
+pub fn command(Command { rendered, parts, .. }: Command) -> AnyView {
     let words = DialogState::current().words();
-    let parts_say_more = match &parts[..] {
-        [] => false,
-        [only] => only.text != text.trim() || only.rule.is_some(),
-        _ => true,
-    };
+    let is_partly_covered = parts.iter().any(|part| part.rule.is_some());
     let html = LazyHtml::new(Memo::new(move |_| rendered.clone()));
     let rows = parts.into_iter().map(|part| part_row(part, words));
-    view! {
-        <div class="panel command">
-            <div node_ref=html.root></div>
-            {parts_say_more.then(|| view! { <ul class="parts">{rows.collect_view()}</ul> })}
-        </div>
-    }
-    .into_any()
+    let coverage = is_partly_covered.then(|| {
+        disclosure(words.partly_covered.to_owned(), view! { <ul class="parts">{rows.collect_view()}</ul> }.into_any())
+    });
+    view! { <div class="panel command" node_ref=html.root></div>{coverage} }.into_any()
 }
 
 fn part_row(CommandPart { text, rule }: CommandPart, words: &'static Words) -> impl IntoView {

@@ -14,8 +14,10 @@ use crate::text_pattern::TextPattern;
 pub struct ActiveRule {
     rule: Rule,
     pub behavior: Behavior,
-    /// The project that it was saved for, which its `/path` patterns start from.
-    project: Option<PathBuf>,
+    /// It is a session's, which one key saves. Its wildcard then stands for no risk, and for no file outside the project.
+    pub is_confined: bool,
+    /// What its `/path` patterns start from: the project that it was saved for, and a worktree of that.
+    projects: Vec<PathBuf>,
 }
 
 /// The saved rules that apply to this request, then the rules that came with it.
@@ -44,7 +46,11 @@ pub fn without_duplicates(mut rules: Vec<String>) -> Vec<String> {
 
 impl ActiveRule {
     pub fn parse(text: &str, behavior: Behavior) -> Option<Self> {
-        Some(Self { rule: Rule::parse(text).ok()?, behavior, project: None })
+        Some(Self { rule: Rule::parse(text).ok()?, behavior, is_confined: false, projects: Vec::new() })
+    }
+
+    pub fn confined(self) -> Self {
+        Self { is_confined: true, ..self }
     }
 
     /// None if the rule is for another session or another project.
@@ -53,13 +59,18 @@ impl ActiveRule {
         if saved.scope == Life::Session && !same_session {
             return None;
         }
-        let rule = Self::parse(&saved.rule, saved.behavior)?;
+        let rule = Self { is_confined: saved.scope == Life::Session, ..Self::parse(&saved.rule, saved.behavior)? };
         let Some(project) = &saved.project else { return Some(rule) };
 
         let project = places.target(project)?.written;
         // A restriction also holds in a repository inside the project, such as a submodule.
         let applies = if rule.restricts() { places.cwd_is_below(&project) } else { places.is_in_project(&project) };
-        applies.then_some(Self { project: Some(project), ..rule })
+        let worktree = places.worktree_of(&project, rule.restricts());
+        let mut projects: Vec<PathBuf> = worktree.map(Path::to_owned).into_iter().collect();
+        if applies || (rule.restricts() && worktree.is_some()) {
+            projects.push(project);
+        }
+        (!projects.is_empty()).then_some(Self { projects, ..rule })
     }
 
     /// The rule as it was written.
@@ -102,9 +113,20 @@ impl ActiveRule {
 
     /// Whether its specifier, read as a path pattern, fits `path`. False for a rule that has none.
     pub fn path_fits(&self, path: &Path, places: &Places<'_>) -> bool {
-        let Some(text) = self.specifier() else { return false };
-        let project = self.project.as_deref().or(places.project());
-        PathPattern { text, wide: self.restricts(), project, places }.fits(path)
+        self.path_patterns(places).any(|pattern| pattern.fits(path))
+    }
+
+    /// The folders or files at which its path pattern starts.
+    pub fn path_bases(&self, places: &Places<'_>) -> Vec<PathBuf> {
+        self.path_patterns(places).flat_map(|pattern| pattern.bases()).collect()
+    }
+
+    fn path_patterns<'rule>(&'rule self, places: &'rule Places<'rule>) -> impl Iterator<Item = PathPattern<'rule>> {
+        let saved_for = self.projects.iter().map(|project| Some(project.as_path()));
+        let projects = saved_for.chain(self.projects.is_empty().then(|| places.project()));
+        projects.filter_map(move |project| {
+            Some(PathPattern { text: self.specifier()?, wide: self.restricts(), project, places })
+        })
     }
 }
 

@@ -2,23 +2,26 @@
 
 use serde_json::{Map, Value};
 use shared::dialog::Permission;
+use shared::dialog::permission::Shell;
 use shared::rule::tool_name;
 use url::Url;
 
 use crate::apply_patch;
+use crate::shell::parse;
 use crate::shell::script::Script;
-use crate::shell::{command, parse};
 
 /// The keys that name a tool's file.
 pub const PATH_KEYS: [&str; 3] = ["file_path", "path", "notebook_path"];
 /// The keys that name the folder in which a command starts.
-const FOLDER_KEYS: [&str; 2] = ["dir_path", "working_directory"];
+const FOLDER_KEYS: [&str; 4] = ["dir_path", "working_directory", "directory", "workdir"];
 
 pub struct ToolCall<'request> {
     pub permission: &'request Permission,
     /// The tool's usual name, where it has two.
     pub tool: &'request str,
     pub action: ToolAction<'request>,
+    /// A `foreign_command`, as far as bash can read it. It is for the restrictions alone.
+    foreign_script: Option<Script>,
 }
 
 pub enum ToolAction<'request> {
@@ -41,7 +44,13 @@ impl<'request> ToolCall<'request> {
         let tool = tool_name(&permission.tool);
         let input = &permission.input;
         let action = match tool {
-            "Bash" => shell_action(input, permission.cwd.as_deref()),
+            "Bash" => match text_at(input, "command") {
+                Some(text) => ToolAction::Shell {
+                    text,
+                    script: script_of(text, permission, permission.shell == Some(Shell::PowerShell)),
+                },
+                None => ToolAction::Shell { text: "", script: Script::unreadable() },
+            },
             "Edit" | "MultiEdit" | "Write" | "NotebookEdit" | "Delete" => ToolAction::Write(written_paths(input)),
             "apply_patch" => ToolAction::Write(patched_paths(input)),
             "Grep" | "Glob" if named_paths(input).is_empty() => {
@@ -52,7 +61,15 @@ impl<'request> ToolCall<'request> {
             "AskUserQuestion" | "ExitPlanMode" => ToolAction::Consult,
             _ => ToolAction::Other,
         };
-        Self { permission, tool, action }
+        let mut call = Self { permission, tool, action, foreign_script: None };
+        let in_powershell = call.foreign_command().filter(|_| tool.eq_ignore_ascii_case("PowerShell"));
+        call.foreign_script = in_powershell.map(|text| script_of(text, permission, true));
+        call
+    }
+
+    /// What it runs, in any shell.
+    pub(crate) fn script(&self) -> Option<&Script> {
+        if let ToolAction::Shell { script, .. } = &self.action { Some(script) } else { self.foreign_script.as_ref() }
     }
 
     pub fn input(&self) -> &'request Map<String, Value> {
@@ -65,7 +82,11 @@ impl<'request> ToolCall<'request> {
     }
 
     pub fn leaves_sandbox(&self) -> bool {
-        self.input().get("dangerouslyDisableSandbox") == Some(&Value::Bool(true))
+        // Gemini CLI's shell asks for more than its sandbox gives in `additional_permissions`.
+        let widens = self.tool == "Bash" && self.input().get("additional_permissions").is_some_and(Value::is_object);
+        self.permission.unsandboxed
+            || widens
+            || self.input().get("dangerouslyDisableSandbox") == Some(&Value::Bool(true))
     }
 
     /// Whether it is a file tool that writes, or a command with a redirect that does.
@@ -77,17 +98,8 @@ impl<'request> ToolCall<'request> {
         }
     }
 
-    /// The files that it [writes](Self::writes), as far as their names are known.
-    pub(crate) fn known_written_paths(&self) -> Vec<&str> {
-        match &self.action {
-            ToolAction::Write(paths) => paths.iter().filter_map(Option::as_deref).collect(),
-            ToolAction::Shell { script, .. } => script.writes().filter_map(|write| write.path.as_deref()).collect(),
-            ToolAction::Read(_) | ToolAction::Fetch(_) | ToolAction::Consult | ToolAction::Other => Vec::new(),
-        }
-    }
-
     /// The command of a shell that is not bash, such as PowerShell. It is not parsed, so only an exact rule allows it.
-    pub(crate) fn foreign_command(&self) -> Option<&'request str> {
+    pub fn foreign_command(&self) -> Option<&'request str> {
         if matches!(self.action, ToolAction::Other) && self.server().is_none() { self.text("command") } else { None }
     }
 
@@ -117,19 +129,11 @@ fn text_at<'input>(input: &'input Map<String, Value>, key: &str) -> Option<&'inp
     input.get(key)?.as_str()
 }
 
-fn shell_action<'input>(input: &'input Map<String, Value>, cwd: Option<&str>) -> ToolAction<'input> {
-    let Some(text) = text_at(input, "command") else {
-        return ToolAction::Shell { text: "", script: Script::unreadable() };
-    };
-    let mut script = parse::script(text);
-    // The model chooses this folder, so it moves no rule's anchor. It only leaves relative paths unknown.
-    let starts_elsewhere = FOLDER_KEYS
-        .into_iter()
-        .filter_map(|key| text_at(input, key))
-        .any(|folder| !matches!(folder, "" | ".") && Some(folder) != cwd);
-    let moves = script.commands().any(|words| matches!(command::name(words), "cd" | "pushd" | "popd"));
-    script.may_change_folder = starts_elsewhere || moves;
-    ToolAction::Shell { text, script }
+fn script_of(text: &str, Permission { input, cwd, .. }: &Permission, is_powershell: bool) -> Script {
+    // The model chooses this folder, so it moves no rule's anchor. It counts as a `cd`.
+    let mut folders = FOLDER_KEYS.into_iter().filter_map(|key| text_at(input, key));
+    let folder = folders.find(|folder| !matches!(*folder, "" | ".") && Some(*folder) != cwd.as_deref());
+    parse::script(text, folder, is_powershell)
 }
 
 /// Where the input names its file twice, only the tool knows which name counts, so both do.

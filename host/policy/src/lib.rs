@@ -16,15 +16,17 @@ mod places;
 mod policy;
 mod restrict;
 pub mod risks;
+mod search;
 mod shell;
 #[cfg(test)]
 mod tests;
 mod text_pattern;
+mod touched;
 mod verdict;
 
 pub use active_rule::session_subagent;
 pub use call::{PATH_KEYS, ToolAction, ToolCall};
-pub use offers::offers;
+pub use offers::{gist, offers};
 pub use places::{Files, Places, Target};
 pub use policy::Policy;
 pub use shell::script::Script;

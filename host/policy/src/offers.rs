@@ -1,4 +1,4 @@
-//! The rules that "Always allow" offers, narrowest first.
+//! The rules that "Always allow" offers, the one that a person most likely means first.
 
 use std::path::{Path, PathBuf};
 
@@ -6,10 +6,11 @@ use shared::rule::Behavior;
 use shared::widget::{Breadth, Offer};
 
 use crate::active_rule::without_duplicates;
-use crate::allow::{Access, AllowRules};
+use crate::allow::Access;
 use crate::call::{ToolAction, ToolCall};
 use crate::places::Places;
 use crate::policy::Policy;
+use crate::shell::folders::changes_folder;
 use crate::shell::script::{Clarity, Part, Script};
 use crate::shell::wrappers::Unwrapped;
 use crate::shell::{programs, word};
@@ -18,35 +19,49 @@ use crate::{path_pattern, risks};
 
 /// More would be too many to read before saving.
 const MAX_RULES: usize = 5;
-/// A rule is shown whole beside the buttons, so a longer one is not offered.
-const MAX_RULE_CHARACTERS: usize = 400;
+const MAX_GISTS: usize = 2;
 
 /// Each offer has been tried: with it saved, this very call is allowed. So a broken rules file leaves none.
 pub fn offers(policy: &Policy<'_>, call: &ToolCall<'_>) -> Vec<Offer> {
-    let mut candidates = specific_candidates(policy, call);
-    // Only a tool that rules can say nothing more about may have the whole tool as its narrowest offer.
-    if candidates.is_empty() && !matches!(call.action, ToolAction::Other) {
-        return Vec::new();
-    }
-    candidates.extend(whole_tool_candidates(call));
-
+    let works = |offer: &Offer| {
+        (1..=MAX_RULES).contains(&offer.rules.len())
+            && policy.allowing(&offer.rules).judge(call).behavior() == Behavior::Allow
+    };
     let mut offers: Vec<Offer> = Vec::new();
-    for Offer { breadth, rules } in candidates {
-        let rules = without_duplicates(rules);
-        let works = is_readable(&rules) && policy.allowing(&rules).judge(call).behavior() == Behavior::Allow;
-        // The first is what one key saves, so nothing is offered unless the narrowest that there can be works.
-        if !works && offers.is_empty() {
-            break;
-        }
-        if works && offers.iter().all(|offer| offer.rules != rules) {
-            offers.push(Offer { breadth, rules });
+    for Offer { breadth, rules } in specific_candidates(policy, call).into_iter().chain(whole_tool_candidates(call)) {
+        let offer = Offer { breadth, rules: without_duplicates(rules) };
+        // The first is what one key saves. Only a tool that rules can say nothing more about may then be allowed whole.
+        let has_a_narrower = !matches!(call.action, ToolAction::Other) || call.foreign_command().is_some();
+        let is_too_wide = offers.is_empty() && matches!(breadth, Breadth::Tool | Breadth::Server) && has_a_narrower;
+        if !is_too_wide && offers.iter().all(|known| known.rules != offer.rules) && works(&offer) {
+            offers.push(offer);
         }
     }
     offers
 }
 
-fn is_readable(rules: &[String]) -> bool {
-    (1..=MAX_RULES).contains(&rules.len()) && rules.iter().all(|rule| rule.chars().count() <= MAX_RULE_CHARACTERS)
+/// A few words that tell a command from the next, such as `npm publish`. They are of its gravest part that has no rule.
+pub fn gist(policy: &Policy<'_>, call: &ToolCall<'_>) -> Option<String> {
+    let (script, rules) = (call.script()?, policy.allow_rules(call));
+    let mut parts = rules.parts_needing_rules(script);
+    parts.sort_by_cached_key(|part| {
+        let words = rules.unwrapped(part).words;
+        (
+            risks::of_command(&words).is_none(),
+            rules.covering_part(part).is_some(),
+            changes_folder(&words),
+            part.range.start,
+        )
+    });
+    let mut gists: Vec<String> = parts
+        .iter()
+        .take_while(|part| rules.covering_part(part).is_none())
+        .map(|part| programs::gist(&rules.unwrapped(part).words))
+        .collect();
+    gists.extend(parts.first().filter(|_| gists.is_empty()).map(|part| programs::gist(&rules.unwrapped(part).words)));
+    let gists = without_duplicates(gists);
+    let more = if gists.len() > MAX_GISTS { ", …" } else { "" };
+    Some(gists.into_iter().take(MAX_GISTS).collect::<Vec<_>>().join(", ") + more).filter(|gist| !gist.is_empty())
 }
 
 fn one_rule(breadth: Breadth, rule: String) -> Offer {
@@ -59,7 +74,7 @@ fn exact_rule(tool: &str, text: &str) -> String {
 
 fn specific_candidates(policy: &Policy<'_>, call: &ToolCall<'_>) -> Vec<Offer> {
     match &call.action {
-        ToolAction::Shell { text, script } => command_candidates(&policy.allow_rules(call), text, script),
+        ToolAction::Shell { text, script } => command_candidates(policy, call, text, script),
         ToolAction::Write(paths) => file_candidates(Access::Edit, paths, policy.places()),
         ToolAction::Read(path) => file_candidates(Access::Read, std::slice::from_ref(path), policy.places()),
         ToolAction::Fetch(_) => match call.host() {
@@ -92,10 +107,17 @@ fn file_candidates(access: Access, paths: &[Option<String>], places: &Places<'_>
     let files = names.iter().map(|name| format!("{tool}({})", path_pattern::exactly(name)));
     let folders = names.iter().filter_map(|name| parent_below_root(name));
     let folders = folders.map(|folder| format!("{tool}({}/**)", path_pattern::exactly(folder)));
-    vec![
+    // Outside a repository, the call's folder may be the home, or above it.
+    let project = places
+        .project()
+        .filter(|project| project.parent().is_some() && places.home().is_none_or(|home| !home.starts_with(project)));
+    let project =
+        project.map(|project| one_rule(Breadth::Project, format!("{tool}({}/**)", path_pattern::exactly(project))));
+    let narrower = [
         Offer { breadth: Breadth::File, rules: files.collect() },
         Offer { breadth: Breadth::Folder, rules: folders.collect() },
-    ]
+    ];
+    project.into_iter().chain(narrower).collect()
 }
 
 /// Each file's name, and where a link takes it. None if any of the files is not known.
@@ -115,37 +137,38 @@ fn parent_below_root(path: &Path) -> Option<&Path> {
     path.parent().filter(|folder| folder.parent().is_some())
 }
 
-fn command_candidates(allow_rules: &AllowRules<'_>, text: &str, script: &Script) -> Vec<Offer> {
-    let uncovered: Vec<&Part> = script.parts.iter().filter(|part| allow_rules.covering_part(part).is_none()).collect();
-    if !may_allow_separately(script, &uncovered) {
-        return vec![one_rule(Breadth::Call, exact_rule("Bash", text.trim()))];
+fn command_candidates(policy: &Policy<'_>, call: &ToolCall<'_>, text: &str, script: &Script) -> Vec<Offer> {
+    let rules = policy.allow_rules(call);
+    let exactly = |part: &Part| exact_rule("Bash", &word::as_written(&part.with_assignments()));
+    let start =
+        script.start.iter().filter(|start| rules.needs_rule(start, script) && rules.covering_part(start).is_none());
+    let whole =
+        Offer { breadth: Breadth::Call, rules: start.map(exactly).chain([exact_rule("Bash", text.trim())]).collect() };
+
+    let mut uncovered = rules.parts_needing_rules(script);
+    uncovered.retain(|part| rules.covering_part(part).is_none());
+    let is_simple = script.clarity == Clarity::Plain && !script.runs_unknown && uncovered.len() <= MAX_RULES;
+    let by_prefix = |part: &&Part| {
+        let rule = prefix_rule(&rules.unwrapped(part))?;
+        policy.allowing(std::slice::from_ref(&rule)).allow_rules(call).covering_part(part).map(|_| rule)
+    };
+    let prefixes: Vec<Option<String>> = uncovered.iter().filter(|_| is_simple).map(by_prefix).collect();
+    // `sh` alone is harmless, and not at the end of a pipe. `rm -rf *` is another command without its `cd build`.
+    let stands_alone = |part: &Part| {
+        part.fed_by.is_empty() && part.command.folders.known() == ["."] && !changes_folder(&part.command.words)
+    };
+    let each = uncovered
+        .iter()
+        .zip(&prefixes)
+        .map(|(part, prefix)| prefix.clone().or_else(|| stands_alone(part).then(|| exactly(part))));
+    match each.collect::<Option<Vec<String>>>().filter(|_| prefixes.iter().any(Option::is_some)) {
+        Some(rules) => vec![Offer { breadth: Breadth::Prefix, rules }, whole],
+        None => vec![whole],
     }
-    let mut exact_rules = Vec::new();
-    let mut prefix_rules = Vec::new();
-    for part in uncovered {
-        let exact = exact_rule("Bash", &word::as_written(&part.with_assignments()));
-        prefix_rules.push(prefix_rule(part).unwrap_or_else(|| exact.clone()));
-        exact_rules.push(exact);
-    }
-    vec![Offer { breadth: Breadth::Call, rules: exact_rules }, Offer { breadth: Breadth::Prefix, rules: prefix_rules }]
 }
 
-/// Whether each of these parts may have a rule of its own, which would allow it out of its context.
-fn may_allow_separately(script: &Script, parts: &[&Part]) -> bool {
-    let is_simple = script.clarity == Clarity::Plain && !script.runs_unknown && script.redirects.is_empty();
-    // `sh` alone is harmless, and `sh` at the end of a pipe is not.
-    let stand_alone = parts.iter().all(|part| part.fed_by.is_empty() || programs::prefix_length(&part.words).is_some());
-    // `rm -rf *` is another command once it has been parted from its `cd build`.
-    let depends_on_folder = script.may_change_folder && script.parts.len() > 1;
-    is_simple && stand_alone && !depends_on_folder && parts.len() <= MAX_RULES
-}
-
-/// None for a command that is risky, or that has no safe prefix.
-fn prefix_rule(part: &Part) -> Option<String> {
-    let Unwrapped { words, lead_is_harmless, .. } = Unwrapped::of(part);
-    if !lead_is_harmless || risks::of_command(&words).is_some() {
-        return None;
-    }
-    let prefix = &words[..programs::prefix_length(&words)?];
+/// None for a command that has no safe prefix.
+fn prefix_rule(Unwrapped { words, lead_is_harmless, .. }: &Unwrapped) -> Option<String> {
+    let prefix = &words[..programs::prefix_length(words).filter(|_| *lead_is_harmless)?];
     Some(format!("Bash({} *)", TextPattern::escape(&word::canonical(prefix))))
 }

@@ -2,7 +2,7 @@
 //!
 //! `//a` starts at the root, `~/a` at the home folder, `/a` at the project, and `a` at the call's folder.
 
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
 
@@ -27,7 +27,26 @@ struct Anchored<'rule> {
     at_any_depth: bool,
 }
 
+impl<'rule> Anchored<'rule> {
+    /// As much of it as is a plain path, and the segments after that.
+    fn split(&self) -> (PathBuf, Vec<&'rule str>) {
+        let mut segments: Vec<&str> = self.rest.split('/').filter(|segment| !segment.is_empty()).collect();
+        let literal_count =
+            if self.at_any_depth { 0 } else { segments.iter().take_while(|segment| is_literal(segment)).count() };
+        let globbed = segments.split_off(literal_count);
+        (tidy(&self.folder.join(segments.join("/"))), globbed)
+    }
+}
+
 impl<'rule> PathPattern<'rule> {
+    /// All that it fits is at or below one of these.
+    pub fn bases(&self) -> Vec<PathBuf> {
+        let bases = [self.places.cwd(), self.places.project()]
+            .into_iter()
+            .filter_map(|start| Some(self.anchor(start)?.split().0));
+        bases.flat_map(|base| self.places.resolve(&base).into_iter().chain([base])).collect()
+    }
+
     pub fn fits(&self, path: &Path) -> bool {
         // A restriction holds all over the project, wherever in it the agent has gone.
         self.fits_from(self.places.cwd(), path) || (self.wide && self.fits_from(self.places.project(), path))
@@ -36,12 +55,12 @@ impl<'rule> PathPattern<'rule> {
     /// `start` is the folder that a relative pattern starts from.
     fn fits_from(&self, start: Option<&'rule Path>, path: &Path) -> bool {
         let Some(anchored) = self.anchor(start) else { return false };
-        let segments: Vec<&str> = anchored.rest.split('/').filter(|segment| !segment.is_empty()).collect();
-        let literal_count =
-            if anchored.at_any_depth { 0 } else { segments.iter().take_while(|segment| is_literal(segment)).count() };
-        let (literal, globbed) = segments.split_at(literal_count);
-
-        let remainders = self.remainders(path, &tidy(&anchored.folder.join(literal.join("/"))));
+        let (base, globbed) = anchored.split();
+        // Most paths lack the name that is wanted, which spares the system's calls and the glob.
+        if !globbed.is_empty() && !may_be_named_by(path, &globbed.join("/")) {
+            return false;
+        }
+        let remainders = self.remainders(path, &base);
         if remainders.is_empty() {
             return false;
         }
@@ -149,18 +168,46 @@ fn matches_glob(matcher: &GlobMatcher, path: &Path, or_a_folder_above: bool) -> 
     if or_a_folder_above { path.ancestors().any(is_match) } else { is_match(path) }
 }
 
-/// Whether a shell's glob might find the last name in `pattern`, going by how the names in both begin and end.
-pub fn may_find(glob: &str, pattern: &str) -> bool {
-    let Some(wanted) = pattern.rsplit('/').find(|name| !name.trim_matches('*').is_empty()) else { return true };
-    let unquoted = glob.replace(['"', '\'', '\\'], "");
-    unquoted.split('/').filter(|name| !name.is_empty()).any(|name| names_may_overlap(name, wanted))
+/// The last segment of a pattern that says anything of a name.
+pub fn last_name(pattern: &str) -> Option<&str> {
+    pattern.rsplit('/').find(|name| !name.trim_matches('*').is_empty())
 }
 
-fn names_may_overlap(globbed: &str, wanted: &str) -> bool {
+/// False only if no name in `path` begins and ends as the pattern's last name does.
+pub fn may_be_named_by(path: &Path, pattern: &str) -> bool {
+    let Some(wanted) = last_name(pattern).filter(|name| !name.contains('\\')).map(str::to_lowercase) else {
+        return true;
+    };
+    let LiteralEnds { start, end } = LiteralEnds::of(&wanted);
+    path.to_string_lossy()
+        .to_lowercase()
+        .split(['/', std::path::MAIN_SEPARATOR])
+        .any(|name| name.starts_with(start) && name.ends_with(end))
+}
+
+/// Whether a glob for one name fits all that the name in a pattern does.
+pub fn covers_name(glob: &str, name: &str) -> bool {
+    match glob.split_once('*') {
+        Some((start, end)) if is_literal(start) && is_literal(end) => {
+            name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)) && !name.contains(['[', '?'])
+        }
+        _ => glob == name,
+    }
+}
+
+/// Whether a glob might find the last name in `pattern`, going by how the names in both begin and end. A shell's
+/// wildcard does not stand for a leading dot, and one that `finds_hidden` does.
+pub fn may_find(glob: &str, pattern: &str, finds_hidden: bool) -> bool {
+    let Some(wanted) = last_name(pattern) else { return true };
+    glob.split('/')
+        .filter(|name| !matches!(*name, "" | "." | ".."))
+        .any(|name| names_may_overlap(name, wanted, finds_hidden))
+}
+
+fn names_may_overlap(globbed: &str, wanted: &str, finds_hidden: bool) -> bool {
     let globbed = LiteralEnds::of(globbed);
     let wanted = LiteralEnds::of(wanted);
-    // A wildcard does not stand for a leading dot.
-    let misses_hidden_name = globbed.start.is_empty() && wanted.start.starts_with('.');
+    let misses_hidden_name = !finds_hidden && globbed.start.is_empty() && wanted.start.starts_with('.');
     let starts_agree =
         globbed.start.starts_with(wanted.start) || (wanted.start.starts_with(globbed.start) && !misses_hidden_name);
     starts_agree && (globbed.end.ends_with(wanted.end) || wanted.end.ends_with(globbed.end))

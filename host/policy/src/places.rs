@@ -5,20 +5,26 @@ use std::path::{Component, Path, PathBuf};
 /// As many as Linux follows.
 const MAX_LINKS: u32 = 40;
 
-/// All that the rules ask of the file system. No file is opened.
+/// All that the rules ask of the file system.
 pub trait Files {
     /// What `path` points to, if it is a symbolic link.
     fn link(&self, path: &Path) -> Option<PathBuf>;
     fn exists(&self, path: &Path) -> bool;
+    /// The line in one of the small files that tie a git worktree to its repository.
+    fn first_line(&self, path: &Path) -> Option<String>;
+    /// The files and folders below a folder, without those that git ignores if `skips_ignored`. None if they are too many.
+    fn below(&self, folder: &Path, skips_ignored: bool) -> Option<Vec<PathBuf>>;
 }
 
 /// The folders that a call's paths and patterns start from.
 #[derive(Clone)]
 pub struct Places<'files> {
-    files: &'files dyn Files,
+    pub(crate) files: &'files dyn Files,
     cwd: Option<PathBuf>,
     /// The repository that holds `cwd`, if any.
     repository: Option<PathBuf>,
+    /// Set if that is a git worktree.
+    origin: Option<Origin>,
     home: Option<PathBuf>,
     /// agent-interact's own files, which decide what is allowed and who may answer: as written, and as they really are.
     protected: Vec<PathBuf>,
@@ -26,6 +32,14 @@ pub struct Places<'files> {
     pub(crate) agent_folders: Vec<&'static str>,
     /// Those of `cwd`, `repository` and `home` that are reached through a link. Either spelling is the same place.
     aliases: Vec<Target>,
+}
+
+/// The repository that a worktree was made from.
+#[derive(Clone)]
+struct Origin {
+    folder: PathBuf,
+    /// It lists the worktree too. Anybody can write a `.git` file that points to it.
+    agrees: bool,
 }
 
 /// A file or folder, by both of its names.
@@ -57,19 +71,38 @@ impl<'files> Places<'files> {
         }
         let really_protected: Vec<PathBuf> = protected.iter().filter_map(|path| resolve(files, path)).collect();
         protected.extend(really_protected);
-        Self { files, cwd, repository, home, protected, agent_folders, aliases }
+        let origin = repository.as_deref().and_then(|repository| origin_of(files, repository));
+        Self { files, cwd, repository, origin, home, protected, agent_folders, aliases }
     }
 
-    pub(crate) fn cwd(&self) -> Option<&Path> {
+    pub fn cwd(&self) -> Option<&Path> {
         self.cwd.as_deref()
     }
 
-    pub(crate) fn home(&self) -> Option<&Path> {
+    pub fn home(&self) -> Option<&Path> {
         self.home.as_deref()
     }
 
     pub fn project(&self) -> Option<&Path> {
         self.repository.as_deref().or(self.cwd())
+    }
+
+    /// The project that a lasting rule is saved for, which all its worktrees share.
+    pub fn main_project(&self) -> Option<&Path> {
+        self.origin.as_ref().filter(|origin| origin.agrees).map(|origin| origin.folder.as_path()).or(self.project())
+    }
+
+    /// The worktree that the call is made in, if it is one of this project's. A restriction holds more widely.
+    pub(crate) fn worktree_of(&self, project: &Path, restricts: bool) -> Option<&Path> {
+        let (origin, project) = (self.origin.as_ref()?, self.resolve(project)?);
+        let is_its =
+            if restricts { origin.folder.starts_with(project) } else { origin.agrees && origin.folder == project };
+        self.repository.as_deref().filter(|_| is_its)
+    }
+
+    /// Whether it is in the project, by its name and where that leads.
+    pub(crate) fn holds(&self, target: &Target) -> bool {
+        target.names().into_iter().all(|name| self.within_project(name).is_some())
     }
 
     /// None if it cannot be told: the path is relative to nothing, or its links go round in a circle.
@@ -117,7 +150,7 @@ impl<'files> Places<'files> {
     }
 
     /// The rest of `path` below the project's folder.
-    pub(crate) fn within_project(&self, path: &Path) -> Option<PathBuf> {
+    pub fn within_project(&self, path: &Path) -> Option<PathBuf> {
         let project = self.project()?;
         self.spellings(path).iter().find_map(|path| path.strip_prefix(project).ok().map(Path::to_owned))
     }
@@ -136,8 +169,8 @@ impl<'files> Places<'files> {
         self.spellings(cwd).iter().any(|spelling| spelling.starts_with(folder))
     }
 
-    pub(crate) fn is_protected(&self, target: &Target) -> bool {
-        self.protected.iter().any(|path| target.written.starts_with(path) || target.real.starts_with(path))
+    pub(crate) fn protected(&self) -> impl Iterator<Item = &Path> {
+        self.protected.iter().map(PathBuf::as_path)
     }
 }
 
@@ -161,6 +194,17 @@ fn working_folder(files: &dyn Files, given: &Path) -> Option<PathBuf> {
 fn repository_of(files: &dyn Files, cwd: &Path, home: Option<&Path>) -> Option<PathBuf> {
     let mut below_home = cwd.ancestors().take_while(|folder| Some(*folder) != home);
     below_home.find(|folder| files.exists(&folder.join(".git"))).map(Path::to_owned)
+}
+
+/// A worktree's `.git` is a file that names `ORIGIN/.git/worktrees/NAME`, and the file `gitdir` in there names it back.
+fn origin_of(files: &dyn Files, worktree: &Path) -> Option<Origin> {
+    let named = files.first_line(&worktree.join(".git"))?;
+    let entry = resolve(files, &worktree.join(named.strip_prefix("gitdir: ")?))?;
+    let shared = entry.parent().filter(|folder| folder.ends_with("worktrees"))?.parent()?;
+    let is_hidden = shared.file_name()?.as_encoded_bytes().starts_with(b".");
+    let named_back = files.first_line(&entry.join("gitdir")).and_then(|path| resolve(files, &entry.join(path)));
+    let agrees = named_back.is_some() && named_back == resolve(files, &worktree.join(".git"));
+    Some(Origin { folder: if is_hidden { shared.parent()? } else { shared }.to_owned(), agrees })
 }
 
 /// Takes out `.` and `..` by the text alone.

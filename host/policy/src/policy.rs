@@ -9,7 +9,8 @@ use crate::allow::AllowRules;
 use crate::call::ToolCall;
 use crate::mode;
 use crate::places::Places;
-use crate::restrict::{Fit, Restriction};
+use crate::restrict::{self, Fit, Restriction};
+use crate::touched::Touched;
 use crate::verdict::{AllowCause, AskCause, DenyCause, Verdict};
 
 /// All that one request's verdict depends on, besides the call itself.
@@ -44,11 +45,13 @@ impl<'files> Policy<'files> {
     }
 
     pub fn judge(&self, call: &ToolCall<'_>) -> Verdict {
-        let by_rules = self.by_rules(call);
+        let touched = Touched::by(call, &self.places);
+        let allow_rules = self.allow_rules(call).writing_unseen(restrict::may_write_unseen(&touched, &self.places));
+        let by_rules = self.by_rules(call, &touched, &allow_rules);
         if self.agent_enforces_mode {
             mode::leave_to_agent(by_rules, call)
         } else {
-            mode::enforce(by_rules, call, &self.allow_rules(call))
+            mode::enforce(by_rules, call, &allow_rules)
         }
     }
 
@@ -57,10 +60,12 @@ impl<'files> Policy<'files> {
         self.allow_rules(call).coverage()
     }
 
-    /// The policy as it would be with these allow rules saved.
+    /// The policy as it would be with these allow rules saved for the session, which is the narrowest that they can be.
     pub(crate) fn allowing(&self, rules: &[String]) -> Self {
         let mut policy = self.clone();
-        policy.rules.extend(rules.iter().filter_map(|text| ActiveRule::parse(text, Behavior::Allow)));
+        policy
+            .rules
+            .extend(rules.iter().filter_map(|text| ActiveRule::parse(text, Behavior::Allow)).map(ActiveRule::confined));
         policy
     }
 
@@ -68,27 +73,27 @@ impl<'files> Policy<'files> {
         AllowRules::new(&self.rules, call, &self.places)
     }
 
-    fn by_rules(&self, call: &ToolCall<'_>) -> Verdict {
-        if let Some(verdict) = self.by_restrictions(call) {
+    fn by_rules(&self, call: &ToolCall<'_>, touched: &[Touched], allow_rules: &AllowRules<'_>) -> Verdict {
+        if let Some(verdict) = self.by_restrictions(call, touched) {
             return verdict;
         }
-        if self.writes_protected_file(call) {
+        if restrict::writes_own_files(call, touched, &self.places) {
             return Verdict::Ask(AskCause::OwnFiles);
         }
         if let Some(error) = &self.broken {
             return Verdict::Ask(AskCause::BrokenFile(error.clone()));
         }
-        match self.allow_rules(call).covering_call() {
+        match allow_rules.covering_call() {
             Some(rules) => Verdict::Allow(AllowCause::Rules(without_duplicates(rules))),
             None => Verdict::Ask(AskCause::Unruled),
         }
     }
 
     /// A rule that surely applies comes before one that may, and of each kind a deny rule before an ask rule.
-    fn by_restrictions(&self, call: &ToolCall<'_>) -> Option<Verdict> {
+    fn by_restrictions(&self, call: &ToolCall<'_>, touched: &[Touched]) -> Option<Verdict> {
         let mut fits = Vec::new();
         for rule in self.rules.iter().filter(|rule| rule.restricts()) {
-            fits.push(Restricted { rule, fit: Restriction { rule, call, places: &self.places }.fit() });
+            fits.push(Restricted { rule, fit: Restriction { rule, call, touched, places: &self.places }.fit() });
         }
         if let Some(rules) = rules_with(&fits, Behavior::Deny, Fit::Yes) {
             return Some(Verdict::Deny(DenyCause::Rules(rules)));
@@ -99,11 +104,6 @@ impl<'files> Policy<'files> {
         let possible =
             rules_with(&fits, Behavior::Deny, Fit::Maybe).or_else(|| rules_with(&fits, Behavior::Ask, Fit::Maybe));
         possible.map(|rules| Verdict::Ask(AskCause::PossibleRules(rules)))
-    }
-
-    fn writes_protected_file(&self, call: &ToolCall<'_>) -> bool {
-        let mut targets = call.known_written_paths().into_iter().filter_map(|path| self.places.target(path));
-        targets.any(|target| self.places.is_protected(&target))
     }
 }
 

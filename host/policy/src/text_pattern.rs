@@ -47,6 +47,11 @@ impl TextPattern {
         &self.pieces[0]
     }
 
+    /// The words of one such as `git push *`. None if it has any other wildcard.
+    pub fn prefix(&self) -> Option<&str> {
+        (self.open_ended && self.pieces.len() == 2).then(|| self.head().trim_end())
+    }
+
     pub fn fits(&self, text: &str) -> bool {
         self.fits_whole(text) || (self.open_ended && self.fits_whole(&format!("{text} ")))
     }

@@ -1,20 +1,30 @@
-//! Claude Code. Its hook runs on `PermissionRequest` when it would prompt, or on `PreToolUse` for every call.
+//! Claude Code. `PreToolUse` comes for every call, and then `PermissionRequest`, beside its own prompt, if it has one.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
+use shared::rule::RuleLists;
 
+use super::claude_format::{self, POST_TOOL_USE, POST_TOOL_USE_FAILURE, STOP, is_pre_tool_use};
 use super::hook::{
-    EventError, HookCall, Outcome, Purpose, Question, QuestionAnswer, QuestionOption, QuestionTool, ToolInput,
-    read_permission, tool_name,
+    EventError, HookCall, HookEvent, Occasion, Outcome, Purpose, Question, QuestionAnswer, QuestionOption,
+    QuestionTool, Sign, ToolInput,
 };
 use super::profile::Profile;
-use super::settings::{Entry, Folder, HookCommand, Part, Scope, stdio_entries};
+use super::settings::{Entry, Folder, HookCommand, Part, Scope, members, read_rules_in, stdio_entries};
+use super::{Surroundings, own_calls};
 use crate::base::time::{Millis, SECOND};
 
-const PERMISSION_REQUEST: &str = "PermissionRequest";
-const PRE_TOOL_USE: &str = "PreToolUse";
+/// Plans and questions always come to `PermissionRequest`, where the person may answer in the terminal too.
+const ALL_BUT_CONSULTING: &str = "^(?!(AskUserQuestion|ExitPlanMode)$)";
+const MANAGED_SETTINGS: &str = if cfg!(target_os = "macos") {
+    "/Library/Application Support/ClaudeCode/managed-settings.json"
+} else if cfg!(windows) {
+    "C:/Program Files/ClaudeCode/managed-settings.json"
+} else {
+    "/etc/claude-code/managed-settings.json"
+};
 
 pub(super) struct ClaudeCode;
 
@@ -36,6 +46,10 @@ impl Profile for ClaudeCode {
         name.starts_with("claude") && name != "claude-ai"
     }
 
+    fn loads_tools_on_demand(&self) -> bool {
+        true
+    }
+
     fn folder(&self) -> Folder {
         Folder { in_home: ".claude", in_project: ".claude", variable: Some("CLAUDE_CONFIG_DIR") }
     }
@@ -48,7 +62,7 @@ impl Profile for ClaudeCode {
         match (part, &scope.project) {
             (Part::McpServer, Some(project)) => project.join(".mcp.json"),
             (Part::McpServer, None) => self.folder().moved_to().as_ref().unwrap_or(&scope.home).join(".claude.json"),
-            (Part::Hook, _) => self.folder().path(scope).join("settings.json"),
+            (Part::Hook | Part::OwnFile, _) => self.folder().path(scope).join("settings.json"),
         }
     }
 
@@ -56,49 +70,68 @@ impl Profile for ClaudeCode {
         stdio_entries(&self.server_keys(), program)
     }
 
-    fn hook_entries(&self, hook: &HookCommand) -> Vec<Entry> {
-        let handler = json!({"type": "command", "command": hook.line, "timeout": hook.timeout_seconds});
-        vec![Entry::Hook { event: PERMISSION_REQUEST, item: json!({"matcher": "*", "hooks": [handler]}) }]
+    fn hook_entries(&self, hook: &HookCommand, scope: &Scope) -> Vec<Entry> {
+        let mut entries =
+            claude_format::entries(hook, ALL_BUT_CONSULTING, &[POST_TOOL_USE, POST_TOOL_USE_FAILURE, STOP]);
+        entries.extend(members(&["permissions", "allow"], own_calls::rules(&self.skills_folder(scope), &scope.home)));
+        // In its sandbox a command can neither write the state folder nor reach the host.
+        entries.extend(members(&["sandbox", "excludedCommands"], own_calls::command_patterns()));
+        entries
+    }
+
+    fn read_limits(&self, project: &Path, around: &dyn Surroundings) -> Option<RuleLists> {
+        let folders = around.scope().and_of(project).map(|scope| self.folder().path(&scope));
+        let files =
+            folders.iter().flat_map(|folder| ["settings.json", "settings.local.json"].map(|name| folder.join(name)));
+        let mut rules = read_rules_in(files.chain([MANAGED_SETTINGS.into()]).map(|file| around.settings_in(&file)));
+        rules.allow.push("Read(~/.claude/plans/**)".to_owned());
+        Some(rules)
     }
 
     fn hook_timeout(&self) -> Millis {
         590 * SECOND
     }
 
-    fn read_event(&self, event: &Value) -> Result<Option<HookCall>, EventError> {
-        // Cursor also runs the hooks in Claude Code's settings, and has a hook of its own for the same call.
-        if event.get("cursor_version").is_some() || !is_about_permission(event) {
-            return Ok(None);
+    fn read_event(&self, event: &Value, around: &dyn Surroundings) -> Result<HookEvent, EventError> {
+        // Cursor and Copilot CLI also run the hooks in Claude Code's settings, and have their own for the same call.
+        let is_copilots = event.get("transcript_path").is_none() && std::env::var_os("COPILOT_PROJECT_DIR").is_some();
+        if event.get("cursor_version").is_some() || is_copilots {
+            return Ok(HookEvent::Other);
         }
-        let mut permission = read_permission(event, &tool_name(event)?)?;
-        // Of the agent's modes, only the one that holds allow rules back is carried over.
-        if event["permission_mode"] == "plan" {
-            permission.mode = Some("plan".to_owned());
-        }
-        Ok(Some(HookCall {
-            permission,
-            purpose: purpose(event),
-            every_call: is_pre_tool_use(event),
-            takes_edits: true,
-            takes_note: is_pre_tool_use(event),
-        }))
+        claude_format::read_event(event, |mut call| {
+            // Of the agent's modes, only the one that holds allow rules back is carried over.
+            call.permission.mode = (event["permission_mode"] == "plan").then(|| "plan".to_owned());
+            let call = HookCall { purpose: purpose(event), takes_edits: true, ..call };
+            Some(match is_pre_tool_use(event) {
+                true => HookCall { occasion: Occasion::EveryCall, takes_note: true, ..call },
+                false => {
+                    HookCall { sign: self.own_answer(around).filter(|_| call.permission.subagent.is_none()), ..call }
+                }
+            })
+        })
     }
 
-    /// The two events take different answers, so the name is looked for.
     fn salvage_event(&self, input: &[u8]) -> Value {
-        let quoted = format!("\"{PRE_TOOL_USE}\"");
-        let is_named = input.windows(quoted.len()).any(|window| window == quoted.as_bytes());
-        if is_named { json!({"hook_event_name": PRE_TOOL_USE}) } else { Value::Null }
+        claude_format::salvage_event(input)
     }
 
-    fn hook_output(&self, event: &Value, mut outcome: Outcome) -> Option<Value> {
+    fn hook_output(&self, event: &Value, mut outcome: Outcome, _: &dyn Surroundings) -> Option<Value> {
         // Claude Code ignores a bare allow for a plan or a question, so their input goes back even if unchanged.
         if let Outcome::Allow { input: input @ None, .. } = &mut outcome
             && !matches!(purpose(event), Purpose::Act)
         {
             *input = event["tool_input"].as_object().cloned();
         }
-        output(event, outcome)
+        claude_format::output(event, outcome)
+    }
+}
+
+impl ClaudeCode {
+    /// A Yes in its own prompt does not end our hook. The file in which it lists the session shows it.
+    fn own_answer(&self, around: &dyn Surroundings) -> Option<Sign> {
+        let file =
+            self.folder().path(around.scope()).join("sessions").join(std::env::var("CLAUDE_PID").ok()? + ".json");
+        Some(Sign::Changed { file, from: r#""status":"waiting""#, to: r#""status":"busy""# })
     }
 }
 
@@ -108,53 +141,6 @@ fn purpose(event: &Value) -> Purpose {
         Some("ExitPlanMode") => Purpose::Consult,
         _ => Purpose::Act,
     }
-}
-
-pub(super) fn is_pre_tool_use(event: &Value) -> bool {
-    event["hook_event_name"] == PRE_TOOL_USE
-}
-
-pub(super) fn is_about_permission(event: &Value) -> bool {
-    is_pre_tool_use(event) || event["hook_event_name"] == PERMISSION_REQUEST
-}
-
-/// Printing nothing hands the call back to the agent.
-pub(super) fn output(event: &Value, outcome: Outcome) -> Option<Value> {
-    let output = if is_pre_tool_use(event) { pre_tool_use_output(outcome) } else { permission_request_output(outcome) };
-    output.map(|output| json!({"hookSpecificOutput": output}))
-}
-
-fn pre_tool_use_output(outcome: Outcome) -> Option<Value> {
-    let mut output = match outcome {
-        Outcome::NoOpinion => return None,
-        Outcome::Allow { input, note } => {
-            let mut output = json!({"permissionDecision": "allow"});
-            if let Some(input) = input {
-                output["updatedInput"] = input.into();
-            }
-            if let Some(note) = note {
-                output["additionalContext"] = note.into();
-            }
-            output
-        }
-        Outcome::Deny(message) => json!({"permissionDecision": "deny", "permissionDecisionReason": message}),
-        // With no output, a call that the agent's own rules allow would run.
-        Outcome::Undecided => {
-            json!({"permissionDecision": "ask", "permissionDecisionReason": "agent-interact got no answer."})
-        }
-    };
-    output["hookEventName"] = PRE_TOOL_USE.into();
-    Some(output)
-}
-
-fn permission_request_output(outcome: Outcome) -> Option<Value> {
-    let decision = match outcome {
-        Outcome::NoOpinion | Outcome::Undecided => return None,
-        Outcome::Allow { input: None, .. } => json!({"behavior": "allow"}),
-        Outcome::Allow { input: Some(input), .. } => json!({"behavior": "allow", "updatedInput": input}),
-        Outcome::Deny(message) => json!({"behavior": "deny", "message": message}),
-    };
-    Some(json!({"hookEventName": PERMISSION_REQUEST, "decision": decision}))
 }
 
 struct AskUserQuestion;

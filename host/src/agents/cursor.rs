@@ -5,7 +5,11 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 use shared::dialog::permission::Permission;
 
-use super::hook::{EventError, HookCall, Outcome, Purpose, ToolInput, UNDECIDED, event_name, text_at, tool_name};
+use super::Surroundings;
+use super::hook::{
+    EventError, HookCall, HookEvent, Occasion, Outcome, ToolInput, UNDECIDED, event_name, system_shell, text_at,
+    tool_name,
+};
 use super::profile::Profile;
 use super::settings::{Entry, Folder, HookCommand, Part, Scope, keys_below, stdio_entries};
 use crate::base::caller_env::DISPLAY_VARIABLES;
@@ -38,7 +42,7 @@ impl Profile for Cursor {
     fn settings_file(&self, part: Part, scope: &Scope) -> PathBuf {
         self.folder().path(scope).join(match part {
             Part::McpServer => "mcp.json",
-            Part::Hook => "hooks.json",
+            Part::Hook | Part::OwnFile => "hooks.json",
         })
     }
 
@@ -57,7 +61,7 @@ impl Profile for Cursor {
         entries
     }
 
-    fn hook_entries(&self, hook: &HookCommand) -> Vec<Entry> {
+    fn hook_entries(&self, hook: &HookCommand, _: &Scope) -> Vec<Entry> {
         let item = json!({"command": hook.line, "timeout": hook.timeout_seconds, "failClosed": true});
         vec![
             Entry::Default(vec!["version"], json!(1)),
@@ -71,7 +75,7 @@ impl Profile for Cursor {
         55 * SECOND
     }
 
-    fn read_event(&self, event: &Value) -> Result<Option<HookCall>, EventError> {
+    fn read_event(&self, event: &Value, _: &dyn Surroundings) -> Result<HookEvent, EventError> {
         let name = event_name(event)?;
         let mut permission = match name {
             BEFORE_SHELL => {
@@ -80,20 +84,16 @@ impl Profile for Cursor {
             }
             BEFORE_MCP => Permission::new(&mcp_tool_name(event, &tool_name(event)?), tool_input(event)),
             PRE_TOOL_USE => Permission::new(&name_in_rules(event, &tool_name(event)?), tool_input(event)),
-            _ => return Ok(None),
+            _ => return Ok(HookEvent::Other),
         };
         set_folder(&mut permission, event);
         permission.session = text_at(event, "conversation_id");
-        Ok(Some(HookCall {
-            permission,
-            purpose: Purpose::Act,
-            every_call: true,
-            takes_edits: name == PRE_TOOL_USE,
-            takes_note: false,
-        }))
+        permission.shell = system_shell();
+        let (occasion, takes_edits) = (Occasion::EveryCall, name == PRE_TOOL_USE);
+        Ok(HookEvent::Call(HookCall { occasion, takes_edits, ..HookCall::new(permission) }))
     }
 
-    fn hook_output(&self, event: &Value, outcome: Outcome) -> Option<Value> {
+    fn hook_output(&self, event: &Value, outcome: Outcome, _: &dyn Surroundings) -> Option<Value> {
         // `preToolUse` takes `ask`, and does not enforce it.
         let enforces_ask = matches!(event_name(event), Ok(BEFORE_SHELL | BEFORE_MCP));
         Some(match outcome {
@@ -101,7 +101,7 @@ impl Profile for Cursor {
             Outcome::Allow { input: Some(input), .. } => json!({"permission": "allow", "updated_input": input}),
             Outcome::Deny(message) => denial(&message),
             Outcome::Undecided if !enforces_ask => denial(UNDECIDED),
-            Outcome::Undecided | Outcome::NoOpinion => json!({"permission": "ask"}),
+            Outcome::Undecided | Outcome::NoOpinion | Outcome::Tell(_) => json!({"permission": "ask"}),
         })
     }
 }
@@ -130,7 +130,7 @@ fn set_folder(permission: &mut Permission, event: &Value) {
 /// An MCP tool's arguments come as a string that holds JSON.
 fn tool_input(event: &Value) -> ToolInput {
     let given = &event["tool_input"];
-    let decoded = given.as_str().and_then(|text| serde_json::from_str(text).ok());
+    let decoded = given.as_str().and_then(|text| serde_json::from_str(&shared::text::mend_surrogates(text)).ok());
     match decoded.unwrap_or_else(|| given.clone()) {
         Value::Object(input) => input,
         Value::Null => ToolInput::new(),

@@ -1,7 +1,9 @@
 //! What a permission hook is asked and what it answers, apart from any one agent's format.
 
+use std::path::PathBuf;
+
 use serde_json::{Map, Value};
-use shared::dialog::permission::{Decider, Permission, Subagent};
+use shared::dialog::permission::{Decider, Permission, Shell, Subagent};
 
 /// For a model, where an undecided call can only be denied.
 pub const UNDECIDED: &str = "This call needs the person's approval, and none was given. Ask them how to go on.";
@@ -18,16 +20,66 @@ pub fn denial_text(tool: &str, decider: Decider) -> &'static str {
 /// A tool's arguments.
 pub type ToolInput = Map<String, Value>;
 
+pub enum HookEvent {
+    Call(HookCall),
+    /// It has run, so any question about it has been answered.
+    CallEnded(Permission),
+    /// The agent of this session, and not one of its sub-agents, has stopped.
+    TurnEnded {
+        session: String,
+    },
+    Other,
+}
+
+impl HookEvent {
+    pub(super) fn turn_ended(event: &Value) -> Self {
+        text_at(event, "session_id").map_or(Self::Other, |session| Self::TurnEnded { session })
+    }
+}
+
 /// The tool call that a hook is asked about.
 pub struct HookCall {
     pub permission: Permission,
     pub purpose: Purpose,
-    /// The agent runs this hook for every tool call, and not only when it would prompt.
-    pub every_call: bool,
+    pub occasion: Occasion,
     /// The agent honours a changed input.
     pub takes_edits: bool,
     /// The agent passes a note on to the model with an allow.
     pub takes_note: bool,
+    /// How to tell that the question has gone, where the agent does not end the hook then.
+    pub sign: Option<Sign>,
+}
+
+impl HookCall {
+    pub(super) fn new(permission: Permission) -> Self {
+        let (purpose, occasion) = (Purpose::Act, Occasion::Prompt);
+        Self { permission, purpose, occasion, takes_edits: false, takes_note: false, sign: None }
+    }
+}
+
+/// What the agent does if the hook has no opinion, and what an allow spares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Occasion {
+    /// It prompts, unless we allow.
+    Prompt,
+    /// It does not say, and we take it that it prompts, unless the call only looks at something.
+    MayPrompt,
+    /// It runs most such calls with no prompt, or tells us again before it shows one.
+    EveryCall,
+    /// As `EveryCall`, and an allow spares no prompt. Only the restrictions count here.
+    Check,
+    /// An earlier event has told of this call. This one only needs the same answer.
+    Repeat,
+    /// It prompts even if we allow.
+    PromptsAnyway,
+}
+
+#[derive(Clone)]
+pub enum Sign {
+    /// This text is added to the file.
+    Appended { file: PathBuf, text: &'static str },
+    /// The file holds one text, and later the other.
+    Changed { file: PathBuf, from: &'static str, to: &'static str },
 }
 
 pub enum Purpose {
@@ -77,6 +129,8 @@ pub enum Outcome {
     NoOpinion,
     /// Somebody should have decided, and nobody did.
     Undecided,
+    /// Words for the model, about a call that has ended.
+    Tell(String),
 }
 
 /// What is wrong with a hook's input.
@@ -93,6 +147,26 @@ pub(super) fn event_name(event: &Value) -> Result<&str, EventError> {
 
 pub(super) fn tool_name(event: &Value) -> Result<String, EventError> {
     text_at(event, "tool_name").ok_or(EventError("tool_name is missing"))
+}
+
+/// The shell of an agent that uses the system's own, if that is not bash or zsh.
+pub(super) fn system_shell() -> Option<Shell> {
+    cfg!(windows).then_some(Shell::PowerShell)
+}
+
+/// With our name for each argument that the agent has another for. `keys` has its name, and then ours.
+pub(super) fn renamed(input: ToolInput, keys: &[(&str, &str)]) -> ToolInput {
+    let ours = |key: String| keys.iter().find(|(theirs, _)| *theirs == key).map_or(key, |(_, ours)| (*ours).to_owned());
+    // If it has both names, the agent's own must count, as it does in the tool.
+    let (with_ours, rest): (Vec<_>, Vec<_>) =
+        input.into_iter().partition(|(key, _)| keys.iter().any(|(_, ours)| ours == key));
+    with_ours.into_iter().chain(rest).map(|(key, value)| (ours(key), value)).collect()
+}
+
+/// Undoes `renamed` for an input that came as `original`.
+pub(super) fn renamed_back(input: ToolInput, keys: &[(&str, &str)], original: &Value) -> ToolInput {
+    let used = keys.iter().filter(|(theirs, _)| original.get(theirs).is_some());
+    renamed(input, &Vec::from_iter(used.map(|(theirs, ours)| (*ours, *theirs))))
 }
 
 /// Reads the fields that most agents' events have alike.

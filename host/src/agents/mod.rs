@@ -3,17 +3,24 @@
 //! To add an agent, write one file that implements `Profile`, and give it a variant of `Agent`.
 
 mod claude;
+mod claude_format;
 mod codex;
+mod copilot;
 mod cursor;
 mod gemini;
 pub mod hook;
+mod opencode;
+mod own_calls;
 mod profile;
+mod qwen;
 pub mod settings;
+mod surroundings;
 
 use clap::ValueEnum;
 
 pub use self::hook::{UNDECIDED, denial_text};
-pub use self::profile::Profile;
+pub use self::profile::{DisplaySource, Profile};
+pub use self::surroundings::Surroundings;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Agent {
@@ -21,6 +28,9 @@ pub enum Agent {
     Codex,
     Cursor,
     Gemini,
+    Opencode,
+    Copilot,
+    Qwen,
 }
 
 impl Agent {
@@ -31,6 +41,9 @@ impl Agent {
             Self::Codex => &codex::Codex,
             Self::Cursor => &cursor::Cursor,
             Self::Gemini => &gemini::GeminiCli,
+            Self::Opencode => &opencode::OpenCode,
+            Self::Copilot => &copilot::CopilotCli,
+            Self::Qwen => &qwen::QwenCode,
         }
     }
 

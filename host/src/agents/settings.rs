@@ -3,17 +3,24 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
+use shared::rule::{Behavior, RuleLists};
 
 /// The name of our MCP server in an agent's settings.
 pub const SERVER_NAME: &str = "agent-interact";
 
 /// Whose settings are meant: the user's, or one project's.
+#[derive(Clone)]
 pub struct Scope {
     pub home: PathBuf,
     pub project: Option<PathBuf>,
 }
 
 impl Scope {
+    /// The user's scope, and this project's.
+    pub fn and_of(&self, project: &Path) -> [Self; 2] {
+        [None, Some(project.to_owned())].map(|project| Self { home: self.home.clone(), project })
+    }
+
     /// Most agents read this folder, and would list a skill twice if it were in their own folders too.
     pub fn shared_skills_folder(&self) -> PathBuf {
         self.project.as_ref().unwrap_or(&self.home).join(".agents").join("skills")
@@ -51,10 +58,18 @@ impl Folder {
 pub enum Part {
     McpServer,
     Hook,
+    /// A file that is all ours, and comes and goes with the hook: a plugin, or the agent's rules about us.
+    OwnFile,
 }
 
 impl Part {
-    pub const ALL: [Self; 2] = [Self::McpServer, Self::Hook];
+    pub const ALL: [Self; 3] = [Self::McpServer, Self::Hook, Self::OwnFile];
+}
+
+pub struct OwnFile {
+    /// What starts a comment in it.
+    pub comment: &'static str,
+    pub text: String,
 }
 
 /// How an agent is to run our hook.
@@ -75,9 +90,33 @@ pub enum Entry {
     /// The same, unless the person has set another.
     Default(Keys, Value),
     /// This string in the list at these keys.
-    Member(Keys, &'static str),
-    /// An item in the list of an event under `hooks`. One that already runs us stays as the person has tuned it.
+    Member(Keys, String),
+    /// An item in the list of an event under `hooks`, unless a hook of ours is there already. The person may have tuned
+    /// that, or moved it to another event.
     Hook { event: &'static str, item: Value },
+    /// The same, unless this very event has one.
+    FurtherHook { event: &'static str, item: Value },
+}
+
+pub(super) fn members(keys: &[&'static str], names: impl IntoIterator<Item = impl Into<String>>) -> Vec<Entry> {
+    names.into_iter().map(|name| Entry::Member(keys.to_vec(), name.into())).collect()
+}
+
+/// The rules about reading under `permissions`, where Claude Code and Qwen Code keep them.
+pub(super) fn read_rules_in(files: impl Iterator<Item = Value>) -> RuleLists {
+    let mut rules = RuleLists::default();
+    for settings in files {
+        let texts = |key: &str| settings["permissions"][key].as_array().into_iter().flatten().filter_map(Value::as_str);
+        let of = |behavior: Behavior| texts(behavior.name()).filter(|rule| rule.starts_with("Read")).map(str::to_owned);
+        rules.allow.extend(of(Behavior::Allow));
+        rules.ask.extend(of(Behavior::Ask));
+        rules.deny.extend(of(Behavior::Deny));
+        let from_root = |folder: &str| if folder.starts_with('/') { "/" } else { "" };
+        rules
+            .allow
+            .extend(texts("additionalDirectories").map(|folder| format!("Read({}{folder}/**)", from_root(folder))));
+    }
+    rules
 }
 
 pub(super) fn keys_below(table: &[&'static str], keys: &[&'static str]) -> Keys {

@@ -38,9 +38,13 @@ pub struct Session(pub BTreeMap<String, String>);
 
 impl Session {
     pub fn current() -> Self {
+        Self::read(|name| std::env::var(name).ok())
+    }
+
+    pub fn read(variable: impl Fn(&str) -> Option<String>) -> Self {
         // An agent that is told to forward a variable which is not set may pass its own placeholder on.
         let is_set = |value: &String| !value.is_empty() && !value.starts_with("${");
-        let entry = |name: &str| Some((name.to_owned(), std::env::var(name).ok().filter(is_set)?));
+        let entry = |name: &str| Some((name.to_owned(), variable(name).filter(is_set)?));
         Self(session_variables().filter_map(entry).collect())
     }
 

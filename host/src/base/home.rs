@@ -55,6 +55,11 @@ impl Home {
         self.state.join("host.log")
     }
 
+    /// Whether the state folder can be written. It changes nothing, so the nearest folder that exists is tried.
+    pub fn try_writing(&self) -> io::Result<()> {
+        tempfile::tempfile_in(self.state.ancestors().find(|folder| folder.exists()).unwrap_or(&self.state)).map(drop)
+    }
+
     fn lock_file(&self) -> PathBuf {
         self.state.join("host.lock")
     }
@@ -109,6 +114,18 @@ impl Home {
         let token = tokens::new();
         write_private(&self.token_file(), token.as_bytes())?;
         Ok(token)
+    }
+}
+
+/// The file that a path leads to, even if that does not exist yet. Settings are often links into a repository of
+/// dot-files, and replacing such a link would cut the file off from it.
+pub fn behind_links(path: &Path) -> PathBuf {
+    if let Ok(file) = path.canonicalize() {
+        return file;
+    }
+    match fs::read_link(path) {
+        Ok(target) => path.with_file_name("").join(target),
+        Err(_) => path.to_owned(),
     }
 }
 

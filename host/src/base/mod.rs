@@ -6,6 +6,7 @@ pub mod error;
 pub mod home;
 pub mod log;
 pub mod platform;
+pub mod processes;
 pub mod project;
 pub mod replies;
 pub mod settings;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use toml_edit::{DocumentMut, TomlError};
 
-use super::home::write_private;
+use super::home::{behind_links, write_private};
 
 /// None if there is no such file.
 pub fn read(path: &Path) -> Result<Option<DocumentMut>, String> {
@@ -20,8 +20,7 @@ pub fn replace(path: &Path, document: &DocumentMut) -> io::Result<()> {
     let old_bytes = std::fs::read(path).unwrap_or_default();
     let old_text = shared::text::decode(&old_bytes).unwrap_or_default();
     let text = with_line_ends_of(&old_text, document.to_string());
-    // The file may be a link into the user's dotfiles, and must stay one.
-    write_private(&path.canonicalize().unwrap_or_else(|_| path.to_owned()), text.as_bytes())
+    write_private(&behind_links(path), text.as_bytes())
 }
 
 /// The error is one line.

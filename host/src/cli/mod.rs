@@ -72,7 +72,7 @@ fn dispatch(command: Command, connector: &Connector, output: Output) -> Result<E
         }
         Command::Status { json } => output.json(&connector.client_on(input::port(json, connector)?)?.status()?),
         Command::Window(command) => live::run(command, &connector.client()?, output)?,
-        Command::Rules(command) => output.json(&rules::run(command, connector)?),
+        Command::Rules(command) => rules::run(command, connector, output)?,
         Command::Hook { agent, timeout } => hook::run(agent, timeout, connector.client()),
         Command::Mcp { wait } => mcp::run(connector.client(), wait),
         Command::Install(options) => output.pretty_json(&install::run(Verb::Install, options, connector)?),
@@ -80,7 +80,8 @@ fn dispatch(command: Command, connector: &Connector, output: Output) -> Result<E
         Command::Uninstall(options) => output.pretty_json(&install::run(Verb::Uninstall, options, connector)?),
         Command::Doctor { json } => {
             let diagnoses = doctor::examine(connector.client());
-            if json { output.json(&diagnoses) } else { output.text(&doctor::report(&diagnoses)) }
+            let printed = if json { output.json(&diagnoses) } else { output.text(&doctor::report(&diagnoses)) };
+            if diagnoses.iter().any(doctor::Diagnosis::is_failure) { ExitCode::FAILURE } else { printed }
         }
         Command::Completions { shell } => output.text(&help::completion_script(shell)?),
         Command::Demo { name } => output.pretty_json(&demo::tour(&connector.client()?, name.as_deref())?),

@@ -1,16 +1,24 @@
-//! The commands about permission rules. None of them starts the host.
+//! The commands about permission rules. Only adding an allow starts the host.
+
+use std::process::ExitCode;
 
 use clap::Subcommand;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
+use shared::answer::{Answer, Gate};
+use shared::dialog::approval::Approval;
+use shared::dialog::{Dialog, Request};
 use shared::intake;
 use shared::problem::{Problem, quote};
-use shared::rule::{Behavior, SavedRule};
+use shared::rule::{Behavior, Rule, SavedRule};
+use shared::words::fill;
 
+use super::commands::hints::WaitHints;
 use super::input;
+use super::output::Output;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::home::Home;
-use crate::client::Connect;
+use crate::client::{self, Connect};
 use crate::permissions::{self, Caller, Permissions};
 use crate::store::rules::{RuleStore, SavedRules};
 
@@ -20,6 +28,20 @@ pub enum Rules {
     Check {
         /// The request, whose "type" may be left out: a literal, @file, or - for stdin
         json: String,
+    },
+    /// Save a lasting rule; an allow is confirmed in a dialog first
+    Add {
+        /// Such as 'Bash(npm test *)' or 'Read(.env)'
+        rule: String,
+        /// Deny what it matches
+        #[arg(long, conflicts_with = "ask")]
+        deny: bool,
+        /// Always prompt for what it matches
+        #[arg(long)]
+        ask: bool,
+        /// For this project alone
+        #[arg(long)]
+        project: bool,
     },
     /// List the saved rules
     List,
@@ -40,19 +62,71 @@ struct Checked {
     warnings: Vec<Problem>,
 }
 
+/// What `rules add` prints.
+#[derive(Serialize)]
+struct Added {
+    added: Vec<SavedRule>,
+    /// The person's, if it was not a plain yes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    answer: Option<Answer>,
+}
+
 /// What `rules remove` prints.
 #[derive(Serialize)]
 struct Removed {
     removed: Vec<SavedRule>,
 }
 
-pub fn run(command: Rules, connect: &dyn Connect) -> Result<Value, Error> {
+pub fn run(command: Rules, connect: &dyn Connect, output: Output) -> Result<ExitCode, Error> {
     let home = Home::find()?;
     Ok(match command {
-        Rules::Check { json } => json!(check(&home, &json, connect)?),
-        Rules::List => json!(list(&home)?),
-        Rules::Remove { rule } => json!(remove(&home, &rule)?),
+        Rules::Check { json } => output.json(&check(&home, &json, connect)?),
+        Rules::Add { rule, deny, ask, project } => {
+            let behavior = if deny {
+                Behavior::Deny
+            } else if ask {
+                Behavior::Ask
+            } else {
+                Behavior::Allow
+            };
+            let added = add(&home, &rule, behavior, project, connect)?;
+            let printed = output.json(&added);
+            added.answer.map_or(printed, |answer| Gate::Consent.exit_code(&answer).into())
+        }
+        Rules::List => output.json(&list(&home)?),
+        Rules::Remove { rule } => output.json(&remove(&home, &rule)?),
     })
+}
+
+fn add(home: &Home, text: &str, behavior: Behavior, in_project: bool, connect: &dyn Connect) -> Result<Added, Error> {
+    let rule = Rule::parse(text).map_err(|advice| Error::invalid("Invalid rule", advice))?.to_string();
+    // Nobody is to be asked about a rule that cannot be saved.
+    list(home)?;
+    let no_project = || Error::invalid("No project", "run this in the project's folder, whose path must be UTF-8");
+    let project = in_project.then(|| Permissions::new(home).project_here().ok_or_else(no_project)).transpose()?;
+    if behavior == Behavior::Allow {
+        let answer = confirm(&rule, project.as_deref(), connect)?;
+        if Gate::Consent.exit_code(&answer) != 0 {
+            return Ok(Added { added: Vec::new(), answer: Some(answer) });
+        }
+    }
+    let saved = RuleStore::new(home).add(&rule, behavior, project.as_deref());
+    Ok(Added { added: vec![saved.map_err(|error| Error::internal("The rule cannot be saved", error))?], answer: None })
+}
+
+/// An agent can run this command too. The dialog ends with the command, since no later one could save the rule.
+fn confirm(rule: &str, project: Option<&str>, connect: &dyn Connect) -> Result<Answer, Error> {
+    let client = connect.client()?;
+    let words = client.caller_env().language_for(None).words();
+    let place =
+        project.map_or_else(|| words.add_rule_everywhere.to_owned(), |project| fill(words.add_rule_in, project));
+    let approval = Approval { details: json!(rule), approve_text: Some(words.allow.to_owned()), ..Approval::default() };
+    let mut request = Request::new(Dialog::Approval(approval));
+    request.title = Some(words.title_add_rule.to_owned());
+    request.message = Some(format!("{place}\n{}", words.add_rule_note));
+    client::fill_source(&mut request);
+    let mut hints = WaitHints::without_resume_hint(&client);
+    client.ask_bound(request, |progress| hints.print(&progress))
 }
 
 fn check(home: &Home, argument: &str, connect: &dyn Connect) -> Result<Checked, Error> {

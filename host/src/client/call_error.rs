@@ -14,6 +14,15 @@ impl CallError {
     pub fn retry(cause: impl Into<String>) -> Self {
         Self::Retry(cause.into())
     }
+
+    pub fn sandboxed(error: &io::Error) -> Self {
+        let advice = format!(
+            "{error}: this looks like an agent's sandbox; use the agent-interact MCP tools, or ask for leave to run this \
+             command outside the sandbox. After `agent-interact install --agent NAME --hooks` it runs outside with no \
+             leave, if it stands alone, with no pipe, redirect or other command"
+        );
+        Self::Final(Error::internal("Connecting to the host is not permitted", advice))
+    }
 }
 
 impl From<Error> for CallError {
@@ -25,7 +34,7 @@ impl From<Error> for CallError {
 impl From<io::Error> for CallError {
     fn from(error: io::Error) -> Self {
         if error.kind() == io::ErrorKind::PermissionDenied {
-            Self::Final(sandboxed(&error))
+            Self::sandboxed(&error)
         } else {
             Self::Retry(error.to_string())
         }
@@ -36,12 +45,4 @@ impl From<ureq::Error> for CallError {
     fn from(error: ureq::Error) -> Self {
         error.into_io().into()
     }
-}
-
-fn sandboxed(error: &io::Error) -> Error {
-    let advice = format!(
-        "{error}: this looks like an agent's sandbox; run the command outside it, or let the sandbox reach 127.0.0.1 \
-         (Codex: sandbox_workspace_write.network_access; Claude Code: sandbox.excludedCommands)"
-    );
-    Error::internal("Connecting to the host is not permitted", advice)
 }

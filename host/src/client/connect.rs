@@ -7,6 +7,8 @@ use shared::answer::Gate;
 use super::call_error::CallError;
 use super::http::{self, Connection};
 use super::launch;
+use super::surroundings::AroundAgent;
+use crate::agents::Agent;
 use crate::base::caller_env::CallerEnv;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::home::Home;
@@ -28,16 +30,27 @@ pub struct Client {
     pub over_mcp: bool,
     /// Of the shorthand that it works for.
     pub gate: Option<Gate>,
-    agent: ureq::Agent,
+    /// The agent that runs us.
+    pub agent: Option<Agent>,
+    http: ureq::Agent,
 }
 
 impl Client {
     pub fn new(home: Home, settings: Settings) -> Self {
-        Self { home, settings, over_mcp: false, gate: None, agent: http::new_agent() }
+        Self { home, settings, over_mcp: false, gate: None, agent: Agent::running(), http: http::new_agent() }
+    }
+
+    /// For a hook or the MCP server, which know their agent better than by its variables.
+    pub fn run_by(self, agent: Option<Agent>) -> Self {
+        Self { agent: agent.or(self.agent), ..self }
     }
 
     pub fn caller_env(&self) -> CallerEnv {
-        CallerEnv::current(&self.home, &self.settings)
+        let mut caller_env = CallerEnv::current(&self.home, &self.settings);
+        if let Some(session) = self.agent.and_then(|agent| AroundAgent::new(agent).hidden_session()) {
+            caller_env.session = session;
+        }
+        caller_env
     }
 
     pub fn journal(&self) -> Journal {
@@ -59,7 +72,7 @@ impl Client {
         }
         if let Some(address) = self.home.address()
             && let Some(token) = self.home.token()
-            && let Some(connection) = Connection::open(&self.agent, &address, token)?
+            && let Some(connection) = Connection::open(&self.http, &address, token)?
         {
             return Ok(Some(connection));
         }
@@ -95,7 +108,11 @@ impl Client {
         let started = Instant::now();
         let mut pause = FIRST_PAUSE;
         loop {
-            match attempt() {
+            let result = attempt().map_err(|error| match error {
+                CallError::Retry(_) => launch::check_sandbox(&self.home).err().unwrap_or(error),
+                CallError::Final(_) => error,
+            });
+            match result {
                 Ok(value) => return Ok(value),
                 Err(CallError::Final(error)) => return Err(error),
                 Err(CallError::Retry(cause)) if started.elapsed() > RETRY_FOR => return Err(self.unreachable(&cause)),

@@ -21,6 +21,7 @@ const LOG_BYTES: u64 = 1024 * 1024;
 pub(super) fn spawn(home: &Home, settings: &Settings) -> Result<(), CallError> {
     // In a sandbox that forbids connections, a host would start that nobody can reach.
     check_loopback()?;
+    check_sandbox(home)?;
 
     let mut child =
         spawn_process(home, settings).map_err(|error| Error::internal("The host cannot be started", error))?;
@@ -56,6 +57,14 @@ fn spawn_process(home: &Home, settings: &Settings) -> io::Result<Child> {
 /// A choice has the same name as a flag's value that it has in JSON. `None` is `auto`.
 fn flag_value(choice: impl Serialize) -> String {
     json!(choice).as_str().unwrap_or("auto").to_owned()
+}
+
+/// A sandbox with a network of its own refuses no connection, and only has no host. It shows by its read-only files.
+pub(super) fn check_sandbox(home: &Home) -> Result<(), CallError> {
+    match home.try_writing() {
+        Err(error) if error.kind() == io::ErrorKind::ReadOnlyFilesystem => Err(CallError::sandboxed(&error)),
+        Ok(()) | Err(_) => Ok(()),
+    }
 }
 
 pub fn check_loopback() -> io::Result<()> {

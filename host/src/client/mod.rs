@@ -8,6 +8,7 @@ mod http;
 mod launch;
 mod live;
 mod read_rules;
+mod surroundings;
 pub mod upload;
 mod wait;
 
@@ -16,4 +17,5 @@ pub use self::dialogs::parse_id;
 pub use self::launch::check_loopback;
 pub use self::live::{WindowHandle, WindowText};
 pub use self::read_rules::{Connect, Readable};
-pub use self::wait::{Progress, resume_command};
+pub use self::surroundings::AroundAgent;
+pub use self::wait::{Progress, fill_source, resume_command};

@@ -1,4 +1,6 @@
 //! What a caller names may come back to its model, so every path obeys the deny and ask rules for `Read`.
+//!
+//! An agent that has our hook uses us with no leave. So a path then also obeys that agent's own limits on reading.
 
 use std::fs::File;
 use std::io;
@@ -9,11 +11,16 @@ use serde_json::Map;
 use shared::dialog::permission::Decision;
 use shared::dialog::{Permission, Request};
 use shared::real::Real;
+use shared::rule::RuleLists;
 
 use super::connect::Client;
+use super::surroundings::AroundAgent;
 use super::wait::fill_source;
+use crate::agents::settings::Part;
+use crate::agents::{Agent, Surroundings};
 use crate::base::error::{Error, ErrorKind};
 use crate::base::home::Home;
+use crate::base::project::project_root;
 use crate::base::tokens;
 use crate::permissions::{self, Caller, Permissions};
 
@@ -24,11 +31,19 @@ const CALLER: Caller = Caller { reads_files: false, takes_edits: false, takes_no
 /// Gives a client only when the person must be asked, so that a command that needs no settings reads none.
 pub trait Connect {
     fn client(&self) -> Result<Client, Error>;
+
+    fn agent(&self) -> Option<Agent> {
+        Agent::running()
+    }
 }
 
 impl Connect for Client {
     fn client(&self) -> Result<Client, Error> {
         Ok(self.clone())
+    }
+
+    fn agent(&self) -> Option<Agent> {
+        self.agent
     }
 }
 
@@ -38,20 +53,30 @@ pub struct Readable(PathBuf);
 impl Readable {
     pub fn check(path: &Path, connect: &dyn Connect) -> Result<Self, Error> {
         let permissions = Permissions::new(&Home::find()?);
-        let judged = |mut request: Request| {
+        let here = std::env::current_dir().and_then(|here| here.canonicalize()).unwrap_or_default();
+        let project = project_root(&here);
+        let agents_limits = connect.agent().and_then(|agent| limits_of(agent, project));
+        let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let needs_a_rule = agents_limits.is_some() && real.is_absolute() && !real.starts_with(project);
+
+        let restriction = |mut request: Request, needs_a_rule: bool| {
             permissions::fill_cwd(&mut request);
-            Some((permissions.judge(request.permission()?, CALLER), request))
+            let judgement = permissions.judge(request.permission()?, CALLER);
+            match judgement.verdict() {
+                Verdict::Allow(_) => None,
+                Verdict::Ask(AskCause::Unruled) if !needs_a_rule => None,
+                Verdict::Ask(_) | Verdict::Deny(_) => Some((judgement, request)),
+            }
         };
         // A rule such as `Read(.env)` is about a project, so the file's own counts as well as the caller's.
-        let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let restricted =
-            [request_to_read(path, None), request_to_read(&real, real.parent().filter(|_| real.is_absolute()))]
-                .into_iter()
-                .filter_map(judged)
-                .filter(|(judgement, _)| {
-                    !matches!(judgement.verdict(), Verdict::Allow(_) | Verdict::Ask(AskCause::Unruled))
-                })
-                .min_by_key(|(judgement, _)| !matches!(judgement.verdict(), Verdict::Deny(_)));
+        let from_its_folder = request_to_read(&real, real.parent().filter(|_| real.is_absolute()), None);
+        let restricted = [
+            restriction(request_to_read(path, None, agents_limits), needs_a_rule),
+            restriction(from_its_folder, false),
+        ]
+        .into_iter()
+        .flatten()
+        .min_by_key(|(judgement, _)| !matches!(judgement.verdict(), Verdict::Deny(_)));
         let Some((judgement, mut request)) = restricted else { return Ok(Self(path.to_owned())) };
 
         fill_source(&mut request);
@@ -73,9 +98,18 @@ impl Readable {
     }
 }
 
-fn request_to_read(path: &Path, cwd: Option<&Path>) -> Request {
+/// None if the agent may read any file, or does not have our hook and so has been given leave for this call.
+fn limits_of(agent: Agent, project: &Path) -> Option<RuleLists> {
+    let (profile, around) = (agent.profile(), AroundAgent::new(agent));
+    let has_hook = |scope| {
+        around.text_of(&profile.settings_file(Part::Hook, &scope)).contains(&format!("hook {}", agent.argument()))
+    };
+    around.scope().and_of(project).into_iter().any(has_hook).then(|| profile.read_limits(project, &around))?
+}
+
+fn request_to_read(path: &Path, cwd: Option<&Path>, rules: Option<RuleLists>) -> Request {
     let input = Map::from_iter([("file_path".to_owned(), path.to_string_lossy().into())]);
     let cwd = cwd.map(|cwd| cwd.to_string_lossy().into_owned());
-    let permission = Permission { tool: "Read".to_owned(), input, cwd, ..Permission::default() };
+    let permission = Permission { tool: "Read".to_owned(), input, cwd, rules, ..Permission::default() };
     Request { timeout: Some(Real(PROMPT_SECONDS)), ..Request::from(permission) }
 }

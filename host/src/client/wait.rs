@@ -210,7 +210,7 @@ pub(super) fn time_left(timeout: Option<Millis>, started: Instant) -> Option<Mil
     timeout.map(|timeout| timeout.saturating_sub(started.elapsed().as_millis() as Millis))
 }
 
-pub(super) fn fill_source(request: &mut Request) {
+pub fn fill_source(request: &mut Request) {
     let given = request.source.take().unwrap_or_default();
     request.source = Some(complete_source(given, folder_of(request)));
 }

@@ -7,7 +7,7 @@ use shared::dialog::{Permission, Request};
 use shared::id::DialogId;
 use shared::problem::Problem;
 use shared::rule::Life;
-use shared::widget::Grant;
+use shared::widget::{Breadth, Grant};
 
 use super::caller::Caller;
 use super::{audit_entry, preview};
@@ -63,13 +63,16 @@ impl Judgement {
 
     /// What "Always allow" may save, and for how long.
     fn grant(&self, call: &ToolCall<'_>) -> Option<Grant> {
-        let offers = policy::offers(&self.policy, call);
+        let mut offers = policy::offers(&self.policy, call);
         if offers.is_empty() {
             return None;
         }
         let mut lives = Vec::new();
         if names_its_session(call.permission) {
             lives.push(Life::Session);
+        } else {
+            // One key then saves a rule for good, so it saves the narrowest.
+            offers.sort_by_key(|offer| !matches!(offer.breadth, Breadth::Call | Breadth::File));
         }
         if self.policy.places().project().is_some() {
             lives.push(Life::Project);

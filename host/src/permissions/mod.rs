@@ -26,11 +26,12 @@ pub use self::judgement::Judgement;
 use crate::agents::Agent;
 use crate::base::home::Home;
 use crate::base::shown_file::ShownFile;
-use crate::store::audit;
 use crate::store::rules::{RuleStore, SavedRules};
+use crate::store::{audit, hook_calls};
 
 /// The entries of the state folder that decide who may answer a prompt, or that record what was answered.
-const PROTECTED_STATE: [&str; 5] = ["browsers", "invitations", "journal", "token", audit::FILE_NAME];
+const PROTECTED_STATE: [&str; 6] =
+    ["browsers", "invitations", "journal", "token", audit::FILE_NAME, hook_calls::FOLDER];
 
 #[derive(Clone)]
 pub struct Permissions {
@@ -78,7 +79,7 @@ impl Permissions {
         audit_entry::log(&self.home, request, answer, chosen.map(|(_, life)| life));
 
         let Some((offer, life)) = chosen else { return Ok(false) };
-        self.store.grant(&offer.rules, life, permission, self.places(permission).project())?;
+        self.store.grant(&offer.rules, life, permission, self.places(permission).main_project())?;
         Ok(true)
     }
 
@@ -90,6 +91,13 @@ impl Permissions {
             if verdict.behavior() == Behavior::Allow { judgement::answer_of(id, &verdict) } else { None }
         };
         waiting.iter().filter_map(answer_if_allowed).collect()
+    }
+
+    /// The project that a lasting rule for the current folder is saved under.
+    pub fn project_here(&self) -> Option<String> {
+        let here =
+            Permission { cwd: Some(std::env::current_dir().ok()?.to_str()?.to_owned()), ..Permission::default() };
+        Some(self.places(&here).main_project()?.to_str()?.to_owned())
     }
 
     fn verdict(&self, permission: &Permission, saved: &SavedRules) -> Verdict {
@@ -104,7 +112,7 @@ impl Permissions {
         let mut protected = Vec::from(PROTECTED_STATE.map(|name| self.home.state.join(name)));
         protected.push(self.home.settings_file());
         protected.extend(self.store.files());
-        let agent_folders = Agent::all().map(|agent| agent.profile().folder().in_project).collect();
+        let agent_folders = Agent::all().flat_map(|agent| agent.profile().guarded_names()).collect();
         Places::new(&Disk, permission.cwd.as_deref(), etcetera::home_dir().ok(), protected, agent_folders)
     }
 }

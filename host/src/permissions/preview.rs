@@ -1,6 +1,8 @@
 //! What the person is shown of a call, tool by tool.
 
-use policy::{Policy, ToolAction, ToolCall, apply_patch, risks};
+use std::path::Path;
+
+use policy::{Places, Policy, Target, ToolAction, ToolCall, apply_patch, risks};
 use shared::dialog::permission::{Preview, Risk, Subject};
 use shared::widget::{Address, Command, FileAction};
 use url::{Position, Url};
@@ -10,6 +12,8 @@ use super::file_change::{FilePreviewer, WrittenFile};
 
 /// The keys that hold a file's new text, which the person may change.
 const NEW_TEXT_KEYS: [&str; 4] = ["new_string", "content", "contents", "new_source"];
+/// How many files a title names.
+const NAMED_FILES: usize = 2;
 
 /// The part of a preview that describes the call. What the rules say of it is left empty.
 pub fn of(call: &ToolCall<'_>, policy: &Policy<'_>, caller: Caller) -> Preview {
@@ -24,6 +28,10 @@ pub fn of(call: &ToolCall<'_>, policy: &Policy<'_>, caller: Caller) -> Preview {
                 ..showing(Subject::Shell(command), &["command"])
             }
         }
+        ToolAction::Other if let Some(text) = call.foreign_command().filter(|_| call.tool == "PowerShell") => {
+            let command = Command { text: text.to_owned(), rendered: Default::default(), parts: Vec::new() };
+            Preview { editable: Some("command".to_owned()), ..showing(Subject::Shell(command), &["command"]) }
+        }
         ToolAction::Write(paths) => of_write(call, paths, &files),
         ToolAction::Read(Some(path)) => {
             showing(Subject::Files(vec![files.named(path, FileAction::Read)]), &path_keys(call, path))
@@ -35,6 +43,9 @@ pub fn of(call: &ToolCall<'_>, policy: &Policy<'_>, caller: Caller) -> Preview {
         },
         _ => Preview::default(),
     };
+    preview.gist = gist(&preview.subject, call, policy);
+    // Over HTTP, the prompt names no project.
+    preview.is_at_project_top = caller.reads_files && policy.places().cwd() == policy.places().project();
     if call.leaves_sandbox() {
         preview.risks.push(Risk::Unsandboxed);
     }
@@ -43,6 +54,30 @@ pub fn of(call: &ToolCall<'_>, policy: &Policy<'_>, caller: Caller) -> Preview {
         preview.editable = None;
     }
     preview
+}
+
+fn gist(subject: &Subject, call: &ToolCall<'_>, policy: &Policy<'_>) -> Option<String> {
+    match subject {
+        Subject::Shell(_) => policy::gist(policy, call),
+        Subject::Files(files) => {
+            let named: Vec<String> =
+                files.iter().take(NAMED_FILES).map(|file| short_path(&file.path, policy.places())).collect();
+            Some(named.join(", ") + if files.len() > NAMED_FILES { ", …" } else { "" })
+        }
+        Subject::Fetch(Address { host, after, .. }) => {
+            Some(format!("{host}{}", after.split(['?', '#']).next()?.trim_end_matches('/')))
+        }
+        Subject::Other if call.tool == "Skill" => call.text("skill").map(|skill| format!("{skill} (Skill)")),
+        Subject::Other | Subject::Plan(_) => None,
+    }
+}
+
+/// From the project, or else from the home folder.
+fn short_path(given: &str, places: &Places<'_>) -> String {
+    let Some(Target { written, .. }) = places.target(given) else { return given.to_owned() };
+    let from_home = || Some(Path::new("~").join(written.strip_prefix(places.home()?).ok()?));
+    let from_project = places.within_project(&written).filter(|path| !path.as_os_str().is_empty());
+    from_project.or_else(from_home).unwrap_or_else(|| written.clone()).display().to_string()
 }
 
 /// `keys` are those of the input that the subject shows, and that need not be listed after it.

@@ -5,6 +5,7 @@ pub mod audit;
 pub mod blobs;
 pub mod console;
 pub mod downloads;
+pub mod hook_calls;
 pub mod journal;
 mod mirror;
 pub mod pairing;

@@ -55,6 +55,20 @@ impl Screen {
             || self.fields().into_iter().filter(is_remark).any(|field| field.was_typed_in(draft))
     }
 
+    /// `note`, after what the person wrote beside those of the caller's fields in which they then picked an option.
+    pub(crate) fn with_remarks(&self, note: Option<String>, draft: &Draft) -> Option<String> {
+        let mut paragraphs = Vec::new();
+        for field in self.fields().into_iter().filter(|field| field.is_remark(draft)) {
+            if let Field::Other { owner: Some(owner), .. } = field
+                && let Some(owner) = self.field(owner)
+            {
+                paragraphs.push(format!("{}: {}", owner.caption().label, field.shown(draft).text().trim()));
+            }
+        }
+        paragraphs.extend(note);
+        trimmed(&paragraphs.join("\n\n"))
+    }
+
     /// Whether a cancel, which carries only the note, would lose something that took the person some effort.
     pub fn was_typed_in(&self, draft: &Draft, secrets: &Secrets) -> bool {
         draft.has_comments() || self.fields().iter().any(|field| field.was_typed_in(draft) || secrets.has(field.id()))

@@ -8,10 +8,10 @@ use super::dialog_type::{DialogType, Submission};
 use crate::answer::{Answer, Unsent};
 use crate::check::{Check, Ids};
 use crate::draft::{Draft, trimmed};
-use crate::node::{Choice, TextInput, not_an_option};
+use crate::node::{Choice, TextInput, check_recommended};
 use crate::problem::Pointer;
 use crate::screen::{Button, Screen};
-use crate::widget::{Choices, Field, Widget};
+use crate::widget::{Choices, Field, Widget, options};
 use crate::words::Words;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -31,11 +31,8 @@ pub struct Confirm {
 
 impl Confirm {
     fn choices(&self) -> Choices {
-        let marked = |option: &Choice| Choice {
-            recommended: option.recommended || self.recommended.as_ref() == Some(&option.id),
-            ..option.clone()
-        };
-        let options = self.options.iter().map(marked).collect();
+        let mut options = self.options.clone();
+        options::mark(&mut options, self.recommended.as_deref());
         Choices { options, multiple: self.allow_multiple, allows_other: self.allow_other }
     }
 
@@ -54,21 +51,18 @@ impl DialogType for Confirm {
     fn check(&self, check: &mut Check) {
         let list = Pointer::root().key("options");
         check.each(&self.options, &list, |check, option, at| check.id(Ids::Actions, &option.id, at));
-        if let Some(unknown) =
-            self.recommended.as_ref().filter(|id| !self.options.iter().any(|option| option.id == **id))
-        {
-            check.refuse(&Pointer::root().key("recommended"), not_an_option(unknown, &self.options));
-        }
+        check_recommended(&self.options, self.recommended.as_deref(), check, &Pointer::root());
     }
 
     fn lower(&self, content: Vec<Widget>, words: &Words) -> Screen {
+        let mut choices = self.choices();
+        let previews = options::take_previews(&mut choices.options);
+        let other = self.allow_other.then(|| {
+            let input = TextInput::new(Field::OTHER_ID, words.other);
+            Field::Other { input, replaces_pick: !self.allow_multiple, owner: None }
+        });
         let mut widgets = content;
-        widgets.push(Widget::Field(Field::Choices(self.choices())));
-        if self.allow_other {
-            let placeholder = Some(words.other_hint.to_owned());
-            let input = TextInput { placeholder, ..TextInput::new(Field::OTHER_ID, words.other) };
-            widgets.push(Widget::Field(Field::Other { input, replaces_pick: !self.allow_multiple }));
-        }
+        widgets.push(options::arranged(Field::Choices(choices), other, previews));
         Screen {
             title: words.title_confirm.to_owned(),
             widgets,

@@ -10,7 +10,7 @@ use crate::answer::{Answer, FieldError, Reason, Unsent};
 use crate::draft::{Draft, trimmed};
 use crate::id::DialogId;
 use crate::screen::Sends;
-use crate::widget::{Inputs, PatternMatcher, Reading, Widget};
+use crate::widget::{Field, Inputs, PatternMatcher, Reading, Widget};
 use crate::words::Language;
 
 /// A button that was pressed, with what the person had entered and what the host has made of that.
@@ -72,6 +72,7 @@ impl Request {
         }
         self.dialog_type().fill_answer(Submission { button, draft, values }, &mut answer);
         answer.fields.take_if(|fields| fields.is_empty());
+        answer.note = screen.with_remarks(answer.note, draft);
         Ok(answer)
     }
 
@@ -83,7 +84,8 @@ impl Request {
         let sent_value =
             |id: &str| last_sent.and_then(|sent| sent.data.get(id).or_else(|| sent.fields.as_ref()?.get(id)));
         let mut values = Map::new();
-        for field in screen.fields().into_iter().filter(|field| !field.is_built_in() && field.is_changed(draft)) {
+        let is_entered = |field: &&Field| field.is_changed(draft) || field.other_text(draft).is_some();
+        for field in screen.fields().into_iter().filter(|field| !field.is_built_in()).filter(is_entered) {
             let value = match field.read(inputs) {
                 Reading { value: Value::Null, .. } => trimmed(field.shown(draft).text()).into(),
                 Reading { value, .. } => value,
@@ -93,7 +95,7 @@ impl Request {
             }
         }
         let mut unsent = Unsent {
-            note: draft.note.as_deref().and_then(trimmed),
+            note: screen.with_remarks(draft.note.as_deref().and_then(trimmed), draft),
             attachments: draft.attachments.iter().map(|uploaded| uploaded.file.clone()).collect(),
             fields: Some(self.take_content_fields(&mut values)).filter(|fields| !fields.is_empty()),
             ..Unsent::default()

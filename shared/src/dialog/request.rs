@@ -161,7 +161,7 @@ impl Request {
         let heading: String = [&self.title, &self.message].into_iter().flatten().map(String::as_str).collect();
         // A tool's input is code and data, which says nothing of the person's language.
         if let Some(permission) = self.permission() {
-            return Language::of_text(&(heading + permission.reason.as_deref().unwrap_or_default()));
+            return Language::of_text(&(heading + permission.reason().unwrap_or_default()));
         }
         Language::of_text(&heading).or_else(|| {
             let mut labels = String::new();

@@ -42,7 +42,8 @@ const PARSING: ParseOptions = ParseOptions {
 
 /// Parses `text`, which stands at `at` in the request.
 pub(super) fn parse(text: &str, at: &Pointer, warnings: &mut Vec<Problem>) -> Result<Value, Problem> {
-    let Scan { corrections, text } = scan(text, at)?;
+    let text = crate::text::mend_surrogates(text);
+    let Scan { corrections, text } = scan(&text, at)?;
     let parsed = jsonc_parser::parse_to_ast(&text, &CollectOptions::default(), &PARSING)
         .map_err(|error| Problem::new(at, explain(&error, &text)))?;
     let tree = parsed.value.ok_or_else(|| Problem::new(at, "is empty; send one JSON object"))?;

@@ -19,6 +19,8 @@ pub struct Choice {
     pub description: Option<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub recommended: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub preview: Option<String>,
 }
 
 /// A string is its own id and label, and either of those stands in for the other.
@@ -26,12 +28,19 @@ pub struct Choice {
 #[serde(untagged)]
 enum GivenChoice {
     Plain(String),
-    Full { id: Option<String>, label: Option<String>, description: Option<String>, recommended: Option<bool> },
+    Full {
+        id: Option<String>,
+        label: Option<String>,
+        description: Option<String>,
+        recommended: Option<bool>,
+        /// Markdown, shown beside the list.
+        preview: Option<String>,
+    },
 }
 
 impl Choice {
     pub fn new(id: impl Into<String>, label: impl Into<String>) -> Self {
-        Self { id: id.into(), label: label.into(), description: None, recommended: false }
+        Self { id: id.into(), label: label.into(), description: None, recommended: false, preview: None }
     }
 }
 
@@ -39,13 +48,14 @@ impl From<GivenChoice> for Choice {
     fn from(given: GivenChoice) -> Self {
         match given {
             GivenChoice::Plain(text) => Self::new(text.clone(), text),
-            GivenChoice::Full { id, label, description, recommended } => {
+            GivenChoice::Full { id, label, description, recommended, preview } => {
                 let id = id.or_else(|| label.clone()).unwrap_or_default();
                 Self {
                     label: label.unwrap_or_else(|| id.clone()),
                     id,
                     description,
                     recommended: recommended == Some(true),
+                    preview,
                 }
             }
         }
@@ -54,7 +64,7 @@ impl From<GivenChoice> for Choice {
 
 /// An option that is its own label is written back as a plain string.
 pub(super) fn as_given<S: Serializer>(options: &[Choice], serializer: S) -> Result<S::Ok, S::Error> {
-    let is_plain = |option: &Choice| option.id == option.label && option.description.is_none() && !option.recommended;
+    let is_plain = |option: &Choice| *option == Choice::new(&option.id, &option.id);
     if options.iter().all(is_plain) {
         serializer.collect_seq(options.iter().map(|option| &option.id))
     } else {
@@ -78,7 +88,13 @@ pub(super) fn check_options(options: &[Choice], defaults: &[String], check: &mut
     }
 }
 
-pub(crate) fn not_an_option(given: &str, options: &[Choice]) -> String {
+pub(crate) fn check_recommended(options: &[Choice], recommended: Option<&str>, check: &mut Check, at: &Pointer) {
+    if let Some(unknown) = recommended.filter(|id| !options.iter().any(|option| option.id == *id)) {
+        check.refuse(&at.key("recommended"), not_an_option(unknown, options));
+    }
+}
+
+fn not_an_option(given: &str, options: &[Choice]) -> String {
     let ids: Vec<&str> = options.iter().map(|option| option.id.as_str()).collect();
     format!("{} is not an option; {}", quote(given), one_of(given, &ids))
 }

@@ -1,6 +1,6 @@
 //! Nodes that hold a value.
 
-use super::choice::{Choice, as_given, check_options};
+use super::choice::{Choice, as_given, check_options, check_recommended};
 use super::input_macro::input;
 use crate::check::{Check, Ids};
 use crate::limits;
@@ -53,6 +53,12 @@ input!(Select {
     /// The id of one of `options`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub default: Option<String>,
+    /// The id of the option that you recommend. It is marked, and picked to start with if there is no default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recommended: Option<String>,
+    /// The person may write an answer of their own, which is then the value.
+    #[serde(rename = "allowOther", default, skip_serializing_if = "std::ops::Not::not")]
+    pub allow_other: bool,
 });
 
 input!(MultiSelect {
@@ -62,6 +68,12 @@ input!(MultiSelect {
     /// The ids of some of `options`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub default: Vec<String>,
+    /// The id of the option that you recommend. It is marked, and picked to start with if there is no default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recommended: Option<String>,
+    /// The person may write an answer of their own, which is then the last of the values.
+    #[serde(rename = "allowOther", default, skip_serializing_if = "std::ops::Not::not")]
+    pub allow_other: bool,
 });
 
 input!(
@@ -174,6 +186,7 @@ impl Select {
     pub(super) fn check(&self, check: &mut Check, at: &Pointer) {
         check.id(Ids::Fields, &self.id, at);
         check_options(&self.options, self.default.as_slice(), check, at);
+        check_recommended(&self.options, self.recommended.as_deref(), check, at);
     }
 }
 
@@ -181,6 +194,7 @@ impl MultiSelect {
     pub(super) fn check(&self, check: &mut Check, at: &Pointer) {
         check.id(Ids::Fields, &self.id, at);
         check_options(&self.options, &self.default, check, at);
+        check_recommended(&self.options, self.recommended.as_deref(), check, at);
     }
 }
 

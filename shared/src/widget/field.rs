@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::draft::{Draft, Entry};
+use crate::draft::{Draft, Entry, trimmed};
 use crate::node::{Checkbox, Choice, DateInput, FileInput, MultiSelect, NumberInput, SecretInput, Select, TextInput};
 use crate::words::Words;
 
@@ -22,11 +22,13 @@ pub enum Field {
     Secret(SecretInput),
     /// A `confirm`'s options.
     Choices(Choices),
-    /// An answer of the person's own to a `confirm`.
+    /// An answer of the person's own, beside options.
     Other {
         input: TextInput,
         /// It takes the place of the one option that may be picked.
         replaces_pick: bool,
+        /// The id of the field that has the options. None for a `confirm`'s.
+        owner: Option<String>,
     },
     /// The command or text to allow instead. It stays shut until the person chooses to edit.
     Editor(TextInput),
@@ -58,6 +60,26 @@ impl Field {
     pub const OTHER_ID: &str = "__other";
     pub const EDITOR_ID: &str = "__edited";
     pub const FEEDBACK_ID: &str = "__feedback";
+
+    /// The id of the `Other` that belongs to a caller's field.
+    pub(super) fn other_id(owner: &str) -> String {
+        format!("{}:{owner}", Self::OTHER_ID)
+    }
+
+    /// What the person has written beside this field's options.
+    pub(crate) fn other_text(&self, draft: &Draft) -> Option<String> {
+        trimmed(draft.fields.get(&Self::other_id(self.id()))?.text())
+    }
+
+    /// Whether it is an `Other` whose text qualifies an option that was picked afterwards, as a note does.
+    pub fn is_remark(&self, draft: &Draft) -> bool {
+        let Self::Other { replaces_pick: true, owner, .. } = self else { return false };
+        let has_pick = match owner {
+            Some(owner) => draft.fields.get(owner).is_some_and(|entry| !entry.text().is_empty()),
+            None => draft.picked.as_ref().is_some_and(|ids| !ids.is_empty()),
+        };
+        has_pick && !self.shown(draft).text().trim().is_empty()
+    }
 
     pub fn caption(&self) -> Caption<'_> {
         match self {
@@ -117,8 +139,7 @@ impl Field {
             | Self::Textarea(TextInput { placeholder, .. })
             | Self::Number(NumberInput { placeholder, .. })
             | Self::Secret(SecretInput { placeholder, .. })
-            | Self::Select(Select { placeholder, .. })
-            | Self::Other { input: TextInput { placeholder, .. }, .. } => placeholder.as_deref(),
+            | Self::Select(Select { placeholder, .. }) => placeholder.as_deref(),
             Self::Feedback(input) => Some(&input.label),
             Self::Slider(_)
             | Self::Date(_)
@@ -127,6 +148,7 @@ impl Field {
             | Self::Checkbox(_)
             | Self::File(_)
             | Self::Choices(_)
+            | Self::Other { .. }
             | Self::Editor(_) => None,
         }
     }
@@ -159,7 +181,8 @@ impl Field {
             Self::File(_) => Entry::Files(entry.map(Entry::files).unwrap_or_default().to_vec()),
             Self::Secret(_) => text(None),
             Self::Choices(choices) => Entry::Options(choices.picked(draft)),
-            Self::Other { .. } => Entry::Text(draft.other.clone()),
+            Self::Other { owner: None, .. } => Entry::Text(draft.other.clone()),
+            Self::Other { owner: Some(_), .. } => text(typed),
             Self::Editor(input) => text(draft.edited.clone().or_else(|| input.default.clone())),
             Self::Feedback(_) => Entry::Text(draft.feedback.clone()),
         }
@@ -182,7 +205,13 @@ impl Field {
             }
             Self::Secret(_) => {}
             Self::Choices(_) => draft.picked = Some(entry.options().to_vec()),
-            Self::Other { replaces_pick, .. } => {
+            Self::Other { replaces_pick, owner: Some(owner), input } => {
+                if *replaces_pick {
+                    draft.fields.insert(owner.clone(), Entry::Text(String::new()));
+                }
+                draft.fields.insert(input.id.clone(), entry);
+            }
+            Self::Other { replaces_pick, owner: None, .. } => {
                 draft.other = entry.text().to_owned();
                 if *replaces_pick {
                     draft.picked = Some(Vec::new());
@@ -210,6 +239,7 @@ impl Field {
             Self::CHOICES_ID => words.answer,
             Self::EDITOR_ID => words.your_edit,
             Self::FEEDBACK_ID => words.your_feedback,
+            _ if matches!(self, Self::Other { .. }) => words.other,
             _ => self.caption().label,
         }
     }

@@ -3,6 +3,8 @@
 mod code;
 mod document;
 mod field;
+mod grant;
+pub(crate) mod options;
 mod preview;
 mod reading;
 mod rows;
@@ -14,13 +16,14 @@ use serde::{Deserialize, Serialize};
 pub use code::ColouredCode;
 pub use document::{Document, Rendered};
 pub use field::{Caption, Choices, Field};
-pub use preview::{
-    Address, Breadth, ChangedLines, Command, CommandPart, FileAction, FileCaveat, FileChange, Grant, Offer,
-};
+pub use grant::{Breadth, Grant, Offer};
+pub use preview::{Address, ChangedLines, Command, CommandPart, FileAction, FileCaveat, FileChange};
 pub use reading::{Inputs, PatternMatcher, Reading};
 pub use rows::{ColumnHead, Row, Rows};
 
-use crate::node::{Alert, Badge, Chart, Code, Gap, Heading, Image, Node, Pairs, ProgressBar, Step, Table, Text};
+use crate::node::{
+    Alert, Badge, Chart, Choice, Code, Gap, Heading, Image, Node, Pairs, ProgressBar, Step, Table, Text,
+};
 use crate::real::Real;
 use crate::reveal::hides_something;
 
@@ -76,9 +79,23 @@ pub struct Layout {
 pub enum LayoutStyle {
     Row(Gap),
     Column(Gap),
-    Grid { columns: u8, gap: Gap },
-    Section { title: Option<String> },
+    Grid {
+        columns: u8,
+        gap: Gap,
+    },
+    Section {
+        title: Option<String>,
+    },
     Group,
+    /// What is seldom needed. A click on the title shows it.
+    Disclosure {
+        title: String,
+    },
+    /// The first child holds this field, and the others are the previews of these options of it.
+    Previews {
+        field_id: String,
+        options: Vec<Choice>,
+    },
 }
 
 #[deny(clippy::wildcard_enum_match_arm)]
@@ -111,13 +128,13 @@ impl From<Node> for Widget {
             },
             Node::Input(input) => Self::Field(Field::Text(input)),
             Node::Textarea(input) => Self::Field(Field::Textarea(input)),
-            Node::Select(select) => Self::Field(Field::Select(select)),
+            Node::Select(select) => options::of_select(select, Field::Select),
             Node::Checkbox(checkbox) => Self::Field(Field::Checkbox(checkbox)),
             Node::Number(input) => Self::Field(Field::Number(input)),
             Node::Slider(input) => Self::Field(Field::Slider(input)),
             Node::Date(input) => Self::Field(Field::Date(input)),
-            Node::Radio(select) => Self::Field(Field::Radio(select)),
-            Node::MultiSelect(select) => Self::Field(Field::MultiSelect(select)),
+            Node::Radio(select) => options::of_select(select, Field::Radio),
+            Node::MultiSelect(select) => options::of_multi_select(select),
             Node::File(input) => Self::Field(Field::File(input)),
             Node::Secret(input) => Self::Field(Field::Secret(input)),
             Node::Row(row) => layout(LayoutStyle::Row(row.gap), row.children),
@@ -187,7 +204,9 @@ impl Widget {
         match self {
             Self::Table(_) | Self::Rows(_) | Self::Chart(_) | Self::Rendered(_) => true,
             Self::Document(document) => document.is_wide(),
-            Self::Layout(layout) => matches!(layout.style, LayoutStyle::Grid { columns: 3.., .. }),
+            Self::Layout(layout) => {
+                matches!(layout.style, LayoutStyle::Grid { columns: 3.., .. } | LayoutStyle::Previews { .. })
+            }
             Self::Code(code) => code.value.lines().any(|line| line.chars().count() > NARROW_CODE_CHARACTERS),
             Self::Text(_)
             | Self::Heading(_)

@@ -1,13 +1,11 @@
-//! The widgets of a permission prompt: what a tool call would do, and the rule that would allow it for good.
+//! The widgets of a permission prompt: what a tool call would do.
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::document::Rendered;
-use crate::draft::GrantChoice;
 use crate::patch::Sides;
-use crate::rule::Life;
 
 /// A shell command, and the simple commands that it is made of.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,45 +74,4 @@ pub struct Address {
     pub before: String,
     pub host: String,
     pub after: String,
-}
-
-/// How much a rule allows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Breadth {
-    Call,
-    File,
-    Prefix,
-    Folder,
-    Domain,
-    Tool,
-    Server,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Offer {
-    pub breadth: Breadth,
-    pub rules: Vec<String>,
-}
-
-/// What "Always allow" may save. The first of each list is the narrowest, and the default.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Grant {
-    pub offers: Vec<Offer>,
-    pub lives: Vec<Life>,
-}
-
-impl Grant {
-    /// `choice`, with the default in place of a position that is not on offer.
-    pub fn valid_choice(&self, choice: GrantChoice) -> GrantChoice {
-        GrantChoice {
-            offer: if choice.offer < self.offers.len() { choice.offer } else { 0 },
-            life: if choice.life < self.lives.len() { choice.life } else { 0 },
-        }
-    }
-
-    pub fn chosen(&self, choice: GrantChoice) -> Option<(&Offer, Life)> {
-        let GrantChoice { offer, life } = self.valid_choice(choice);
-        Some((self.offers.get(offer)?, *self.lives.get(life)?))
-    }
 }

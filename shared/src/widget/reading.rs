@@ -56,8 +56,17 @@ impl Field {
             Self::Number(input) | Self::Slider(input) => return read_number(input, text.trim(), words),
             Self::Date(_) if !is_date(text.trim()) => (Value::Null, Some(words.not_a_date.to_owned())),
             Self::Date(input) => (text.into(), date_error(input, text.trim(), words)),
-            Self::Select(_) | Self::Radio(_) => (text.into(), missing(text.is_empty(), words.choose_one)),
-            Self::MultiSelect(_) => (shown.options().into(), missing(shown.options().is_empty(), words.choose_one)),
+            Self::Select(select) | Self::Radio(select) => {
+                let other = self.other_text(draft).filter(|_| select.allow_other && text.is_empty());
+                let value = other.as_deref().unwrap_or(text);
+                (value.into(), missing(value.is_empty(), words.choose_one))
+            }
+            Self::MultiSelect(select) => {
+                let mut values = shown.options().to_vec();
+                values.extend(self.other_text(draft).filter(|_| select.allow_other));
+                let error = missing(values.is_empty(), words.choose_one);
+                (values.into(), error)
+            }
             Self::Checkbox(_) => (shown.is_on().into(), missing(!shown.is_on(), words.tick_this)),
             Self::File(input) => {
                 let mut paths = shown.files().iter().map(|uploaded| uploaded.file.path.as_str());

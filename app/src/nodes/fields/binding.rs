@@ -74,7 +74,9 @@ impl Binding {
     }
 
     pub fn placeholder(self) -> Option<String> {
-        self.field.read().placeholder().map(|text| self.wording.plain(text))
+        let field = self.field.read();
+        let built_in = matches!(*field, Field::Other { .. }).then_some(self.dialog.words().other_hint);
+        field.placeholder().or(built_in).map(|text| self.wording.plain(text))
     }
 
     /// What every control has.
@@ -114,9 +116,7 @@ impl Binding {
     fn help(self) -> Option<AnyView> {
         let field = self.field.read();
         let words = self.dialog.words();
-        let has_pick = || self.dialog.with_draft(|draft| draft.picked.as_ref().is_some_and(|ids| !ids.is_empty()));
-        let goes_as_note =
-            matches!(*field, Field::Other { replaces_pick: true, .. }) && !self.text().trim().is_empty() && has_pick();
+        let goes_as_note = self.dialog.with_draft(|draft| field.is_remark(draft));
         let built_in = matches!(*field, Field::Secret(_))
             .then_some(words.secret_hint)
             .or(goes_as_note.then_some(words.other_as_note));

@@ -47,7 +47,8 @@ fn is_multiple(binding: Binding) -> bool {
 }
 
 fn row(binding: Binding, controls: Controls, index: usize, option: Choice) -> impl IntoView {
-    let Choice { id, label, description, recommended } = option;
+    let Choice { id, label, description, recommended, .. } = option;
+    let option_id = id.clone();
     let is_past = binding.dialog.is_past();
     let is_picked = Memo::new(move |_| binding.entry.read().options().contains(&id));
     // Tab stops once in a radio group: at the picked option, or else the first.
@@ -61,6 +62,7 @@ fn row(binding: Binding, controls: Controls, index: usize, option: Choice) -> im
             aria-disabled=is_past.then_some("true")
             tabindex=move || if is_tab_stop() && !is_past { "0" } else { "-1" }
             data-index=index
+            data-option=option_id
             on:click=move |click| controls.click(Target::Option(index), &click)
         >
             <span class="mark">{icon(icon::CHECK)}</span>

@@ -23,7 +23,8 @@ pub fn field(field: Memo<Field>) -> AnyView {
     match field.get_untracked() {
         // A one-line control would drop the line breaks of its default, and still send them.
         Field::Text(input) if input.default.as_ref().is_some_and(|text| text.contains('\n')) => text::area(binding),
-        Field::Text(_) | Field::Other { .. } => text::line(binding, LineKind::Text),
+        Field::Text(_) => text::line(binding, LineKind::Text),
+        Field::Other { .. } => text::other(binding),
         Field::Textarea(_) => text::area(binding),
         Field::Number(_) => text::line(binding, LineKind::Number),
         Field::Date(_) => text::line(binding, LineKind::Date),

@@ -100,7 +100,7 @@ impl OptionList {
         .into_any()
     }
 
-    fn row(self, Choice { id, label, description, recommended }: Choice) -> impl IntoView {
+    fn row(self, Choice { id, label, description, recommended, .. }: Choice) -> impl IntoView {
         let Binding { dialog, wording, .. } = self.binding;
         let checked_id = id.clone();
         let clicked_id = id.clone();
@@ -111,11 +111,11 @@ impl OptionList {
             }
         };
         view! {
-            <label class="option">
+            <label class="option" data-option=id.clone()>
                 <input
                     type=if self.multiple { "checkbox" } else { "radio" }
                     name=self.binding.element_id()
-                    value=id
+                    value=id.clone()
                     disabled=dialog.is_past()
                     prop:checked=move || self.is_picked(&checked_id)
                     on:click=on_click

@@ -65,6 +65,18 @@ pub fn editor(binding: Binding) -> AnyView {
     view! { <div class="editor" hidden=move || !controls.is_editing()>{area(binding)}</div> }.into_any()
 }
 
+/// It stands right below its options, so its placeholder says enough.
+pub fn other(binding: Binding) -> AnyView {
+    view! {
+        <div class="field other">
+            <label class="for-readers" for=binding.element_id()>{binding.dialog.words().other}</label>
+            {input(binding, LineKind::Text)}
+            {binding.help_and_error()}
+        </div>
+    }
+    .into_any()
+}
+
 pub fn feedback(binding: Binding) -> AnyView {
     view! {
         <label class="feedback">

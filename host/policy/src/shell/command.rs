@@ -10,7 +10,8 @@ pub fn among(list: &str, word: &str) -> bool {
 /// A command's program, without its folder. Empty if that is known only as it runs.
 pub fn name(words: &[Word]) -> &str {
     let path = words.first().and_then(Word::literal).unwrap_or_default();
-    path.rsplit('/').next().unwrap_or(path)
+    // zsh reads `=rm` as the path of `rm`.
+    path.rsplit('/').next().unwrap_or(path).trim_start_matches('=')
 }
 
 /// Whether any argument is one of `options`, which are separated by blanks.

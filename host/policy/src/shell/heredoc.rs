@@ -45,7 +45,7 @@ impl<'tree> Heredoc<'tree> {
     }
 
     /// With the closing delimiter as its last line.
-    fn body(&self) -> &'tree str {
+    pub fn body(&self) -> &'tree str {
         self.text.get(self.opening_line_end + 1..self.closing_end).unwrap_or_default()
     }
 

@@ -1,7 +1,8 @@
-//! What a command runs in turn, through a wrapper, a shell, `eval` or `find -exec`.
+//! What a command runs in turn, through a wrapper, a runner, a shell, `eval` or `find -exec`.
 
 use super::command::{among, has_option, name};
-use super::programs::{FIND_RUNS, SHELLS};
+use super::git::Git;
+use super::programs::{FIND_RUNS, SHELLS, WINDOWS_SHELLS, runner_length};
 use super::word::Word;
 use super::wrappers::Wrapper;
 
@@ -9,6 +10,9 @@ pub enum Inner {
     Command(Vec<Word>),
     /// Text that a shell will parse.
     Script(String),
+    /// These may be what a runner runs, or only arguments.
+    PossibleCommand(Vec<Word>),
+    PossibleScript(String),
     /// Something that is not in view.
     Unknown,
 }
@@ -27,11 +31,66 @@ pub fn of(words: &[Word]) -> Vec<Inner> {
         "su" | "runuser" | "script" => vec![script_after_option(words).unwrap_or(Inner::Unknown)],
         "find" => of_find(words),
         program if among(SHELLS, program) => of_shell(words),
-        _ => match Wrapper::of(words) {
-            Some(wrapper) => of_wrapper(wrapper, words),
-            None => Vec::new(),
+        program if among(WINDOWS_SHELLS, program) => of_windows_shell(arguments),
+        _ => match (Git::of(words), Wrapper::of(words), runner_length(words)) {
+            (Some(git), ..) => of_git(&git),
+            (_, Some(wrapper), _) => of_wrapper(wrapper, words),
+            (_, _, Some(length)) => of_runner(&words[length..]),
+            // Programs that run another mostly take it after two dashes.
+            _ => arguments
+                .iter()
+                .position(|word| word.value == "--")
+                .map_or_else(Vec::new, |at| possible_commands(&arguments[at + 1..])),
         },
     }
+}
+
+/// Whether what it runs may start in another folder.
+pub fn may_move(words: &[Word]) -> bool {
+    let is_given_a_folder =
+        has_option(words, "-C -D -execdir -okdir --directory --chdir --cwd") && name(words) != "git";
+    is_given_a_folder
+        || words.iter().any(|word| word.value.starts_with("--chdir=") || word.value.starts_with("--directory="))
+}
+
+/// A runner's options are not known here, so after one of them, any later word may start the command.
+fn of_runner(arguments: &[Word]) -> Vec<Inner> {
+    let mut inner = possible_commands(arguments);
+    if arguments.first().is_some_and(|first| !first.value.starts_with('-') && !first.value.contains(' ')) {
+        inner.push(Inner::Command(arguments.to_vec()));
+    }
+    inner
+}
+
+fn possible_commands(arguments: &[Word]) -> Vec<Inner> {
+    let starts = (0..arguments.len()).filter(|at| !arguments[*at].is_dynamic && !arguments[*at].value.starts_with('-'));
+    let possible = |at: usize| match &arguments[at].value {
+        script if script.contains([' ', ';']) => Inner::PossibleScript(script.clone()),
+        _ => Inner::PossibleCommand(arguments[at..].to_vec()),
+    };
+    starts.map(possible).collect()
+}
+
+fn of_git(git: &Git<'_>) -> Vec<Inner> {
+    let mut inner = match git.subcommand() {
+        "rebase" | "bisect" | "submodule" | "filter-branch" | "difftool" => {
+            let arguments = git.words[2..]
+                .iter()
+                .map(|word| word.value.strip_prefix("--exec=").map_or_else(|| word.clone(), Word::plain));
+            possible_commands(&arguments.collect::<Vec<_>>())
+        }
+        _ => Vec::new(),
+    };
+    inner.extend(git.may_run_anything.then_some(Inner::Unknown));
+    inner
+}
+
+/// Only a script's file is in view. A line of theirs is searched as far as bash can read it.
+fn of_windows_shell(arguments: &[Word]) -> Vec<Inner> {
+    if arguments.iter().any(|word| word.value.eq_ignore_ascii_case("-File")) {
+        return Vec::new();
+    }
+    possible_commands(arguments).into_iter().chain([Inner::Unknown]).collect()
 }
 
 /// The script that these words make when they are joined.

@@ -1,32 +1,55 @@
-//! What is known of particular programs: which may be allowed by a prefix, and which files they read.
+//! What is known of particular programs: which may be allowed by a prefix, and which run others.
 
 use super::command::{among, has_option, name};
 use super::word::Word;
 
 pub const SHELLS: &str = "sh bash zsh dash ksh fish ash csh tcsh";
+pub const WINDOWS_SHELLS: &str = "pwsh powershell cmd pwsh.exe powershell.exe cmd.exe";
 const INTERPRETERS: &str =
     "python node nodejs deno bun ruby perl php lua pwsh powershell osascript Rscript java julia tclsh";
 /// Programs that no argument makes run another. Any that is not known to be so gets no prefix.
 const PLAIN_PROGRAMS: &str = "ls cat head tail wc echo pwd which date whoami uname stat file du df tree diff cmp grep cut tr uniq \
                               nl tac basename dirname realpath jq ps sleep mkdir touch md5sum sha256sum tsc rustfmt gofmt black ruff \
-                              mypy pyright pytest eslint prettier shellcheck";
+                              mypy pyright pytest eslint prettier shellcheck rg find cp mv jest vitest mocha rspec rubocop flake8 \
+                              pylint isort biome oxlint unittest phpunit";
+/// Programs that run the command after their own words.
+const RUNNERS: &str =
+    "npx bunx uvx pnpx ssh xvfb-run dotenv cross-env nodemon watchexec entr hyperfine concurrently wsl";
+/// Programs that do so after `run`, `exec` or their like.
+const RUN_AS_SUBCOMMAND: &str = "uv poetry pipenv pdm hatch pixi pipx conda mamba micromamba bundle npm pnpm yarn bun mise direnv \
+                                 nix rustup docker podman kubectl agent-interact";
 /// Programs that are told what to do by their next word.
 const WITH_SUBCOMMANDS: &str = "git npm pnpm yarn cargo go docker podman kubectl helm gh pip pip3 uv poetry bundle gem brew apt \
-                                apt-get dnf systemctl terraform dotnet gradle mvn rustup conda aws gcloud az composer swift";
+                                apt-get dnf systemctl terraform dotnet gradle mvn rustup conda aws gcloud az composer swift \
+                                make just task";
 /// Subcommands that run their arguments, or can be made to.
 const RUNNING_SUBCOMMANDS: &str = "exec x dlx run tool eval shell ssh compose debug create init config rebase bisect submodule \
                                    difftool mergetool filter-branch grep clone fetch pull push alias extension watch explore rustc";
-/// Programs that print or copy the files that they are given.
-const READERS: &str = "cat head tail less more nl tac cut sort base64 xxd od strings cp source .";
-/// Readers whose first operand is a pattern or a script, unless `-f` gives that.
-const PATTERN_READERS: &str = "sed awk grep rg";
 /// The options with which `find` runs a command.
 pub const FIND_RUNS: &str = "-exec -execdir -ok -okdir";
-const FIND_WRITES: &str = "-delete -fprint -fprint0 -fprintf -fls";
+pub const FIND_WRITES: &str = "-delete -fprint -fprint0 -fprintf -fls";
 
 /// With or without a version: `python3.12` is `python`.
 pub fn is_interpreter(program: &str) -> bool {
     among(INTERPRETERS, program.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.'))
+}
+
+/// Whether its arguments or its input may be code.
+pub fn takes_code(program: &str) -> bool {
+    is_interpreter(program) || among("awk gawk sqlite3", program)
+}
+
+/// How many words a runner such as `uv run` has of its own. None for any other command.
+pub fn runner_length(words: &[Word]) -> Option<usize> {
+    let program = name(words);
+    let runs = |word: &Word| {
+        among("exec x dlx develop shell", &word.value) || (word.value == "run" && !among("npm pnpm yarn bun", program))
+    };
+    match words.iter().position(runs) {
+        _ if among(RUNNERS, program) => Some(1),
+        Some(subcommand) if among(RUN_AS_SUBCOMMAND, program) => Some(subcommand + 1),
+        _ => None,
+    }
 }
 
 /// Whether only an exact rule may allow it, since its arguments can make it do anything.
@@ -37,6 +60,7 @@ pub fn needs_exact_rule(words: &[Word]) -> bool {
     match name(words) {
         "" | "watch" | "setsid" | "ionice" | "flock" | "read" | "let" | "mapfile" | "readarray" | "getopts" => true,
         "find" => any_dynamic || has_option(words, FIND_RUNS) || has_option(words, FIND_WRITES),
+        "rg" => words.iter().any(|word| word.value.starts_with("--pre") || word.value.starts_with("--hostname-bin")),
         "printf" => names_a_variable || words.get(1).is_some_and(|format| format.is_dynamic),
         "test" | "[" | "wait" => names_a_variable || any_dynamic || has_option(words, "-p -R"),
         _ => false,
@@ -50,6 +74,12 @@ pub fn prefix_length(words: &[Word]) -> Option<usize> {
     if words.first()?.value != program {
         return None;
     }
+    // These are as safe as what they run, if that comes straight after them.
+    let runs_module = program.starts_with("python") && words.get(1).is_some_and(|word| word.value == "-m");
+    let runner = runner_length(words).filter(|_| among("npx uv poetry pipenv bundle pnpm", program));
+    if let Some(length) = runs_module.then_some(2).or(runner).filter(|length| *length <= 2) {
+        return Some(length + prefix_length(&words[length..])?);
+    }
     if !among(WITH_SUBCOMMANDS, program) {
         return among(PLAIN_PROGRAMS, program).then_some(1);
     }
@@ -58,6 +88,10 @@ pub fn prefix_length(words: &[Word]) -> Option<usize> {
     // A package's own script is named by the next word.
     if subcommand == "run" && among("npm pnpm yarn", program) {
         return next.is_some().then_some(3);
+    }
+    // Like its tests, this runs the project's own code.
+    if program == "cargo" && subcommand == "run" {
+        return Some(2);
     }
     if among(RUNNING_SUBCOMMANDS, subcommand) || among(INTERPRETERS, subcommand) || among(SHELLS, subcommand) {
         return None;
@@ -69,23 +103,27 @@ pub fn prefix_length(words: &[Word]) -> Option<usize> {
     Some(2)
 }
 
+/// Its program, with as many more words as say what it does.
+pub fn gist(words: &[Word]) -> String {
+    let program = name(words);
+    let names_a_task =
+        among(WITH_SUBCOMMANDS, program) || runner_length(words).is_some() || among("sudo doas", program);
+    let tasks = (1..words.len()).take_while(|index| subcommand_at(words, *index).is_some()).count();
+    let most = if names_a_task && program != "git" { 2 } else { 1 };
+    let start = if names_a_task { &words[..=tasks.min(most)] } else { &words[..words.len().min(1)] };
+    // With no task, its first operand tells most.
+    let operand = words
+        .iter()
+        .skip(1)
+        .find(|word| !word.value.starts_with('-'))
+        .filter(|word| !names_a_task && word.raw.len() <= 30 && !word.raw.contains([' ', '\n']));
+    start.iter().chain(operand).map(|word| word.raw.as_str()).collect::<Vec<_>>().join(" ")
+}
+
 /// The word at `index`, if it has the form of a subcommand's name.
 fn subcommand_at(words: &[Word], index: usize) -> Option<&str> {
     let word = words.get(index)?.literal()?;
     let is_name = word.starts_with(char::is_alphabetic)
         && word.chars().all(|letter| letter.is_alphanumeric() || "-_:".contains(letter));
     is_name.then_some(word)
-}
-
-/// The files whose content a plain reader prints or copies.
-pub fn files_read(words: &[Word]) -> Vec<&Word> {
-    let operands = words.iter().skip(1).filter(|word| !word.value.starts_with('-'));
-    let program = name(words);
-    if among(PATTERN_READERS, program) && !has_option(words, "-f") {
-        operands.skip(1).collect()
-    } else if among(PATTERN_READERS, program) || among(READERS, program) {
-        operands.collect()
-    } else {
-        Vec::new()
-    }
 }

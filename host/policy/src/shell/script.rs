@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use super::command::name;
+use super::folders::Folders;
+use super::programs::takes_code;
 use super::word::Word;
 
 /// How much of a script is understood, from best to worst.
@@ -22,34 +25,46 @@ pub struct Script {
     /// Each simple command as written, those in substitutions too. An allow needs them all.
     pub(crate) parts: Vec<Part>,
     /// What the parts run in turn, through `sudo`, `xargs`, `sh -c` and the like. Restrictions see these too.
-    pub(crate) indirect_commands: Vec<Vec<Word>>,
+    pub(crate) indirect_commands: Vec<Command>,
     pub(crate) redirects: Vec<Redirect>,
     pub(crate) clarity: Clarity,
     /// One of the programs is handed a command that is not in view, as in `eval "$S"`.
     pub(crate) runs_unknown: bool,
-    /// The call names a folder of its own to start in, or one of the commands moves to another.
-    pub(crate) may_change_folder: bool,
+    /// The `cd` that it comes to, where the call names a folder of its own to start in.
+    pub(crate) start: Option<Part>,
+    /// The text of each here-document and here-string.
+    pub(crate) documents: Vec<String>,
 }
 
-/// One simple command.
+#[derive(Clone, Debug)]
+pub struct Command {
+    pub words: Vec<Word>,
+    pub folders: Folders,
+    pub is_piped_into: bool,
+    /// If not, these words may as well be only arguments of another.
+    pub is_certain: bool,
+}
+
+/// One simple command, as it was written.
 #[derive(Clone, Debug)]
 pub struct Part {
     /// Where it stands in the script's text.
     pub range: Range<usize>,
     /// Each `NAME=value` before the program.
     pub assignments: Vec<Word>,
-    pub words: Vec<Word>,
+    pub command: Command,
     /// The parts whose output it gets, through a pipe or a substitution.
     pub fed_by: Range<usize>,
 }
 
+/// An option that names a file to write counts as one too.
 #[derive(Clone, Debug)]
 pub struct Redirect {
     /// As written, with its operator.
     pub text: String,
     pub writes: bool,
-    /// None if it is known only as the script runs.
-    pub path: Option<String>,
+    pub file: Word,
+    pub folders: Folders,
 }
 
 impl Script {
@@ -63,9 +78,16 @@ impl Script {
     }
 
     /// Every command that a deny or ask rule is held against.
-    pub(crate) fn commands(&self) -> impl Iterator<Item = &[Word]> {
-        let direct = self.parts.iter().map(|part| part.words.as_slice());
-        direct.chain(self.indirect_commands.iter().map(Vec::as_slice))
+    pub(crate) fn commands(&self) -> impl Iterator<Item = &Command> {
+        self.parts.iter().map(|part| &part.command).chain(&self.indirect_commands)
+    }
+
+    /// What its interpreters may be given to run, and where. It is only searched for names.
+    pub(crate) fn code(&self) -> impl Iterator<Item = (&str, &Folders)> {
+        self.commands().filter(|command| takes_code(name(&command.words))).flat_map(|command| {
+            let texts = command.words.iter().map(|word| &word.value).filter(|text| text.contains([' ', '(']));
+            texts.chain(&self.documents).map(|code| (code.as_str(), &command.folders))
+        })
     }
 
     /// Whether it may run something that is not among its [commands](Self::commands).
@@ -77,21 +99,17 @@ impl Script {
     pub(crate) fn writes(&self) -> impl Iterator<Item = &Redirect> {
         self.redirects.iter().filter(|redirect| redirect.writes)
     }
+}
 
-    /// Whether `path` means the same file all through the script as it does in the call's folder.
-    pub(crate) fn locates(&self, path: &str) -> bool {
-        path.starts_with(['/', '~']) || !self.may_change_folder
-    }
-
-    /// A redirect's file, unless it is relative to a folder that the script may have left.
-    pub(crate) fn certain_path<'redirect>(&self, redirect: &'redirect Redirect) -> Option<&'redirect str> {
-        redirect.path.as_deref().filter(|path| self.locates(path))
+impl Command {
+    pub fn new(words: Vec<Word>, folders: Folders) -> Self {
+        Self { words, folders, is_piped_into: false, is_certain: true }
     }
 }
 
 impl Part {
     /// Its assignments, then its words.
     pub fn with_assignments(&self) -> Vec<Word> {
-        [self.assignments.as_slice(), self.words.as_slice()].concat()
+        [self.assignments.as_slice(), self.command.words.as_slice()].concat()
     }
 }

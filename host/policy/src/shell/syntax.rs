@@ -82,16 +82,10 @@ pub fn opens_socket(destination: &Word) -> bool {
     destination.value.starts_with("/dev/tcp") || destination.value.starts_with("/dev/udp")
 }
 
-/// The file that a redirect opens, if that is known. Only an unquoted `~/` is the home folder.
-pub fn redirect_path(destination: &Word) -> Option<String> {
-    let path = destination.literal()?;
-    if destination.raw.starts_with("~/") {
-        Some(path.to_owned())
-    } else if destination.raw.starts_with('~') {
-        None
-    } else if path.starts_with('~') {
-        Some(format!("./{path}"))
-    } else {
-        Some(path.to_owned())
-    }
+/// The text that `$(cat <<'END' … END)` gives, which is how agents write a message of several lines.
+pub fn quoted_document(substitution: &str) -> Option<&str> {
+    let (opening, rest) = between(substitution, "$(cat", ")")?.split_once('\n')?;
+    let delimiter = between(opening.trim().strip_prefix("<<")?.trim_start(), "'", "'")?;
+    let (text, after) = rest.split_once(&format!("\n{delimiter}\n"))?;
+    (after.trim().is_empty() && !rest.starts_with(&format!("{delimiter}\n"))).then(|| text.trim_end_matches('\n'))
 }

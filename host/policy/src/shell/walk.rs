@@ -4,8 +4,9 @@
 
 use tree_sitter::Node;
 
+use super::folders::{Folders, changes_folder};
 use super::heredoc::Heredoc;
-use super::script::{Clarity, Part, Redirect, Script};
+use super::script::{Clarity, Command, Part, Redirect, Script};
 use super::syntax::{self, Gap, between};
 use super::word::Word;
 
@@ -16,14 +17,22 @@ pub struct Walked {
     pub script: Script,
     /// Text that bash runs and the grammar may have misread, so it must be parsed again on its own.
     pub embedded_scripts: Vec<String>,
+    pub visited: Folders,
 }
 
-pub fn tree(text: &str, root: Node<'_>) -> Walked {
-    let mut walk = Walk { text, script: Script::default(), embedded_scripts: Vec::new(), depth: 0 };
+pub fn tree(text: &str, root: Node<'_>, start: &Folders) -> Walked {
+    let mut walk = Walk {
+        text,
+        script: Script::default(),
+        embedded_scripts: Vec::new(),
+        depth: 0,
+        here: start.clone(),
+        visited: start.clone(),
+    };
     walk.statement(root);
     walk.require(Gap::BlanksAndLineBreaks.admits(&text[..root.start_byte()]));
     walk.require(Gap::BlanksAndLineBreaks.admits(&text[root.end_byte()..]));
-    Walked { script: walk.script, embedded_scripts: walk.embedded_scripts }
+    Walked { script: walk.script, embedded_scripts: walk.embedded_scripts, visited: walk.visited }
 }
 
 struct Walk<'text> {
@@ -31,6 +40,10 @@ struct Walk<'text> {
     script: Script,
     embedded_scripts: Vec<String>,
     depth: usize,
+    /// Where the next command may run.
+    here: Folders,
+    /// Where any so far may have run or moved to. Only `&&` makes sure that a `cd` has succeeded, and still holds.
+    visited: Folders,
 }
 
 fn children(node: Node<'_>) -> Vec<Node<'_>> {
@@ -79,6 +92,12 @@ impl<'text> Walk<'text> {
 
     fn statement(&mut self, node: Node<'_>) {
         self.descend(|walk| walk.statement_by_kind(node));
+        let is_alternative = node.kind() == "list" && children(node).iter().any(|child| child.kind() == "||");
+        let keeps_folder = matches!(node.kind(), "command" | "list" | "&&" | "redirected_statement" | "file_redirect")
+            && node.parent().is_some_and(|parent| matches!(parent.kind(), "list" | "redirected_statement"));
+        if is_alternative || !keeps_folder {
+            self.here.clone_from(&self.visited);
+        }
     }
 
     fn statement_by_kind(&mut self, node: Node<'_>) {
@@ -93,7 +112,8 @@ impl<'text> Walk<'text> {
             "heredoc_redirect" => self.heredoc(node),
             "herestring_redirect" => {
                 for operand in self.children_apart(node, Gap::Blanks).into_iter().skip(1) {
-                    self.word(operand);
+                    let text = self.word(operand).value;
+                    self.script.documents.push(text);
                 }
             }
             "redirected_statement" => self.statements(node, Gap::Blanks),
@@ -157,6 +177,7 @@ impl<'text> Walk<'text> {
             self.statement(stage);
             for part in &mut self.script.parts[upstream_end..] {
                 part.fed_by = first..part.fed_by.end.max(upstream_end);
+                part.command.is_piped_into |= upstream_end > first;
             }
         }
     }
@@ -182,7 +203,12 @@ impl<'text> Walk<'text> {
         }
         self.require(!syntax::starts_with_keyword(&words));
         let fed_by = first_substitution..self.script.parts.len();
-        self.script.parts.push(Part { range: node.byte_range(), assignments, words, fed_by });
+        let command = Command::new(words, self.here.clone());
+        if changes_folder(&command.words) {
+            self.here = self.here.after(&command.words);
+            self.visited.include(&self.here);
+        }
+        self.script.parts.push(Part { range: node.byte_range(), assignments, command, fed_by });
     }
 
     /// The grammar takes the arguments that follow a redirect for more destinations. They go back to their command.
@@ -190,8 +216,8 @@ impl<'text> Walk<'text> {
         let arguments = self.redirect(node);
         let earlier_parts = self.script.parts.iter_mut().filter(|part| part.range.end <= node.start_byte());
         match earlier_parts.max_by_key(|part| part.range.end) {
-            Some(part) => part.words.extend(arguments),
-            None => self.require(arguments.is_empty()),
+            Some(part) if !changes_folder(&part.command.words) => part.command.words.extend(arguments),
+            _ => self.require(arguments.is_empty()),
         }
     }
 
@@ -218,11 +244,17 @@ impl<'text> Walk<'text> {
         let destination = words.remove(0);
         if !syntax::is_harmless_redirect(operator, &destination) && operands[0].kind() != "process_substitution" {
             self.require(!syntax::opens_socket(&destination));
-            self.script.redirects.push(Redirect {
-                text: self.text[node.start_byte()..operands[0].end_byte()].to_owned(),
-                writes: operator.contains('>'),
-                path: syntax::redirect_path(&destination),
-            });
+            // To zsh, `>!` is an operator, and the file comes after it.
+            let for_zsh = match destination.raw.as_str() {
+                "!" => words.first().cloned(),
+                raw => raw.starts_with('!').then(|| destination.after(1)),
+            };
+            self.require(for_zsh.is_none());
+            for file in [destination].into_iter().chain(for_zsh) {
+                let text = self.text[node.start_byte()..operands[0].end_byte()].to_owned();
+                let folders = self.visited.clone();
+                self.script.redirects.push(Redirect { text, writes: operator.contains('>'), file, folders });
+            }
         }
         words
     }
@@ -233,6 +265,7 @@ impl<'text> Walk<'text> {
             return;
         };
         self.require(heredoc.reads_the_same_to_bash());
+        self.script.documents.push(heredoc.body().to_owned());
         if let Some(script) = heredoc.expansions() {
             self.embed(script);
         }
@@ -302,7 +335,13 @@ impl<'text> Walk<'text> {
                 // The grammar counts the blanks before an expansion as part of it.
                 let start = child.end_byte() - self.source(child).trim_start().len();
                 self.quoted_text(from..start, word);
-                self.piece(child, word);
+                match syntax::quoted_document(self.source(child).trim_start()) {
+                    Some(text) => {
+                        word.push(text);
+                        self.expansion(child);
+                    }
+                    None => self.piece(child, word),
+                }
                 from = child.end_byte();
             }
         }

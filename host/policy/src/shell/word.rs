@@ -28,6 +28,63 @@ impl Word {
         if self.is_dynamic { None } else { Some(&self.value) }
     }
 
+    /// A name that stands in code, where a variable is not known either.
+    pub fn mentioned(text: &str) -> Self {
+        match text.find('$') {
+            Some(at) => Self { raw: text.to_owned(), value: text[..at].to_owned(), is_dynamic: true },
+            None => Self::plain(text),
+        }
+    }
+
+    /// Without the first `bytes` of its value, as the value of `--output=FILE` is.
+    pub fn after(&self, bytes: usize) -> Self {
+        let (start, value) = self.value.split_at(bytes);
+        if !self.is_dynamic {
+            return Self::plain(value);
+        }
+        let text = self.unquoted();
+        Self { raw: text.strip_prefix(start).unwrap_or(&text).to_owned(), value: value.to_owned(), is_dynamic: true }
+    }
+
+    /// The file of this name in the folder that it names.
+    pub fn joined(&self, name: &str) -> Self {
+        let mut joined = Self { raw: format!("{}/{name}", self.raw), ..self.clone() };
+        joined.push(&format!("/{name}"));
+        joined
+    }
+
+    /// Its value, with its variables and wildcards as they were written.
+    pub fn unquoted(&self) -> String {
+        self.literal().map_or_else(|| self.raw.replace(['"', '\'', '\\'], ""), str::to_owned)
+    }
+
+    /// Whether only wildcards keep it from being known.
+    pub fn is_glob(&self) -> bool {
+        self.is_dynamic && !self.raw.contains(['$', '`', '{', '…', '('])
+    }
+
+    /// The file that it names, if that is known. Only an unquoted `~` is the home folder.
+    pub fn path(&self) -> Option<String> {
+        let path = self.literal()?;
+        match self.raw.strip_prefix('~') {
+            Some(rest) => (rest.is_empty() || rest.starts_with('/')).then(|| path.to_owned()),
+            None if path.starts_with('~') => Some(format!("./{path}")),
+            None => Some(path.to_owned()),
+        }
+    }
+
+    /// As `path`, and with `$HOME` and `$PWD` taken to be what they usually are. It is for restrictions alone.
+    pub fn likely_path(&self) -> Option<String> {
+        let text = self.unquoted();
+        let usual = [("$HOME", "~"), ("${HOME}", "~"), ("$PWD", "."), ("${PWD}", "."), ("$(pwd)", ".")];
+        self.path().or_else(|| {
+            let (rest, folder) =
+                usual.into_iter().find_map(|(name, folder)| Some((text.strip_prefix(name)?, folder)))?;
+            let is_known = (rest.is_empty() || rest.starts_with('/')) && !rest.contains(['$', '`', '{', '*', '?', '[']);
+            is_known.then(|| format!("{folder}{rest}"))
+        })
+    }
+
     /// Spelled so that one word never reads as two.
     fn canonical(&self) -> String {
         let Some(value) = self.literal() else { return self.raw.clone() };

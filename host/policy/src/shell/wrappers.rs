@@ -51,6 +51,8 @@ const WRAPPERS: &[Wrapper] = &[
     Wrapper::named("ltrace").flags("-f -c").valued("-o -e"),
     Wrapper::named("unshare").flags("-r -m -n -p -f -U"),
     Wrapper::named("busybox"),
+    Wrapper::named("nocorrect"),
+    Wrapper::named("repeat").operands(1),
     Wrapper::named("parallel").valued("-j"),
     Wrapper::named("caffeinate").flags("-i -d -s"),
     Wrapper::named("coproc"),
@@ -143,7 +145,7 @@ pub struct Unwrapped {
 impl Unwrapped {
     pub fn of(part: &Part) -> Self {
         let mut lead = part.assignments.clone();
-        let mut words = part.words.clone();
+        let mut words = part.command.words.clone();
         while let Some(wrapper) = Wrapper::of(&words) {
             // `./timeout` is somebody's own program.
             if !wrapper.transparent || words[0].value != wrapper.name {

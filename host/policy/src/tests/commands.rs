@@ -217,8 +217,7 @@ fn what_a_deny_rule_cannot_be_ruled_out_of_asks_and_the_rest_is_allowed() {
         "ls | su",
         "find . $A rm {} +",
         "cat .e*",
-        "cat $PWD/.env",
-        "cd a; cat b",
+        "cd $A; cat b",
         "echo {a}>/dev/null",
         "ls > $F",
     ];

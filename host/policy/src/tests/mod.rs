@@ -1,6 +1,7 @@
 //! Verdicts, in a project at `/proj` of a user at `/home/u`.
 
 mod commands;
+mod everyday;
 mod files;
 mod joining;
 mod modes;
@@ -29,7 +30,23 @@ impl Files for Links {
     }
 
     fn exists(&self, path: &Path) -> bool {
-        path == Path::new("/proj/.git")
+        ["/proj", "/proj/src", "/proj/.git", "/work/tree/.git", "/work/fake/.git"]
+            .iter()
+            .any(|known| path == Path::new(known))
+    }
+
+    fn first_line(&self, path: &Path) -> Option<String> {
+        match path.to_str()? {
+            "/work/tree/.git" | "/work/fake/.git" => Some("gitdir: /proj/.git/worktrees/tree".into()),
+            "/proj/.git/worktrees/tree/gitdir" => Some("/work/tree/.git".into()),
+            _ => None,
+        }
+    }
+
+    fn below(&self, folder: &Path, skips_ignored: bool) -> Option<Vec<PathBuf>> {
+        let tracked = ["/proj/src/main.rs", "/proj/docs/keep.txt"].into_iter();
+        let all = tracked.chain((!skips_ignored).then_some("/proj/deploy/.env")).map(PathBuf::from);
+        (!folder.ends_with("node_modules")).then(|| all.filter(|file| file.starts_with(folder)).collect())
     }
 }
 
@@ -41,7 +58,7 @@ fn permission(mut request: Value) -> Permission {
 }
 
 fn places(permission: &Permission) -> Places<'static> {
-    let protected = vec!["/home/u/.config/agent-interact".into()];
+    let protected = vec!["/home/u/.config/agent-interact/rules.toml".into()];
     Places::new(
         &Links,
         permission.cwd.as_deref(),

@@ -2,10 +2,13 @@
 
 use std::fs::{DirBuilder, File, OpenOptions};
 use std::io;
+use std::os::fd::AsFd;
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
+
+use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 
 /// The controlling terminal, which an agent that captures our output does not read.
 pub const TERMINAL: &str = "/dev/tty";
@@ -41,6 +44,14 @@ pub fn detach(command: &mut Command) {
             Ok(())
         });
     }
+}
+
+/// Whether whoever started us has closed their end of our output, as happens when they exit.
+pub fn is_stdout_abandoned() -> bool {
+    let stdout = io::stdout();
+    let mut watched = [PollFd::new(stdout.as_fd(), PollFlags::POLLOUT)];
+    let is_closed = |events: PollFlags| events.intersects(PollFlags::POLLERR | PollFlags::POLLHUP);
+    poll(&mut watched, PollTimeout::ZERO).is_ok() && watched[0].revents().is_some_and(is_closed)
 }
 
 /// Runs a line that the user wrote.

@@ -47,3 +47,8 @@ pub fn shell(line: &str) -> Command {
 
 /// Windows does so by itself.
 pub fn return_large_buffers() {}
+
+/// A pipe does not tell its writer until it is written to.
+pub fn is_stdout_abandoned() -> bool {
+    false
+}

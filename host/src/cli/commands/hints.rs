@@ -4,7 +4,7 @@ use crate::base::log::note;
 use crate::base::wire::Pending;
 use crate::client::{Client, Progress, resume_command};
 
-pub(super) struct WaitHints<'client> {
+pub struct WaitHints<'client> {
     client: &'client Client,
     /// The caller has yet to be told how to resume.
     owes_resume_hint: bool,
@@ -47,7 +47,7 @@ impl<'client> WaitHints<'client> {
 }
 
 /// Under SSH, says how to bring the host's port to the person's own machine.
-pub(super) fn print_tunnel_hint(client: &Client) {
+pub fn print_tunnel_hint(client: &Client) {
     let ssh_connection = std::env::var("SSH_CONNECTION").unwrap_or_default();
     let words: Vec<&str> = ssh_connection.split_whitespace().collect();
     let [_client_address, _client_port, server, ssh_port] = words[..] else { return };

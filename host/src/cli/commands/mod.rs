@@ -4,7 +4,7 @@ pub mod data;
 pub mod demo;
 pub mod dialogs;
 pub mod flags;
-mod hints;
+pub mod hints;
 pub mod host;
 pub mod live;
 pub mod shorthands;

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::diagnosis::Diagnosis;
 use crate::agents::Agent;
-use crate::agents::settings::Part;
+use crate::agents::settings::{Part, Scope};
 use crate::base::error::Error;
-use crate::cli::install::{Registration, Site, registered_program, skill};
+use crate::cli::install::{Registration, Site, registered_program, skill, untrusted_events};
 
 const SKILL: &str = "skill";
 
@@ -55,19 +55,40 @@ fn installed_at(agent: Agent, site: &Site) -> Result<Vec<&'static str>, Diagnosi
         installed.push(SKILL);
     }
 
-    for part in Part::ALL {
-        let part_name = match part {
+    for registration in Registration::all(agent, &site.scope) {
+        let part_name = match registration.part {
             Part::McpServer => "MCP server",
-            Part::Hook => "hook",
+            Part::Hook | Part::OwnFile => "hook",
         };
-        match registered_program(&Registration::new(agent, part, &site.scope)) {
+        match registered_program(&registration) {
             Ok(Some(program)) if which::which(&program).is_err() => {
                 return Err(Diagnosis::fail(name, format!("its {part_name} is {program}, which is not there"), fix));
             }
+            Ok(Some(_)) if registration.part == Part::Hook => {
+                check_is_trusted(agent, &registration, site)?;
+                installed.push(part_name);
+            }
             Ok(Some(_)) => installed.push(part_name),
+            Ok(None) if registration.part == Part::OwnFile && installed.contains(&part_name) => {
+                return Err(Diagnosis::warn(
+                    name,
+                    "its hook is from an earlier version, and asks more than it must",
+                    fix,
+                ));
+            }
             Ok(None) => {}
             Err(error) => return Err(Diagnosis::of_error(name, error)),
         }
     }
     Ok(installed)
+}
+
+fn check_is_trusted(agent: Agent, hook: &Registration, site: &Site) -> Result<(), Diagnosis> {
+    let user = Scope { home: site.scope.home.clone(), project: None };
+    let events = untrusted_events(hook, &user).map_err(|error| Diagnosis::of_error(agent.name(), error))?;
+    if events.is_empty() {
+        return Ok(());
+    }
+    let detail = format!("it skips our hook on {}, which you have not trusted", events.join(", "));
+    Err(Diagnosis::fail(agent.name(), detail, format!("run /hooks in {}, and trust it", agent.name())))
 }

@@ -25,6 +25,10 @@ enum State {
 }
 
 impl Diagnosis {
+    pub fn is_failure(&self) -> bool {
+        matches!(self.state, State::Fail)
+    }
+
     pub(super) fn ok(name: &'static str, detail: impl Into<String>) -> Self {
         Self { name, state: State::Ok, detail: detail.into(), fix: None }
     }

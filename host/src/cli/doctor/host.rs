@@ -42,9 +42,7 @@ pub(super) fn port(client: &Client) -> Diagnosis {
 
 pub(super) fn settings(client: &Client) -> Diagnosis {
     let state = &client.home.state;
-    // Creating the folder would be a change, so the nearest one that exists is tried.
-    let nearest = state.ancestors().find(|folder| folder.exists()).unwrap_or(state);
-    if let Err(error) = tempfile::tempfile_in(nearest) {
+    if let Err(error) = client.home.try_writing() {
         let fix = "make it writable, or set AGENT_INTERACT_HOME";
         return Diagnosis::fail("settings", format!("{}: {error}", state.display()), fix);
     }

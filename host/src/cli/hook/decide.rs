@@ -1,83 +1,143 @@
-//! From a tool call to its outcome: the rules first, and then the person.
-
-use std::time::Instant;
+//! From a tool call to its outcome: the rules first, and then the person, who is asked once for each call.
 
 use policy::{AskCause, DenyCause, Verdict};
 use shared::answer::Answer;
-use shared::dialog::Request;
 use shared::dialog::permission::Decision;
+use shared::dialog::{Permission, Request};
+use shared::rule::RuleLists;
 
 use super::prompter::Prompter;
-use super::questions;
-use crate::agents::hook::{HookCall, Outcome, Purpose};
-use crate::agents::{Agent, denial_text};
+use super::{questions, telling};
+use crate::agents::denial_text;
+use crate::agents::hook::{HookCall, Occasion, Outcome, Purpose};
 use crate::base::error::Error;
 use crate::base::home::Home;
 use crate::base::log::note;
 use crate::base::tokens;
-use crate::client::Client;
-use crate::permissions::{self, Caller, Permissions};
+use crate::permissions::{self, Caller, Judgement, Permissions};
+use crate::store::hook_calls::CallState;
 
-const STALE: &str = "Its file changed after the call was shown to the person.";
+/// Agents run these with no prompt. The list allows nothing: it only leaves a call to its agent.
+const LOOKING_COMMANDS: [&str; 22] = [
+    "ls",
+    "pwd",
+    "cat",
+    "head",
+    "tail",
+    "wc",
+    "grep",
+    "rg",
+    "find",
+    "stat",
+    "which",
+    "whoami",
+    "echo",
+    "sort",
+    "uniq",
+    "cut",
+    "sed -n",
+    "git status",
+    "git diff",
+    "git log",
+    "git show",
+    "git rev-parse",
+];
 
-pub(super) fn by_rules_or_person(
-    agent: Agent,
-    call: HookCall,
-    client: &Client,
-    deadline: Instant,
-) -> Result<Outcome, Error> {
-    let prompter = Prompter::new(client, agent, call.permission.cwd.as_deref(), deadline);
+pub(super) fn by_rules_or_person(prompter: &Prompter<'_>) -> Outcome {
+    let Prompter { client, call, .. } = prompter;
     let mut request = Request::from(call.permission.clone());
     request.source = Some(prompter.source());
     permissions::fill_cwd(&mut request);
-    let Some(permission) = request.permission() else { return Ok(Outcome::Undecided) };
-    let judgement = client.permissions().judge(permission, caller(&call));
+    let Some(permission) = request.permission() else { return Outcome::Undecided };
+    let judgement = client.permissions().judge(permission, caller(call));
 
-    match (&call.purpose, judgement.verdict()) {
-        // Most of these calls the agent would run with no prompt of its own, so ours would be one too many.
-        (Purpose::Act, Verdict::Ask(AskCause::Unruled)) if call.every_call && !client.settings.prompt_all => {
-            return Ok(Outcome::NoOpinion);
-        }
-        (Purpose::AskQuestions(tool), Verdict::Ask(_)) => {
-            return questions::ask(*tool, call.permission.input, &prompter);
-        }
-        _ => {}
+    if matches!(judgement.verdict(), Verdict::Ask(_))
+        && let Some(outcome) = already_asked(prompter)
+    {
+        return outcome;
     }
-
-    let answer = match judgement.conclude(&tokens::dialog_id(), &mut request) {
-        Some(answer) => answer,
-        None => prompter.ask(request)?,
+    let is_unruled = *judgement.verdict() == Verdict::Ask(AskCause::Unruled) && matches!(call.purpose, Purpose::Act);
+    let is_the_agents = is_unruled && !client.settings.prompt_all;
+    let leaves_it = match (call.occasion, judgement.verdict()) {
+        (_, Verdict::Deny(_)) | (Occasion::Prompt, _) => false,
+        (Occasion::Check, Verdict::Allow(_)) => true,
+        (Occasion::Repeat, verdict) => matches!(verdict, Verdict::Ask(_)),
+        (Occasion::MayPrompt, _) => is_the_agents && only_looks(&client.permissions(), permission, call),
+        (Occasion::EveryCall | Occasion::Check | Occasion::PromptsAnyway, _) => is_the_agents,
     };
+    match judgement.verdict() {
+        _ if leaves_it => Outcome::NoOpinion,
+        Verdict::Ask(_) if call.occasion == Occasion::PromptsAnyway => Outcome::Undecided,
+        Verdict::Ask(_) => match by_person(prompter, judgement, request) {
+            // We only took it that the agent would prompt. It knows better.
+            Outcome::Undecided if is_the_agents => Outcome::NoOpinion,
+            outcome => outcome,
+        },
+        Verdict::Allow(_) | Verdict::Deny(_) => judgement
+            .conclude(&tokens::dialog_id(), &mut request)
+            .map_or(Outcome::Undecided, |answer| outcome_of(&answer, call)),
+    }
+}
+
+/// The outcome, if an earlier event about this very call has prompted.
+fn already_asked(prompter: &Prompter<'_>) -> Option<Outcome> {
+    Some(match prompter.turn()?.take_outcome(&prompter.keys_of(&prompter.call.permission), prompter.event)? {
+        CallState::Allowed { .. } => Outcome::Allow { input: None, note: None },
+        CallState::HandedBack | CallState::Prompting(_) | CallState::Untold(_) => Outcome::NoOpinion,
+    })
+}
+
+fn only_looks(permissions: &Permissions, permission: &Permission, call: &HookCall) -> bool {
+    let allow = LOOKING_COMMANDS.iter().map(|command| format!("Bash({command} *)")).collect();
+    let permission = Permission { rules: Some(RuleLists { allow, ..RuleLists::default() }), ..permission.clone() };
+    matches!(permissions.judge(&permission, caller(call)).verdict(), Verdict::Allow(_))
+}
+
+fn by_person(prompter: &Prompter<'_>, judgement: Judgement, mut request: Request) -> Outcome {
+    let Prompter { call, event, .. } = prompter;
+    let asked = match call.purpose {
+        Purpose::AskQuestions(tool) => questions::ask(tool, call.permission.input.clone(), prompter),
+        Purpose::Act | Purpose::Consult => {
+            judgement.conclude(&tokens::dialog_id(), &mut request);
+            prompter.ask(request).map(|answer| outcome_of(&answer, call))
+        }
+    };
+    let mut outcome = asked.unwrap_or_else(|error: Error| {
+        note(error);
+        Outcome::Undecided
+    });
+    let Some(turn) = prompter.turn() else { return outcome };
+    let keys = prompter.keys_of(&call.permission);
+    turn.forget(&keys);
+    match &mut outcome {
+        Outcome::Allow { input, note } => {
+            let input = input.clone().unwrap_or_else(|| call.permission.input.clone());
+            let note = note.take_if(|_| !call.takes_note);
+            turn.record(
+                &prompter.keys_of(&Permission { input, ..call.permission.clone() }),
+                event,
+                CallState::Allowed { note },
+            );
+        }
+        Outcome::Undecided => turn.record(&keys, event, CallState::HandedBack),
+        Outcome::Deny(_) | Outcome::NoOpinion | Outcome::Tell(_) => {}
+    }
+    outcome
+}
+
+fn outcome_of(answer: &Answer, call: &HookCall) -> Outcome {
     for warning in &answer.warnings {
         note(&warning.message);
     }
-    Ok(match Decision::of(&answer) {
-        None => unanswered(&answer),
+    match Decision::of(answer) {
+        None => telling::of_no_answer(answer),
         Some(Decision::Allow { input, .. }) => {
-            let note = answer.note.map(|note| format!("The person allowed this call, and added: {note}"));
-            let sentences: Vec<String> = note.into_iter().chain(answer.stale.then(|| STALE.to_owned())).collect();
-            Outcome::Allow { input, note: (!sentences.is_empty()).then(|| sentences.join("\n")) }
+            Outcome::Allow { note: telling::of_allow(answer, &call.permission.input, input.as_ref()), input }
         }
         Some(Decision::Deny { message, by, .. }) => {
             Outcome::Deny(message.unwrap_or_else(|| denial_text(&call.permission.tool, by).to_owned()))
         }
-    })
-}
-
-/// The call goes back to the agent's own prompt, unless the model has something to learn. Only a denial can tell it.
-fn unanswered(answer: &Answer) -> Outcome {
-    let mut sentences = Vec::new();
-    if answer.stale {
-        sentences.push(format!("{STALE} Read it again, and then repeat the call if it still fits."));
     }
-    if let Some(draft) = &answer.draft {
-        sentences.extend(draft.note.as_ref().map(|note| format!("The person had written: {note}")));
-        sentences.extend(draft.data.as_ref().map(|data| format!("They had changed its input to: {}", data["input"])));
-    }
-    if sentences.is_empty() {
-        return Outcome::Undecided;
-    }
-    Outcome::Deny(format!("This call was not allowed, and has not run.\n{}", sentences.join("\n")))
 }
 
 /// The denial, if a rule denies the call. This needs neither the settings nor a host.

@@ -1,10 +1,12 @@
 //! `hook`: an agent's permission hook. It always exits 0, with one thing on stdout that its agent accepts.
 //!
-//! The agent's profile turns the input into a `HookCall`, and the `Outcome` back into the agent's format.
+//! The agent's profile turns the input into a `HookEvent`, and the `Outcome` back into the agent's format.
 
 mod decide;
 mod prompter;
 mod questions;
+mod telling;
+mod watch;
 
 use std::fmt::Display;
 use std::io::{Read, Write};
@@ -15,12 +17,14 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use shared::limits;
 
+use self::prompter::Prompter;
 use crate::agents::Agent;
-use crate::agents::hook::{EventError, Outcome};
+use crate::agents::hook::{EventError, HookEvent, Outcome};
 use crate::base::error::Error;
 use crate::base::log::note;
 use crate::base::time::Millis;
-use crate::client::Client;
+use crate::client::{AroundAgent, Client};
+use crate::store::hook_calls::{CallState, Turn};
 
 /// The prompt's own timeout comes this much before the hook gives up on everything.
 const MARGIN: Duration = Duration::from_secs(1);
@@ -56,7 +60,7 @@ pub fn run(agent: Agent, timeout: Option<Millis>, client: Result<Client, Error>)
             Err(_) => break Outcome::Undecided,
         }
     };
-    if let Some(output) = agent.profile().hook_output(&event, outcome) {
+    if let Some(output) = agent.profile().hook_output(&event, outcome, &AroundAgent::new(agent)) {
         let _ = std::io::stdout().write_all(format!("{output}\n").as_bytes());
     }
     ExitCode::SUCCESS
@@ -74,23 +78,51 @@ fn read_and_decide(
     let known_part = event.clone().unwrap_or_else(|_| agent.profile().salvage_event(&input));
     let _ = progress.send(Progress::Read(known_part));
 
-    let call = match agent.profile().read_event(&event?) {
-        Ok(Some(call)) => call,
-        Ok(None) => return Ok(Outcome::NoOpinion),
-        Err(EventError(cause)) => return Err(Error::internal("The hook's input is not understood", cause)),
-    };
-    match client {
-        Ok(client) => decide::by_rules_or_person(agent, call, &client, deadline),
+    let event = event?;
+    let not_understood = |EventError(cause)| Error::internal("The hook's input is not understood", cause);
+    let client = client.map(|client| client.run_by(Some(agent)));
+    match (agent.profile().read_event(&event, &AroundAgent::new(agent)).map_err(not_understood)?, client) {
+        (HookEvent::Other, _) => Ok(Outcome::NoOpinion),
+        (HookEvent::Call(call), Ok(client)) => {
+            let event = event["hook_event_name"].as_str().unwrap_or_default();
+            Ok(decide::by_rules_or_person(&Prompter { agent, client: &client, call: &call, event, deadline }))
+        }
         // With broken settings or flags nothing can be shown, and the deny rules still hold.
-        Err(error) => decide::by_deny_rules(&call).ok_or(error),
+        (HookEvent::Call(call), Err(error)) => decide::by_deny_rules(&call).ok_or(error),
+        (HookEvent::CallEnded(call), Ok(client)) => {
+            let left = Turn::of_call(&client.home, &call)
+                .map(|turn| turn.end_call(&agent.profile().call_keys(&call)))
+                .unwrap_or_default();
+            Ok(wind_up(left, &client).map_or(Outcome::NoOpinion, Outcome::Tell))
+        }
+        (HookEvent::TurnEnded { session }, Ok(client)) => {
+            wind_up(Turn::of_session(&client.home, &session).end(), &client);
+            Ok(Outcome::NoOpinion)
+        }
+        (HookEvent::CallEnded(_) | HookEvent::TurnEnded { .. }, Err(error)) => Err(error),
     }
 }
 
-/// Reads stdin into `input`, and parses it with no mending: what is judged must be exactly what the agent will run.
+/// Withdraws the prompts of calls that are over, and gives what the model has yet to be told of them.
+fn wind_up(calls: Vec<CallState>, client: &Client) -> Option<String> {
+    let mut notes = Vec::new();
+    for call in calls {
+        match call {
+            CallState::Prompting(dialog) => _ = client.cancel(dialog.as_str()),
+            CallState::Allowed { note } => notes.extend(note),
+            CallState::Untold(note) => notes.push(note),
+            CallState::HandedBack => {}
+        }
+    }
+    (!notes.is_empty()).then(|| notes.join("\n"))
+}
+
+/// Reads stdin into `input`, and parses it strictly: what is judged must be exactly what the agent will run. Half an
+/// emoji does run as U+FFFD.
 fn read_event(input: &mut Vec<u8>) -> Result<Value, Error> {
     std::io::stdin().take(limits::REQUEST_BYTES as u64).read_to_end(input).map_err(unreadable)?;
     let text = shared::text::decode(input).map_err(unreadable)?;
-    serde_json::from_str(&text).map_err(unreadable)
+    serde_json::from_str(&shared::text::mend_surrogates(&text)).map_err(unreadable)
 }
 
 fn unreadable(cause: impl Display) -> Error {

@@ -1,39 +1,52 @@
-//! Shows a hook's dialogs in its agent's name, for as long as the hook may wait.
+//! Shows a hook's dialog in its agent's name, for as long as the hook may wait and its question stands.
 
 use std::path::Path;
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
+use serde_json::Value;
 use shared::answer::Answer;
-use shared::dialog::{Request, Source};
+use shared::dialog::{Permission, Request, Source};
+use shared::id::DialogId;
 use shared::real::Real;
 
+use super::watch;
 use crate::agents::Agent;
+use crate::agents::hook::HookCall;
 use crate::base::error::Error;
 use crate::base::project::project_name;
 use crate::base::settings::Ui;
-use crate::client::Client;
+use crate::client::{Client, Progress};
+use crate::store::hook_calls::{CallState, Turn};
 use crate::store::pairing::Pairing;
 
 /// A timeout of 0 would mean none.
 const SHORTEST_TIMEOUT_SECONDS: f64 = 0.001;
 
-pub(super) struct Prompter<'client> {
-    client: &'client Client,
-    source: Source,
-    deadline: Instant,
+pub(super) struct Prompter<'hook> {
+    pub agent: Agent,
+    pub client: &'hook Client,
+    pub call: &'hook HookCall,
+    /// The name of the event that is being answered.
+    pub event: &'hook str,
+    pub deadline: Instant,
 }
 
-impl<'client> Prompter<'client> {
-    pub fn new(client: &'client Client, agent: Agent, cwd: Option<&str>, deadline: Instant) -> Self {
-        let project = cwd.and_then(|cwd| project_name(Path::new(cwd)));
-        Self { client, source: Source { agent: Some(agent.name().to_owned()), project }, deadline }
-    }
-
+impl Prompter<'_> {
     pub fn source(&self) -> Source {
-        self.source.clone()
+        let project = self.call.permission.cwd.as_deref().and_then(|cwd| project_name(Path::new(cwd)));
+        Source { agent: Some(self.agent.name().to_owned()), project }
     }
 
-    /// The dialog closes if the agent ends the hook.
+    pub fn turn(&self) -> Option<Turn> {
+        Turn::of_call(&self.client.home, &self.call.permission)
+    }
+
+    pub fn keys_of(&self, call: &Permission) -> Vec<Value> {
+        self.agent.profile().call_keys(call)
+    }
+
+    /// The dialog closes if the agent ends the hook, or gives a sign that its question has gone.
     pub fn ask(&self, mut request: Request) -> Result<Answer, Error> {
         if !self.can_reach_the_person() {
             let cause = "there is no display, and no browser is paired";
@@ -42,7 +55,18 @@ impl<'client> Prompter<'client> {
         let time_left = self.deadline.saturating_duration_since(Instant::now());
         request.source = Some(self.source());
         request.timeout = Some(Real(time_left.as_secs_f64().max(SHORTEST_TIMEOUT_SECONDS)));
-        self.client.ask_bound(request, |_| {})
+
+        let opened = Arc::new(OnceLock::<DialogId>::new());
+        let (client, dialog) = (self.client.clone(), opened.clone());
+        watch::start(self.call.sign.clone(), move || _ = client.cancel(dialog.wait().as_str()));
+        self.client.ask_bound(request, |progress| {
+            if let Progress::Open(pending) = progress
+                && opened.set(pending.id.clone()).is_ok()
+                && let Some(turn) = self.turn()
+            {
+                turn.record(&self.keys_of(&self.call.permission), self.event, CallState::Prompting(pending.id.clone()));
+            }
+        })
     }
 
     fn can_reach_the_person(&self) -> bool {

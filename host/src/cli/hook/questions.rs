@@ -1,53 +1,145 @@
-//! An agent's questions to the person: a `confirm` with "Other" for each in turn.
+//! An agent's questions to the person, as one dialog: a `confirm` for one question, and a form for several.
 
 use serde_json::Value;
 use shared::answer::Answer;
 use shared::dialog::confirm::Confirm;
+use shared::dialog::form::{Form, FormField};
 use shared::dialog::{Dialog, Request};
 use shared::intake;
-use shared::node::Choice;
+use shared::node::{Choice, MultiSelect, Select};
 
 use super::prompter::Prompter;
-use crate::agents::hook::{Outcome, Question, QuestionAnswer, QuestionOption, QuestionTool, ToolInput};
+use crate::agents::hook::{Outcome, Question, QuestionAnswer, QuestionTool, ToolInput};
 use crate::base::error::Error;
 
 pub(super) fn ask(tool: &dyn QuestionTool, input: ToolInput, prompter: &Prompter<'_>) -> Result<Outcome, Error> {
     let questions =
         tool.questions(&input).map_err(|error| Error::internal("The questions are not understood", error))?;
-    if questions.is_empty() {
-        return Ok(Outcome::Undecided);
-    }
+    let request = match &questions[..] {
+        [] => return Ok(Outcome::Undecided),
+        [only] => confirm(only),
+        several => form(several),
+    };
+    let answer = prompter.ask(intake::check(request)?.request)?;
     let mut answers = Vec::new();
-    let mut has_written = false;
     for (index, question) in questions.iter().enumerate() {
-        let position = (questions.len() > 1).then(|| format!("{} / {}", index + 1, questions.len()));
-        let answer = prompter.ask(intake::check(request(question, position))?.request)?;
-        let note = note_of(&answer);
-        has_written |= note.is_some() || answer.other.is_some();
-        let is_answered = answer.is_answered();
-        answers.push(QuestionAnswer { question: question.text.clone(), picked: picked(question, answer), note });
-        if !is_answered {
-            // All questions go back to the agent's own prompt, unless that would lose what the person has sent.
-            return Ok(if has_written { Outcome::Deny(partial_answers(&answers)) } else { Outcome::Undecided });
-        }
+        let values = if questions.len() == 1 { confirmed(&answer) } else { filled_in(&answer, index) };
+        let picked = values.into_iter().map(|value| label_of(question, value)).collect();
+        // The note is the dialog's, and the format has one for each question.
+        let note = note_of(&answer).filter(|_| index == 0);
+        answers.push(QuestionAnswer { question: question.text.clone(), picked, note });
     }
-    Ok(Outcome::Allow { input: Some(tool.with_answers(input, answers)), note: None })
+    Ok(if answer.is_answered() {
+        Outcome::Allow { input: Some(tool.with_answers(input, answers)), note: None }
+    } else if answers.iter().any(|answer| answer.note.is_some() || !answer.picked.is_empty()) {
+        // The agent's own prompt would lose what the person has entered.
+        Outcome::Deny(partial_answers(&answers))
+    } else {
+        Outcome::Undecided
+    })
 }
 
-/// The note and the paths of the attachments. With no press, all that the person had written.
+fn confirm(question: &Question) -> Request {
+    let confirm = Confirm {
+        options: choices(question),
+        allow_multiple: question.allow_multiple,
+        allow_other: true,
+        recommended: None,
+    };
+    Request { title: Some(question.text.clone()), ..Request::new(Dialog::Confirm(confirm)) }
+}
+
+fn form(questions: &[Question]) -> Request {
+    let field = |(index, question): (usize, &Question)| {
+        let (id, label, options) = (field_id(index), question.text.clone(), choices(question));
+        if question.allow_multiple {
+            let field = MultiSelect { id, label, options, required: true, allow_other: true, ..MultiSelect::default() };
+            FormField::MultiSelect(field)
+        } else {
+            FormField::Radio(Select { id, label, options, required: true, allow_other: true, ..Select::default() })
+        }
+    };
+    let form = Form { fields: questions.iter().enumerate().map(field).collect(), ..Form::default() };
+    let topics: Vec<&str> = questions.iter().filter_map(|question| question.header.as_deref()).collect();
+    Request { title: Some(topics.join(" · ")), ..Request::new(Dialog::Form(form)) }
+}
+
+fn field_id(index: usize) -> String {
+    format!("question-{index}")
+}
+
+/// Not the label, which may repeat, or look like one of our own actions.
+fn option_id(index: usize) -> String {
+    format!("option-{index}")
+}
+
+fn choices(question: &Question) -> Vec<Choice> {
+    let mut choices = Vec::new();
+    for (index, option) in question.options.iter().enumerate() {
+        choices.push(Choice {
+            description: option.description.clone().filter(|description| !description.is_empty()),
+            preview: option.preview.as_deref().map(as_code),
+            ..Choice::new(option_id(index), &option.label)
+        });
+    }
+    choices
+}
+
+/// Markdown that shows a text as it is, in a fixed-width font. Previews are mostly sketches in letters, or code.
+fn as_code(preview: &str) -> String {
+    let is_one_block = preview.starts_with("```") && preview.trim_end().ends_with("\n```");
+    if preview.trim().is_empty() || (is_one_block && preview.matches("```").count() == 2) {
+        return preview.to_owned();
+    }
+    let longest_run = preview.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run.max(2) + 1);
+    format!("{fence}\n{preview}\n{fence}")
+}
+
+/// The ids that are picked in a `confirm`, and then what is written in it, whether sent or not.
+fn confirmed(answer: &Answer) -> Vec<String> {
+    let (mut values, other) = match answer.draft.as_deref() {
+        Some(draft) => (draft.data.as_ref().map(strings).unwrap_or_default(), &draft.other),
+        None => (strings(&answer.data), &answer.other),
+    };
+    // Where only one may be picked, its id is the action.
+    if answer.is_answered() && answer.data.is_null() && other.is_none() {
+        values.push(answer.action.clone());
+    }
+    values.extend(other.clone());
+    values
+}
+
+fn filled_in(answer: &Answer, index: usize) -> Vec<String> {
+    let data = answer.draft.as_ref().and_then(|draft| draft.data.as_ref()).unwrap_or(&answer.data);
+    strings(&data[field_id(index)])
+}
+
+fn strings(value: &Value) -> Vec<String> {
+    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    items.iter().filter_map(Value::as_str).filter(|text| !text.is_empty()).map(str::to_owned).collect()
+}
+
+/// What is no option's id is the person's own answer.
+fn label_of(question: &Question, value: String) -> String {
+    let option = question.options.iter().enumerate().find(|(index, _)| option_id(*index) == value);
+    option.map_or(value, |(_, option)| option.label.clone())
+}
+
+/// The note and the paths of the attachments.
 fn note_of(answer: &Answer) -> Option<String> {
-    let (written, attachments) = match answer.draft.as_deref() {
-        Some(draft) => ([&draft.other, &draft.note], &draft.attachments),
-        None => ([&None, &answer.note], &answer.attachments),
+    let (note, attachments) = match answer.draft.as_deref() {
+        Some(draft) => (&draft.note, &draft.attachments),
+        None => (&answer.note, &answer.attachments),
     };
     let files = attachments.iter().map(|file| format!("Attached: {}", file.path));
-    let lines: Vec<String> = written.into_iter().flatten().cloned().chain(files).collect();
+    let lines: Vec<String> = note.iter().cloned().chain(files).collect();
     (!lines.is_empty()).then(|| lines.join("\n"))
 }
 
 /// For the model.
 fn partial_answers(answers: &[QuestionAnswer]) -> String {
-    let mut text = "The person did not answer all of your questions. This is what they said:".to_owned();
+    let mut text = "The person did not send answers to your questions. This is what they had entered:".to_owned();
     for QuestionAnswer { question, picked, note } in answers {
         let picked = if picked.is_empty() { "no answer".to_owned() } else { picked.join(", ") };
         text += &format!("\n- {question} {picked}");
@@ -56,52 +148,4 @@ fn partial_answers(answers: &[QuestionAnswer]) -> String {
         }
     }
     text
-}
-
-fn request(question: &Question, position: Option<String>) -> Request {
-    let confirm = Confirm {
-        options: question.options.iter().enumerate().map(|(index, option)| choice(index, option)).collect(),
-        allow_multiple: question.allow_multiple,
-        allow_other: true,
-        recommended: None,
-    };
-    let mut request = Request::new(Dialog::Confirm(confirm));
-    request.title = Some(question.text.clone());
-    request.message = join_present(&[question.header.as_deref(), position.as_deref()], " · ");
-    request
-}
-
-/// The id is the option's index, since a label may repeat, or look like one of our own actions.
-fn choice(index: usize, option: &QuestionOption) -> Choice {
-    Choice {
-        id: index.to_string(),
-        label: option.label.clone(),
-        description: join_present(&[option.description.as_deref(), option.preview.as_deref()], "\n\n"),
-        recommended: false,
-    }
-}
-
-fn picked(question: &Question, answer: Answer) -> Vec<String> {
-    // With several allowed, the ids are in `data`. Otherwise the one id is the action.
-    let ids: Vec<&str> = match answer.data.as_array() {
-        Some(ids) => ids.iter().filter_map(Value::as_str).collect(),
-        None => vec![&answer.action],
-    };
-    let mut picked = Vec::new();
-    for id in ids {
-        if let Ok(index) = id.parse::<usize>()
-            && let Some(option) = question.options.get(index)
-        {
-            picked.push(option.label.clone());
-        }
-    }
-    if let Some(written) = answer.other {
-        picked.push(written);
-    }
-    picked
-}
-
-fn join_present(parts: &[Option<&str>], separator: &str) -> Option<String> {
-    let present: Vec<&str> = parts.iter().flatten().copied().collect();
-    Some(present.join(separator)).filter(|text| !text.is_empty())
 }

@@ -49,13 +49,19 @@ pub(super) fn add(text: &str, entries: &[Entry]) -> Result<String, String> {
             Entry::Member(keys, name) => {
                 let list = document.list(keys)?;
                 if !list.elements().iter().any(|item| is_string(item, name)) {
-                    list.append((*name).into());
+                    list.append(name.as_str().into());
                 }
             }
             Entry::Hook { event, item } if installed_handlers.is_empty() => {
                 document.list(&["hooks", event])?.append(to_input(item));
             }
             Entry::Hook { item, .. } => use_program_of(item, &installed_handlers),
+            Entry::FurtherHook { event, item } => {
+                let list = document.list(&["hooks", event])?;
+                if our_handlers(&list).is_empty() {
+                    list.append(to_input(item));
+                }
+            }
         }
     }
     Ok(document.root.to_string())
@@ -72,7 +78,7 @@ pub(super) fn remove(text: &str, registrations: &[Registration], original: &Valu
         // A list may lie outside the server's table. Its members do not depend on the program.
         for entry in registration.entries("") {
             if let Entry::Member(keys, name) = entry {
-                document.remove_member(&keys, name, original);
+                document.remove_member(&keys, &name, original);
             }
         }
     }

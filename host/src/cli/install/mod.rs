@@ -5,6 +5,7 @@
 mod hook_line;
 mod json_file;
 mod options;
+mod own_file;
 mod plan;
 mod registration;
 mod report;
@@ -22,9 +23,10 @@ use self::plan::Plan;
 pub use self::registration::Registration;
 use self::report::InstallReport;
 use self::settings_file::SettingsFile;
-pub use self::settings_file::registered_program;
+pub use self::settings_file::{registered_program, untrusted_events};
 pub use self::site::Site;
 use crate::agents::Agent;
+use crate::agents::settings::Part;
 use crate::base::error::Error;
 use crate::client::Connect;
 
@@ -35,10 +37,14 @@ pub fn run(verb: Verb, arguments: Install, connect: &dyn Connect) -> Result<Valu
 
     let registrations = selection::registrations(&options, &site)?;
     for in_one_file in group_by_file(&registrations) {
-        let file = SettingsFile::read(&in_one_file[0])?;
-        match verb {
-            Verb::Install | Verb::Update => file.register(&in_one_file, &site, &mut plan)?,
-            Verb::Uninstall => file.unregister(&in_one_file, &mut plan)?,
+        let first = &in_one_file[0];
+        match (verb, first.part == Part::OwnFile) {
+            (Verb::Install | Verb::Update, true) => own_file::install(first, &site.program, &mut plan)?,
+            (Verb::Uninstall, true) => own_file::uninstall(first, &mut plan)?,
+            (Verb::Install | Verb::Update, false) => {
+                SettingsFile::read(first)?.register(&in_one_file, &site, &mut plan)?
+            }
+            (Verb::Uninstall, false) => SettingsFile::read(first)?.unregister(&in_one_file, &mut plan)?,
         }
     }
 
@@ -72,7 +78,9 @@ fn group_by_file(registrations: &[Registration]) -> Vec<Vec<Registration>> {
 }
 
 fn note_next_steps(verb: Verb, registrations: &[Registration], plan: &mut Plan) {
-    for note in registrations.iter().filter_map(Registration::note) {
+    let mut notes: Vec<&str> = registrations.iter().filter_map(Registration::note).collect();
+    notes.dedup();
+    for note in notes {
         plan.note(note);
     }
     if registrations.is_empty() && verb == Verb::Install {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use crate::base::error::Error;
+use crate::base::home::behind_links;
 
 #[derive(Default)]
 pub(super) struct Plan {
@@ -133,18 +134,6 @@ impl Step {
                 Ok(())
             }
         }
-    }
-}
-
-/// The file that a path leads to, even if that does not exist yet. Settings are often links into a repository of
-/// dot-files, and replacing such a link would cut the file off from it.
-fn behind_links(path: &Path) -> PathBuf {
-    if let Ok(file) = path.canonicalize() {
-        return file;
-    }
-    match fs::read_link(path) {
-        Ok(target) => path.with_file_name("").join(target),
-        Err(_) => path.to_owned(),
     }
 }
 

@@ -23,9 +23,10 @@ pub(super) fn registrations(options: &InstallOptions, site: &Site) -> Result<Vec
     }
     let mut selected = Vec::new();
     for agent in agents {
-        for part in Part::ALL {
-            let registration = Registration::new(agent, part, &site.scope);
-            if is_selected(&registration, options)? {
+        let mut has_hook = false;
+        for registration in Registration::all(agent, &site.scope) {
+            if is_selected(&registration, options)? || (has_hook && registration.part == Part::OwnFile) {
+                has_hook |= registration.part == Part::Hook;
                 selected.push(registration);
             }
         }
@@ -36,14 +37,14 @@ pub(super) fn registrations(options: &InstallOptions, site: &Site) -> Result<Vec
 fn is_selected(registration: &Registration, options: &InstallOptions) -> Result<bool, Error> {
     let is_asked_for = match registration.part {
         Part::McpServer => options.names_agents(),
-        Part::Hook => options.hooks,
+        Part::Hook | Part::OwnFile => options.hooks,
     };
     Ok(match options.verb {
         Verb::Install => is_asked_for,
         Verb::Update => {
             is_asked_for || (mentions_us(&registration.file) && registered_program(registration)?.is_some())
         }
-        Verb::Uninstall if options.hooks && registration.part != Part::Hook => false,
+        Verb::Uninstall if options.hooks && registration.part == Part::McpServer => false,
         Verb::Uninstall => mentions_us(&registration.file),
     })
 }

@@ -7,16 +7,27 @@ use serde_json::Value;
 use super::plan::{self, Plan};
 use super::registration::Registration;
 use super::site::Site;
-use super::{hook_line, json_file, toml_file};
+use super::{hook_line, json_file, own_file, toml_file};
 use crate::agents::Agent;
-use crate::agents::settings::{Entry, Part, SERVER_NAME};
+use crate::agents::settings::{Entry, Part, SERVER_NAME, Scope};
 use crate::base::error::{Error, ErrorKind};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// The program that a registration starts, if the agent's settings hold it.
 pub fn registered_program(registration: &Registration) -> Result<Option<String>, Error> {
-    Ok(SettingsFile::read(registration)?.program(registration))
+    match registration.part {
+        Part::OwnFile => own_file::program(registration),
+        Part::McpServer | Part::Hook => Ok(SettingsFile::read(registration)?.program(registration)),
+    }
+}
+
+/// The events on which the agent skips this hook, since the person has not trusted it. `user` is where that is kept.
+pub fn untrusted_events(hook: &Registration, user: &Scope) -> Result<Vec<String>, Error> {
+    let hooks = SettingsFile::read(hook)?;
+    let settings = SettingsFile::read(&Registration::new(hook.agent, Part::McpServer, user))?;
+    let is_ours = |line: &str| hook_line::program(line).is_some();
+    Ok(hook.agent.profile().untrusted_events((&hooks.path, &hooks.value), &settings.value, is_ours))
 }
 
 /// A file that never names us is none of our business, even if it is broken.
@@ -44,6 +55,9 @@ impl SettingsFile {
         let text =
             utf8_text(bytes.as_deref().unwrap_or_default()).ok_or_else(|| unparsable(path, "it is not UTF-8"))?;
         let mut file = Self { agent, path: path.to_owned(), bytes, text, value: Value::Null };
+        if !file.is_toml() {
+            file.text = shared::text::mend_surrogates(&file.text).into_owned();
+        }
         file.value = file.parse(&file.text)?;
         Ok(file)
     }
@@ -86,7 +100,7 @@ impl SettingsFile {
 
     /// The backup is of the file before we were in it. One that we created has none until the person adds to it.
     fn needs_backup(&self, site: &Site) -> Result<bool, Error> {
-        let present = self.present(&Part::ALL.map(|part| Registration::new(self.agent, part, &site.scope)));
+        let present = self.present(&Registration::all(self.agent, &site.scope));
         if present.is_empty() {
             return Ok(true);
         }
@@ -113,7 +127,8 @@ impl SettingsFile {
                 plan.remove(&plan::backup_of(&self.path));
             }
             None if self.is_blank(&rest) && !self.path.is_symlink() && self.is_as_we_created_it(&present)? => {
-                self.delete(plan);
+                plan.remove(&self.path);
+                present[0].remove_empty_folders(plan);
             }
             _ => {
                 // While another of our entries stays, so does the backup from before either.
@@ -164,16 +179,6 @@ impl SettingsFile {
         let has_mark = self.bytes.as_ref().is_some_and(|bytes| bytes.starts_with(BYTE_ORDER_MARK));
         let mark = if has_mark { BYTE_ORDER_MARK } else { &[] };
         plan.write(&self.path, &[mark, text.as_bytes()].concat())
-    }
-
-    fn delete(&self, plan: &mut Plan) {
-        plan.remove(&self.path);
-        // A hidden folder is the agent's. Any other is the home folder, a project, or one that the person named.
-        if let Some(folder) = self.path.parent()
-            && folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'))
-        {
-            plan.remove_folder_if_empty(folder);
-        }
     }
 
     fn is_toml(&self) -> bool {

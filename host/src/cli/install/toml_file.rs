@@ -33,10 +33,10 @@ pub(super) fn add(text: &str, entries: &[Entry]) -> Result<String, String> {
                 let item = table.entry(key).or_insert(toml_edit::value(Array::new()));
                 let list = item.as_array_mut().ok_or_else(|| format!("{key} must be a list"))?;
                 if !list.iter().any(|member| member.as_str() == Some(name)) {
-                    list.push(*name);
+                    list.push(name);
                 }
             }
-            Entry::Hook { .. } => return Err("hooks are registered in JSON".to_owned()),
+            Entry::Hook { .. } | Entry::FurtherHook { .. } => return Err("hooks are registered in JSON".to_owned()),
         }
     }
     let edited = document.to_string();

@@ -10,14 +10,13 @@ use shared::dialog::permission::Decision;
 use shared::dialog::{Permission, Request};
 use shared::id::DialogId;
 use shared::intake;
-use shared::problem::quote;
 use tokio::sync::watch;
 
 use super::arguments::{Arguments, invalid_argument};
 use super::pictures;
 use super::tools::{ToolName, WindowAction, parse_name};
 use crate::agents::{UNDECIDED, denial_text};
-use crate::base::error::{Error, ErrorKind};
+use crate::base::error::Error;
 use crate::base::replies::{ShownWindow, WindowEvents};
 use crate::base::time::Millis;
 use crate::base::tokens;
@@ -53,10 +52,8 @@ enum PromptResult {
 }
 
 impl Invocation {
-    pub fn run(mut self, tool: &str) -> Result<Vec<ContentBlock>, Error> {
-        let name = parse_name(tool)
-            .map_err(|advice| Error::new(ErrorKind::NotFound, "No such tool", format!("{}: {advice}", quote(tool))))?;
-        Ok(match name {
+    pub fn run(mut self, tool: ToolName) -> Result<Vec<ContentBlock>, Error> {
+        Ok(match tool {
             ToolName::Dialog => {
                 let answer = self.dialog()?;
                 self.with_pictures(&answer)

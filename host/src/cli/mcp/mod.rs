@@ -7,9 +7,11 @@ mod pictures;
 mod resources;
 mod server;
 mod tools;
+mod transport;
 
 use std::fmt::Display;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
@@ -19,6 +21,9 @@ use crate::base::error::Error;
 use crate::base::log::note;
 use crate::base::time::Millis;
 use crate::client::Client;
+
+/// How long the replies that are on their way may take, once stdin has ended.
+const LAST_LINES: Duration = Duration::from_secs(1);
 
 /// Serves until stdin ends. Dialogs outlive that, as they do a killed command.
 pub fn run(client: Result<Client, Error>, longest_wait: Millis) -> ExitCode {
@@ -41,14 +46,14 @@ fn serve(server: Server) -> Result<(), Error> {
 }
 
 async fn serve_stdio(server: Server) -> Result<(), Error> {
-    match server.serve(rmcp::transport::stdio()).await {
-        Ok(running) => {
-            running.waiting().await.map_err(server_failed)?;
-            Ok(())
-        }
+    let (lines, printing) = transport::over_stdio();
+    let served = match server.serve(lines).await {
+        Ok(running) => running.waiting().await.map(drop).map_err(server_failed),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(error) => Err(server_failed(error)),
-    }
+    };
+    let _ = tokio::time::timeout(LAST_LINES, printing).await;
+    served
 }
 
 fn server_failed(cause: impl Display) -> Error {

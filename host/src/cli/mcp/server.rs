@@ -7,13 +7,14 @@ use std::time::{Duration, Instant};
 
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, CancelledNotificationParam, ContentBlock, Implementation,
-    ListResourceTemplatesResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams,
-    ProgressNotificationParam, ReadResourceRequestParams, ReadResourceResponse, RequestId, ServerCapabilities,
-    ServerConfig,
+    InitializeRequestParams, InitializeResult, ListResourceTemplatesResult, ListResourcesResult, ListToolsResult,
+    PaginatedRequestParams, ProgressNotificationParam, ReadResourceRequestParams, ReadResourceResponse, RequestId,
+    ServerCapabilities, ServerConfig,
 };
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::json;
+use shared::problem::quote;
 use tokio::sync::watch;
 
 use super::arguments::Arguments;
@@ -26,9 +27,7 @@ use crate::base::time::Millis;
 use crate::base::wire;
 use crate::client::Client;
 
-const INSTRUCTIONS: &str = "Opens a window on the person's screen and returns their answer. Use it when they must \
-    choose, approve something risky, fill in several values, review work or see a result, since they may not be \
-    watching the conversation. Do not ask what you can decide yourself. An action that starts with __ is never consent.";
+const INSTRUCTIONS: &str = "Use it when the person must choose, approve, fill in values or review work.";
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(5);
 
 pub(super) struct Server {
@@ -79,12 +78,25 @@ impl ServerHandler for Server {
             .with_instructions(INSTRUCTIONS)
     }
 
+    async fn initialize(
+        &self,
+        request: InitializeRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<InitializeResult, ErrorData> {
+        context.peer.set_peer_info(request.clone());
+        let mut result = self.negotiate_initialize(&request)?;
+        if Agent::of_mcp_client(&request.client_info.name).is_some_and(|agent| !agent.profile().wants_resources()) {
+            result.capabilities.resources = None;
+        }
+        Ok(result)
+    }
+
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        tools::list().map(ListToolsResult::with_all_items).map_err(internal_error)
+        tools::list(known_agent(&context)).map(ListToolsResult::with_all_items).map_err(internal_error)
     }
 
     async fn call_tool(
@@ -92,6 +104,9 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
+        let tool = tools::parse_name(&request.name).map_err(|advice| {
+            ErrorData::invalid_params(format!("No such tool: {}: {advice}", quote(&request.name)), None)
+        })?;
         let state = watch::Sender::new(InvocationState::default());
         self.running.lock().insert(context.id.clone(), state.clone());
         // The cancellation may have overtaken this call.
@@ -99,7 +114,7 @@ impl ServerHandler for Server {
         let state_changes = state.subscribe();
 
         let invocation = Invocation {
-            client: self.client.clone(),
+            client: self.client.clone().run_by(known_agent(&context)),
             agent: context.client_info().map(agent_name),
             arguments: Arguments::new(request.arguments.unwrap_or_default()),
             longest_wait: self.longest_wait,
@@ -109,7 +124,7 @@ impl ServerHandler for Server {
         let request_id = context.id.clone();
         let keep_alive = self.keep_alive.clone();
         let work = tokio::task::spawn_blocking(move || {
-            let result = invocation.run(&request.name);
+            let result = invocation.run(tool);
             running.lock().remove(&request_id);
             keep_alive.renew();
             result
@@ -182,6 +197,10 @@ async fn report_progress_until<T>(
             let _ = context.peer.notify_progress(report).await;
         }
     }
+}
+
+fn known_agent(context: &RequestContext<RoleServer>) -> Option<Agent> {
+    Agent::of_mcp_client(&context.client_info()?.name)
 }
 
 /// The name that the person knows an MCP client by.

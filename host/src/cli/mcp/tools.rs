@@ -2,12 +2,14 @@
 
 use clap::ValueEnum;
 use rmcp::model::Tool;
-use serde_json::json;
+use serde_json::{Value, json};
 use shared::schema;
 use shared::suggest::one_of;
 
+use crate::agents::Agent;
+
 /// Flat, and written out, since clients drop or mangle a schema with references, unions or over 4 KB. Each word in
-/// capitals stands for a list that `list` fills in.
+/// capitals stands for a list that `in_full` fills in. A tool's `brief` is for `shorten`.
 const TEMPLATE: &str = include_str!("tools.json");
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -44,7 +46,34 @@ fn names<T: ValueEnum>() -> Vec<String> {
     T::value_variants().iter().filter_map(T::to_possible_value).map(|value| value.get_name().to_owned()).collect()
 }
 
-pub(super) fn list() -> serde_json::Result<Vec<Tool>> {
+/// `client` is None for one that we do not know.
+pub(super) fn list(client: Option<Agent>) -> serde_json::Result<Vec<Tool>> {
+    let mut tools = in_full()?;
+    tools.retain(|tool| tool["name"] != "approve" || client.is_none_or(|agent| agent == Agent::Claude));
+    if !client.is_some_and(|agent| agent.profile().loads_tools_on_demand()) {
+        tools.iter_mut().for_each(shorten);
+    }
+    serde_json::from_value(tools.into())
+}
+
+/// For a client that sends every tool with every request to its model. The skill has what is left out.
+fn shorten(tool: &mut Value) {
+    let brief = tool["brief"].take();
+    tool["description"] = brief["description"].clone();
+    let schema = &mut tool["inputSchema"];
+    let kept = brief["properties"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let bare = |name: &str| {
+        let mut property = schema["properties"][name].as_object().cloned().unwrap_or_default();
+        property.retain(|key, _| ["type", "enum", "items"].contains(&key.as_str()));
+        if let Some(items) = property.get_mut("items") {
+            *items = json!({"type": items["type"]});
+        }
+        (name.to_owned(), Value::Object(property))
+    };
+    schema["properties"] = kept.map(bare).collect();
+}
+
+fn in_full() -> serde_json::Result<Vec<Value>> {
     let mut dialog_types = schema::dialog_types();
     // An agent's own permission prompts come through `approve`. A model has no use for the type.
     dialog_types.retain(|name| name != "permission");
@@ -96,13 +125,13 @@ mod tests {
 
     #[test]
     fn the_listed_tools_are_those_that_can_be_called() {
-        let listed: Vec<String> = list().unwrap().iter().map(|tool| tool.name.to_string()).collect();
+        let listed: Vec<String> = list(None).unwrap().iter().map(|tool| tool.name.to_string()).collect();
         assert_eq!(listed, names::<ToolName>());
     }
 
     #[test]
     fn the_dialog_tool_names_every_kind_in_the_schema() {
-        let tools = json!(list().unwrap());
+        let tools = json!(list(Some(Agent::Claude)).unwrap());
         let properties = &tools[0]["inputSchema"]["properties"];
         let words_of = |property: &str| words_outside_brackets(properties[property]["description"].as_str().unwrap());
 

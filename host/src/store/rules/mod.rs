@@ -74,10 +74,16 @@ impl RuleStore {
         let _lock = self.lock()?;
         match (life, project.and_then(Path::to_str)) {
             (Life::Session, _) => self.grant_for_session(rules, permission),
-            (Life::Project, Some(project)) => self.grant_lasting(rules, Some(project)),
+            (Life::Project, Some(project)) => self.add_lasting(rules, Behavior::Allow, Some(project)),
             (Life::Project, None) => Err(io::Error::other("the request names no project")),
-            (Life::Everywhere, _) => self.grant_lasting(rules, None),
+            (Life::Everywhere, _) => self.add_lasting(rules, Behavior::Allow, None),
         }
+    }
+
+    pub fn add(&self, rule: &str, behavior: Behavior, project: Option<&str>) -> io::Result<SavedRule> {
+        let _lock = self.lock()?;
+        self.add_lasting(&[rule.to_owned()], behavior, project)?;
+        Ok(saved::lasting(rule, behavior, project))
     }
 
     /// Removes the rule with this id, or every one with this text. Returns those that went.
@@ -119,9 +125,9 @@ impl RuleStore {
         sessions::save(&self.sessions_file, rules)
     }
 
-    fn grant_lasting(&self, rules: &[String], project: Option<&str>) -> io::Result<()> {
+    fn add_lasting(&self, rules: &[String], behavior: Behavior, project: Option<&str>) -> io::Result<()> {
         let mut document = self.document_to_edit()?;
-        let list = self.list_in(&mut document, project, Behavior::Allow)?;
+        let list = self.list_in(&mut document, project, behavior)?;
         for rule in rules {
             document::add(list, rule);
         }

@@ -2,6 +2,7 @@
 
 mod decision;
 mod preview;
+mod wording;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -10,16 +11,15 @@ use serde_json::{Map, Value, json};
 pub use decision::{ALLOW, ALWAYS_ALLOW, DENY, Decider, Decision};
 pub use preview::{Preview, Risk, Subject};
 
-use super::approval;
 use super::dialog_type::{DialogType, Submission};
 use crate::answer::{Answer, Unsent};
 use crate::check::Check;
 use crate::draft::{Draft, trimmed};
 use crate::node::{Alert, Level, Pair, Pairs, TextInput};
 use crate::problem::Pointer;
-use crate::rule::{Behavior, Rule, RuleLists, tool_name};
+use crate::rule::{Behavior, Rule, RuleLists};
 use crate::screen::{self, Button, Emblem, Manner, Reaction, Screen, Sends, Variant};
-use crate::widget::{Document, Field, Widget};
+use crate::widget::{Document, Field, Layout, LayoutStyle, Widget};
 use crate::words::{Words, fill};
 
 const WIDTH: u32 = 620;
@@ -39,6 +39,12 @@ pub struct Permission {
     /// The agent's folder. The commands fill in their own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cwd: Option<String>,
+    /// What runs the `command` of a `Bash` call, if that is not bash or zsh.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shell: Option<Shell>,
+    /// The call would run outside the agent's sandbox, so no rule allows it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unsandboxed: bool,
     /// Names the agent's session, so that a rule can be saved for it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub session: Option<String>,
@@ -53,6 +59,12 @@ pub struct Permission {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(skip)]
     pub preview: Option<Box<Preview>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Shell {
+    PowerShell,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -123,31 +135,16 @@ impl Permission {
                 ..TextInput::new(Field::EDITOR_ID, words.allow_instead)
             })));
         }
-        let rest = self.input.iter().filter(|(key, _)| !preview.shown.contains(key));
-        if let Some(evidence) = approval::evidence(&rest.map(|(key, value)| (key.clone(), value.clone())).collect()) {
-            widgets.push(evidence);
-        }
-        let context = self.context(preview, words);
-        if !context.is_empty() {
-            widgets.push(Widget::Pairs(Pairs { items: context }));
+        widgets.extend(self.particulars(preview, words));
+        if !preview.asked_by.is_empty() {
+            let rules = Pair { key: String::new(), value: preview.asked_by.join("\n") };
+            let children = vec![Widget::Evidence(Pairs { items: vec![rules] })];
+            widgets.push(Widget::Layout(Layout {
+                style: LayoutStyle::Disclosure { title: words.asked_by.to_owned() },
+                children,
+            }));
         }
         widgets
-    }
-
-    /// Where the call comes from, and which rules ask about it.
-    fn context(&self, preview: &Preview, words: &Words) -> Vec<Pair> {
-        let mut pairs = Vec::new();
-        let mut add = |key: &str, value: &str| pairs.push(Pair { key: key.to_owned(), value: value.to_owned() });
-        if let Some(cwd) = &self.cwd {
-            add(words.folder, cwd);
-        }
-        if let Some(subagent) = &self.subagent {
-            add(words.subagent, subagent.id.as_deref().unwrap_or("–"));
-        }
-        if !preview.asked_by.is_empty() {
-            add(words.asked_by, &preview.asked_by.join("\n"));
-        }
-        pairs
     }
 }
 
@@ -222,14 +219,10 @@ impl DialogType for Permission {
     fn lower(&self, content: Vec<Widget>, words: &Words) -> Screen {
         let no_preview = Preview::default();
         let preview = self.preview.as_deref().unwrap_or(&no_preview);
-        let title = match preview.subject {
-            Subject::Plan(_) => words.title_plan.to_owned(),
-            _ => fill(words.title_permission, tool_name(&self.tool)),
-        };
         let feedback = Widget::Field(Field::Feedback(TextInput::new(Field::FEEDBACK_ID, words.feedback)));
         Screen {
-            title,
-            message: self.reason.clone(),
+            title: self.title(preview, words),
+            message: self.reason().map(str::to_owned),
             emblem: Some(Emblem::Permission),
             widgets: self.widgets(preview, words).into_iter().chain(content).collect(),
             pinned: [feedback].into_iter().chain(preview.grant.clone().map(Widget::Grant)).collect(),

@@ -10,6 +10,10 @@ use crate::words::{Words, fill};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Preview {
     pub subject: Subject,
+    /// A few words that tell the call from its like, such as `npm publish` or `src/retry.py`.
+    pub gist: Option<String>,
+    /// The call's folder is that of the project which the prompt names, so it need not be shown.
+    pub is_at_project_top: bool,
     /// The keys of the input that the subject shows. The rest are listed after it.
     pub shown: Vec<String>,
     pub risks: Vec<Risk>,

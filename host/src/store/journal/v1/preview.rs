@@ -12,6 +12,10 @@ use crate::store::mirror::{convert_all, stored_enum};
 #[serde(rename_all = "camelCase")]
 pub struct StoredPreview {
     subject: StoredSubject,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gist: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_at_project_top: bool,
     shown: Vec<String>,
     risks: Vec<StoredRisk>,
     editable: Option<String>,
@@ -84,16 +88,30 @@ stored_enum!(StoredCaveat for FileCaveat {
     NotRead = "notRead", TextNotFound = "textNotFound", TextNotUnique = "textNotUnique",
 });
 stored_enum!(StoredBreadth for Breadth {
-    Call = "call", File = "file", Prefix = "prefix", Folder = "folder", Domain = "domain", Tool = "tool", Server = "server",
+    Call = "call", File = "file", Prefix = "prefix", Folder = "folder", Project = "project",
+    Domain = "domain", Tool = "tool", Server = "server",
 });
 stored_enum!(StoredLife for Life { Session = "session", Project = "project", Everywhere = "everywhere" });
 
 impl From<Preview> for StoredPreview {
     fn from(preview: Preview) -> Self {
-        let Preview { subject, shown, risks, editable, allow_drops_feedback, grant, asked_by, rules_error } = preview;
+        let Preview {
+            subject,
+            gist,
+            is_at_project_top,
+            shown,
+            risks,
+            editable,
+            allow_drops_feedback,
+            grant,
+            asked_by,
+            rules_error,
+        } = preview;
         let grant = grant.map(Into::into);
         Self {
             subject: subject.into(),
+            gist,
+            is_at_project_top,
             shown,
             risks: convert_all(risks),
             editable,
@@ -107,10 +125,23 @@ impl From<Preview> for StoredPreview {
 
 impl From<StoredPreview> for Preview {
     fn from(stored: StoredPreview) -> Self {
-        let StoredPreview { subject, shown, risks, editable, allow_drops_feedback, grant, asked_by, trouble } = stored;
+        let StoredPreview {
+            subject,
+            gist,
+            is_at_project_top,
+            shown,
+            risks,
+            editable,
+            allow_drops_feedback,
+            grant,
+            asked_by,
+            trouble,
+        } = stored;
         let grant = grant.map(Into::into);
         Self {
             subject: subject.into(),
+            gist,
+            is_at_project_top,
             shown,
             risks: convert_all(risks),
             editable,

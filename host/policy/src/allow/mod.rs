@@ -1,17 +1,13 @@
 //! Whether allow rules cover a call: every part of it, and every file by each of its names.
 
-use std::path::Path;
+mod commands;
 
-use shared::widget::CommandPart;
+use std::path::Path;
 
 use crate::active_rule::ActiveRule;
 use crate::call::{ToolAction, ToolCall};
 use crate::domain_pattern;
 use crate::places::Places;
-use crate::shell::programs;
-use crate::shell::script::{Clarity, Part, Redirect, Script};
-use crate::shell::word::{self, Word};
-use crate::shell::wrappers::Unwrapped;
 use crate::text_pattern::TextPattern;
 
 /// What is in these, and in each agent's own folder, runs later or steers an agent. `acceptEdits` does not reach them,
@@ -43,11 +39,17 @@ pub struct AllowRules<'call> {
     places: &'call Places<'call>,
     /// An edit in the project needs no rule.
     accepts_edits: bool,
+    /// It writes a file that may be one of our own, so only a rule for its very text covers it.
+    may_write_unseen: bool,
 }
 
 impl<'call> AllowRules<'call> {
     pub fn new(in_force: &'call [ActiveRule], call: &'call ToolCall<'call>, places: &'call Places<'call>) -> Self {
-        Self { in_force, call, places, accepts_edits: false }
+        Self { in_force, call, places, accepts_edits: false, may_write_unseen: false }
+    }
+
+    pub fn writing_unseen(self, may_write_unseen: bool) -> Self {
+        Self { may_write_unseen, ..self }
     }
 
     /// The same rules in `acceptEdits` mode.
@@ -98,38 +100,6 @@ impl<'call> AllowRules<'call> {
         self.call.name_in_input().is_some_and(|name| pattern.fits(name)) && (pattern.is_exact() || !needs_exact_rule)
     }
 
-    fn covering_script(&self, text: &str, script: &Script) -> Option<Vec<String>> {
-        if script.clarity == Clarity::Unreadable {
-            return None;
-        }
-        if let Some(rule) = self.covering_alone(|specifier| spells_exactly(specifier, text.trim())) {
-            return Some(rule);
-        }
-        // A redirect that is not known here could be a socket, or a file that no one would let be read.
-        let redirects_are_known = script.redirects.iter().all(|redirect| redirect.path.is_some());
-        if script.clarity != Clarity::Plain || !redirects_are_known || script.parts.is_empty() {
-            return None;
-        }
-        let mut rules = Vec::new();
-        for part in &script.parts {
-            rules.push(self.covering_part(part)?);
-        }
-        for redirect in script.writes() {
-            rules.extend(self.covering_redirect(script, redirect)?);
-        }
-        Some(rules)
-    }
-
-    /// The rule that covers one simple command.
-    pub fn covering_part(&self, part: &Part) -> Option<String> {
-        let command = SpelledCommand::of(part);
-        self.find(|rule| rule.tool() == "Bash" && rule.specifier().is_none_or(|pattern| command.is_covered_by(pattern)))
-    }
-
-    fn covering_redirect(&self, script: &Script, redirect: &Redirect) -> Option<Vec<String>> {
-        self.covering_file(Access::Edit, Some(script.certain_path(redirect)?))
-    }
-
     /// A link and its target each need a rule. `path` is None if the file's name is not known.
     fn covering_file(&self, access: Access, path: Option<&str>) -> Option<Vec<String>> {
         let target = path.and_then(|path| self.places.target(path));
@@ -167,7 +137,7 @@ impl<'call> AllowRules<'call> {
     fn guarded_names_in(&self, path: &Path) -> Vec<&'static str> {
         let Some(inside) = self.places.within_project(path) else { return Vec::new() };
         let mut guarded = [&GUARDED_NAMES[..], &self.places.agent_folders].concat();
-        guarded.retain(|name| inside.iter().any(|segment| segment.eq_ignore_ascii_case(name)));
+        guarded.retain(|name| occurrences(name, &inside.to_string_lossy().to_ascii_lowercase()) > 0);
         guarded
     }
 
@@ -180,77 +150,17 @@ impl<'call> AllowRules<'call> {
             _ => Path::new(""),
         };
         for &name in names {
-            let on_the_way = way_to_project.iter().filter(|segment| *segment == name).count();
-            let in_pattern = pattern.split('/').filter(|segment| *segment == name).count();
-            if in_pattern <= on_the_way {
+            if occurrences(name, pattern) <= occurrences(name, &way_to_project.to_string_lossy()) {
                 return false;
             }
         }
         true
     }
-
-    /// Each part of a shell command in the order of the text, then each written file, with the rule that covers it.
-    pub fn coverage(&self) -> Vec<CommandPart> {
-        let ToolAction::Shell { text, script } = &self.call.action else { return Vec::new() };
-        let mut parts: Vec<&Part> = script.parts.iter().collect();
-        parts.sort_by_key(|part| part.range.start);
-
-        let mut coverage = Vec::new();
-        for part in parts {
-            let text = text.get(part.range.clone()).unwrap_or_default().to_owned();
-            coverage.push(CommandPart { text, rule: self.covering_part(part) });
-        }
-        for redirect in script.writes() {
-            let rules = self.covering_redirect(script, redirect).unwrap_or_default();
-            coverage.push(CommandPart { text: redirect.text.clone(), rule: rules.into_iter().next() });
-        }
-        coverage
-    }
 }
 
-fn spells_exactly(specifier: &str, text: &str) -> bool {
-    let pattern = TextPattern::new(specifier);
-    pattern.is_exact() && pattern.fits(text)
-}
-
-/// A simple command, in each spelling that a `Bash(…)` rule may have been written for.
-struct SpelledCommand {
-    unwrapped: Unwrapped,
-    spellings: [Spelling; 2],
-}
-
-struct Spelling {
-    whole: String,
-    /// Its assignments and transparent wrappers.
-    lead: String,
-    /// The command after those.
-    bare: String,
-}
-
-impl SpelledCommand {
-    fn of(part: &Part) -> Self {
-        let unwrapped = Unwrapped::of(part);
-        let all_words = part.with_assignments();
-        let spellers: [fn(&[Word]) -> String; 2] = [word::as_written, word::canonical];
-        let spellings = spellers.map(|spell| Spelling {
-            whole: spell(&all_words),
-            lead: spell(&unwrapped.lead),
-            bare: spell(&unwrapped.words),
-        });
-        Self { unwrapped, spellings }
-    }
-
-    fn is_covered_by(&self, specifier: &str) -> bool {
-        let pattern = TextPattern::new(specifier);
-        if !pattern.is_exact() && programs::needs_exact_rule(&self.unwrapped.words) {
-            return false;
-        }
-        let gets_more_arguments = self.unwrapped.words.last() == Some(&Word::unknown());
-        let may_omit_lead = self.unwrapped.lead_is_harmless && !(gets_more_arguments && pattern.is_exact());
-        self.spellings.iter().any(|spelling| {
-            // A rule that spells out the wrapper must name the program too: `timeout *` allows nothing.
-            let names_program = spelling.lead.is_empty() || pattern.head().len() > spelling.lead.len() + 1;
-            (may_omit_lead && pattern.fits(&spelling.bare)) || (names_program && pattern.fits(&spelling.whole))
-        })
-    }
+/// How often `name`, which may have several segments, stands in `path`.
+fn occurrences(name: &str, path: &str) -> usize {
+    let segments: Vec<&str> = path.split(std::path::is_separator).collect();
+    let wanted: Vec<&str> = name.split('/').collect();
+    segments.windows(wanted.len()).filter(|found| *found == wanted).count()
 }
