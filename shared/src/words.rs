@@ -270,6 +270,7 @@ words! {
     other: "Other", "其他";
     other_hint: "Or write your own answer", "或输入你自己的答案";
     other_as_note: "This goes as a note with the option that you picked.", "这段文字会作为备注，随所选项一起发送。";
+    title_permission: "Allow {}?", "允许使用 {}？";
     title_run: "Run {}?", "运行 {}？";
     title_read: "Read {}?", "读取 {}？";
     title_search: "Search {}?", "搜索 {}？";
@@ -316,6 +317,7 @@ words! {
     risk_forced_push: "This push is forced or deletes a branch, which can lose others' commits.", "这是强制推送或删除远程分支，可能丢失他人的提交。";
     risk_writes_outside: "This writes outside the project: {}", "此操作会写入项目之外：{}";
     risk_unsandboxed: "This runs outside the agent's sandbox.", "此命令会在 Agent 的沙箱之外运行。";
+    risk_may_be_unsandboxed: "Allowing this also lets it leave the agent's sandbox, if it asks to.", "允许后，若此命令请求离开 Agent 的沙箱，也会一并放行。";
     risk_disguised_host: "What stands before the @ is not the site. The real host is marked.",
         "@ 之前的内容不是网站地址，真正的主机已标出。";
     risk_not_understood: "Part of what this does is known only as it runs.",

@@ -14,11 +14,6 @@ export default {
   },
   command: ({ print, permissive }, task) => ["copilot", ...(permissive ? ["--allow-all-tools"] : []), print ? "-p" : "-i", task],
   ownPrompt: /Do you want to/,
-  async interrupt(terminal) {
-    terminal.press("Escape");
-    await terminal.shows(/esc again/i);
-    terminal.press("Escape");
-  },
   quit: (terminal) => terminal.hangUp(),
   shell,
   write: (path, file_text) => ({ name: "create", input: { path, file_text } }),
@@ -28,6 +23,7 @@ export default {
     { name: "view", input: { path: `${stage.home}/.agents/skills/agent-interact/${reference}` } },
   ],
   cannot: {
+    escape: "it gives no sign of Escape until the hook has ended",
     "own-answer": "it shows no prompt of its own while a hook waits",
     "workdir-deny": "a call names no folder",
     sandbox: "its sandbox is off by default, and this driver does not set one up",

@@ -200,7 +200,7 @@ export const scenarios = {
       await promptGoes(stage);
     },
   },
-  escape: promptGoesAfter(({ driver, terminal }) => (driver.interrupt ? driver.interrupt(terminal) : terminal.press("Escape"))),
+  escape: promptGoesAfter((stage) => stage.terminal.press("Escape")),
   quit: promptGoesAfter(async ({ driver, terminal }) => {
     await driver.quit(terminal);
     await until("the agent to end", () => terminal.ended);

@@ -23,7 +23,6 @@ import { until } from "./waiting.mjs";
  * @property {(stage: Stage, mode: Mode) => void} [beforeStart] For a mode that is no argument of its command.
  * @property {(mode: Mode, task: string) => string[]} command Starts the agent on the task.
  * @property {RegExp} ownPrompt Shows only while the agent itself asks for permission.
- * @property {(terminal: Terminal) => unknown} [interrupt] By default, Escape.
  * @property {(terminal: Terminal) => unknown} quit Quits while a call waits for our prompt.
  * @property {(command: string) => Call} shell A plain shell call.
  * @property {(command: string) => Call} [askingShell] One that the agent asks about, if `shell` of `touch` is not.

@@ -22,7 +22,7 @@ fn the_rest_of_a_sentence_stays_with_a_form_that_its_caller_cancels() {
         browser.keys(key::ESCAPE);
         assert_eq!(second.answer()["reason"], "user");
         browser.click(&format!(".history [href$='{id}']"));
-        browser.see(".unsent", "not submitted");
+        browser.see(".unsent", "only what you had entered before it ended");
         assert_eq!(browser.each("[name=note]", "element.value"), json!(["half of it, 1 y and the rest"]));
         browser.go(&format!("http://127.0.0.1:{}/", machine.json(&["status"])["port"]));
         // The next round must not find this one's words waiting for it.

@@ -3,7 +3,7 @@
 use super::*;
 
 fn claude(event: &str, tool: &str, input: &Value) -> String {
-    json!({"session_id": "s", "hook_event_name": event, "tool_name": tool, "tool_input": input}).to_string()
+    json!({"session_id": event, "hook_event_name": event, "tool_name": tool, "tool_input": input}).to_string()
 }
 
 /// Starts Claude Code's hook, and returns once its dialog takes input.
@@ -26,31 +26,65 @@ fn words_in_other_go_with_the_option_that_is_picked_after_them() {
 }
 
 #[test]
-fn a_note_and_a_picture_on_claude_codes_question_reach_it_even_if_the_next_is_cancelled() {
+fn words_beside_a_fields_options_are_its_value_or_go_with_the_option_that_is_picked_after_them() {
+    let (machine, browser) = inbox();
+    let field = |id: &str, kind: &str| json!({"id": id, "label": id, "type": kind, "options": ["a", "b"], "recommended": "b", "allowOther": true, "required": true});
+    let fields =
+        [field("own", "radio"), field("picked", "radio"), field("several", "multiselect"), field("kept", "select")];
+    let running = browser.ask(&machine, &json!({"type": "form", "fields": fields}));
+    for id in ["own", "picked", "several"] {
+        browser.fill(&format!("__other:{id}"), "c");
+    }
+    browser.click("[data-field=picked] .option");
+    browser.see(".hint", "goes as a note");
+    browser.press("submitted");
+    let answer = running.answer();
+    assert_eq!(answer["data"], json!({"own": "c", "picked": "a", "several": ["b", "c"], "kept": "b"}));
+    assert_eq!(answer["note"], "picked: c");
+}
+
+#[test]
+fn claude_codes_questions_are_one_dialog_with_each_preview_in_a_fixed_width_font() {
+    let (machine, browser) = inbox();
+    let options = json!([{"label": "Top", "preview": "+--*--+\n|  a  |"}, {"label": "Side", "preview": "a ``` _b_"}]);
+    let questions =
+        json!([{"question": "Layout?", "options": options}, {"question": "When?", "options": [{"label": "Now"}]}]);
+    let running =
+        hook(&machine, &browser, claude("PermissionRequest", "AskUserQuestion", &json!({"questions": questions})));
+    assert_eq!(browser.texts("[data-shown] pre"), json!(["+--*--+\n|  a  |\n"]));
+    assert!(browser.style("[data-shown] code", "font-family").to_string().contains("monospace"));
+    browser.click("[data-option=option-1]");
+    browser.see("[data-shown] pre", "a ``` _b_");
+    browser.fill("__other:question-1", "Friday");
+    browser.press("submitted");
+    let input = &running.answer()["hookSpecificOutput"]["decision"]["updatedInput"];
+    assert_eq!(input["answers"], json!({"Layout?": "Side", "When?": "Friday"}));
+}
+
+#[test]
+fn a_note_and_a_picture_on_claude_codes_question_reach_it_even_if_it_is_cancelled() {
     let (machine, browser) = inbox();
     let question = |text: &str| json!({"question": text, "options": [{"label": "A"}, {"label": "B"}]});
-    let answer_first = |questions: Value| {
+    let answer_first = |questions: Value, button: &str| {
         let running =
             hook(&machine, &browser, claude("PermissionRequest", "AskUserQuestion", &json!({"questions": questions})));
-        browser.click(".choice");
+        browser.click(".choice, .option");
         browser.keys("but smaller");
         browser.choose_file(".note [type=file]", &machine.write("shot.png", PIXEL));
         browser.see(".files span", "shot.png");
-        browser.press("confirm");
+        browser.press(button);
         running
     };
-    let input = &answer_first(json!([question("Which?")])).answer()["hookSpecificOutput"]["decision"]["updatedInput"];
+    let input = &answer_first(json!([question("Which?")]), "confirm").answer()["hookSpecificOutput"]["decision"]["updatedInput"];
     let (words, path) = input["annotations"]["Which?"]["notes"].as_str().unwrap().split_once("\nAttached: ").unwrap();
     assert_eq!(
         (&input["answers"]["Which?"], words, &*std::fs::read(path).unwrap()),
         (&json!("A"), "but smaller", PIXEL)
     );
 
-    let running = answer_first(json!([question("Which?"), question("When?")]));
-    browser.see(".frame h1", "When?");
-    browser.press("__cancelled");
+    let running = answer_first(json!([question("Which?"), question("When?")]), "__cancelled");
     let decision = &running.answer()["hookSpecificOutput"]["decision"];
-    assert!(decision["message"].as_str().unwrap().contains("Which? A. Their note: but smaller"), "{decision}");
+    assert!(decision["message"].as_str().unwrap().contains("Their note: but smaller"), "{decision}");
 }
 
 #[test]

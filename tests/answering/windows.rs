@@ -112,7 +112,7 @@ fn what_is_typed_into_a_window_whose_host_has_died_is_in_the_next() {
 #[test]
 fn an_enter_that_is_held_does_not_run_on_into_the_prompt_that_gets_the_focus_next() {
     let desktop = Desktop::new();
-    let (mut first, under) = (desktop.ask(&bash("rm -rf a")), desktop.window("Allow Bash?"));
+    let (mut first, under) = (desktop.ask(&bash("rm -rf a")), desktop.window("Run rm a?"));
     desktop.focus(&under);
     let (second, over) =
         desktop.show(&json!({"type": "permission", "title": "Over", "tool": "Read", "input": {"file_path": "/b"}}));
@@ -158,7 +158,7 @@ fn a_new_form_does_not_take_the_keys_from_a_dialog_that_is_being_written_in() {
 #[test]
 fn a_prompt_that_is_rolled_up_takes_no_answer_though_it_has_the_focus() {
     let desktop = Desktop::new();
-    let (mut running, window) = (desktop.ask(&bash("rm -rf a")), desktop.window("Allow Bash?"));
+    let (mut running, window) = (desktop.ask(&bash("rm -rf a")), desktop.window("Run rm a?"));
     desktop.click(&window, 200, 30);
     desktop.wait_until_ready(&window, Input::Keys);
     desktop.output("wmctrl", &["-ir", &window.id, "-b", "add,shaded"]);

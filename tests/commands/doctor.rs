@@ -3,7 +3,15 @@
 use crate::support::*;
 
 fn check(machine: &Machine, name: &str) -> Value {
-    machine.json(&["doctor", "--json"]).as_array().unwrap().iter().find(|check| check["name"] == name).unwrap().clone()
+    machine
+        .run(&["doctor", "--json"])
+        .json()
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|check| check["name"] == name)
+        .unwrap()
+        .clone()
 }
 
 #[test]
@@ -28,7 +36,9 @@ fn each_problem_comes_with_its_fix() {
         json!({"mcpServers": {"agent-interact": {"command": "/gone/agent-interact"}}}).to_string(),
     );
     machine.write("user/.gemini/settings.json", "{}");
-    let text = machine.run(&["doctor"]).stdout;
+    let finished = machine.run(&["doctor"]);
+    assert_eq!(finished.code, Some(1));
+    let text = finished.stdout;
     let fixes = [
         "XAUTHORITY",
         "such as dunst",
@@ -48,4 +58,24 @@ fn each_problem_comes_with_its_fix() {
     assert_eq!(check(&machine, "settings")["state"], "fail");
     machine.install_alone();
     assert!(check(&machine, "webview")["detail"].as_str().unwrap().contains("agent-interact-window is not installed"));
+}
+
+#[test]
+fn a_hook_that_codex_has_not_been_told_to_trust_as_it_is_now_is_a_failure() {
+    let machine = Machine::new().with("PATH", program().parent().unwrap().to_str().unwrap());
+    let hooks = |timeout: u32| {
+        let handler = json!({"type": "command", "command": "agent-interact hook codex", "timeout": timeout});
+        machine.write(
+            "user/.codex/hooks.json",
+            json!({"hooks": {"PreToolUse": [{"matcher": "*", "hooks": [handler]}]}}).to_string(),
+        )
+    };
+    let is_untrusted =
+        || check(&machine, "Codex")["detail"].as_str().unwrap().contains("PreToolUse, which you have not trusted");
+    let file = hooks(910);
+    assert!(is_untrusted());
+    machine.write("user/.codex/config.toml", format!("[hooks.state.'{}:pre_tool_use:0:0']\ntrusted_hash = 'sha256:8b6bfa9a040057676b57930eb5a4431b594ef5af86ffad46f354f98e6c1079a9'", file.display()));
+    assert!(!is_untrusted());
+    hooks(60);
+    assert!(is_untrusted());
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::support::*;
 
-const ALL: [&str; 3] = ["--agent", "claude,codex,cursor,gemini", "--hooks"];
+const ALL: [&str; 3] = ["--agent", "claude,codex,cursor,gemini,opencode,copilot,qwen", "--hooks"];
 
 fn files(folder: &Path) -> BTreeMap<PathBuf, String> {
     let mut found = BTreeMap::new();
@@ -186,6 +186,32 @@ fn uninstall_keeps_what_was_changed_since() {
 }
 
 #[test]
+fn half_an_emoji_in_the_settings_is_no_obstacle_and_comes_back() {
+    let machine = Machine::new();
+    let text = r#"{"history": ["fix it \ud83d"]}"#;
+    machine.write("user/.claude.json", text);
+    run(&machine, "install", &["--agent", "claude"]);
+    assert_eq!(settings(&machine, "user/.claude.json")["history"][0], "fix it \u{fffd}");
+    run(&machine, "uninstall", &[]);
+    assert_eq!(machine.read("user/.claude.json"), text);
+}
+
+#[test]
+fn an_update_completes_a_hook_that_has_only_its_first_event() {
+    let machine = Machine::new();
+    let handler = json!({"type": "command", "command": format!("{} hook codex --timeout 900", machine.program.display()), "timeout": 910});
+    machine.write(
+        "user/.codex/hooks.json",
+        json!({"hooks": {"PermissionRequest": [{"matcher": "*", "hooks": [handler]}]}}).to_string(),
+    );
+    run(&machine, "update", &[]);
+    let events = &settings(&machine, "user/.codex/hooks.json")["hooks"];
+    assert_eq!(Vec::from_iter(events.as_object().unwrap().keys()), ["PermissionRequest", "PreToolUse", "Stop"]);
+    let rules = machine.read("user/.codex/rules/agent-interact.rules");
+    assert!(rules.contains(r#""dialog""#) && !rules.contains(r#""run""#) && !rules.contains(r#""install""#), "{rules}");
+}
+
+#[test]
 fn a_file_that_cannot_be_parsed_stops_everything() {
     let cases = [
         (".gemini/settings.json", "{\"a\": 1 \"b\": 2}"),
@@ -193,6 +219,7 @@ fn a_file_that_cannot_be_parsed_stops_everything() {
         (".gemini/settings.json", r#"{"mcpServers": []}"#),
         (".gemini/settings.json", r#"{"hooks": {}, "hooks": {}}"#),
         (".cursor/mcp.json", r#"{"mcpServers": {"agent-interact": {"command": "ssh"}}}"#),
+        (".config/opencode/plugins/agent-interact.js", "// The person's own"),
         (".codex/config.toml", "model = "),
         (".codex/config.toml", "mcp_servers = 3"),
     ];
@@ -228,13 +255,10 @@ fn nothing_of_the_persons_in_a_skill_folder_is_lost() {
 fn a_project_install_stays_in_the_project_and_update_follows_a_moved_program() {
     let mut machine = Machine::new();
     run(&machine, "install", &["--agent", "claude", "--hooks", "--project"]);
+    let handler = json!({"type": "command", "command": format!("A=1 {} hook claude --timeout 60", machine.program.display()), "timeout": 910});
     machine.write(
         "shop/.claude/settings.json",
-        machine
-            .read("shop/.claude/settings.json")
-            .replace("900", "60")
-            .replace("\"command\": \"/", "\"command\": \"A=1 /")
-            .replace("PermissionRequest", "PreToolUse"),
+        json!({"hooks": {"PreToolUse": [{"matcher": "*", "hooks": [handler]}]}}).to_string(),
     );
     machine.install_alone();
     run(&machine, "update", &["--project"]);
@@ -242,7 +266,10 @@ fn a_project_install_stays_in_the_project_and_update_follows_a_moved_program() {
     assert_eq!(settings(&machine, "shop/.mcp.json")["mcpServers"]["agent-interact"]["command"], program);
     let events = &settings(&machine, "shop/.claude/settings.json")["hooks"];
     let hooks = &events["PreToolUse"];
-    assert_eq!(events.as_object().unwrap().len(), 1);
+    assert_eq!(
+        Vec::from_iter(events.as_object().unwrap().keys()),
+        ["PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop"]
+    );
     assert_eq!(
         *hooks,
         json!([{"matcher": "*", "hooks": [{"type": "command", "command": format!("A=1 {program} hook claude --timeout 60"), "timeout": 910}]}])

@@ -1,5 +1,8 @@
 //! The MCP server, with the official TypeScript SDK as its client.
 
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
 use crate::support::*;
 
 #[test]
@@ -140,4 +143,58 @@ fn a_server_whose_program_has_been_replaced_still_starts_a_host() {
     machine.install_alone();
     let answer = mcp.call("dialog", json!({"type": "wait", "timeout": 0.1}));
     assert_eq!(answer["action"], "__timeout", "{answer}");
+}
+
+/// The server's replies to these lines, after a handshake.
+fn replies(machine: &Machine, client: &str, lines: &[&str]) -> Vec<Value> {
+    let params =
+        json!({"protocolVersion": "2025-03-26", "capabilities": {}, "clientInfo": {"name": client, "version": "1"}});
+    let handshake = json!({"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": params});
+    let mut server = machine.command(&["mcp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut stdin = server.stdin.take().unwrap();
+    writeln!(stdin, "{handshake}\n{}", json!({"jsonrpc": "2.0", "method": "notifications/initialized"})).unwrap();
+    writeln!(stdin, "{}", lines.join("\n")).unwrap();
+    let printed = BufReader::new(server.stdout.take().unwrap()).lines().take(lines.len() + 1);
+    let replies = printed.map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect();
+    drop(stdin);
+    assert!(server.wait().unwrap().success());
+    replies
+}
+
+#[test]
+fn a_batch_is_answered_as_one_and_an_unknown_tool_is_a_protocol_error() {
+    let batch = json!([
+        {"jsonrpc": "2.0", "id": 1, "method": "ping"},
+        {"jsonrpc": "2.0", "method": "notifications/roots/list_changed"},
+        {"jsonrpc": "2.0", "id": "b", "method": "tools/call", "params": {"name": "dialogue"}},
+        7,
+    ]);
+    let replies = replies(&Machine::new(), "any", &[&batch.to_string()]);
+    let mut codes: Vec<String> = replies[1]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|reply| format!("{} {}", reply["id"], reply["error"]["code"]))
+        .collect();
+    codes.sort();
+    assert_eq!(codes, ["\"b\" -32602", "1 null", "null -32600"]);
+}
+
+#[test]
+fn half_an_emoji_in_a_call_is_read_as_the_replacement_character() {
+    let machine = Machine::new();
+    let call = r#"{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"dialog","arguments":{"type":"wait","title":"Go \ud83d","wait":0}}}"#;
+    assert!(replies(&machine, "any", &[call])[1].to_string().contains("__pending"));
+    assert_eq!(machine.json(&["list"])[0]["title"], "Go \u{fffd}");
+}
+
+#[test]
+fn a_client_that_sends_every_tool_with_every_request_gets_them_in_brief() {
+    let list = r#"{"jsonrpc":"2.0","id":1,"method":"tools/list"}"#;
+    for client in ["gemini-cli-mcp-client", "opencode", "copilot-cli", "any"] {
+        let replies = replies(&Machine::new(), client, &[list]);
+        let bytes = replies[1]["result"]["tools"].to_string().len();
+        assert!(bytes < 2_500, "{client}: {bytes}");
+        assert_eq!(replies[0]["result"]["capabilities"]["resources"].is_null(), client == "opencode");
+    }
 }

@@ -43,6 +43,12 @@ fn no_way_of_naming_a_file_reads_one_that_a_rule_denies() {
     }
     assert_eq!(machine.read("home/audit.jsonl").lines().count(), 13);
 
+    for arguments in [&["table", "-", "--describe"][..], &["window", "show", "-"]] {
+        let output =
+            machine.command(arguments).stdin(std::fs::File::open(machine.path("shop/.env")).unwrap()).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stdout).contains("Read(.env)"), "{arguments:?}");
+    }
+
     let mut from_elsewhere = machine.command(&["table", "../shop/.env", "--describe"]);
     let output = from_elsewhere.current_dir(machine.path("user")).output().unwrap();
     assert!(String::from_utf8_lossy(&output.stdout).contains("Read(.env)"));
@@ -70,6 +76,29 @@ fn a_file_that_a_rule_asks_about_is_read_only_once_the_person_allows_it() {
         let finished = running.finish();
         assert_eq!((finished.code == Some(0), finished.stdout.contains("VALUE")), (is_read, is_read));
     }
+}
+
+#[test]
+fn an_agent_that_needs_no_leave_to_use_us_reads_no_more_than_it_may() {
+    let machine = machine_with("").with("CLAUDECODE", "1");
+    machine.write(
+        "user/.claude/settings.json",
+        r#"{"permissions": {"deny": ["Read(./.env)"], "allow": ["Read(~/data/**)"]}}"#,
+    );
+    let [outside, allowed, inside] = ["user/keys.csv", "user/data/sales.csv", "shop/sales.csv"]
+        .map(|file| machine.write(file, "a,b\n1,2\n").display().to_string());
+    machine.json(&["table", &outside, "--describe"]);
+
+    machine.json(&["install", "--agent", "claude", "--hooks"]);
+    assert!(machine.error(&["table", ".env", "--describe"]).to_string().contains("Read(./.env)"));
+    machine.json(&["table", &allowed, "--describe"]);
+    machine.json(&["table", &inside, "--describe"]);
+    let browser = Browser::paired(&machine);
+    let running = machine.start(&["table", &outside, "--describe"]);
+    browser.ready(&machine.open_id());
+    browser.see(".frame h1", "Read ~/keys.csv?");
+    browser.press("deny");
+    assert_eq!(running.finish().code, Some(1));
 }
 
 #[test]

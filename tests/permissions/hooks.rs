@@ -53,13 +53,13 @@ fn handed_back(agent: &str) -> Value {
     }
 }
 
-fn hook(machine: &Machine, agent: &str, event: &Value) -> Running {
+pub fn hook(machine: &Machine, agent: &str, event: &Value) -> Running {
     machine.pipe(&["hook", agent], event.to_string())
 }
 
 /// What a hook printed, or null. It must have exited 0.
 #[track_caller]
-fn output(running: Running) -> Value {
+pub fn output(running: Running) -> Value {
     let finished = running.finish();
     assert_eq!(finished.code, Some(0), "{}", finished.stderr);
     if finished.stdout.is_empty() { Value::Null } else { finished.json() }
@@ -99,7 +99,7 @@ fn answer(desktop: &Desktop, agent: &str, event: &Value, title: &str, entries: &
 fn every_choice(agent: &str) {
     let desktop = desktop();
     let event = event(&desktop, agent, "make");
-    let choose = |entries: &[Entry], keys: &str| answer(&desktop, agent, &event, "Allow Bash?", entries, keys);
+    let choose = |entries: &[Entry], keys: &str| answer(&desktop, agent, &event, "Run make?", entries, keys);
     assert_eq!(choose(&[], "y"), allowed(agent));
     assert_eq!(
         choose(&[], "n"),
@@ -107,6 +107,10 @@ fn every_choice(agent: &str) {
     );
     assert_eq!(choose(&[("Tab s t o p", "\"stop\"")], "Return"), denied(agent, "stop"));
     assert_eq!(choose(&[], "Escape"), handed_back(agent));
+    // Codex asks in order to leave its sandbox, which no rule allows.
+    if agent == "codex" {
+        return;
+    }
     assert_eq!(choose(&[], "a"), allowed(agent));
     desktop.wait_for_exit();
     assert_eq!(output(hook(&desktop, agent, &event)), allowed(agent));
@@ -152,13 +156,13 @@ fn an_edit_goes_back_whole_and_is_offered_only_where_it_is_honoured() {
         let mut event = event(&desktop, agent, "make");
         event.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
         let entries = [("e", "__edited"), ("ctrl+a l s", "\"ls\"")];
-        assert_eq!(answer(&desktop, agent, &event, "Allow Bash?", &entries, "ctrl+Return"), expected);
+        assert_eq!(answer(&desktop, agent, &event, "Run make?", &entries, "ctrl+Return"), expected);
     }
     for agent in ["codex", "cursor"] {
         // With no editor on offer, E is a letter like any other.
         let entries = [("e", r#""__feedback":"e""#)];
         assert_eq!(
-            answer(&desktop, agent, &event(&desktop, agent, "make"), "Allow Bash?", &entries, "Return"),
+            answer(&desktop, agent, &event(&desktop, agent, "make"), "Run make?", &entries, "Return"),
             denied(agent, "e")
         );
     }
@@ -171,8 +175,8 @@ fn claude_codes_questions_and_plans_are_answered() {
     let question = |text: &str, several: bool| json!({"question": text, "header": "DB", "multiSelect": several, "options": [{"label": "A", "description": "a"}, {"label": "other", "description": "b"}]});
     let mut input = json!({"questions": [question("One?", false), question("Many?", true)]});
     let running = hook(&desktop, "claude", &call("AskUserQuestion", &input));
-    fill_in(&desktop, "One?", &[("2", "\"1\"")], "Return");
-    fill_in(&desktop, "Many?", &[("1", "\"0\""), ("Tab Tab m i n e", r#""__other":"mine""#)], "Return");
+    let entries = [("Tab Down", "option-1"), ("Tab Tab space", "option-0"), ("Tab Tab m i n e", "\"mine\"")];
+    fill_in(&desktop, "DB, DB", &entries, "Return");
     input["answers"] = json!({"One?": "other", "Many?": "A, mine"});
     assert_eq!(output(running), requested(json!({"behavior": "allow", "updatedInput": input})));
 
@@ -195,7 +199,10 @@ fn a_hook_for_every_call_prompts_only_where_an_ask_rule_matches_and_a_rule_start
     for agent in AGENTS {
         assert_eq!(
             [run(agent, "ls"), run(agent, "rm x")],
-            [allowed(agent), denied(agent, "This call is not permitted: denied by Bash(rm *).")]
+            [
+                if agent == "codex" { handed_back(agent) } else { allowed(agent) },
+                denied(agent, "This call is not permitted: denied by Bash(rm *).")
+            ]
         );
         // There is nobody to show it to.
         assert_eq!(run(agent, "git push"), handed_back(agent));
@@ -234,7 +241,7 @@ fn whatever_goes_wrong_a_hook_exits_0_and_lets_nothing_through() {
     let mut unenforced = event(&machine, "codex", "make");
     unenforced["hook_event_name"] = "PreToolUse".into();
     let timed_out = output(machine.pipe(&["hook", "codex", "--timeout", "0.3"], unenforced.to_string()));
-    let unreadable = output(machine.pipe(&["hook", "codex"], unenforced.to_string().replace("make", r"\ud83d")));
+    let unreadable = output(machine.pipe(&["hook", "codex"], unenforced.to_string().replace("make", r"\x")));
     assert_eq!(
         [timed_out, unreadable].map(|output| output["hookSpecificOutput"]["permissionDecision"].clone()),
         ["deny", "deny"]
@@ -250,8 +257,8 @@ fn whatever_goes_wrong_a_hook_exits_0_and_lets_nothing_through() {
 fn a_prompt_survives_its_host_and_closes_with_its_hook() {
     let desktop = desktop();
     let running = hook(&desktop, "claude", &event(&desktop, "claude", "make"));
-    desktop.window("Allow Bash?");
-    desktop.window_after_crash("Allow Bash?", || desktop.kill_host());
+    desktop.window("Run make?");
+    desktop.window_after_crash("Run make?", || desktop.kill_host());
     running.kill();
     until("the prompt to close", || desktop.windows().is_empty() && desktop.open_count() == 0);
 }

@@ -5,3 +5,4 @@ mod folders;
 mod hooks;
 mod prompts;
 mod sites;
+mod turns;

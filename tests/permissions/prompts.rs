@@ -42,10 +42,7 @@ fn a_prompt_is_answered_by_letters_by_arrows_and_by_mouse() {
     browser.keys(key::CONTROL_ENTER);
     assert_eq!(running.answer()["action"], "deny");
     let running = browser.ask(&machine, &with(bash("make"), "reason", json!("To build it")));
-    assert_eq!(
-        browser.texts(".frame h1, .message, .pairs dd"),
-        json!(["Allow Bash?", "To build it", machine.path("shop")])
-    );
+    assert_eq!(browser.texts(".frame h1, .message, .pairs dd"), json!(["Run make?", "To build it"]));
     browser.press("allow");
     assert_eq!(outcome(&running.answer()), ("allow", &allowed));
 }
@@ -70,6 +67,58 @@ fn a_command_shows_whole_with_its_parts_its_warnings_and_what_hides_in_it() {
     let _running = browser.ask(&machine, &bash("echo \u{202e}x"));
     browser.see(".command .hidden-mark", "U+202E");
     browser.see(".alert", "invisible characters");
+}
+
+#[test]
+fn a_prompt_says_its_call_once_with_no_rule_and_no_argument_name_in_view() {
+    let machine = Machine::new();
+    let browser = Browser::paired(&machine);
+    let input = json!({"command": "npm ci && npm publish --tag next", "description": "Release it", "timeout": 90_000, "run_in_background": false});
+    let _running =
+        browser.ask(&machine, &with(with(bash(""), "input", input), "rules", json!({"allow": ["Bash(npm ci)"]})));
+    let seen = browser.run("return document.querySelector('.frame').innerText");
+    let lines: Vec<&str> = seen.as_str().unwrap().lines().filter(|line| line.len() > 1).collect();
+    let expected = [
+        "shop",
+        "Run npm publish?",
+        "Release it",
+        "npm ci && npm publish --tag next",
+        "Your rules already allow some of this",
+        "Time limit",
+        "1:30",
+        "Or tell the agent what to do instead",
+        "Always allow covers \"npm publish …\", for this session. Change",
+        "Edit",
+        "Always allow",
+        "Deny",
+        "Allow",
+    ];
+    assert_eq!(lines, expected);
+}
+
+#[test]
+fn rules_add_saves_a_restriction_at_once_and_an_allow_only_on_a_plain_yes() {
+    let machine = Machine::new();
+    machine.json(&["rules", "add", "Bash(git push *)", "--deny", "--project"]);
+    machine.json(&["rules", "add", "Read(.env)", "--ask"]);
+    assert!(machine.error(&["rules", "add", "Bash(ls", "--deny"]).to_string().contains("closing bracket"));
+    assert_eq!(machine.json(&["status"])["status"], "stopped");
+
+    let browser = Browser::paired(&machine);
+    for (note, button, code) in [("", "rejected", 10), ("only tests", "approved", 12), ("", "approved", 0)] {
+        assert_eq!(behavior(&machine, &bash("npm test")), "ask");
+        let running = machine.start(&["rules", "add", "Bash(npm *)"]);
+        browser.ready(&machine.open_id());
+        browser.see(".evidence", "Bash(npm *)");
+        browser.keys(note);
+        browser.press(button);
+        assert_eq!(running.finish().code, Some(code));
+    }
+    let saved = machine.json(&["rules", "list"]);
+    let saved: Vec<Value> =
+        saved.as_array().unwrap().iter().map(|rule| json!([rule["rule"], rule["behavior"], rule["project"]])).collect();
+    let in_project = json!(["Bash(git push *)", "deny", machine.path("shop")]);
+    assert_eq!(saved, [json!(["Bash(npm *)", "allow", null]), json!(["Read(.env)", "ask", null]), in_project]);
 }
 
 #[test]
@@ -107,8 +156,8 @@ fn each_tool_has_its_own_preview() {
         (
             "Read",
             json!({"file_path": "src/a.rs", "limit": 5}),
-            ".file .badge, .evidence > *",
-            json!(["Read", "limit", "5"]),
+            ".file .badge, .pairs > *",
+            json!(["Read", "Lines", "5"]),
         ),
         ("WebFetch", json!({"url": "https://docs.rs@evil.test/a"}), ".address strong", json!(["evil.test"])),
         (
@@ -154,20 +203,20 @@ fn always_allow_saves_the_rule_on_show_for_this_session_and_this_agent_alone() {
     let machine = Machine::new();
     let browser = Browser::paired(&machine);
     let running = browser.ask(&machine, &bash("cargo test"));
-    assert_eq!(browser.texts(".grant code"), json!(["Bash(cargo test)"]));
+    assert_eq!(browser.texts(".grant code"), json!(["Bash(cargo test *)"]));
     browser.keys("a");
     assert_eq!(
         outcome(&running.answer()),
-        ("always_allow", &json!({"allowed": true, "decidedBy": "person", "rules": ["Bash(cargo test)"]}))
+        ("always_allow", &json!({"allowed": true, "decidedBy": "person", "rules": ["Bash(cargo test *)"]}))
     );
     machine.json(&["stop"]);
     assert_eq!(
         machine.ask(&bash("cargo test")).answer()["data"],
-        json!({"allowed": true, "decidedBy": "rule", "rules": ["Bash(cargo test)"]})
+        json!({"allowed": true, "decidedBy": "rule", "rules": ["Bash(cargo test *)"]})
     );
     assert_eq!(machine.json(&["status"])["status"], "stopped");
     for other in [
-        bash("cargo test -q"),
+        bash("cargo build"),
         with(bash("cargo test"), "session", json!("s2")),
         with(bash("cargo test"), "subagent", json!({"id": "a1"})),
     ] {
@@ -193,9 +242,9 @@ fn a_wider_rule_decides_the_prompts_that_wait_keeps_the_files_comments_and_can_b
     let first = browser.ask(&machine, &bash("git add a"));
     let [covered, other] = ["git add b", "git commit"].map(|command| machine.ask(&bash(command)));
     let ids = [covered.id(), other.id()];
-    browser.click("[name=breadth] option[value='1']");
+    browser.click(".grant .change");
     browser.click("[name=life] option[value='1']");
-    browser.see(".grant code", "Bash(git add *)");
+    browser.see(".grant", "covers \"git add …\", in this project from now on.");
     browser.press("always_allow");
     assert_eq!(
         (first.answer()["action"].clone(), covered.answer()["data"]["decidedBy"].clone()),

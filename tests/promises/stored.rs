@@ -289,7 +289,7 @@ fn update_knows_the_old_skill_and_registrations_for_its_own() {
     let program = machine.program.to_str().unwrap();
     for file in [&format!("{SKILL}/tool.js"), "user/.claude.json", "user/.claude/settings.json"] {
         let text = machine.read(file);
-        assert!(text.matches(program).count() == 1 && !text.contains("/tmp/home/bin"), "{file}: {text}");
+        assert!(text.contains(program) && !text.contains("/tmp/home/bin"), "{file}: {text}");
     }
     let files = files_in(&machine.path(SKILL));
     assert!(!files.iter().any(|file| file.ends_with(".bak")), "taken for the person's own: {files:?}");

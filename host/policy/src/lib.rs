@@ -16,7 +16,6 @@ mod places;
 mod policy;
 mod restrict;
 pub mod risks;
-mod search;
 mod shell;
 #[cfg(test)]
 mod tests;

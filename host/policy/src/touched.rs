@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use crate::call::{ToolAction, ToolCall};
 use crate::places::{Places, Target};
-use crate::search::Search;
 use crate::shell::files::{Access, Certainty, FileUse, Files};
 use crate::shell::folders::Folders;
 use crate::shell::script::Script;
+use crate::shell::search::Search;
 use crate::shell::word::Word;
 
 /// With more names than this, the rest count as not known.

@@ -11,9 +11,10 @@ use super::hook::{
     EventError, HookCall, HookEvent, Occasion, Outcome, Purpose, Question, QuestionAnswer, QuestionOption,
     QuestionTool, Sign, ToolInput,
 };
+use super::own_calls;
 use super::profile::Profile;
 use super::settings::{Entry, Folder, HookCommand, Part, Scope, members, read_rules_in, stdio_entries};
-use super::{Surroundings, own_calls};
+use super::surroundings::Surroundings;
 use crate::base::time::{Millis, SECOND};
 
 /// Plans and questions always come to `PermissionRequest`, where the person may answer in the terminal too.

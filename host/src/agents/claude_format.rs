@@ -22,7 +22,8 @@ pub(super) fn read_event(
     event: &Value,
     refine: impl FnOnce(HookCall) -> Option<HookCall>,
 ) -> Result<HookEvent, EventError> {
-    let call = || Ok(refine(HookCall::new(read_permission(event, &tool_name(event)?)?)));
+    let comes_second = !is_pre_tool_use(event);
+    let call = || Ok(refine(HookCall { comes_second, ..HookCall::new(read_permission(event, &tool_name(event)?)?) }));
     Ok(match event["hook_event_name"].as_str().unwrap_or_default() {
         PRE_TOOL_USE | PERMISSION_REQUEST => call()?.map_or(HookEvent::Other, HookEvent::Call),
         POST_TOOL_USE | POST_TOOL_USE_FAILURE => {

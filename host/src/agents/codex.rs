@@ -6,11 +6,12 @@ use serde_json::{Value, json};
 
 use super::claude_format::{self, STOP, is_pre_tool_use};
 use super::hook::{EventError, HookCall, HookEvent, Occasion, Outcome, UNDECIDED, system_shell, text_at};
+use super::own_calls;
 use super::profile::{DisplaySource, Profile};
 use super::settings::{
     Entry, Folder, HookCommand, Keys, OwnFile, Part, SERVER_NAME, Scope, command_entries, keys_below, members,
 };
-use super::{Surroundings, own_calls};
+use super::surroundings::Surroundings;
 use crate::base::caller_env::{DISPLAY_VARIABLES, REMOTE_VARIABLES};
 use crate::base::time::{Millis, SECOND};
 use crate::base::{home, tokens};
@@ -130,6 +131,7 @@ impl Profile for Codex {
             }
             // It asks about a command in order to run it outside its sandbox, and the event has no mark of that.
             permission.unsandboxed = permission.tool == "Bash" && !is_pre_tool_use(event);
+            call.may_leave_sandbox = permission.tool == "Bash" && is_pre_tool_use(event);
             // On `PermissionRequest`, a changed input voids the whole answer.
             Some(if is_pre_tool_use(event) {
                 HookCall { occasion: Occasion::Check, takes_edits: true, ..call }

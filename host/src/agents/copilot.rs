@@ -14,9 +14,10 @@ use super::hook::{
     EventError, HookCall, HookEvent, Occasion, Outcome, ToolInput, UNDECIDED, renamed, renamed_back, system_shell,
     text_at,
 };
+use super::own_calls;
 use super::profile::Profile;
 use super::settings::{Entry, Folder, HookCommand, Part, Scope, command_entries, keys_below};
-use super::{Surroundings, own_calls};
+use super::surroundings::Surroundings;
 use crate::base::time::{Millis, SECOND};
 
 const HOOKS_FILE: &str = "agent-interact.json";
@@ -107,7 +108,7 @@ impl Profile for CopilotCli {
         if event["hookName"] == PERMISSION_REQUEST {
             let Some(call) = requested_call(event).map(complete) else { return Ok(HookEvent::Other) };
             let occasion = if call.permission.tool.starts_with("mcp__") { call.occasion } else { Occasion::Repeat };
-            return Ok(HookEvent::Call(HookCall { occasion, ..call }));
+            return Ok(HookEvent::Call(HookCall { occasion, comes_second: true, ..call }));
         }
         claude_format::read_event(&with_patch_as_object(event), |mut call| {
             call.permission.input = renamed(call.permission.input, &KEYS);
@@ -139,9 +140,11 @@ impl Profile for CopilotCli {
         match (event["hookName"] == PERMISSION_REQUEST, outcome) {
             (true, Outcome::Allow { .. }) => Some(json!({"behavior": "allow"})),
             (true, Outcome::Deny(message)) => denial(&message),
-            // This event cannot force a prompt.
-            (true, Outcome::Undecided) => denial(UNDECIDED),
-            (true, Outcome::NoOpinion | Outcome::Tell(_)) => None,
+            // This event cannot force a prompt. For all but an MCP call, `PreToolUse` has.
+            (true, Outcome::Undecided) if event["toolName"].as_str().is_some_and(|name| name.contains('/')) => {
+                denial(UNDECIDED)
+            }
+            (true, Outcome::Undecided | Outcome::NoOpinion | Outcome::Tell(_)) => None,
             (false, Outcome::Tell(note)) => Some(json!({"additionalContext": note})),
             (false, Outcome::Allow { input, note }) => {
                 let input = input.map(|input| renamed_back(input, &KEYS, &event["tool_input"]));

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 use shared::dialog::permission::Permission;
 
-use super::Surroundings;
 use super::hook::{
     EventError, HookCall, HookEvent, Occasion, Outcome, ToolInput, UNDECIDED, event_name, system_shell, text_at,
     tool_name,
 };
 use super::profile::Profile;
 use super::settings::{Entry, Folder, HookCommand, Part, Scope, keys_below, stdio_entries};
+use super::surroundings::Surroundings;
 use crate::base::caller_env::DISPLAY_VARIABLES;
 use crate::base::time::{Millis, SECOND};
 use crate::base::tokens;

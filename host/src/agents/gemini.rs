@@ -13,9 +13,10 @@ use super::hook::{
     EventError, HookCall, HookEvent, Occasion, Outcome, Sign, ToolInput, UNDECIDED, event_name, read_permission,
     system_shell, text_at, tool_name,
 };
+use super::own_calls;
 use super::profile::{DisplaySource, Profile};
 use super::settings::{Entry, Folder, HookCommand, OwnFile, Part, SERVER_NAME, Scope, command_entries, members};
-use super::{Surroundings, own_calls};
+use super::surroundings::Surroundings;
 use crate::base::time::{Millis, SECOND};
 use crate::base::tokens;
 

@@ -42,6 +42,10 @@ pub struct HookCall {
     pub permission: Permission,
     pub purpose: Purpose,
     pub occasion: Occasion,
+    /// Of two events about one call this is the later, and the person may have answered at the first.
+    pub comes_second: bool,
+    /// An allow here also answers a later request to leave the sandbox, of which there is no sign yet.
+    pub may_leave_sandbox: bool,
     /// The agent honours a changed input.
     pub takes_edits: bool,
     /// The agent passes a note on to the model with an allow.
@@ -53,7 +57,16 @@ pub struct HookCall {
 impl HookCall {
     pub(super) fn new(permission: Permission) -> Self {
         let (purpose, occasion) = (Purpose::Act, Occasion::Prompt);
-        Self { permission, purpose, occasion, takes_edits: false, takes_note: false, sign: None }
+        Self {
+            permission,
+            purpose,
+            occasion,
+            comes_second: false,
+            may_leave_sandbox: false,
+            takes_edits: false,
+            takes_note: false,
+            sign: None,
+        }
     }
 }
 

@@ -8,9 +8,10 @@ use shared::rule::RuleLists;
 
 use super::claude_format::{self, is_pre_tool_use};
 use super::hook::{EventError, HookCall, HookEvent, Occasion, Outcome, UNDECIDED, renamed, renamed_back, system_shell};
+use super::own_calls;
 use super::profile::Profile;
 use super::settings::{Entry, Folder, Keys, OwnFile, Part, SERVER_NAME, Scope, keys_below};
-use super::{Surroundings, own_calls};
+use super::surroundings::Surroundings;
 use crate::base::time::{Millis, SECOND};
 
 const PLUGIN: &str = include_str!("../../skill/opencode-plugin.js");

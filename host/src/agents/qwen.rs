@@ -8,9 +8,10 @@ use shared::rule::RuleLists;
 
 use super::claude_format::{self, POST_TOOL_USE, POST_TOOL_USE_FAILURE, STOP, is_pre_tool_use};
 use super::hook::{EventError, HookCall, HookEvent, Occasion, Outcome, system_shell};
+use super::own_calls;
 use super::profile::Profile;
 use super::settings::{Entry, Folder, HookCommand, Part, Scope, command_entries, members, read_rules_in};
-use super::{Surroundings, own_calls};
+use super::surroundings::Surroundings;
 use crate::base::time::{Millis, SECOND};
 
 pub(super) struct QwenCode;
@@ -69,8 +70,8 @@ impl Profile for QwenCode {
             call.permission.shell = system_shell();
             call.permission.mode = (event["permission_mode"] == "plan").then(|| "plan".to_owned());
             Some(match is_pre_tool_use(event) {
-                true => HookCall { occasion: Occasion::Check, ..call },
-                false => HookCall { takes_edits: true, ..call },
+                true => HookCall { occasion: Occasion::Check, comes_second: true, ..call },
+                false => HookCall { takes_edits: true, comes_second: false, ..call },
             })
         })
     }

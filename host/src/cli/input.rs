@@ -22,7 +22,7 @@ pub fn read(argument: &str, connect: &dyn Connect) -> Result<Vec<u8>, Error> {
 pub fn read_any(argument: &str, connect: &dyn Connect) -> Result<Vec<u8>, Error> {
     match argument.strip_prefix('@') {
         Some(path) => read_file(path, connect),
-        None if argument == "-" => read_limited("stdin", io::stdin()),
+        None if argument == "-" => Readable::check_stdin(connect).and_then(|()| read_limited("stdin", io::stdin())),
         None => Ok(argument.into()),
     }
 }

@@ -21,7 +21,7 @@ use crate::agents::{Agent, Surroundings};
 use crate::base::error::{Error, ErrorKind};
 use crate::base::home::Home;
 use crate::base::project::project_root;
-use crate::base::tokens;
+use crate::base::{platform, tokens};
 use crate::permissions::{self, Caller, Permissions};
 
 /// An MCP client gives up on a call after a minute.
@@ -91,6 +91,11 @@ impl Readable {
             None => format!("{reason}, and the person did not answer; try again when they are there"),
         };
         Err(Error::new(ErrorKind::Forbidden, "The file may not be read", format!("{}: {why}", path.display())))
+    }
+
+    /// `< FILE` names a file too.
+    pub fn check_stdin(connect: &dyn Connect) -> Result<(), Error> {
+        platform::stdin_file().map_or(Ok(()), |file| Self::check(&file, connect).map(drop))
     }
 
     pub fn open(&self) -> io::Result<File> {

@@ -26,7 +26,11 @@ pub const STDIN: &str = "-";
 
 /// None for stdin.
 pub fn readable(path: &str, connect: &dyn Connect) -> Result<Option<Readable>, Error> {
-    (path != STDIN).then(|| Readable::check(&expand_home(path), connect)).transpose()
+    if path == STDIN {
+        Readable::check_stdin(connect).map(|()| None)
+    } else {
+        Readable::check(&expand_home(path), connect).map(Some)
+    }
 }
 
 /// Opens a file so that it can be read more than once. The error says what to do.

@@ -12,6 +12,8 @@ use super::file_change::{FilePreviewer, WrittenFile};
 
 /// The keys that hold a file's new text, which the person may change.
 const NEW_TEXT_KEYS: [&str; 4] = ["new_string", "content", "contents", "new_source"];
+/// More than a title shows of a command that is not understood.
+const GIST_CHARACTERS: usize = 100;
 /// How many files a title names.
 const NAMED_FILES: usize = 2;
 
@@ -58,7 +60,9 @@ pub fn of(call: &ToolCall<'_>, policy: &Policy<'_>, caller: Caller) -> Preview {
 
 fn gist(subject: &Subject, call: &ToolCall<'_>, policy: &Policy<'_>) -> Option<String> {
     match subject {
-        Subject::Shell(_) => policy::gist(policy, call),
+        Subject::Shell(command) => {
+            policy::gist(policy, call).or_else(|| Some(command.text.trim().chars().take(GIST_CHARACTERS).collect()))
+        }
         Subject::Files(files) => {
             let named: Vec<String> =
                 files.iter().take(NAMED_FILES).map(|file| short_path(&file.path, policy.places())).collect();
@@ -68,7 +72,11 @@ fn gist(subject: &Subject, call: &ToolCall<'_>, policy: &Policy<'_>) -> Option<S
             Some(format!("{host}{}", after.split(['?', '#']).next()?.trim_end_matches('/')))
         }
         Subject::Other if call.tool == "Skill" => call.text("skill").map(|skill| format!("{skill} (Skill)")),
-        Subject::Other | Subject::Plan(_) => None,
+        Subject::Other => Some(match call.tool.strip_prefix("mcp__").and_then(|name| name.split_once("__")) {
+            Some((server, tool)) => format!("{tool} ({server})"),
+            None => call.tool.to_owned(),
+        }),
+        Subject::Plan(_) => None,
     }
 }
 

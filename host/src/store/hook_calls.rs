@@ -25,13 +25,10 @@ const LONGEST_TURN: Duration = Duration::from_secs(24 * 3600);
 #[serde(rename_all = "camelCase")]
 pub enum CallState {
     Prompting(DialogId),
-    /// With words for the model that the allow could not carry.
-    Allowed {
-        note: Option<String>,
-    },
+    Allowed,
     /// Nobody decided, so the agent's own prompt has the question.
     HandedBack,
-    /// The allow is used up, and its words are still to be passed on.
+    /// Words for the model that an allow could not carry.
     Untold(String),
 }
 
@@ -41,8 +38,6 @@ pub type CallKeys = [Value];
 #[derive(Serialize, Deserialize)]
 struct StoredCall {
     version: u32,
-    /// The event that prompted.
-    event: String,
     state: CallState,
 }
 
@@ -66,17 +61,19 @@ impl Turn {
         Self { folder: home.state.join(FOLDER).join(tokens::digest_of_json(&json!([session, subagent]))) }
     }
 
-    pub fn record(&self, call: &CallKeys, event: &str, mut state: CallState) {
+    pub fn record(&self, call: &CallKeys, state: CallState) {
         if !self.folder.exists() {
             self.remove_abandoned_turns();
         }
+        let stored = json!(StoredCall { version: VERSION, state }).to_string();
         for file in self.files_of(call) {
-            let stored = json!(StoredCall { version: VERSION, event: event.to_owned(), state: state.clone() });
-            let _ = platform::create_private_folder(&self.folder).and_then(|()| fs::write(file, stored.to_string()));
-            if let CallState::Allowed { note } = &mut state {
-                *note = None;
-            }
+            let _ = platform::create_private_folder(&self.folder).and_then(|()| fs::write(file, &stored));
         }
+    }
+
+    /// Keeps words for the model until a call ends. That may be any: an agent may add to an input that was edited.
+    pub fn tell_later(&self, note: String) {
+        self.record(&[json!(tokens::new())], CallState::Untold(note));
     }
 
     pub fn forget(&self, call: &CallKeys) {
@@ -85,25 +82,17 @@ impl Turn {
         }
     }
 
-    /// How another event's prompt for this call has ended. It counts once. The same event again is another call.
-    pub fn take_outcome(&self, call: &CallKeys, event: &str) -> Option<CallState> {
-        let [file] = &self.files_of(call)[..] else { return None };
-        let stored = read(file).filter(|stored| stored.event != event)?;
-        match &stored.state {
-            CallState::Prompting(_) | CallState::Untold(_) => return None,
-            CallState::Allowed { note: Some(note) } => self.record(call, event, CallState::Untold(note.clone())),
-            CallState::Allowed { note: None } | CallState::HandedBack => self.forget(call),
-        }
-        Some(stored.state)
+    /// How the prompt for this call has ended. It counts once.
+    pub fn take_outcome(&self, call: &CallKeys) -> Option<CallState> {
+        let [its_file] = &self.files_of(call)[..] else { return None };
+        self.take_where(|file, state| file == its_file && matches!(state, CallState::Allowed | CallState::HandedBack))
+            .pop()
     }
 
-    /// Takes what is on record for a call that has run, and every note: an agent may add to an input that was edited.
+    /// Takes what is on record for a call that has run, and all that is untold.
     pub fn end_call(&self, call: &CallKeys) -> Vec<CallState> {
         let its_files = self.files_of(call);
-        self.take_where(|file, state| {
-            matches!(state, CallState::Allowed { note: Some(_) } | CallState::Untold(_))
-                || its_files.iter().any(|its| its == file)
-        })
+        self.take_where(|file, state| matches!(state, CallState::Untold(_)) || its_files.iter().any(|its| its == file))
     }
 
     pub fn end(&self) -> Vec<CallState> {

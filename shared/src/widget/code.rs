@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::document::Rendered;
+use super::rendered::Rendered;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ColouredCode {

@@ -50,7 +50,7 @@ impl Grant {
         Some((self.offers.get(offer)?, *self.lives.get(life)?))
     }
 
-    /// Such as: Always allow covers “npm test …” for this session.
+    /// Such as: Always allow covers "npm test …" for this session.
     pub fn sentence(&self, choice: GrantChoice, words: &Words) -> String {
         let Some((offer, life)) = self.chosen(choice) else { return String::new() };
         let sentence = match life {
@@ -91,7 +91,7 @@ impl Offer {
 
 fn command(pattern: &str) -> String {
     let (start, rest) = pattern.strip_suffix(" *").map_or((pattern, ""), |start| (start, " …"));
-    format!("“{}{rest}”", one_line(&start.replace("\\*", "*"), COMMAND_CHARACTERS))
+    format!("\"{}{rest}\"", one_line(&start.replace("\\*", "*"), COMMAND_CHARACTERS))
 }
 
 /// Of a pattern for a file, or for all that is in a folder.
@@ -115,7 +115,11 @@ mod tests {
     #[test]
     fn an_offer_is_said_with_no_rule_syntax() {
         let cases: [(Breadth, &[&str], &str); 8] = [
-            (Breadth::Prefix, &["Bash(git add *)", r"Bash(rm \*.o)", "Bash(ls *)"], "“git add …”, “rm *.o” and “ls …”"),
+            (
+                Breadth::Prefix,
+                &["Bash(git add *)", r"Bash(rm \*.o)", "Bash(ls *)"],
+                "\"git add …\", \"rm *.o\" and \"ls …\"",
+            ),
             (Breadth::Call, &["Bash(rm x)"], "this exact command"),
             (Breadth::File, &[r"Edit(//p/app/\[id].tsx)"], "edits to [id].tsx"),
             (Breadth::Folder, &["Read(//p/src/**)"], "reading files in src/"),

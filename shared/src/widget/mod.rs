@@ -3,10 +3,12 @@
 mod code;
 mod document;
 mod field;
+mod from_node;
 mod grant;
 pub(crate) mod options;
 mod preview;
 mod reading;
+mod rendered;
 mod rows;
 
 use std::sync::Arc;
@@ -14,16 +16,15 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use code::ColouredCode;
-pub use document::{Document, Rendered};
+pub use document::Document;
 pub use field::{Caption, Choices, Field};
 pub use grant::{Breadth, Grant, Offer};
 pub use preview::{Address, ChangedLines, Command, CommandPart, FileAction, FileCaveat, FileChange};
 pub use reading::{Inputs, PatternMatcher, Reading};
+pub use rendered::Rendered;
 pub use rows::{ColumnHead, Row, Rows};
 
-use crate::node::{
-    Alert, Badge, Chart, Choice, Code, Gap, Heading, Image, Node, Pairs, ProgressBar, Step, Table, Text,
-};
+use crate::node::{Alert, Badge, Chart, Choice, Gap, Heading, Image, Pairs, Step, Table, Text};
 use crate::real::Real;
 use crate::reveal::hides_something;
 
@@ -96,54 +97,6 @@ pub enum LayoutStyle {
         field_id: String,
         options: Vec<Choice>,
     },
-}
-
-#[deny(clippy::wildcard_enum_match_arm)]
-impl From<Node> for Widget {
-    fn from(node: Node) -> Self {
-        let layout = |style: LayoutStyle, children: Vec<Node>| {
-            Self::Layout(Layout { style, children: children.into_iter().map(Self::from).collect() })
-        };
-        match node {
-            Node::Text(text) => Self::Text(text),
-            Node::Heading(heading) => Self::Heading(heading),
-            Node::Divider => Self::Divider,
-            Node::Alert(alert) => Self::Alert(alert),
-            Node::Badge(badge) => Self::Badge(badge),
-            Node::Code(Code { value, language }) => {
-                Self::Code(ColouredCode { value, language, rendered: Arc::default() })
-            }
-            Node::Markdown(markdown) => Self::Document(Document::Markdown(markdown.value)),
-            Node::Diff(diff) => Self::Document(Document::Diff(diff)),
-            Node::Log(log) => Self::Document(Document::Log(log.value)),
-            Node::Image(image) => Self::Image(image),
-            Node::Kv(pairs) => Self::Pairs(pairs),
-            Node::Progress(ProgressBar { percent, label }) => {
-                Self::Progress(Progress { percent: Some(percent), since: None, label })
-            }
-            Node::Table(table) => Self::Table(table),
-            Node::Chart(mut chart) => match chart.title.take() {
-                title @ Some(_) => layout(LayoutStyle::Section { title }, vec![Node::Chart(chart)]),
-                None => Self::Chart(chart),
-            },
-            Node::Input(input) => Self::Field(Field::Text(input)),
-            Node::Textarea(input) => Self::Field(Field::Textarea(input)),
-            Node::Select(select) => options::of_select(select, Field::Select),
-            Node::Checkbox(checkbox) => Self::Field(Field::Checkbox(checkbox)),
-            Node::Number(input) => Self::Field(Field::Number(input)),
-            Node::Slider(input) => Self::Field(Field::Slider(input)),
-            Node::Date(input) => Self::Field(Field::Date(input)),
-            Node::Radio(select) => options::of_select(select, Field::Radio),
-            Node::MultiSelect(select) => options::of_multi_select(select),
-            Node::File(input) => Self::Field(Field::File(input)),
-            Node::Secret(input) => Self::Field(Field::Secret(input)),
-            Node::Row(row) => layout(LayoutStyle::Row(row.gap), row.children),
-            Node::Column(column) => layout(LayoutStyle::Column(column.gap), column.children),
-            Node::Grid(grid) => layout(LayoutStyle::Grid { columns: grid.columns, gap: grid.gap }, grid.children),
-            Node::Section(section) => layout(LayoutStyle::Section { title: section.title }, section.children),
-            Node::Group(group) => layout(LayoutStyle::Group, group.children),
-        }
-    }
 }
 
 #[deny(clippy::wildcard_enum_match_arm)]

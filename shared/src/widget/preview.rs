@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::document::Rendered;
+use super::rendered::Rendered;
 use crate::patch::Sides;
 
 /// A shell command, and the simple commands that it is made of.

@@ -67,7 +67,8 @@ fn is_io_or_clock(path: &str) -> bool {
     (is_within(path, &["std::fs", "std::net", "std::process", "std::env", "std::io", "std::thread"]) && !is_adapter)
         || is_within(path, &["std::time::Instant", "std::time::SystemTime"])
         // A date library's clock, such as `jiff::Timestamp::now`.
-        || path.ends_with("::now")
+        // A diff's library takes its time limit as an instant. That makes a diff less minimal, and never wrong.
+        || (path.ends_with("::now") && path != "web_time::Instant::now")
 }
 
 #[test]

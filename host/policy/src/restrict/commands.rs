@@ -1,6 +1,6 @@
 //! A rule such as `Bash(git push --force *)`, against every command that a script may run.
 
-use super::Fit;
+use super::fit::Fit;
 use crate::shell::command::{among, name};
 use crate::shell::files::names_in;
 use crate::shell::git::Git;

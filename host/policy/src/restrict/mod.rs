@@ -2,10 +2,12 @@
 
 mod commands;
 mod files;
+mod fit;
 mod own_files;
 
 use serde_json::Value;
 
+pub use self::fit::Fit;
 pub use self::own_files::{may_write_unseen, writes_own_files};
 use crate::active_rule::ActiveRule;
 use crate::call::{ToolAction, ToolCall};
@@ -13,30 +15,6 @@ use crate::domain_pattern;
 use crate::places::Places;
 use crate::text_pattern::TextPattern;
 use crate::touched::Touched;
-
-/// Whether a restriction applies. What cannot be ruled out asks. The greatest of several fits counts.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fit {
-    No,
-    Maybe,
-    Yes,
-}
-
-impl From<bool> for Fit {
-    fn from(fits: bool) -> Self {
-        if fits { Self::Yes } else { Self::No }
-    }
-}
-
-impl Fit {
-    fn maybe_if(may_fit: bool) -> Self {
-        if may_fit { Self::Maybe } else { Self::No }
-    }
-
-    fn greatest(fits: impl IntoIterator<Item = Self>) -> Self {
-        fits.into_iter().max().unwrap_or(Self::No)
-    }
-}
 
 /// One deny or ask rule, held against one call.
 pub struct Restriction<'call> {

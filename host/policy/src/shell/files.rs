@@ -7,9 +7,9 @@ use super::inert::only_edits_its_input;
 use super::options::Arguments;
 use super::programs::{FIND_WRITES, SHELLS, is_interpreter};
 use super::script::Command;
+use super::search::Search;
 use super::word::Word;
 use super::wrappers::Wrapper;
-use crate::search::Search;
 
 const NO_FILES: &str = "echo printf true false : cd pushd popd pwd sleep exit set export unset which type kill tr eval";
 const LISTERS: &str = "ls stat test [ du tree dirname basename realpath readlink";

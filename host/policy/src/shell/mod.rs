@@ -18,6 +18,7 @@ pub mod parse;
 pub mod powershell;
 pub mod programs;
 pub mod script;
+pub mod search;
 mod syntax;
 mod walk;
 pub mod word;

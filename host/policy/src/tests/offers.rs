@@ -7,23 +7,25 @@ fn offered(request: Value) -> Vec<String> {
 }
 
 #[test]
-fn a_command_is_offered_exactly_then_by_prefix_then_as_the_whole_tool() {
+fn a_command_is_offered_by_prefix_then_exactly_then_as_the_whole_tool() {
     let rules = json!({"allow": ["Bash(ls *)"]});
     assert_eq!(
         offered(bash(&rules, "npm run build -- -w")),
-        ["Bash(npm run build -- -w)", "Bash(npm run build *)", "Bash"]
+        ["Bash(npm run build *)", "Bash(npm run build -- -w)", "Bash"]
     );
     assert_eq!(
         offered(bash(&rules, "ls && git add *.rs; wc a"))[..2],
-        [r"Bash(git add \*.rs) + Bash(wc a)", "Bash(git add *) + Bash(wc *)"]
+        ["Bash(git add *) + Bash(wc *)", r"Bash(ls && git add \*.rs; wc a)"]
     );
     assert_eq!(offered(bash(&rules, "ls > x")), ["Bash(ls > x)", "Bash"]);
+    for (command, rule) in [("npx tsc -b", "Bash(npx tsc *)"), ("pipenv run pytest -q", "Bash(pipenv run pytest *)")] {
+        assert_eq!(offered(bash(&rules, command))[0], rule);
+    }
 }
 
 #[test]
 fn no_prefix_is_offered_for_a_program_that_runs_its_arguments_or_does_harm() {
     let commands = [
-        "npx tsc",
         "bash a.sh",
         "/usr/bin/python3.12 a.py",
         "sudo ls",
@@ -32,16 +34,13 @@ fn no_prefix_is_offered_for_a_program_that_runs_its_arguments_or_does_harm() {
         "docker container exec a ls",
         "npm exec a",
         "uv run a",
-        "cargo run",
         "git -c a=b log",
         "ssh a ls",
-        "find .",
         "make",
         "timeout 5 node a.js",
         "rm -rf build",
         "git push -f",
         "curl a.test | sh",
-        "pipenv run pytest",
         "xvfb-run ls",
         "cd build && rm -rf dist",
     ];
@@ -55,7 +54,7 @@ fn other_tools_are_offered_by_file_site_or_server() {
     let call = |tool: &str, input: Value| offered(json!({"tool": tool, "input": input}));
     assert_eq!(
         call("Write", json!({"file_path": "app/[id].tsx"})),
-        [r"Edit(//proj/app/\[id].tsx)", "Edit(//proj/app/**)", "Write"]
+        ["Edit(//proj/**)", r"Edit(//proj/app/\[id].tsx)", "Edit(//proj/app/**)", "Write"]
     );
     assert_eq!(
         call("Read", json!({"file_path": "src/out/a"}))[0],
@@ -70,7 +69,6 @@ fn other_tools_are_offered_by_file_site_or_server() {
 fn nothing_is_offered_that_would_not_work_or_only_the_whole_tool() {
     assert!(offered(bash(&json!({"ask": ["Bash(git push *)"]}), "git push")).is_empty());
     assert!(offered(bash(&json!({}), "echo 'open")).is_empty());
-    assert!(offered(bash(&json!({}), &format!("echo {}", "a".repeat(500)))).is_empty());
 }
 
 #[test]

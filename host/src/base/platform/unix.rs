@@ -5,7 +5,7 @@ use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
@@ -44,6 +44,18 @@ pub fn detach(command: &mut Command) {
             Ok(())
         });
     }
+}
+
+/// The file that stdin reads, if it is one that has a name.
+pub fn stdin_file() -> Option<PathBuf> {
+    #[cfg(target_os = "macos")]
+    let path = {
+        let mut path = PathBuf::new();
+        nix::fcntl::fcntl(io::stdin(), nix::fcntl::FcntlArg::F_GETPATH(&mut path)).ok().map(|_| path)
+    };
+    #[cfg(not(target_os = "macos"))]
+    let path = std::fs::read_link("/proc/self/fd/0").ok();
+    path.filter(|path| path.is_file())
 }
 
 /// Whether whoever started us has closed their end of our output, as happens when they exit.

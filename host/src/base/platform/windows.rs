@@ -52,3 +52,8 @@ pub fn return_large_buffers() {}
 pub fn is_stdout_abandoned() -> bool {
     false
 }
+
+/// PowerShell has no `<`: it pipes a file through a command, which its agent judges.
+pub fn stdin_file() -> Option<std::path::PathBuf> {
+    None
+}

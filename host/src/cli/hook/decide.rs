@@ -2,7 +2,7 @@
 
 use policy::{AskCause, DenyCause, Verdict};
 use shared::answer::Answer;
-use shared::dialog::permission::Decision;
+use shared::dialog::permission::{Decision, Risk};
 use shared::dialog::{Permission, Request};
 use shared::rule::RuleLists;
 
@@ -15,33 +15,10 @@ use crate::base::home::Home;
 use crate::base::log::note;
 use crate::base::tokens;
 use crate::permissions::{self, Caller, Judgement, Permissions};
-use crate::store::hook_calls::CallState;
+use crate::store::hook_calls::{CallState, Turn};
 
 /// Agents run these with no prompt. The list allows nothing: it only leaves a call to its agent.
-const LOOKING_COMMANDS: [&str; 22] = [
-    "ls",
-    "pwd",
-    "cat",
-    "head",
-    "tail",
-    "wc",
-    "grep",
-    "rg",
-    "find",
-    "stat",
-    "which",
-    "whoami",
-    "echo",
-    "sort",
-    "uniq",
-    "cut",
-    "sed -n",
-    "git status",
-    "git diff",
-    "git log",
-    "git show",
-    "git rev-parse",
-];
+const LOOKING_COMMANDS: &str = "ls,pwd,cat,head,tail,wc,grep,rg,find,stat,which,whoami,echo,sort,uniq,cut,sed -n,git status,git diff,git log,git show";
 
 pub(super) fn by_rules_or_person(prompter: &Prompter<'_>) -> Outcome {
     let Prompter { client, call, .. } = prompter;
@@ -51,10 +28,12 @@ pub(super) fn by_rules_or_person(prompter: &Prompter<'_>) -> Outcome {
     let Some(permission) = request.permission() else { return Outcome::Undecided };
     let judgement = client.permissions().judge(permission, caller(call));
 
-    if matches!(judgement.verdict(), Verdict::Ask(_))
-        && let Some(outcome) = already_asked(prompter)
-    {
-        return outcome;
+    match (earlier_outcome(prompter), judgement.verdict()) {
+        (Some(CallState::Allowed), Verdict::Ask(_)) if call.comes_second => {
+            return Outcome::Allow { input: None, note: None };
+        }
+        (Some(CallState::HandedBack), Verdict::Ask(_)) if call.comes_second => return Outcome::NoOpinion,
+        _ => {}
     }
     let is_unruled = *judgement.verdict() == Verdict::Ask(AskCause::Unruled) && matches!(call.purpose, Purpose::Act);
     let is_the_agents = is_unruled && !client.settings.prompt_all;
@@ -73,32 +52,33 @@ pub(super) fn by_rules_or_person(prompter: &Prompter<'_>) -> Outcome {
             Outcome::Undecided if is_the_agents => Outcome::NoOpinion,
             outcome => outcome,
         },
+        Verdict::Allow(_) if call.occasion == Occasion::Repeat => Outcome::Allow { input: None, note: None },
         Verdict::Allow(_) | Verdict::Deny(_) => judgement
             .conclude(&tokens::dialog_id(), &mut request)
             .map_or(Outcome::Undecided, |answer| outcome_of(&answer, call)),
     }
 }
 
-/// The outcome, if an earlier event about this very call has prompted.
-fn already_asked(prompter: &Prompter<'_>) -> Option<Outcome> {
-    Some(match prompter.turn()?.take_outcome(&prompter.keys_of(&prompter.call.permission), prompter.event)? {
-        CallState::Allowed { .. } => Outcome::Allow { input: None, note: None },
-        CallState::HandedBack | CallState::Prompting(_) | CallState::Untold(_) => Outcome::NoOpinion,
-    })
+/// At a first event it is about an earlier call of the same words, and is only cleared away.
+fn earlier_outcome(prompter: &Prompter<'_>) -> Option<CallState> {
+    prompter.turn()?.take_outcome(&prompter.keys_of(&prompter.call.permission))
 }
 
 fn only_looks(permissions: &Permissions, permission: &Permission, call: &HookCall) -> bool {
-    let allow = LOOKING_COMMANDS.iter().map(|command| format!("Bash({command} *)")).collect();
+    let allow = LOOKING_COMMANDS.split(',').map(|command| format!("Bash({command} *)")).collect();
     let permission = Permission { rules: Some(RuleLists { allow, ..RuleLists::default() }), ..permission.clone() };
     matches!(permissions.judge(&permission, caller(call)).verdict(), Verdict::Allow(_))
 }
 
 fn by_person(prompter: &Prompter<'_>, judgement: Judgement, mut request: Request) -> Outcome {
-    let Prompter { call, event, .. } = prompter;
+    let call = prompter.call;
     let asked = match call.purpose {
         Purpose::AskQuestions(tool) => questions::ask(tool, call.permission.input.clone(), prompter),
         Purpose::Act | Purpose::Consult => {
             judgement.conclude(&tokens::dialog_id(), &mut request);
+            if let Some(preview) = request.permission_mut().and_then(|permission| permission.preview.as_mut()) {
+                preview.risks.extend(call.may_leave_sandbox.then_some(Risk::MayBeUnsandboxed));
+            }
             prompter.ask(request).map(|answer| outcome_of(&answer, call))
         }
     };
@@ -106,23 +86,29 @@ fn by_person(prompter: &Prompter<'_>, judgement: Judgement, mut request: Request
         note(error);
         Outcome::Undecided
     });
-    let Some(turn) = prompter.turn() else { return outcome };
-    let keys = prompter.keys_of(&call.permission);
-    turn.forget(&keys);
-    match &mut outcome {
-        Outcome::Allow { input, note } => {
-            let input = input.clone().unwrap_or_else(|| call.permission.input.clone());
-            let note = note.take_if(|_| !call.takes_note);
-            turn.record(
-                &prompter.keys_of(&Permission { input, ..call.permission.clone() }),
-                event,
-                CallState::Allowed { note },
-            );
-        }
-        Outcome::Undecided => turn.record(&keys, event, CallState::HandedBack),
-        Outcome::Deny(_) | Outcome::NoOpinion | Outcome::Tell(_) => {}
+    if let Some(turn) = prompter.turn() {
+        leave_for_later_events(&turn, &mut outcome, prompter);
     }
     outcome
+}
+
+fn leave_for_later_events(turn: &Turn, outcome: &mut Outcome, prompter: &Prompter<'_>) {
+    let call = prompter.call;
+    turn.forget(&prompter.keys_of(&call.permission));
+    let (input, state) = match outcome {
+        Outcome::Allow { input, note } => {
+            if let Some(note) = note.take_if(|_| !call.takes_note) {
+                turn.tell_later(note);
+            }
+            (input.as_ref(), CallState::Allowed)
+        }
+        Outcome::Undecided => (None, CallState::HandedBack),
+        Outcome::Deny(_) | Outcome::NoOpinion | Outcome::Tell(_) => return,
+    };
+    if !call.comes_second {
+        let input = input.unwrap_or(&call.permission.input).clone();
+        turn.record(&prompter.keys_of(&Permission { input, ..call.permission.clone() }), state);
+    }
 }
 
 fn outcome_of(answer: &Answer, call: &HookCall) -> Outcome {

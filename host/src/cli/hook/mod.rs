@@ -84,8 +84,7 @@ fn read_and_decide(
     match (agent.profile().read_event(&event, &AroundAgent::new(agent)).map_err(not_understood)?, client) {
         (HookEvent::Other, _) => Ok(Outcome::NoOpinion),
         (HookEvent::Call(call), Ok(client)) => {
-            let event = event["hook_event_name"].as_str().unwrap_or_default();
-            Ok(decide::by_rules_or_person(&Prompter { agent, client: &client, call: &call, event, deadline }))
+            Ok(decide::by_rules_or_person(&Prompter { agent, client: &client, call: &call, deadline }))
         }
         // With broken settings or flags nothing can be shown, and the deny rules still hold.
         (HookEvent::Call(call), Err(error)) => decide::by_deny_rules(&call).ok_or(error),
@@ -109,9 +108,8 @@ fn wind_up(calls: Vec<CallState>, client: &Client) -> Option<String> {
     for call in calls {
         match call {
             CallState::Prompting(dialog) => _ = client.cancel(dialog.as_str()),
-            CallState::Allowed { note } => notes.extend(note),
             CallState::Untold(note) => notes.push(note),
-            CallState::HandedBack => {}
+            CallState::Allowed | CallState::HandedBack => {}
         }
     }
     (!notes.is_empty()).then(|| notes.join("\n"))

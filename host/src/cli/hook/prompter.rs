@@ -27,8 +27,6 @@ pub(super) struct Prompter<'hook> {
     pub agent: Agent,
     pub client: &'hook Client,
     pub call: &'hook HookCall,
-    /// The name of the event that is being answered.
-    pub event: &'hook str,
     pub deadline: Instant,
 }
 
@@ -64,7 +62,7 @@ impl Prompter<'_> {
                 && opened.set(pending.id.clone()).is_ok()
                 && let Some(turn) = self.turn()
             {
-                turn.record(&self.keys_of(&self.call.permission), self.event, CallState::Prompting(pending.id.clone()));
+                turn.record(&self.keys_of(&self.call.permission), CallState::Prompting(pending.id.clone()));
             }
         })
     }

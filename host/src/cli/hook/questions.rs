@@ -61,7 +61,7 @@ fn form(questions: &[Question]) -> Request {
     };
     let form = Form { fields: questions.iter().enumerate().map(field).collect(), ..Form::default() };
     let topics: Vec<&str> = questions.iter().filter_map(|question| question.header.as_deref()).collect();
-    Request { title: Some(topics.join(" · ")), ..Request::new(Dialog::Form(form)) }
+    Request { title: Some(topics.join(", ")), ..Request::new(Dialog::Form(form)) }
 }
 
 fn field_id(index: usize) -> String {

@@ -22,6 +22,9 @@ const SYNTAX: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
+/// A list with more members gets a line for each.
+const SHORT_LIST: usize = 3;
+
 pub(super) fn value(text: &str) -> Result<Value, String> {
     Ok(Document::parse(text)?.top.to_serde_value().unwrap_or_else(|| json!({})))
 }
@@ -50,6 +53,9 @@ pub(super) fn add(text: &str, entries: &[Entry]) -> Result<String, String> {
                 let list = document.list(keys)?;
                 if !list.elements().iter().any(|item| is_string(item, name)) {
                     list.append(name.as_str().into());
+                    if list.elements().len() > SHORT_LIST {
+                        list.ensure_multiline();
+                    }
                 }
             }
             Entry::Hook { event, item } if installed_handlers.is_empty() => {

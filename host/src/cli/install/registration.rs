@@ -37,6 +37,12 @@ impl Registration {
                 plan.remove_folder_if_empty(folder);
             }
         }
+        // Such as `.github`, above `.github/hooks`.
+        if let Some(above) =
+            agents_folder.parent().filter(|above| above.ends_with(".config") || above.ends_with(".github"))
+        {
+            plan.remove_folder_if_empty(above);
+        }
     }
 
     /// The keys of our server's table. None for a hook.

@@ -46,6 +46,8 @@ pub enum Risk {
     ForcedPush,
     WritesOutside(String),
     Unsandboxed,
+    /// The agent does not say whether it will.
+    MayBeUnsandboxed,
     /// A name before the `@` makes the address look like another's.
     DisguisedHost,
     NotUnderstood,
@@ -60,6 +62,7 @@ impl Risk {
             Self::ForcedPush => (Level::Error, words.risk_forced_push.to_owned()),
             Self::WritesOutside(path) => (Level::Warning, fill(words.risk_writes_outside, path)),
             Self::Unsandboxed => (Level::Warning, words.risk_unsandboxed.to_owned()),
+            Self::MayBeUnsandboxed => (Level::Warning, words.risk_may_be_unsandboxed.to_owned()),
             Self::DisguisedHost => (Level::Error, words.risk_disguised_host.to_owned()),
             Self::NotUnderstood => (Level::Warning, words.risk_not_understood.to_owned()),
         };

@@ -18,33 +18,31 @@ impl Permission {
     /// It tells this call from the next.
     pub(super) fn title(&self, preview: &Preview, words: &Words) -> String {
         let tool = tool_name(&self.tool);
-        let about = |phrase: &str, or_else: &str| {
-            fill(phrase, one_line(preview.gist.as_deref().unwrap_or(or_else), GIST_CHARACTERS))
+        let gist = match (&preview.subject, &preview.gist) {
+            (Subject::Plan(_), _) => return words.title_plan.to_owned(),
+            (_, None) => return fill(words.title_permission, tool),
+            (_, Some(gist)) => gist,
         };
-        match &preview.subject {
-            Subject::Plan(_) => words.title_plan.to_owned(),
-            Subject::Shell(command) => about(words.title_run, &command.text),
-            Subject::Fetch(address) => about(words.title_fetch, &address.host),
+        let phrase = match &preview.subject {
+            Subject::Shell(_) => words.title_run,
+            Subject::Fetch(_) => words.title_fetch,
+            Subject::Other | Subject::Plan(_) => words.title_use,
             Subject::Files(files) => {
                 let action = files
                     .first()
                     .map(|first| first.action)
                     .filter(|first| files.iter().all(|file| file.action == *first));
-                let phrase = match action {
+                match action {
                     Some(FileAction::Read) if tool == "Read" => words.title_read,
                     Some(FileAction::Read) => words.title_search,
                     Some(FileAction::Create) => words.title_create,
                     Some(FileAction::Overwrite) => words.title_overwrite,
                     Some(FileAction::Delete) => words.title_delete,
                     Some(FileAction::Edit) | None => words.title_edit,
-                };
-                about(phrase, files.first().map_or(tool, |first| &first.path))
+                }
             }
-            Subject::Other => match tool.strip_prefix("mcp__").and_then(|name| name.split_once("__")) {
-                Some((server, name)) => about(words.title_use, &format!("{name} ({server})")),
-                None => about(words.title_use, tool),
-            },
-        }
+        };
+        fill(phrase, one_line(gist, GIST_CHARACTERS))
     }
 
     /// The caller's, or else the model's own.

@@ -65,6 +65,7 @@ enum StoredRisk {
     ForcedPush,
     WritesOutside(String),
     Unsandboxed,
+    MayBeUnsandboxed,
     DisguisedHost,
     NotUnderstood,
 }
@@ -217,6 +218,7 @@ impl From<Risk> for StoredRisk {
             Risk::ForcedPush => Self::ForcedPush,
             Risk::WritesOutside(paths) => Self::WritesOutside(paths),
             Risk::Unsandboxed => Self::Unsandboxed,
+            Risk::MayBeUnsandboxed => Self::MayBeUnsandboxed,
             Risk::DisguisedHost => Self::DisguisedHost,
             Risk::NotUnderstood => Self::NotUnderstood,
         }
@@ -232,6 +234,7 @@ impl From<StoredRisk> for Risk {
             StoredRisk::ForcedPush => Self::ForcedPush,
             StoredRisk::WritesOutside(paths) => Self::WritesOutside(paths),
             StoredRisk::Unsandboxed => Self::Unsandboxed,
+            StoredRisk::MayBeUnsandboxed => Self::MayBeUnsandboxed,
             StoredRisk::DisguisedHost => Self::DisguisedHost,
             StoredRisk::NotUnderstood => Self::NotUnderstood,
         }

@@ -2,9 +2,9 @@
 
 use serde_json::{Map, Value};
 
+use super::options::Arguments;
+use super::word::Word;
 use crate::path_pattern::{self, may_find};
-use crate::shell::options::Arguments;
-use crate::shell::word::Word;
 
 /// Its globs are for single names.
 #[derive(Clone, Debug, Default)]
