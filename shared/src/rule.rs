@@ -103,7 +103,7 @@ fn is_file_tool(tool: &str) -> bool {
 /// A tool's usual name, for the few that have two.
 pub fn tool_name(given: &str) -> &str {
     match given {
-        "bash" => "Bash",
+        "bash" | "Shell" => "Bash",
         "file_edit" => "Edit",
         "file_write" => "Write",
         "file_read" => "Read",

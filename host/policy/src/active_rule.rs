@@ -29,6 +29,10 @@ pub fn in_force(saved: &[SavedRule], permission: &Permission, places: &Places<'_
             rules.extend(lists.of(behavior).iter().filter_map(|text| ActiveRule::parse(text, behavior)));
         }
     }
+    for rule in rules.iter_mut().filter(|rule| rule.restricts() && rule.may_mean_the_root(places)) {
+        rule.projects.extend(places.project().filter(|_| rule.projects.is_empty()).map(Path::to_owned));
+        rule.projects.push("/".into());
+    }
     rules
 }
 
@@ -73,6 +77,15 @@ impl ActiveRule {
         (!projects.is_empty()).then_some(Self { projects, ..rule })
     }
 
+    /// Whether its pattern is like `/etc/hosts`: it starts from the project, in which there is no such folder.
+    fn may_mean_the_root(&self, places: &Places<'_>) -> bool {
+        let first = self.specifier().and_then(|pattern| pattern.strip_prefix('/')?.split_once('/'));
+        first.is_some_and(|(name, _)| {
+            let is_in = |folder: &Path| places.files.exists(&folder.join(name));
+            !name.is_empty() && is_in(Path::new("/")) && !places.project().is_some_and(is_in)
+        })
+    }
+
     /// The rule as it was written.
     pub fn text(&self) -> String {
         self.rule.to_string()
@@ -82,9 +95,12 @@ impl ActiveRule {
         &self.rule.tool
     }
 
-    /// What stands in its brackets. None: the rule is about the whole tool.
+    /// What stands in its brackets, for a restriction without quotes around it. None: the rule is about the whole tool.
     pub fn specifier(&self) -> Option<&str> {
-        self.rule.specifier.as_deref()
+        let written = self.rule.specifier.as_deref()?;
+        let in_quotes =
+            |quote| written.strip_prefix(quote)?.strip_suffix(quote).filter(|inside| !inside.contains(quote));
+        Some(['"', '\''].into_iter().filter(|_| self.restricts()).find_map(in_quotes).unwrap_or(written))
     }
 
     /// Whether it is a deny or an ask rule.

@@ -18,6 +18,13 @@ pub fn fits(specifier: &str, host: &str) -> bool {
     depth_fits && wanted.iter().zip(labels).all(|(wanted, label)| TextPattern::new(wanted).fits(label))
 }
 
+/// For a restriction, which is taken as it was meant where it names an address or a bare host.
+pub fn fits_widely(specifier: &str, host: &str) -> bool {
+    let named = specifier.strip_prefix("domain:").unwrap_or(specifier);
+    let named = named.split_once("://").map_or(named, |(_, rest)| rest);
+    fits(&format!("domain:{}", named.split('/').next().unwrap_or(named)), host)
+}
+
 /// The call's host comes from a parsed URL, so a rule's must be spelled the same way, in Punycode for one.
 fn as_in_a_url(name: &str) -> String {
     match url::Host::parse(name) {

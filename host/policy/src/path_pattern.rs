@@ -41,20 +41,26 @@ impl<'rule> Anchored<'rule> {
 impl<'rule> PathPattern<'rule> {
     /// All that it fits is at or below one of these.
     pub fn bases(&self) -> Vec<PathBuf> {
-        let bases = [self.places.cwd(), self.places.project()]
-            .into_iter()
-            .filter_map(|start| Some(self.anchor(start)?.split().0));
+        let bases = self.anchors().map(|anchored| anchored.split().0);
         bases.flat_map(|base| self.places.resolve(&base).into_iter().chain([base])).collect()
     }
 
     pub fn fits(&self, path: &Path) -> bool {
-        // A restriction holds all over the project, wherever in it the agent has gone.
-        self.fits_from(self.places.cwd(), path) || (self.wide && self.fits_from(self.places.project(), path))
+        self.anchors().any(|anchored| self.fits_from(&anchored, path))
     }
 
-    /// `start` is the folder that a relative pattern starts from.
-    fn fits_from(&self, start: Option<&'rule Path>, path: &Path) -> bool {
-        let Some(anchored) = self.anchor(start) else { return false };
+    /// A restriction holds all over the project, wherever in it the agent has gone, and in each checkout of it.
+    fn anchors(&self) -> impl Iterator<Item = Anchored<'rule>> {
+        let mut starts = vec![(self.places.cwd(), self.project)];
+        if self.wide {
+            starts.push((self.places.project(), self.project));
+            starts.extend(self.places.other_checkouts().iter().map(|folder| (Some(&**folder), Some(&**folder))));
+        }
+        starts.dedup();
+        starts.into_iter().filter_map(|(start, project)| self.anchor(start, project))
+    }
+
+    fn fits_from(&self, anchored: &Anchored<'rule>, path: &Path) -> bool {
         let (base, globbed) = anchored.split();
         // Most paths lack the name that is wanted, which spares the system's calls and the glob.
         if !globbed.is_empty() && !may_be_named_by(path, &globbed.join("/")) {
@@ -79,17 +85,18 @@ impl<'rule> PathPattern<'rule> {
         })
     }
 
-    fn anchor(&self, start: Option<&'rule Path>) -> Option<Anchored<'rule>> {
+    /// `start` is the folder that a relative pattern starts from.
+    fn anchor(&self, start: Option<&'rule Path>, project: Option<&'rule Path>) -> Option<Anchored<'rule>> {
         let root = Path::new("/");
         let mut at_any_depth = false;
         let (folder, rest) = if let Some(rest) = self.text.strip_prefix("//") {
             (Some(root), rest)
         } else if self.text == "~" {
             (self.places.home(), "")
-        } else if let Some(rest) = self.text.strip_prefix("~/") {
+        } else if let Some(rest) = self.below_home() {
             (self.places.home(), rest)
         } else if let Some(rest) = self.text.strip_prefix('/') {
-            (self.project, rest)
+            (project, rest)
         } else {
             let rest = self.text.trim_start_matches("./");
             at_any_depth = self.is_bare_name(rest);
@@ -101,6 +108,12 @@ impl<'rule> PathPattern<'rule> {
             None if self.wide => Some(Anchored { folder: root, rest, at_any_depth: true }),
             None => None,
         }
+    }
+
+    /// A restriction is taken as it was meant, where it is spelled as for a shell.
+    fn below_home(&self) -> Option<&'rule str> {
+        let mut spellings = ["~/"].into_iter().chain(["$HOME/", "${HOME}/"].into_iter().filter(|_| self.wide));
+        spellings.find_map(|home| self.text.strip_prefix(home))
     }
 
     /// Whether a relative pattern is one name with no folder before it. For a restriction, `./a` and `a/**` are too.

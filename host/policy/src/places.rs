@@ -1,6 +1,7 @@
 //! The folders around a call, and where a path really leads, through `..` and symbolic links.
 
 use std::path::{Component, Path, PathBuf};
+use std::sync::OnceLock;
 
 /// As many as Linux follows.
 const MAX_LINKS: u32 = 40;
@@ -25,6 +26,7 @@ pub struct Places<'files> {
     repository: Option<PathBuf>,
     /// Set if that is a git worktree.
     origin: Option<Origin>,
+    other_checkouts: OnceLock<Vec<PathBuf>>,
     home: Option<PathBuf>,
     /// agent-interact's own files, which decide what is allowed and who may answer: as written, and as they really are.
     protected: Vec<PathBuf>,
@@ -72,7 +74,17 @@ impl<'files> Places<'files> {
         let really_protected: Vec<PathBuf> = protected.iter().filter_map(|path| resolve(files, path)).collect();
         protected.extend(really_protected);
         let origin = repository.as_deref().and_then(|repository| origin_of(files, repository));
-        Self { files, cwd, repository, origin, home, protected, agent_folders, aliases }
+        Self {
+            files,
+            cwd,
+            repository,
+            origin,
+            other_checkouts: OnceLock::new(),
+            home,
+            protected,
+            agent_folders,
+            aliases,
+        }
     }
 
     pub fn cwd(&self) -> Option<&Path> {
@@ -98,6 +110,21 @@ impl<'files> Places<'files> {
         let is_its =
             if restricts { origin.folder.starts_with(project) } else { origin.agrees && origin.folder == project };
         self.repository.as_deref().filter(|_| is_its)
+    }
+
+    /// The repository's main folder and its worktrees, without the one that the call is made in.
+    pub(crate) fn other_checkouts(&self) -> &[PathBuf] {
+        self.other_checkouts.get_or_init(|| {
+            let Some(here) = &self.repository else { return Vec::new() };
+            let main = self.origin.as_ref().map_or(here, |origin| &origin.folder);
+            let entries = self.files.below(&main.join(".git/worktrees"), false).unwrap_or_default();
+            let worktree = |link: &PathBuf| {
+                let named = self.resolve(&link.parent()?.join(self.files.first_line(link)?))?;
+                named.parent().map(Path::to_owned)
+            };
+            let worktrees = entries.iter().filter(|entry| entry.ends_with("gitdir")).filter_map(worktree);
+            worktrees.chain([main.clone()]).filter(|checkout| checkout != here).collect()
+        })
     }
 
     /// Whether it is in the project, by its name and where that leads.

@@ -74,8 +74,11 @@ impl<'files> Policy<'files> {
     }
 
     fn by_rules(&self, call: &ToolCall<'_>, touched: &[Touched], allow_rules: &AllowRules<'_>) -> Verdict {
-        if let Some(verdict) = self.by_restrictions(call, touched) {
-            return verdict;
+        match self.by_restrictions(call, touched) {
+            // The person has seen this very command, and said that it is none of those.
+            Some(Verdict::Ask(AskCause::PossibleRules(_))) if allow_rules.is_vouched_for() => {}
+            Some(verdict) => return verdict,
+            None => {}
         }
         if restrict::writes_own_files(call, touched, &self.places) {
             return Verdict::Ask(AskCause::OwnFiles);

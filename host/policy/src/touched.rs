@@ -51,6 +51,7 @@ impl Touched {
     pub fn by_script(script: &Script, places: &Places<'_>) -> Vec<Self> {
         let mut all: Vec<Files> = script.commands().map(Files::of).collect();
         all.extend(script.code().map(|(code, folders)| Files::in_code(code, folders)));
+        all.extend(script.patches().map(|(patch, folders)| Files::in_patch(patch, folders)));
         let mut touched = Vec::new();
         for redirect in &script.redirects {
             let access = if redirect.writes { Access::Write } else { Access::Read };

@@ -12,8 +12,9 @@ use super::hook::{
     QuestionTool, Sign, ToolInput,
 };
 use super::own_calls;
+use super::own_rules::{self, Options};
 use super::profile::Profile;
-use super::settings::{Entry, Folder, HookCommand, Part, Scope, members, read_rules_in, stdio_entries};
+use super::settings::{Entry, Folder, HookCommand, Part, Scope, members, stdio_entries};
 use super::surroundings::Surroundings;
 use crate::base::time::{Millis, SECOND};
 
@@ -25,6 +26,12 @@ const MANAGED_SETTINGS: &str = if cfg!(target_os = "macos") {
     "C:/Program Files/ClaudeCode/managed-settings.json"
 } else {
     "/etc/claude-code/managed-settings.json"
+};
+
+const OPTIONS: Options = Options {
+    allow: &["--allowedTools", "--allowed-tools"],
+    deny: &["--disallowedTools", "--disallowed-tools"],
+    folders: &["--add-dir"],
 };
 
 pub(super) struct ClaudeCode;
@@ -81,10 +88,7 @@ impl Profile for ClaudeCode {
     }
 
     fn read_limits(&self, project: &Path, around: &dyn Surroundings) -> Option<RuleLists> {
-        let folders = around.scope().and_of(project).map(|scope| self.folder().path(&scope));
-        let files =
-            folders.iter().flat_map(|folder| ["settings.json", "settings.local.json"].map(|name| folder.join(name)));
-        let mut rules = read_rules_in(files.chain([MANAGED_SETTINGS.into()]).map(|file| around.settings_in(&file)));
+        let mut rules = own_rules::for_reading(&self.all_settings(project, around));
         rules.allow.push("Read(~/.claude/plans/**)".to_owned());
         Some(rules)
     }
@@ -102,6 +106,10 @@ impl Profile for ClaudeCode {
         claude_format::read_event(event, |mut call| {
             // Of the agent's modes, only the one that holds allow rules back is carried over.
             call.permission.mode = (event["permission_mode"] == "plan").then(|| "plan".to_owned());
+            if !is_pre_tool_use(event) {
+                let project = own_rules::project_of(&call.permission, around);
+                call.permission.rules = own_rules::for_asking(&self.all_settings(&project, around));
+            }
             let call = HookCall { purpose: purpose(event), takes_edits: true, ..call };
             Some(match is_pre_tool_use(event) {
                 true => HookCall { occasion: Occasion::EveryCall, takes_note: true, ..call },
@@ -128,6 +136,21 @@ impl Profile for ClaudeCode {
 }
 
 impl ClaudeCode {
+    fn all_settings(&self, project: &Path, around: &dyn Surroundings) -> Vec<Value> {
+        let in_folders = around.scope().and_of(project).into_iter().flat_map(|scope| {
+            ["settings.json", "settings.local.json"].map(|name| self.folder().path(&scope).join(name))
+        });
+        let mut all: Vec<Value> =
+            in_folders.chain([MANAGED_SETTINGS.into()]).map(|file| around.settings_in(&file)).collect();
+        // The option holds settings, or names a file of them.
+        let given = around.agent_process().and_then(|agent| agent.values(&["--settings"]).first().copied());
+        all.extend(
+            given.map(|given| serde_json::from_str(given).unwrap_or_else(|_| around.settings_in(&project.join(given)))),
+        );
+        all.push(OPTIONS.as_settings(around));
+        all
+    }
+
     /// A Yes in its own prompt does not end our hook. The file in which it lists the session shows it.
     fn own_answer(&self, around: &dyn Surroundings) -> Option<Sign> {
         let file =

@@ -14,10 +14,10 @@ use super::hook::{
     EventError, HookCall, HookEvent, Occasion, Outcome, ToolInput, UNDECIDED, renamed, renamed_back, system_shell,
     text_at,
 };
-use super::own_calls;
 use super::profile::Profile;
 use super::settings::{Entry, Folder, HookCommand, Part, Scope, command_entries, keys_below};
 use super::surroundings::Surroundings;
+use super::{own_calls, own_rules};
 use crate::base::time::{Millis, SECOND};
 
 const HOOKS_FILE: &str = "agent-interact.json";
@@ -98,8 +98,8 @@ impl Profile for CopilotCli {
 
     fn read_event(&self, event: &Value, around: &dyn Surroundings) -> Result<HookEvent, EventError> {
         let complete = |mut call: HookCall| {
-            call.permission.rules =
-                own_calls::as_request_rules(&self.skills_folder(around.scope()), &around.scope().home);
+            let allow = own_calls::rules(&self.skills_folder(around.scope()), &around.scope().home);
+            call.permission.rules = Some(RuleLists { allow, deny: own_denials(around), ask: Vec::new() });
             let acts = call.permission.tool.starts_with("mcp__")
                 || ["Bash", "Write", "Edit", "apply_patch", "WebFetch"].contains(&call.permission.tool.as_str());
             let may_prompt = acts && !self.has_own_terms(&call.permission, around);
@@ -168,6 +168,35 @@ impl CopilotCli {
                     || around.agent_process().is_some_and(|agent| agent.has_option(&OWN_TERMS))
             }
         }
+    }
+}
+
+/// A hook's allow comes before its own rules, so what it was told to deny counts as our rules too.
+fn own_denials(around: &dyn Surroundings) -> Vec<String> {
+    let sites = own_rules::in_options(&["--deny-url"], around).into_iter().map(|site| format!("url({site})"));
+    own_rules::in_options(&["--deny-tool"], around)
+        .into_iter()
+        .chain(sites)
+        .flat_map(|pattern| as_rules(&pattern))
+        .collect()
+}
+
+/// `pattern` is `KIND` or `KIND(ARGUMENT)`.
+fn as_rules(pattern: &str) -> Vec<String> {
+    let (kind, argument) = pattern.strip_suffix(')').and_then(|rest| rest.split_once('(')).unwrap_or((pattern, ""));
+    match (kind, argument) {
+        ("shell", "") => vec!["Bash".to_owned()],
+        ("shell", command) => vec![format!("Bash({} *)", command.trim_end_matches(":*"))],
+        ("write", "") => vec!["Edit".to_owned()],
+        ("write", path) if path.starts_with('/') => vec![format!("Edit(/{path})")],
+        ("write", path) => vec![format!("Edit(//**/{path})")],
+        ("url", "") => vec!["WebFetch".to_owned(), "Bash(*://*)".to_owned()],
+        ("url", site) => {
+            let host = site.split_once("://").map_or(site, |(_, rest)| rest);
+            vec![format!("WebFetch({site})"), format!("Bash(*://{host}*)")]
+        }
+        (server, "") => vec![format!("mcp__{server}")],
+        (server, tool) => vec![format!("mcp__{server}__{tool}")],
     }
 }
 

@@ -11,6 +11,7 @@ mod gemini;
 pub mod hook;
 mod opencode;
 mod own_calls;
+mod own_rules;
 mod profile;
 mod qwen;
 pub mod settings;

@@ -9,10 +9,17 @@ use shared::rule::RuleLists;
 use super::claude_format::{self, POST_TOOL_USE, POST_TOOL_USE_FAILURE, STOP, is_pre_tool_use};
 use super::hook::{EventError, HookCall, HookEvent, Occasion, Outcome, system_shell};
 use super::own_calls;
+use super::own_rules::{self, Options};
 use super::profile::Profile;
-use super::settings::{Entry, Folder, HookCommand, Part, Scope, command_entries, members, read_rules_in};
+use super::settings::{Entry, Folder, HookCommand, Part, Scope, command_entries, members};
 use super::surroundings::Surroundings;
 use crate::base::time::{Millis, SECOND};
+
+const OPTIONS: Options = Options {
+    allow: &["--allowed-tools"],
+    deny: &["--exclude-tools"],
+    folders: &["--include-directories", "--add-dir"],
+};
 
 pub(super) struct QwenCode;
 
@@ -52,15 +59,14 @@ impl Profile for QwenCode {
     }
 
     fn read_limits(&self, project: &Path, around: &dyn Surroundings) -> Option<RuleLists> {
-        let files = around.scope().and_of(project).map(|scope| self.settings_file(Part::Hook, &scope));
-        Some(read_rules_in(files.iter().map(|file| around.settings_in(file))))
+        Some(own_rules::for_reading(&self.all_settings(project, around)))
     }
 
     fn hook_timeout(&self) -> Millis {
         55 * SECOND
     }
 
-    fn read_event(&self, event: &Value, _: &dyn Surroundings) -> Result<HookEvent, EventError> {
+    fn read_event(&self, event: &Value, around: &dyn Surroundings) -> Result<HookEvent, EventError> {
         claude_format::read_event(event, |mut call| {
             // These are answered in its own screen, which an allow would skip.
             if matches!(call.permission.tool.as_str(), "ask_user_question" | "exit_plan_mode") {
@@ -69,6 +75,10 @@ impl Profile for QwenCode {
             call.permission.tool = name_in_rules(&call.permission.tool).to_owned();
             call.permission.shell = system_shell();
             call.permission.mode = (event["permission_mode"] == "plan").then(|| "plan".to_owned());
+            if !is_pre_tool_use(event) {
+                let project = own_rules::project_of(&call.permission, around);
+                call.permission.rules = own_rules::for_asking(&self.all_settings(&project, around));
+            }
             Some(match is_pre_tool_use(event) {
                 true => HookCall { occasion: Occasion::Check, comes_second: true, ..call },
                 false => HookCall { takes_edits: true, comes_second: false, ..call },
@@ -82,6 +92,13 @@ impl Profile for QwenCode {
 
     fn hook_output(&self, event: &Value, outcome: Outcome, _: &dyn Surroundings) -> Option<Value> {
         claude_format::output(event, outcome)
+    }
+}
+
+impl QwenCode {
+    fn all_settings(&self, project: &Path, around: &dyn Surroundings) -> Vec<Value> {
+        let files = around.scope().and_of(project).map(|scope| self.settings_file(Part::Hook, &scope));
+        files.iter().map(|file| around.settings_in(file)).chain([OPTIONS.as_settings(around)]).collect()
     }
 }
 

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use shared::rule::{Behavior, RuleLists};
 
 /// The name of our MCP server in an agent's settings.
 pub const SERVER_NAME: &str = "agent-interact";
@@ -100,23 +99,6 @@ pub enum Entry {
 
 pub(super) fn members(keys: &[&'static str], names: impl IntoIterator<Item = impl Into<String>>) -> Vec<Entry> {
     names.into_iter().map(|name| Entry::Member(keys.to_vec(), name.into())).collect()
-}
-
-/// The rules about reading under `permissions`, where Claude Code and Qwen Code keep them.
-pub(super) fn read_rules_in(files: impl Iterator<Item = Value>) -> RuleLists {
-    let mut rules = RuleLists::default();
-    for settings in files {
-        let texts = |key: &str| settings["permissions"][key].as_array().into_iter().flatten().filter_map(Value::as_str);
-        let of = |behavior: Behavior| texts(behavior.name()).filter(|rule| rule.starts_with("Read")).map(str::to_owned);
-        rules.allow.extend(of(Behavior::Allow));
-        rules.ask.extend(of(Behavior::Ask));
-        rules.deny.extend(of(Behavior::Deny));
-        let from_root = |folder: &str| if folder.starts_with('/') { "/" } else { "" };
-        rules
-            .allow
-            .extend(texts("additionalDirectories").map(|folder| format!("Read({}{folder}/**)", from_root(folder))));
-    }
-    rules
 }
 
 pub(super) fn keys_below(table: &[&'static str], keys: &[&'static str]) -> Keys {

@@ -15,6 +15,11 @@ pub trait Surroundings {
     /// The agent that runs us, if it is among our ancestors.
     fn agent_process(&self) -> Option<&Process>;
 
+    /// The folder that it was started in.
+    fn agent_folder(&self) -> Option<&Path> {
+        self.agent_process()?.folder.as_deref()
+    }
+
     /// Empty if it cannot be read.
     fn text_of(&self, file: &Path) -> String;
 

@@ -83,6 +83,22 @@ impl Process {
         words.find(|word| *word == name).and_then(|_| words.next())
     }
 
+    /// The values of an option that takes several, and may be repeated.
+    pub fn values(&self, names: &[&str]) -> Vec<&str> {
+        let mut values = Vec::new();
+        let mut is_open = false;
+        for word in &self.arguments {
+            if word.starts_with('-') {
+                let (name, value) = word.split_once('=').map_or((&**word, None), |(name, value)| (name, Some(value)));
+                is_open = names.contains(&name);
+                values.extend(value.filter(|_| is_open));
+            } else if is_open {
+                values.push(word);
+            }
+        }
+        values
+    }
+
     pub fn variable(&self, name: &str) -> Option<&str> {
         self.environment.iter().find_map(|entry| entry.strip_prefix(name)?.strip_prefix('='))
     }
@@ -131,5 +147,6 @@ mod tests {
             assert!(started_as(line).has_option(&["--mode"]));
             assert_eq!(started_as(line).option("--mode"), Some("yolo"));
         }
+        assert_eq!(started_as("a --deny b c -p d --deny=e").values(&["--deny"]), ["b", "c", "e"]);
     }
 }

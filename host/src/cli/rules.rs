@@ -99,7 +99,7 @@ pub fn run(command: Rules, connect: &dyn Connect, output: Output) -> Result<Exit
 }
 
 fn add(home: &Home, text: &str, behavior: Behavior, in_project: bool, connect: &dyn Connect) -> Result<Added, Error> {
-    let rule = Rule::parse(text).map_err(|advice| Error::invalid("Invalid rule", advice))?.to_string();
+    let rule = parse_new(text).map_err(|advice| Error::invalid("Invalid rule", advice))?;
     // Nobody is to be asked about a rule that cannot be saved.
     list(home)?;
     let no_project = || Error::invalid("No project", "run this in the project's folder, whose path must be UTF-8");
@@ -112,6 +112,20 @@ fn add(home: &Home, text: &str, behavior: Behavior, in_project: bool, connect: &
     }
     let saved = RuleStore::new(home).add(&rule, behavior, project.as_deref());
     Ok(Added { added: vec![saved.map_err(|error| Error::internal("The rule cannot be saved", error))?], answer: None })
+}
+
+/// A path or a command alone passes for the name of a tool, and would protect nothing.
+fn parse_new(text: &str) -> Result<String, String> {
+    let Rule { tool, specifier, .. } = Rule::parse(text)?;
+    match specifier {
+        None if tool.contains(['.', '/']) && !tool.starts_with("mcp__") => {
+            Err(format!("{} is no tool; for a file, write \"Read({tool})\" or \"Edit({tool})\"", quote(text)))
+        }
+        None if which::which(&tool).is_ok() && tool.starts_with(char::is_lowercase) => {
+            Err(format!("{} is no tool; for a command, write \"Bash({tool} *)\"", quote(text)))
+        }
+        _ => Ok(text.trim().to_owned()),
+    }
 }
 
 /// An agent can run this command too. The dialog ends with the command, since no later one could save the rule.

@@ -54,10 +54,12 @@ impl Readable {
     pub fn check(path: &Path, connect: &dyn Connect) -> Result<Self, Error> {
         let permissions = Permissions::new(&Home::find()?);
         let here = std::env::current_dir().and_then(|here| here.canonicalize()).unwrap_or_default();
-        let project = project_root(&here);
-        let agents_limits = connect.agent().and_then(|agent| limits_of(agent, project));
+        let agent = connect.agent().map(|agent| (agent, AroundAgent::new(agent)));
+        // An agent's limits go by where it was started, wherever its command has gone.
+        let start = agent.as_ref().and_then(|(_, around)| around.agent_folder()).unwrap_or(&here);
+        let agents_limits = agent.as_ref().and_then(|(agent, around)| limits_of(*agent, start, around));
         let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let needs_a_rule = agents_limits.is_some() && real.is_absolute() && !real.starts_with(project);
+        let needs_a_rule = agents_limits.is_some() && real.is_absolute() && !real.starts_with(project_root(start));
 
         let restriction = |mut request: Request, needs_a_rule: bool| {
             permissions::fill_cwd(&mut request);
@@ -71,7 +73,8 @@ impl Readable {
         // A rule such as `Read(.env)` is about a project, so the file's own counts as well as the caller's.
         let from_its_folder = request_to_read(&real, real.parent().filter(|_| real.is_absolute()), None);
         let restricted = [
-            restriction(request_to_read(path, None, agents_limits), needs_a_rule),
+            restriction(request_to_read(&here.join(path), Some(start), agents_limits), needs_a_rule),
+            (start != here).then(|| restriction(request_to_read(path, None, None), false)).flatten(),
             restriction(from_its_folder, false),
         ]
         .into_iter()
@@ -104,12 +107,20 @@ impl Readable {
 }
 
 /// None if the agent may read any file, or does not have our hook and so has been given leave for this call.
-fn limits_of(agent: Agent, project: &Path) -> Option<RuleLists> {
-    let (profile, around) = (agent.profile(), AroundAgent::new(agent));
+fn limits_of(agent: Agent, start: &Path, around: &AroundAgent) -> Option<RuleLists> {
+    let profile = agent.profile();
     let has_hook = |scope| {
         around.text_of(&profile.settings_file(Part::Hook, &scope)).contains(&format!("hook {}", agent.argument()))
     };
-    around.scope().and_of(project).into_iter().any(has_hook).then(|| profile.read_limits(project, &around))?
+    let folders = [start, project_root(start)];
+    let is_hooked = folders.into_iter().flat_map(|folder| around.scope().and_of(folder)).any(has_hook);
+    let [near, top] = folders.map(|folder| is_hooked.then(|| profile.read_limits(folder, around)).flatten());
+    let (near, top) = near.zip(top)?;
+    Some(RuleLists {
+        allow: [near.allow, top.allow].concat(),
+        ask: [near.ask, top.ask].concat(),
+        deny: [near.deny, top.deny].concat(),
+    })
 }
 
 fn request_to_read(path: &Path, cwd: Option<&Path>, rules: Option<RuleLists>) -> Request {

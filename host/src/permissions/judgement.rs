@@ -1,6 +1,6 @@
 //! The verdict on one request, and what follows from it: an answer, or a prompt.
 
-use policy::{Policy, ToolCall, Verdict};
+use policy::{AskCause, Policy, ToolCall, Verdict};
 use shared::answer::Answer;
 use shared::dialog::permission::{Decision, Preview};
 use shared::dialog::{Permission, Request};
@@ -74,11 +74,12 @@ impl Judgement {
             // One key then saves a rule for good, so it saves the narrowest.
             offers.sort_by_key(|offer| !matches!(offer.breadth, Breadth::Call | Breadth::File));
         }
-        if self.policy.places().project().is_some() {
-            lives.push(Life::Project);
+        // Only a session's rule outranks a restriction that might apply.
+        if !matches!(self.verdict, Verdict::Ask(AskCause::PossibleRules(_))) {
+            lives.extend(self.policy.places().project().map(|_| Life::Project));
+            lives.push(Life::Everywhere);
         }
-        lives.push(Life::Everywhere);
-        Some(Grant { offers, lives })
+        (!lives.is_empty()).then_some(Grant { offers, lives })
     }
 }
 

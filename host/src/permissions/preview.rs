@@ -22,8 +22,10 @@ pub fn of(call: &ToolCall<'_>, policy: &Policy<'_>, caller: Caller) -> Preview {
     let files = FilePreviewer { places: policy.places(), reads_files: caller.reads_files };
     let mut preview = match &call.action {
         ToolAction::Shell { text, script } if !text.is_empty() => {
+            // The parts are there to show which of them rules allow.
+            let parts = Some(policy.coverage(call)).filter(|parts| parts.iter().any(|part| part.rule.is_some()));
             let command =
-                Command { text: (*text).to_owned(), rendered: Default::default(), parts: policy.coverage(call) };
+                Command { text: (*text).to_owned(), rendered: Default::default(), parts: parts.unwrap_or_default() };
             Preview {
                 risks: risks::of_script(script, policy.places()),
                 editable: Some("command".to_owned()),

@@ -51,6 +51,14 @@ impl AllowRules<'_> {
         Some(rules)
     }
 
+    /// Whether a rule of this session spells out the whole command.
+    pub fn is_vouched_for(&self) -> bool {
+        let ToolAction::Shell { text, .. } = &self.call.action else { return false };
+        let is_for_this = |specifier: &str| spells_exactly(specifier, text.trim());
+        self.find(|rule| rule.is_confined && rule.names_tool(self.call) && rule.specifier().is_some_and(is_for_this))
+            .is_some()
+    }
+
     /// Nothing is allowed with no rule at all, so where no part does anything, each needs one.
     pub fn parts_needing_rules<'script>(&self, script: &'script Script) -> Vec<&'script Part> {
         let acting: Vec<&Part> = script.parts.iter().filter(|part| self.needs_rule(part, script)).collect();
@@ -93,7 +101,7 @@ impl AllowRules<'_> {
         unwrapped
     }
 
-    /// Whether it has no warning, names nothing outside the project, and may write to nothing that is guarded.
+    /// Whether it does only what its subcommand usually does, names nothing outside the project, and may write to nothing that is guarded.
     fn is_ordinary(&self, part: &Part) -> bool {
         let command = Command { words: Unwrapped::of(part).words, ..part.command.clone() };
         let Files { uses, folders } = Files::of(&command);
@@ -109,7 +117,15 @@ impl AllowRules<'_> {
                 && (!file.access.writes() || file.names().all(|name| self.guarded_names_in(name).is_empty()))
         };
         let named = uses.into_iter().filter(|file| file.certainty > Certainty::Mentioned);
+        // To `git checkout`, a word that names a file means to discard its changes.
+        let is_a_file = |word: &Word| {
+            let paths = folders.locate(&word.value);
+            paths.iter().filter_map(|path| self.places.target(path)).any(|file| self.places.files.exists(&file.real))
+        };
+        let discards = |git: Git<'_>| git.subcommand() == "checkout" && git.words[2..].iter().any(is_a_file);
         risks::of_command(&command.words).is_none()
+            && !programs::goes_further(&command.words)
+            && !Git::of(&command.words).is_some_and(discards)
             && named.map(|file| Touched::new(file, &folders, self.places)).all(stays_inside)
     }
 

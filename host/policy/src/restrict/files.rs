@@ -51,8 +51,11 @@ impl Restriction<'_> {
         {
             return false;
         }
-        // A command may first make the file. Only a tool's search is known to see what is there now.
-        let trusts_the_disk = self.call.script().is_none() && folder.names().all(|name| self.places.files.exists(name));
+        // A command may first make the file. A search of the sources alone is known to see what is there now.
+        let only_searches = folder.search.as_ref().is_some_and(|search| search.skips_ignored)
+            && !self.touched.iter().any(|file| file.access.writes());
+        let trusts_the_disk = (self.call.script().is_none() || only_searches)
+            && folder.names().all(|name| self.places.files.exists(name));
         let bases = self.rule.path_bases(self.places);
         if !trusts_the_disk && folder.names().any(|name| bases.iter().any(|base| base.starts_with(name))) {
             return true;

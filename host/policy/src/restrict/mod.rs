@@ -57,7 +57,7 @@ impl Restriction<'_> {
             ToolAction::Shell { .. } => Fit::No,
             ToolAction::Write(_) | ToolAction::Read(_) => self.fit_of_files(),
             ToolAction::Fetch(_) => match self.call.host() {
-                Some(host) => domain_pattern::fits(specifier, host).into(),
+                Some(host) => domain_pattern::fits_widely(specifier, host).into(),
                 None => Fit::Maybe,
             },
             ToolAction::Consult | ToolAction::Other => match self.call.name_in_input() {

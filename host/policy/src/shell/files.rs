@@ -27,6 +27,17 @@ const GIT_READERS: &str = "show diff log blame cat-file add commit status ls-fil
 const MESSAGES: &str = "-m --message --title --body --grep";
 const OUTPUTS: &str =
     "--output --output-file --output-document --output-directory --out-file --outfile --out-dir --log-file";
+const PATCH_HEADERS: [&str; 9] = [
+    "--- ",
+    "+++ ",
+    "rename from ",
+    "rename to ",
+    "copy to ",
+    "*** Add File: ",
+    "*** Update File: ",
+    "*** Delete File: ",
+    "*** Move to: ",
+];
 /// Programs whose `-o` names a file, and no format.
 const WRITE_WITH_O: &str = "sort curl wget tree go cc gcc g++ clang rustc pandoc";
 
@@ -115,6 +126,17 @@ impl Files {
     pub fn in_code(code: &str, folders: &Folders) -> Self {
         let mut files = Self { uses: Vec::new(), folders: folders.clone() };
         files.add_mentions(code, Access::ReadAndWrite);
+        files
+    }
+
+    /// Those that a patch's headers name, with and without a first folder such as `a/`.
+    pub fn in_patch(patch: &str, folders: &Folders) -> Self {
+        let named =
+            patch.lines().filter_map(|line| PATCH_HEADERS.iter().find_map(|header| line.trim().strip_prefix(header)));
+        let paths = named.filter_map(|rest| rest.split('\t').next()).map(|path| path.trim().trim_matches('"'));
+        let spellings = paths.flat_map(|path| [Some(path), path.split_once('/').map(|(_, rest)| rest)]).flatten();
+        let mut files = Self { uses: Vec::new(), folders: folders.clone() };
+        files.add(&spellings.map(Word::plain).collect::<Vec<_>>(), Access::Write, Certainty::Likely, None);
         files
     }
 

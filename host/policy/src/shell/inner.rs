@@ -20,7 +20,8 @@ pub enum Inner {
 pub fn of(words: &[Word]) -> Vec<Inner> {
     let [_, arguments @ ..] = words else { return Vec::new() };
     match name(words) {
-        "" | "alias" | "source" | "." | "hash" | "enable" => vec![Inner::Unknown],
+        "" | "alias" | "hash" | "enable" => vec![Inner::Unknown],
+        "source" | "." => Vec::from_iter((!arguments.first().is_some_and(is_a_file)).then_some(Inner::Unknown)),
         // It only says where a program is.
         "command" if has_option(&words[..words.len().min(2)], "-v -V") => Vec::new(),
         "eval" => vec![script_of(arguments)],
@@ -79,6 +80,7 @@ fn of_git(git: &Git<'_>) -> Vec<Inner> {
                 .map(|word| word.value.strip_prefix("--exec=").map_or_else(|| word.clone(), Word::plain));
             possible_commands(&arguments.collect::<Vec<_>>())
         }
+        "subtree" => vec![Inner::PossibleCommand([&git.words[..1], &git.words[2..]].concat())],
         _ => Vec::new(),
     };
     inner.extend(git.may_run_anything.then_some(Inner::Unknown));
@@ -149,9 +151,14 @@ fn of_shell(words: &[Word]) -> Vec<Inner> {
     if words[..index].iter().any(is_script_option) {
         return vec![script_of(&words[index..=index])];
     }
-    // A script's file is a program like any other, unless that file may be the input.
-    let may_read_input = words[index].is_dynamic || has_option(&words[..=index], "-s - /dev/stdin");
+    let may_read_input = !is_a_file(&words[index]) || has_option(&words[..=index], "-s -");
     if may_read_input { vec![Inner::Unknown] } else { Vec::new() }
+}
+
+/// A script's file is a program like any other, unless that file may be the input.
+fn is_a_file(script: &Word) -> bool {
+    let is_special = |path: &str| path.starts_with('-') || path.split('/').any(|name| among("dev proc", name));
+    script.likely_path().is_some_and(|path| !is_special(&path))
 }
 
 fn first_shell_operand(words: &[Word]) -> Option<usize> {

@@ -1,6 +1,7 @@
 //! What is known of particular programs: which may be allowed by a prefix, and which run others.
 
 use super::command::{among, has_option, name};
+use super::git::Git;
 use super::word::Word;
 
 pub const SHELLS: &str = "sh bash zsh dash ksh fish ash csh tcsh";
@@ -39,6 +40,11 @@ pub fn takes_code(program: &str) -> bool {
     is_interpreter(program) || among("awk gawk sqlite3", program)
 }
 
+pub fn applies_patches(words: &[Word]) -> bool {
+    among("patch apply_patch applypatch", name(words))
+        || Git::of(words).is_some_and(|git| among("apply am", git.subcommand()))
+}
+
 /// How many words a runner such as `uv run` has of its own. None for any other command.
 pub fn runner_length(words: &[Word]) -> Option<usize> {
     let program = name(words);
@@ -65,6 +71,17 @@ pub fn needs_exact_rule(words: &[Word]) -> bool {
         "test" | "[" | "wait" => names_a_variable || any_dynamic || has_option(words, "-p -R"),
         _ => false,
     }
+}
+
+/// Whether an option takes it beyond what its subcommand usually does: to the whole machine, past a check, or into history.
+pub fn goes_further(words: &[Word]) -> bool {
+    let further = match name(words) {
+        "git" => "--amend --no-verify set-url --global --system",
+        "npm" | "pnpm" | "yarn" => "-g --global global",
+        "pip" | "pip3" | "uv" => "--user --system --break-system-packages",
+        _ => "",
+    };
+    has_option(words, further)
 }
 
 /// How many words make a prefix that is safe to offer. None for a program that runs its arguments.

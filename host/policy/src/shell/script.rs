@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::command::name;
 use super::folders::Folders;
-use super::programs::takes_code;
+use super::programs::{applies_patches, takes_code};
 use super::word::Word;
 
 /// How much of a script is understood, from best to worst.
@@ -87,6 +87,15 @@ impl Script {
         self.commands().filter(|command| takes_code(name(&command.words))).flat_map(|command| {
             let texts = command.words.iter().map(|word| &word.value).filter(|text| text.contains([' ', '(']));
             texts.chain(&self.documents).map(|code| (code.as_str(), &command.folders))
+        })
+    }
+
+    /// The texts that it may apply as patches, and where.
+    pub(crate) fn patches(&self) -> impl Iterator<Item = (&str, &Folders)> {
+        let appliers = self.commands().filter(|command| applies_patches(&command.words));
+        appliers.flat_map(|command| {
+            let texts = command.words.iter().map(|word| &word.value).chain(&self.documents);
+            texts.map(|patch| (patch.as_str(), &command.folders))
         })
     }
 

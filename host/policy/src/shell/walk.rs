@@ -202,6 +202,12 @@ impl<'text> Walk<'text> {
             previous_end = Some(child.end_byte());
         }
         self.require(!syntax::starts_with_keyword(&words));
+        // So far nothing has set a variable, so `$HOME/bin/tool` is `~/bin/tool`.
+        if let Some(program) = words.first_mut().filter(|word| word.is_dynamic && self.script.clarity == Clarity::Plain)
+            && let Some(path) = program.likely_path().filter(|path| path.contains('/'))
+        {
+            (program.value, program.is_dynamic) = (path, false);
+        }
         let fed_by = first_substitution..self.script.parts.len();
         let command = Command::new(words, self.here.clone());
         if changes_folder(&command.words) {

@@ -107,6 +107,7 @@ fn a_denied_command_is_found_however_it_is_spelled() {
         "uv run git push",
         "npx git push",
         "=git push",
+        "$HOME/bin/git push",
     ];
     assert_all(Deny, &denied, &push);
     let possible = [
@@ -120,6 +121,10 @@ fn a_denied_command_is_found_however_it_is_spelled() {
         "python -c \"import os; os.system('git push')\"",
         "python - <<'E'\nrun(['git', 'push'])\nE",
         "pwsh -Command 'git push'",
+        "git subtree push --prefix a origin main",
+        "source <(echo git push)",
+        ". /dev/stdin <<< $A",
+        "HOME=$A; $HOME/x",
     ];
     assert_all(Ask, &possible, &push);
     let others = [
@@ -128,6 +133,9 @@ fn a_denied_command_is_found_however_it_is_spelled() {
         "git commit -m 'git push'",
         "uv run pytest tests/*.py",
         "echo git push",
+        "source .venv/bin/activate && pytest",
+        ". \"$HOME/.cargo/env\"",
+        "$HOME/.cargo/bin/cargo test",
     ];
     assert_all(Allow, &others, &push);
 
@@ -168,8 +176,9 @@ fn a_denied_file_is_found_whatever_is_given_it() {
         "grep -rn KEY",
         "grep -r KEY deploy",
         "grep -r KEY node_modules",
-        "rg --hidden KEY",
-        "git grep KEY",
+        "rg --hidden --no-ignore KEY",
+        "git grep --no-index KEY",
+        "make && git grep KEY > found",
         "tar cz deploy",
         "cp -r . /tmp/a",
         "cd $D && cat a",
@@ -181,6 +190,7 @@ fn a_denied_file_is_found_whatever_is_given_it() {
         "grep -r --include='*.rs' TODO .",
         "grep -r TODO src",
         "rg TODO",
+        "git grep TODO",
         "ls | grep .env",
         "cd src; cat main.rs",
         "cat .env.example",
@@ -213,6 +223,9 @@ fn a_denied_file_is_found_whatever_is_given_it() {
             "cp /tmp/keep.txt docs",
             "find . -delete",
             "dd of=keep.txt",
+            "git apply <<'E'\n--- a/docs/keep.txt\n+++ b/docs/keep.txt\nE",
+            "cat <<'E' | patch\n+++ keep.txt\t2026-01-01\nE",
+            "apply_patch <<'E'\n*** Begin Patch\n*** Delete File: keep.txt\n*** End Patch\nE",
         ],
         &keep,
     );
@@ -285,6 +298,47 @@ fn a_worktree_has_its_projects_rules_and_a_folder_that_only_claims_to_be_one_its
 }
 
 #[test]
+fn a_restriction_holds_in_each_checkout_from_any_other() {
+    let rules = [
+        ("Bash", Allow, Life::Everywhere),
+        ("Read(.env)", Deny, Life::Everywhere),
+        ("Edit(/keys/**)", Deny, Life::Project),
+    ]
+    .map(|(rule, behavior, life)| saved(rule, behavior, life));
+    for (cwd, other) in [("/work/tree", "/proj"), ("/proj", "/work/tree")] {
+        let commands = [format!("cat {other}/.env"), format!("cd {other} && rm keys/a"), format!("cat {other}/a")];
+        let verdict =
+            |command| verdict_under(&rules, json!({"tool": "Bash", "input": {"command": command}, "cwd": cwd}));
+        assert_eq!(commands.map(verdict), [Deny, Deny, Allow], "{cwd}");
+    }
+}
+
+#[test]
+fn a_restriction_is_taken_as_it_was_meant() {
+    for rule in ["Read(/proj/a/key)", "Read(\"key\")", "Read($HOME/../../proj/a/**)", "Shell(cat *)"] {
+        assert_all(Deny, &["cat a/key"], all_but(rule));
+    }
+    for rule in ["WebFetch(a.test)", "WebFetch(https://a.test/)", "WebFetch(domain:https://a.test)"] {
+        let fetch = |url: &str| json!({"tool": "WebFetch", "input": {"url": url}, "rules": {"allow": ["WebFetch"], "deny": [rule]}});
+        assert_all(Deny, &["https://a.test/b"], fetch);
+        assert_all(Allow, &["https://b.test/a.test"], fetch);
+    }
+}
+
+#[test]
+fn only_a_sessions_exact_rule_outranks_a_restriction_that_might_apply() {
+    let verdict = |command: &str, allow: &str, life| {
+        let rules = [saved("Read(.env)", Deny, Life::Everywhere), saved(allow, Allow, life)];
+        verdict_under(&rules, json!({"tool": "Bash", "input": {"command": command}}))
+    };
+    let (unclear, exactly) = ("git ls-files | xargs wc", "Bash(git ls-files | xargs wc)");
+    assert_eq!(verdict(unclear, exactly, Life::Session), Allow);
+    assert_eq!(verdict(unclear, exactly, Life::Everywhere), Ask);
+    assert_eq!(verdict(unclear, "Bash", Life::Session), Ask);
+    assert_eq!(verdict("cat .env", "Bash(cat .env)", Life::Session), Deny);
+}
+
+#[test]
 fn whoever_always_allows_is_not_asked_twice_and_is_still_asked_about_what_matters() {
     let command = |text: &str| json!({"tool": "Bash", "input": {"command": text}});
     let write = |path: &str| json!({"tool": "Write", "input": {"file_path": path, "content": ""}});
@@ -304,6 +358,12 @@ fn whoever_always_allows_is_not_asked_twice_and_is_still_asked_about_what_matter
         (command("git branch fix"), false),
         (command("git branch -D main"), true),
         (command("git branch -D other"), true),
+        (command("git commit --amend -m Three"), true),
+        (command("git checkout -b fix"), true),
+        (command("git checkout main"), false),
+        (command("git checkout src"), true),
+        (command("npm install"), true),
+        (command("npm install -g a"), true),
         (command("cat src/main.rs"), true),
         (command("cat docs/*.md .git/HEAD"), false),
         (command("cat /home/u/.netrc"), true),

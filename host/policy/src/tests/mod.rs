@@ -44,7 +44,7 @@ impl Files for Links {
     }
 
     fn below(&self, folder: &Path, skips_ignored: bool) -> Option<Vec<PathBuf>> {
-        let tracked = ["/proj/src/main.rs", "/proj/docs/keep.txt"].into_iter();
+        let tracked = ["/proj/src/main.rs", "/proj/docs/keep.txt", "/proj/.git/worktrees/tree/gitdir"].into_iter();
         let all = tracked.chain((!skips_ignored).then_some("/proj/deploy/.env")).map(PathBuf::from);
         (!folder.ends_with("node_modules")).then(|| all.filter(|file| file.starts_with(folder)).collect())
     }

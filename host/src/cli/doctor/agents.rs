@@ -6,7 +6,7 @@ use super::diagnosis::Diagnosis;
 use crate::agents::Agent;
 use crate::agents::settings::{Part, Scope};
 use crate::base::error::Error;
-use crate::cli::install::{Registration, Site, registered_program, skill, untrusted_events};
+use crate::cli::install::{Registration, Site, hooks_are_off, registered_program, skill, untrusted_events};
 
 const SKILL: &str = "skill";
 
@@ -65,7 +65,7 @@ fn installed_at(agent: Agent, site: &Site) -> Result<Vec<&'static str>, Diagnosi
                 return Err(Diagnosis::fail(name, format!("its {part_name} is {program}, which is not there"), fix));
             }
             Ok(Some(_)) if registration.part == Part::Hook => {
-                check_is_trusted(agent, &registration, site)?;
+                check_is_run(agent, &registration, site)?;
                 installed.push(part_name);
             }
             Ok(Some(_)) => installed.push(part_name),
@@ -83,7 +83,10 @@ fn installed_at(agent: Agent, site: &Site) -> Result<Vec<&'static str>, Diagnosi
     Ok(installed)
 }
 
-fn check_is_trusted(agent: Agent, hook: &Registration, site: &Site) -> Result<(), Diagnosis> {
+fn check_is_run(agent: Agent, hook: &Registration, site: &Site) -> Result<(), Diagnosis> {
+    if hooks_are_off(hook).map_err(|error| Diagnosis::of_error(agent.name(), error))? {
+        return Err(Diagnosis::fail(agent.name(), "it runs no hooks", "take disableAllHooks out of its settings"));
+    }
     let user = Scope { home: site.scope.home.clone(), project: None };
     let events = untrusted_events(hook, &user).map_err(|error| Diagnosis::of_error(agent.name(), error))?;
     if events.is_empty() {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::hook_line;
 use super::registration::Registration;
-use crate::agents::settings::Entry;
+use crate::agents::settings::{Entry, Keys};
 
 /// Comments and trailing commas, as the agents' own readers take. Nothing looser.
 const SYNTAX: ParseOptions = ParseOptions {
@@ -38,8 +38,16 @@ pub(super) fn add(text: &str, entries: &[Entry]) -> Result<String, String> {
     let document = Document::parse(text)?;
     // On any event: the person may have moved our hook to another.
     let installed_handlers = document.our_handlers();
+    // With our hooks in place and any of the members, the person has taken the others out.
+    let is_listed = |keys: &Keys, name: &str| {
+        let list = document.get(keys).and_then(|list| list.array_value());
+        list.is_some_and(|list| list.elements().iter().any(|item| is_string(item, name)))
+    };
+    let begun = |entry: &Entry| matches!(entry, Entry::Member(keys, name) if is_listed(keys, name));
+    let has_members = installed_handlers.len() > 1 && entries.iter().any(begun);
     for entry in entries {
         match entry {
+            Entry::Member(..) if has_members => {}
             Entry::Value(keys, value) => {
                 let property = document.get_or_insert(keys, value)?;
                 if property.value().and_then(|node| node.to_serde_value()).as_ref() != Some(value) {

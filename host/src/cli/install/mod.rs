@@ -23,7 +23,7 @@ use self::plan::Plan;
 pub use self::registration::Registration;
 use self::report::InstallReport;
 use self::settings_file::SettingsFile;
-pub use self::settings_file::{registered_program, untrusted_events};
+pub use self::settings_file::{hooks_are_off, registered_program, untrusted_events};
 pub use self::site::Site;
 use crate::agents::Agent;
 use crate::agents::settings::Part;

@@ -30,6 +30,11 @@ pub fn untrusted_events(hook: &Registration, user: &Scope) -> Result<Vec<String>
     Ok(hook.agent.profile().untrusted_events((&hooks.path, &hooks.value), &settings.value, is_ours))
 }
 
+/// Claude Code, Qwen Code and Copilot CLI have this switch.
+pub fn hooks_are_off(hook: &Registration) -> Result<bool, Error> {
+    Ok(SettingsFile::read(hook)?.value["disableAllHooks"] == true)
+}
+
 /// A file that never names us is none of our business, even if it is broken.
 pub(super) fn mentions_us(path: &Path) -> bool {
     let bytes = std::fs::read(path).unwrap_or_default();

@@ -1,13 +1,15 @@
-//! The lines between a client and rmcp. Two things are done to them here, which rmcp does not do: half an emoji is read
-//! as U+FFFD, and a batch, which revision 2025-03-26 has, is taken apart and answered as one.
+//! The lines between a client and rmcp. Three things are done to them here, which rmcp does not do: half an emoji is read
+//! as U+FFFD, a line that is not JSON gets an error, and a batch, which revision 2025-03-26 has, is taken apart and answered as one.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use tokio::io::{self, AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader, DuplexStream};
 use tokio::task::JoinHandle;
 
 const BUFFER_BYTES: usize = 64 << 10;
+const PARSE_ERROR: i32 = -32700;
 const INVALID_REQUEST: i32 = -32600;
 
 /// rmcp's end of the lines, and the task that ends when all that it wrote has been printed.
@@ -24,6 +26,12 @@ async fn read_client(mut to_server: impl AsyncWrite + Unpin, batches: Arc<Mutex<
     while let Ok(Some(line)) = lines.next_segment().await {
         let line = String::from_utf8_lossy(&line);
         let line = shared::text::mend_surrogates(&line);
+        if let Err(error) = serde_json::from_str::<IgnoredAny>(line.trim_start_matches('\u{feff}')) {
+            if !line.trim().is_empty() {
+                print(&refusal(PARSE_ERROR, &format!("Parse error: {error}")).to_string())?;
+            }
+            continue;
+        }
         let messages = batches.lock().unwrap_or_else(PoisonError::into_inner).take_apart(&line);
         for message in messages.as_ref().map_or(vec![&*line], |messages| messages.iter().map(String::as_str).collect())
         {
@@ -49,6 +57,10 @@ async fn read_server(from_server: impl AsyncRead + Unpin, batches: Arc<Mutex<Bat
 fn print_complete(batches: &Mutex<Batches>) -> io::Result<()> {
     let complete = batches.lock().unwrap_or_else(PoisonError::into_inner).take_complete();
     complete.iter().try_for_each(|replies| print(&replies.to_string()))
+}
+
+fn refusal(code: i32, message: &str) -> Value {
+    json!({"jsonrpc": "2.0", "id": null, "error": {"code": code, "message": message}})
 }
 
 fn print(line: &str) -> io::Result<()> {
@@ -85,11 +97,9 @@ impl Batches {
                 && (id.is_some() || message["method"].is_string())
         };
         let (valid, invalid): (Vec<Value>, Vec<Value>) = messages.into_iter().partition(is_valid);
-        let refusal =
-            json!({"jsonrpc": "2.0", "id": null, "error": {"code": INVALID_REQUEST, "message": "Invalid request"}});
         let requests = valid.iter().filter(|message| message.get("method").is_some());
         let awaited = requests.filter_map(|request| request.get("id")).cloned().collect();
-        self.0.push(Batch { awaited, replies: vec![refusal; invalid.len()] });
+        self.0.push(Batch { awaited, replies: vec![refusal(INVALID_REQUEST, "Invalid request"); invalid.len()] });
         for message in &valid {
             self.note_cancellation(message);
         }

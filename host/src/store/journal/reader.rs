@@ -64,7 +64,7 @@ impl Journal {
     /// None if there is no such file.
     pub(super) fn read(&self, folder: Folder, id: &DialogId) -> Result<Option<Record>, ReadError> {
         let Ok(bytes) = fs::read(self.folders.file(folder, id)) else { return Ok(None) };
-        let record = v1::read_record(&bytes)?;
+        let record = v1::read_record(bytes)?;
         if record.id != *id || record.is_open() != (folder == Folder::Open) {
             return Err(ReadError::Damaged("it is not the record that its name says".to_owned()));
         }

@@ -133,9 +133,12 @@ pub fn write_record(record: &Record, file: &mut dyn Write) -> io::Result<()> {
     Ok(serde_json::to_writer(file, &to_stored(record))?)
 }
 
-pub fn read_record(bytes: &[u8]) -> Result<Record, ReadError> {
-    let mut json: Value = file::parse(bytes, VERSION_WITH_STRETCHES)?;
-    let record = from_stored(StoredRecord::deserialize(&json)?)?;
+/// A request may have megabytes, so it is kept apart, and no more copies of it are made than it takes.
+pub fn read_record(bytes: Vec<u8>) -> Result<Record, ReadError> {
+    let mut json: Value = file::parse(&bytes, VERSION_WITH_STRETCHES)?;
+    drop(bytes);
+    let mut request = json.get_mut("request").map(Value::take).unwrap_or_default();
+    let record = from_stored(StoredRecord::deserialize(&json)?, &request)?;
     // The page wrote these entries, and only those that it would read again are kept.
     for pointer in ["/end/pressed", "/unsent"] {
         if let Some(entries) = json.pointer_mut(pointer) {
@@ -143,11 +146,13 @@ pub fn read_record(bytes: &[u8]) -> Result<Record, ReadError> {
         }
     }
     // These are written again as stretches.
-    for file in json["request"].pointer_mut(FILES).and_then(Value::as_array_mut).into_iter().flatten() {
+    for file in request.pointer_mut(FILES).and_then(Value::as_array_mut).into_iter().flatten() {
         file["lines"].take();
     }
     // The person must not answer a dialog of which a part was passed over, nor the host save it without that part.
-    match lost_key(&json, &json!(to_stored(&record))) {
+    let mut rewritten = to_stored(&record);
+    let lost_from_request = lost_key(&request, &rewritten.request.take());
+    match lost_from_request.or_else(|| lost_key(&json, &json!(rewritten))) {
         Some(key) => Err(ReadError::Later(format!("it has the key {key:?}"))),
         None => Ok(record),
     }
@@ -182,8 +187,8 @@ fn to_stored(record: &Record) -> StoredRecord {
     }
 }
 
-fn from_stored(stored: StoredRecord) -> serde_json::Result<Record> {
-    let item = read_item(stored.kind, &stored.request)?;
+fn from_stored(stored: StoredRecord, request: &Value) -> serde_json::Result<Record> {
+    let item = read_item(stored.kind, request)?;
     Ok(Record {
         id: stored.id,
         created_at: stored.created_at,
