@@ -126,7 +126,7 @@ impl Draft {
 }
 
 /// `text` without the blanks around it. None if that leaves nothing.
-pub(crate) fn trimmed(text: &str) -> Option<String> {
+pub fn trimmed(text: &str) -> Option<String> {
     Some(text.trim().to_owned()).filter(|text| !text.is_empty())
 }
 

@@ -1,5 +1,3 @@
-import { readFileSync } from "node:fs";
-
 const KEY = "a-key-for-the-mock-model";
 
 /** @type {import("./stage.mjs").Driver} */
@@ -22,9 +20,13 @@ export default {
     stage.write(".claude/settings.json", { promptSuggestionEnabled: false });
   },
   enableSandbox(stage) {
-    const settings = JSON.parse(readFileSync(`${stage.home}/.claude/settings.json`, "utf8"));
-    stage.write(".claude/settings.json", { ...settings, sandbox: { ...settings.sandbox, enabled: true } });
+    stage.edit(".claude/settings.json", (settings) => (settings.sandbox = { ...settings.sandbox, enabled: true }));
   },
+  restrict(stage, program) {
+    stage.edit(".claude/settings.json", (settings) => (settings.permissions.ask = [`Bash(${program} *)`]));
+    return [];
+  },
+  denyReading: (file) => ["--disallowedTools", `Read(./${file})`],
   // The default mode, auto, needs a check that only Anthropic's server makes.
   command: ({ print, permissive }, task) => [
     "claude",

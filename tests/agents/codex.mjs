@@ -47,6 +47,10 @@ trust_level = "trusted"
   },
   // Its default mode already runs whatever stays in the sandbox.
   command: ({ print }, task) => (print ? ["codex", "exec", task] : ["codex", task]),
+  restrict(stage, program) {
+    stage.write(".codex/rules/own.rules", `prefix_rule(pattern = ["${program}"], decision = "forbidden")\n`);
+    return [];
+  },
   ownPrompt: /Would you like to|Allow the .* MCP server/,
   async quit(terminal) {
     terminal.press("C-c");
@@ -65,7 +69,7 @@ trust_level = "trusted"
     ["SKILL.md", reference].map((file) => shell(`cat ${stage.home}/.agents/skills/agent-interact/${file}`)),
   cannot: {
     "own-answer": "it shows no prompt of its own while a hook waits",
-    "file-outside": "it may read any file by itself",
+    file: "it may read any file by itself",
     edits: "its permission hook takes no changed input",
   },
 };

@@ -13,6 +13,7 @@ export default {
     stage.write(".copilot/config.json", { trustedFolders: [stage.project], banner: "never" });
   },
   command: ({ print, permissive }, task) => ["copilot", ...(permissive ? ["--allow-all-tools"] : []), print ? "-p" : "-i", task],
+  restrict: (stage, program) => [`--deny-tool=shell(${program})`],
   ownPrompt: /Do you want to/,
   quit: (terminal) => terminal.hangUp(),
   shell,
@@ -23,6 +24,7 @@ export default {
     { name: "view", input: { path: `${stage.home}/.agents/skills/agent-interact/${reference}` } },
   ],
   cannot: {
+    "file-option": "no option denies it a file",
     escape: "it gives no sign of Escape until the hook has ended",
     "own-answer": "it shows no prompt of its own while a hook waits",
     "workdir-deny": "a call names no folder",

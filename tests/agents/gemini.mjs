@@ -17,6 +17,11 @@ export default {
     ...(permissive ? ["--approval-mode", "yolo"] : []),
     ...[print ? "-p" : "-i", task],
   ],
+  restrict(stage, program) {
+    const rule = ['toolName = "run_shell_command"', `commandPrefix = "${program}"`, 'decision = "deny"', "priority = 100"];
+    stage.write(".gemini/policies/own.toml", `[[rule]]\n${rule.join("\n")}\n`);
+    return [];
+  },
   ownPrompt: /Allow once/,
   async quit(terminal) {
     terminal.press("C-c");
@@ -31,6 +36,7 @@ export default {
     { name: "read_file", input: { file_path: `${stage.home}/.agents/skills/agent-interact/${reference}` } },
   ],
   cannot: {
+    "file-option": "no option denies it a file",
     "own-answer": "it shows no prompt of its own while a hook waits",
     "workdir-deny": "a call may name no folder outside the project",
     sandbox: "its sandbox is off by default, and this driver does not set one up",

@@ -1,5 +1,3 @@
-import { readFileSync } from "node:fs";
-
 const SETTINGS = ".config/opencode/opencode.json";
 const shell = (command, more) => ({ name: "bash", input: { command, description: "A step", ...more } });
 
@@ -17,10 +15,13 @@ export default {
     });
   },
   beforeStart(stage, { permissive }) {
-    const settings = JSON.parse(readFileSync(`${stage.home}/${SETTINGS}`, "utf8"));
-    if (permissive) stage.write(SETTINGS, { ...settings, permission: {} });
+    if (permissive) stage.edit(SETTINGS, (settings) => (settings.permission = {}));
   },
   command: ({ print }, task) => (print ? ["opencode", "run", task] : ["opencode", "--prompt", task]),
+  restrict(stage, program) {
+    stage.edit(SETTINGS, (settings) => (settings.permission.bash = { "*": "ask", [`${program} *`]: "deny" }));
+    return [];
+  },
   ownPrompt: /Permission required/,
   quit: (terminal) => terminal.hangUp(),
   shell,
@@ -32,6 +33,7 @@ export default {
     { name: "read", input: { filePath: `${stage.home}/.agents/skills/agent-interact/${reference}` } },
   ],
   cannot: {
+    "file-option": "no option denies it a file",
     edits: "the reply to its question takes no changed input",
     sandbox: "it has no sandbox",
   },

@@ -16,6 +16,11 @@ export default {
       ui: { enableFollowupSuggestions: false },
     });
   },
+  restrict(stage, program) {
+    stage.edit(".qwen/settings.json", (settings) => (settings.permissions.ask = [`Bash(${program} *)`]));
+    return [];
+  },
+  denyReading: (file) => ["--exclude-tools", `Read(./${file})`],
   // The default mode, auto, has a model judge each call.
   command: ({ print, permissive }, task) => [
     ...["qwen", "--approval-mode", permissive ? "yolo" : "default"],

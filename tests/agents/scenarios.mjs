@@ -114,6 +114,15 @@ export const scenarios = {
       assertResult(stage, call, "may not be read");
     },
   },
+  "file-option": {
+    async play(stage) {
+      stage.write(`${stage.project}/private.html`, "<p>The password");
+      const call = stage.driver.mcp("window", { action: "show", html: "path:private.html" });
+      await stage.start([call], { options: stage.driver.denyReading("private.html") });
+      await finishUnasked(stage);
+      assertResult(stage, call, "may not be read");
+    },
+  },
   "run-asks": {
     async play(stage) {
       await stage.start([asking(stage, "agent-interact run -- touch made")]);
@@ -213,6 +222,14 @@ export const scenarios = {
       await finishUnasked(stage);
       assert(stage.has("made"), "a call that no rule denies did not run");
       assert(!stage.has("denied"), "the denied call ran");
+    },
+  },
+  "own-rule": {
+    async play(stage) {
+      setRules(stage, 'allow = ["Bash(touch *)"]');
+      await stage.start([stage.driver.shell("touch made")], { options: stage.driver.restrict(stage, "touch") });
+      await until("a prompt or a refusal", () => stage.person.prompt || stage.model.finished);
+      assert(!stage.has("made"), "our allow rule got around the agent's own");
     },
   },
   "workdir-deny": {

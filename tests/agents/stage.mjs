@@ -2,7 +2,7 @@
 
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 
 import { Model } from "./model.mjs";
@@ -16,6 +16,7 @@ import { until } from "./waiting.mjs";
  * @typedef {object} Mode
  * @property {boolean} [print] With no screen, as in a script.
  * @property {boolean} [permissive] The agent's own mode lets every shell command in the project run.
+ * @property {string[]} [options] More for its command.
  *
  * @typedef {object} Driver All that differs between agents. It is the default export of `NAME.mjs`.
  * @property {(stage: Stage) => void} configure Aims the agent at `stage.model.url`, before `install`. It allows nothing.
@@ -27,6 +28,9 @@ import { until } from "./waiting.mjs";
  * @property {(command: string) => Call} shell A plain shell call.
  * @property {(command: string) => Call} [askingShell] One that the agent asks about, if `shell` of `touch` is not.
  * @property {(command: string) => Call} [unsandboxedShell] One that asks to leave the agent's sandbox.
+ * @property {(stage: Stage, program: string) => string[]} [restrict] Gives the agent a rule of its own against a program,
+ *   in its settings or by the options that this returns.
+ * @property {(file: string) => string[]} [denyReading] The options that deny it this file.
  * @property {(stage: Stage) => void} [enableSandbox] If it is off by default.
  * @property {(command: string, folder: string) => Call} [shellIn] One that names a folder of its own.
  * @property {(path: string, line: string) => Call} write Makes a file with its own tool.
@@ -99,6 +103,16 @@ export class Stage {
     writeFileSync(file, typeof content === "string" ? content : JSON.stringify(content));
   }
 
+  /**
+   * @param {string} path From the home folder, of a JSON file.
+   * @param {(settings: any) => void} change
+   */
+  edit(path, change) {
+    const settings = JSON.parse(readFileSync(resolve(this.home, path), "utf8"));
+    change(settings);
+    this.write(path, settings);
+  }
+
   /** @param {string} path From the project. */
   has(path) {
     return existsSync(resolve(this.project, path));
@@ -125,7 +139,7 @@ export class Stage {
   async start(calls, mode = {}) {
     this.model.play(calls);
     this.driver.beforeStart?.(this, mode);
-    const command = this.driver.command(mode, TASK);
+    const command = [...this.driver.command(mode, TASK), ...(mode.options ?? [])];
     // Through pipes, as a script runs it.
     this.open(mode.print ? ["bash", "-c", '"$@" </dev/null 2>&1 | cat', "print", ...command] : command);
     await until("the agent's first request", () => this.model.turns.length > 0 || this.terminal.ended, 60_000);

@@ -59,6 +59,15 @@ fn claude_codes_questions_are_one_dialog_with_each_preview_in_a_fixed_width_font
     browser.press("submitted");
     let input = &running.answer()["hookSpecificOutput"]["decision"]["updatedInput"];
     assert_eq!(input["answers"], json!({"Layout?": "Side", "When?": "Friday"}));
+
+    let running =
+        hook(&machine, &browser, claude("PermissionRequest", "AskUserQuestion", &json!({"questions": questions})));
+    browser.fill("__other:question-1", "after five");
+    browser.click("[data-option=option-1]");
+    browser.click(".option:only-of-type");
+    browser.press("submitted");
+    let input = &running.answer()["hookSpecificOutput"]["decision"]["updatedInput"];
+    assert_eq!(input["annotations"], json!({"When?": {"notes": "after five"}}));
 }
 
 #[test]

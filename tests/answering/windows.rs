@@ -112,7 +112,7 @@ fn what_is_typed_into_a_window_whose_host_has_died_is_in_the_next() {
 #[test]
 fn an_enter_that_is_held_does_not_run_on_into_the_prompt_that_gets_the_focus_next() {
     let desktop = Desktop::new();
-    let (mut first, under) = (desktop.ask(&bash("rm -rf a")), desktop.window("Run rm a?"));
+    let (mut first, under) = (desktop.ask(&bash("rm -rf a")), desktop.window("Run rm -rf a?"));
     desktop.focus(&under);
     let (second, over) =
         desktop.show(&json!({"type": "permission", "title": "Over", "tool": "Read", "input": {"file_path": "/b"}}));
@@ -158,7 +158,7 @@ fn a_new_form_does_not_take_the_keys_from_a_dialog_that_is_being_written_in() {
 #[test]
 fn a_prompt_that_is_rolled_up_takes_no_answer_though_it_has_the_focus() {
     let desktop = Desktop::new();
-    let (mut running, window) = (desktop.ask(&bash("rm -rf a")), desktop.window("Run rm a?"));
+    let (mut running, window) = (desktop.ask(&bash("rm -rf a")), desktop.window("Run rm -rf a?"));
     desktop.click(&window, 200, 30);
     desktop.wait_until_ready(&window, Input::Keys);
     desktop.output("wmctrl", &["-ir", &window.id, "-b", "add,shaded"]);
@@ -191,6 +191,33 @@ fn every_letter_that_is_typed_into_another_program_gets_there_while_dialogs_arri
     desktop.xdotool("key Return");
     assert_eq!(editor.finish().stdout.trim(), typed);
     assert_eq!(running.map(|running| desktop.draft(&running.id())), [const { Value::Null }; 3]);
+}
+
+#[test]
+fn no_key_allows_a_prompt_that_gets_the_focus_when_another_program_ends() {
+    let desktop = Desktop::new();
+    let editor = Running::new(desktop.other_program("Editor"), Vec::new());
+    desktop.focus(&desktop.window("Editor"));
+    let (mut running, window) = (desktop.ask(&bash("npm publish")), desktop.window("Run npm publish?"));
+    desktop.xdotool("key Return");
+    editor.finish();
+    until("the focus to pass on", || desktop.has_focus(&window));
+    desktop.wait_until_ready(&window, Input::Keys);
+    desktop.xdotool("key Return sleep 0.6 key y sleep 0.6");
+    assert!(!running.has_exited());
+    desktop.xdotool("key Up sleep 0.6");
+    assert_eq!(desktop.answer_with(&window, "y", running)["action"], "allow");
+}
+
+#[test]
+fn a_new_window_opens_behind_a_withdrawn_one_that_is_being_written_in() {
+    let desktop = Desktop::new();
+    let _keeps_the_host = desktop.show(&note_form("Other"));
+    let (first, window) = desktop.show(&note_form("Withdrawn"));
+    desktop.type_note(&first.id(), &window, "half");
+    desktop.json(&["cancel", &first.id()]);
+    let _next = desktop.show(&json!({"type": "approval", "title": "Next"}));
+    until("it to be behind", || is_in_front(&desktop, &window.id));
 }
 
 #[test]

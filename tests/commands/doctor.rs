@@ -79,3 +79,17 @@ fn a_hook_that_codex_has_not_been_told_to_trust_as_it_is_now_is_a_failure() {
     hooks(60);
     assert!(is_untrusted());
 }
+
+#[test]
+fn hooks_that_are_switched_off_are_a_failure_and_an_update_allows_nothing_that_was_taken_back() {
+    let machine = Machine::new();
+    machine.json(&["install", "--agent", "claude", "--hooks"]);
+    let read = || std::fs::read_to_string(machine.path("user/.claude/settings.json")).unwrap();
+    let mut settings: Value = serde_json::from_str(&read()).unwrap();
+    settings["permissions"]["allow"].as_array_mut().unwrap().truncate(1);
+    settings["disableAllHooks"] = true.into();
+    machine.write("user/.claude/settings.json", settings.to_string());
+    machine.json(&["update"]);
+    assert_eq!(read(), settings.to_string());
+    assert_eq!(check(&machine, "Claude Code")["detail"], "it runs no hooks");
+}

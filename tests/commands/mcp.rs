@@ -181,6 +181,12 @@ fn a_batch_is_answered_as_one_and_an_unknown_tool_is_a_protocol_error() {
 }
 
 #[test]
+fn a_line_that_is_not_json_gets_an_error_and_the_next_its_reply() {
+    let replies = replies(&Machine::new(), "any", &["{bad", r#"{"jsonrpc":"2.0","id":1,"method":"ping"}"#]);
+    assert!(replies.iter().any(|reply| reply["error"]["code"] == -32700) && replies[2]["id"] == 1, "{replies:?}");
+}
+
+#[test]
 fn half_an_emoji_in_a_call_is_read_as_the_replacement_character() {
     let machine = Machine::new();
     let call = r#"{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"dialog","arguments":{"type":"wait","title":"Go \ud83d","wait":0}}}"#;

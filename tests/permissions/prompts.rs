@@ -102,6 +102,8 @@ fn rules_add_saves_a_restriction_at_once_and_an_allow_only_on_a_plain_yes() {
     machine.json(&["rules", "add", "Bash(git push *)", "--deny", "--project"]);
     machine.json(&["rules", "add", "Read(.env)", "--ask"]);
     assert!(machine.error(&["rules", "add", "Bash(ls", "--deny"]).to_string().contains("closing bracket"));
+    assert!(machine.error(&["rules", "add", ".env", "--deny"]).to_string().contains("Read(.env)"));
+    assert!(machine.error(&["rules", "add", "sh", "--deny"]).to_string().contains("Bash(sh *)"));
     assert_eq!(machine.json(&["status"])["status"], "stopped");
 
     let browser = Browser::paired(&machine);
@@ -234,6 +236,40 @@ fn always_allow_saves_the_rule_on_show_for_this_session_and_this_agent_alone() {
 }
 
 #[test]
+fn no_key_that_is_meant_for_the_choices_of_a_rule_answers_and_no_sentence_widens_it() {
+    let machine = Machine::new();
+    let browser = Browser::paired(&machine);
+    let running = browser.ask(&machine, &bash("npm publish"));
+    browser.click(".grant .change");
+    browser.find(".grant :checked:focus");
+    browser.keys(&[key::DOWN, key::DOWN, key::ENTER].concat());
+    browser.see(".grant[data-wide] summary", "any command");
+    browser.click("[name=breadth][value='0']");
+    browser.keys("ask me first");
+    assert!(!browser.has(".grant[data-wide]"));
+    browser.press("deny");
+    assert_eq!(running.answer()["data"]["message"], "ask me first");
+    assert_eq!(machine.json(&["rules", "list"]), json!([]));
+}
+
+#[test]
+fn the_arrows_scroll_a_long_prompt_and_choose_no_button_and_end_reaches_its_end() {
+    let machine = Machine::new();
+    let browser = Browser::paired(&machine);
+    let content: String = (1..=3000).map(|line| format!("line {line}\n")).collect();
+    let _running = browser.ask(
+        &machine,
+        &json!({"type": "permission", "tool": "Write", "input": {"file_path": "a", "content": content}}),
+    );
+    browser.click(".frame h1");
+    browser.keys(&key::DOWN.repeat(2));
+    browser.find(".frame[data-above] [data-answers=allow][data-chosen]");
+    browser.keys(key::END);
+    browser.see(".body", "line 3000");
+    browser.find(".frame:not([data-below])");
+}
+
+#[test]
 fn a_wider_rule_decides_the_prompts_that_wait_keeps_the_files_comments_and_can_be_revoked() {
     let machine = Machine::new();
     let file = "# mine\nversion = 1\ndeny = [\n  \"Bash(rm *)\", # never\n]\n";
@@ -243,7 +279,7 @@ fn a_wider_rule_decides_the_prompts_that_wait_keeps_the_files_comments_and_can_b
     let [covered, other] = ["git add b", "git commit"].map(|command| machine.ask(&bash(command)));
     let ids = [covered.id(), other.id()];
     browser.click(".grant .change");
-    browser.click("[name=life] option[value='1']");
+    browser.click("[name=life][value='1']");
     browser.see(".grant", "covers \"git add …\", in this project from now on.");
     browser.press("always_allow");
     assert_eq!(

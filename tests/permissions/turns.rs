@@ -111,10 +111,31 @@ fn the_model_is_told_once_of_what_ran_in_place_of_its_command() {
     browser.fill("__edited", "make test");
     browser.press("allow");
     output(running);
+    assert_eq!(at_once(&machine, "claude", &bash(&machine, "PostToolUse", "ls")), "null");
     let ended = bash(&machine, "PostToolUse", "make test");
     let told = at_once(&machine, "claude", &ended);
     assert!(told.contains("additionalContext") && told.contains(r"Its command was:\nmake test"), "{told}");
     assert_eq!(at_once(&machine, "claude", &ended), "null");
+}
+
+#[test]
+fn no_rule_of_ours_answers_where_the_agents_own_rule_insists_on_asking() {
+    let (machine, browser) = inbox();
+    machine.write("home/rules.toml", "allow = ['Bash(git tag *)']");
+    machine.write("user/.claude/settings.json", r#"{"permissions": {"ask": ["Bash(git tag -a *)"]}}"#);
+    assert!(at_once(&machine, "claude", &bash(&machine, "PermissionRequest", "git tag v1")).contains("allow"));
+    let annotated = bash(&machine, "PermissionRequest", "git tag -a v1");
+    assert!(pressed(&machine, &browser, "claude", &annotated, "deny").contains("deny"));
+}
+
+#[test]
+fn a_command_that_might_be_denied_is_asked_about_once_in_a_session() {
+    let (machine, browser) = inbox();
+    machine.write("home/rules.toml", "deny = ['Bash(git push *)']");
+    let unclear = bash(&machine, "PreToolUse", "eval \"$(pyenv init -)\"");
+    pressed(&machine, &browser, "claude", &unclear, "always_allow");
+    assert!(at_once(&machine, "claude", &unclear).contains("allow"));
+    assert_eq!(machine.json(&["rules", "list"])[1]["scope"], "session");
 }
 
 #[test]
@@ -221,7 +242,7 @@ fn someone_who_always_allows_is_not_asked_the_same_twice_and_still_about_what_di
         (commit("One"), Some(("Run git add, git commit?", "\"git add …\" and \"git commit …\""))),
         (commit("Two"), None),
         (command("git branch -a"), Some(("Run git branch?", "\"git branch …\""))),
-        (command("git branch -D main"), Some(("Run git branch?", "this exact command"))),
+        (command("git branch -D main"), Some(("Run git branch -D main?", "this exact command"))),
         (write("shop/.git/hooks/pre-push"), Some(("Create .git/hooks/pre-push?", "edits to pre-push"))),
         (write("user/.bashrc"), Some(("Create ~/.bashrc?", "edits to .bashrc"))),
     ];

@@ -37,7 +37,11 @@ fn see_entries(browser: &Browser, entries: &Value) {
                 }
             }
             "__grant" => {
-                see_values(browser, ":is([name=breadth], [name=life])", &items.iter().map(Value::to_string).collect());
+                see_values(
+                    browser,
+                    ":is([name=breadth], [name=life]):checked",
+                    &items.iter().map(Value::to_string).collect(),
+                );
             }
             "__pointing" => see_pointing(browser, entry),
             // What the host made of `__pointing`, and the file of a secret, are for the caller.

@@ -5,8 +5,10 @@ use shared::limits::{DIFF_BYTES, MARKDOWN_BYTES, REQUEST_BYTES};
 
 use super::samples::custom;
 
-/// Each makes a request of at most its limit, with a share of 1, and a smaller one with less.
-pub const HEAVY_REQUESTS: [(&str, fn(f64) -> Value); 11] = [
+/// It makes a request of at most its limit, with a share of 1, and a smaller one with less.
+type Maker = fn(f64) -> Value;
+
+pub const HEAVY_REQUESTS: [(&str, Maker); 11] = [
     ("a patch of one line", |share| new_file(&format!("+{}\n", filled("x", DIFF_BYTES, share)))),
     ("a patch of short lines", |share| new_file(&filled("+x\n", DIFF_BYTES, share))),
     ("a patch of many hunks", |share| {

@@ -3,10 +3,14 @@
 use leptos::ev;
 use leptos::prelude::*;
 use shared::answering::{Arrow, Event, Focus, Key, KeyPress, Millis, Target};
-use shared::protocol::window::{COVERED_EVENT, HANDED_OVER_EVENT, ROLLED_UP_EVENT, UNCOVERED_EVENT, UNROLLED_EVENT};
+use shared::protocol::window::{
+    COVERED_EVENT, HANDED_OVER_EVENT, INHERITED_EVENT, ROLLED_UP_EVENT, UNCOVERED_EVENT, UNROLLED_EVENT,
+};
+use shared::screen::Manner;
 use web_sys::{Element, KeyboardEvent};
 
-use crate::dom;
+use super::scrolling;
+use crate::dom::{self, native_window};
 use crate::state::Controls;
 
 /// The `data-answers` of our own buttons. No caller's id starts with `__`.
@@ -58,7 +62,19 @@ pub fn listen(controls: Controls, presence: Presence) {
         controls.root.get_untracked().is_some_and(|root| root.contains(Some(target)))
             || (presence.alone && dom::is(target, "body, html"))
     };
-    dom::on_window(ev::focus, move |_| on(Event::Focus));
+    let is_consent = controls.dialog.manner() == Manner::Consent;
+    dom::on_window(ev::focus, move |_| {
+        on(Event::Focus);
+        // A browser does not tell why it has the focus.
+        if is_consent && !native_window::is_present() {
+            on(Event::HandedOver);
+        }
+    });
+    dom::on_window(ev::change, move |event| {
+        if is_consent && event.is_trusted() && dom::is(&event_target(&event), "select") {
+            on(Event::MenuClosed);
+        }
+    });
     dom::on_window(ev::blur, move |_| on(Event::Blur));
     dom::on_window(ev::mousedown, move |_| on(Event::PointerDown));
     for (name, event) in [
@@ -67,6 +83,7 @@ pub fn listen(controls: Controls, presence: Presence) {
         (ROLLED_UP_EVENT, Event::RolledUp(true)),
         (UNROLLED_EVENT, Event::RolledUp(false)),
         (HANDED_OVER_EVENT, Event::HandedOver),
+        (INHERITED_EVENT, Event::Inherited),
     ] {
         dom::on_window(ev::Custom::<web_sys::Event>::new(name), move |_| on(event.clone()));
     }
@@ -78,7 +95,12 @@ pub fn listen(controls: Controls, presence: Presence) {
         });
     }
     dom::on_window(ev::keydown, move |event| {
-        if is_ours(&event_target(&event)) && controls.send(Event::KeyDown(key_press(&event))) {
+        if !is_ours(&event_target(&event)) {
+            return;
+        }
+        let mut press = key_press(&event);
+        let has_scrolled = scrolling::by_key(controls, &event, &mut press);
+        if controls.send(Event::KeyDown(press)) || has_scrolled {
             event.prevent_default();
         }
     });

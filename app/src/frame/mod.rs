@@ -7,6 +7,7 @@ mod head;
 mod input;
 mod note;
 mod notices;
+mod scrolling;
 mod size;
 mod warnings;
 

@@ -61,7 +61,9 @@ fn fitted_frame(store: Store, dialog: DialogState, on_screen: Signal<bool>) -> A
         }
     });
     dom::on_window(ev::Custom::<Event>::new(ORPHANED_EVENT), move |_| dialog.on_host_died());
-    let is_writing = Memo::new(move |_| dialog.is_ready() && dialog.with_context(|context| context.has_written()));
+    let is_writing = Memo::new(move |_| {
+        (dialog.is_ready() || dialog.ending.read().is_some()) && dialog.with_context(|context| context.has_written())
+    });
     dom::effect(move || native_window::send(&PageToWindow::Writing(is_writing.get())));
     let on_dismiss = Callback::new(move |()| {
         if dialog.ending.get_untracked() == Some(Ending::HostDied) {

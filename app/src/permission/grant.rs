@@ -3,13 +3,12 @@
 use leptos::prelude::*;
 use shared::draft::GrantChoice;
 use shared::rule::Life;
-use shared::widget::{Grant, Offer};
+use shared::widget::{Breadth, Grant, Offer};
 use shared::words::Words;
 
 use crate::dom;
-use crate::dom::icon::{self, icon};
 use crate::parts::{Wording, revealed};
-use crate::state::DialogState;
+use crate::state::{Controls, DialogState};
 
 /// One of the two things to choose.
 #[derive(Clone, Copy)]
@@ -44,17 +43,22 @@ pub fn grant(grant: Grant) -> AnyView {
     let choice = Memo::new(move |_| grant.read_value().valid_choice(dialog.with_draft(|draft| draft.grant)));
     let sentence = move || revealed(&grant.read_value().sentence(choice.get(), words), words);
     let rules = move || grant.read_value().offers.get(choice.get().offer).map(|offer| rule_rows(offer, words));
+    let is_wide = move || {
+        grant
+            .read_value()
+            .chosen(choice.get())
+            .is_some_and(|(offer, _)| offer.breadth == Breadth::Tool && choice.get().offer > 0)
+    };
+    let controls = Controls::current();
     view! {
-        <details class="grant">
-            <summary>
+        <details class="grant" data-wide=is_wide>
+            <summary on:click=move |_| controls.focus_when_drawn(".grant[open] :checked")>
                 <span aria-live="polite">{dom::live(sentence)}</span>
                 " "
                 <span class="change">{words.grant_change}</span>
             </summary>
-            <div class="terms">
-                {menu(dialog, choice, Term::Breadth, breadths)}
-                {menu(dialog, choice, Term::Life, lives)}
-            </div>
+            {choices(dialog, choice, Term::Breadth, breadths)}
+            {choices(dialog, choice, Term::Life, lives)}
             <ul>{dom::live(rules)}</ul>
         </details>
     }
@@ -65,27 +69,23 @@ fn rule_rows(offer: &Offer, words: &'static Words) -> AnyView {
     offer.rules.iter().map(|rule| view! { <li><code>{revealed(rule, words)}</code></li> }).collect_view().into_any()
 }
 
-fn menu(dialog: DialogState, choice: Memo<GrantChoice>, term: Term, options: Vec<String>) -> AnyView {
+/// All are in view: a menu would open over the buttons, and pick by the letters of a sentence.
+fn choices(dialog: DialogState, choice: Memo<GrantChoice>, term: Term, options: Vec<String>) -> AnyView {
     let (name, label) = match term {
         Term::Breadth => ("breadth", dialog.words().grant_breadth),
         Term::Life => ("life", dialog.words().grant_life),
     };
-    let on_change = move |event| {
-        let changed = term.changed(choice.get_untracked(), event_target_value(&event).parse().unwrap_or(0));
-        dialog.change_draft(|draft| draft.grant = changed);
-    };
     let items = options.into_iter().enumerate().map(|(index, text)| {
-        view! { <option value=index prop:selected=move || term.index_in(choice.get()) == index>{text}</option> }
+        let pick = move |_| dialog.change_draft(|draft| draft.grant = term.changed(choice.get_untracked(), index));
+        let is_picked = move || term.index_in(choice.get()) == index;
+        view! {
+            <label>
+                <input type="radio" name=name value=index prop:checked=is_picked disabled=dialog.is_past() on:change=pick />
+                {text}
+            </label>
+        }
     });
-    view! {
-        <div class="select">
-            <select class="control" name=name aria-label=label disabled=dialog.is_past() on:change=on_change>
-                {items.collect_view()}
-            </select>
-            {icon(icon::DOWN)}
-        </div>
-    }
-    .into_any()
+    view! { <div class="terms" role="radiogroup" aria-label=label>{items.collect_view()}</div> }.into_any()
 }
 
 pub fn life_name(life: Life, words: &Words) -> &'static str {

@@ -19,7 +19,7 @@ use crate::{path_pattern, risks};
 
 /// More would be too many to read before saving.
 const MAX_RULES: usize = 5;
-const MAX_GISTS: usize = 2;
+const MAX_GISTS: usize = 3;
 
 /// Each offer has been tried: with it saved, this very call is allowed. So a broken rules file leaves none.
 pub fn offers(policy: &Policy<'_>, call: &ToolCall<'_>) -> Vec<Offer> {
@@ -40,7 +40,8 @@ pub fn offers(policy: &Policy<'_>, call: &ToolCall<'_>) -> Vec<Offer> {
     offers
 }
 
-/// A few words that tell a command from the next, such as `npm publish`. They are of its gravest part that has no rule.
+/// A few words that tell a command from the next, such as `npm publish`. Its gravest part that has no rule
+/// comes first. Only options are ever left out, and none of a command that has a warning.
 pub fn gist(policy: &Policy<'_>, call: &ToolCall<'_>) -> Option<String> {
     let (script, rules) = (call.script()?, policy.allow_rules(call));
     let mut parts = rules.parts_needing_rules(script);
@@ -53,15 +54,23 @@ pub fn gist(policy: &Policy<'_>, call: &ToolCall<'_>) -> Option<String> {
             part.range.start,
         )
     });
-    let mut gists: Vec<String> = parts
-        .iter()
-        .take_while(|part| rules.covering_part(part).is_none())
-        .map(|part| programs::gist(&rules.unwrapped(part).words))
-        .collect();
-    gists.extend(parts.first().filter(|_| gists.is_empty()).map(|part| programs::gist(&rules.unwrapped(part).words)));
+    let of_part = |part: &&Part| {
+        let words = rules.unwrapped(part).words;
+        let is_plain = risks::of_command(&words).is_none() && !programs::goes_further(&words);
+        programs::gist(&words).filter(|_| is_plain).unwrap_or_else(|| word::as_written(&words))
+    };
+    let mut gists: Vec<String> =
+        parts.iter().take_while(|part| rules.covering_part(part).is_none()).map(of_part).collect();
+    gists.extend(parts.first().filter(|_| gists.is_empty()).map(of_part));
     let gists = without_duplicates(gists);
+    let written = script
+        .writes()
+        .filter(|redirect| redirect.text.contains('>'))
+        .map(|redirect| format!(" > {}", redirect.file.raw));
+    let written: String = written.take(1).collect();
     let more = if gists.len() > MAX_GISTS { ", …" } else { "" };
-    Some(gists.into_iter().take(MAX_GISTS).collect::<Vec<_>>().join(", ") + more).filter(|gist| !gist.is_empty())
+    Some(gists.into_iter().take(MAX_GISTS).collect::<Vec<_>>().join(", ") + more + &written)
+        .filter(|gist| !gist.is_empty())
 }
 
 fn one_rule(breadth: Breadth, rule: String) -> Offer {

@@ -15,9 +15,11 @@ pub trait Surroundings {
     /// The agent that runs us, if it is among our ancestors.
     fn agent_process(&self) -> Option<&Process>;
 
-    /// The folder that it was started in.
+    /// The folder that it was started in. None if we were given another home, whose settings are not its own.
     fn agent_folder(&self) -> Option<&Path> {
-        self.agent_process()?.folder.as_deref()
+        let is_at_home =
+            |agent: &&Process| agent.variable("HOME").is_none_or(|home| self.scope().home == Path::new(home));
+        self.agent_process().filter(is_at_home)?.folder.as_deref()
     }
 
     /// Empty if it cannot be read.

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use shared::dialog::Permission;
 use shared::id::DialogId;
 
@@ -71,9 +71,9 @@ impl Turn {
         }
     }
 
-    /// Keeps words for the model until a call ends. That may be any: an agent may add to an input that was edited.
-    pub fn tell_later(&self, note: String) {
-        self.record(&[json!(tokens::new())], CallState::Untold(note));
+    /// Keeps words for the model until this call ends. Its agent may then give any of these inputs.
+    pub fn tell_later(&self, tool: &str, inputs: &[&Map<String, Value>], note: String) {
+        self.record(&Vec::from_iter(inputs.iter().map(|input| key_for_telling(tool, input))), CallState::Untold(note));
     }
 
     pub fn forget(&self, call: &CallKeys) {
@@ -89,10 +89,13 @@ impl Turn {
             .pop()
     }
 
-    /// Takes what is on record for a call that has run, and all that is untold.
-    pub fn end_call(&self, call: &CallKeys) -> Vec<CallState> {
-        let its_files = self.files_of(call);
-        self.take_where(|file, state| matches!(state, CallState::Untold(_)) || its_files.iter().any(|its| its == file))
+    /// Takes what is on record for a call that has run.
+    pub fn end_call(&self, call: &Permission, keys: &CallKeys) -> Vec<CallState> {
+        let its_files = self.files_of(&[keys, &[key_for_telling(&call.tool, &call.input)]].concat());
+        let states = self.take_where(|file, _| its_files.iter().any(|its| its == file));
+        // Words are on record for the input as it was asked and as it was edited.
+        self.take_where(|_, state| matches!(state, CallState::Untold(_)) && states.contains(state));
+        states
     }
 
     pub fn end(&self) -> Vec<CallState> {
@@ -121,6 +124,12 @@ impl Turn {
             }
         }
     }
+}
+
+/// An agent may add to an input that was edited, so this goes by what the call is about.
+fn key_for_telling(tool: &str, input: &Map<String, Value>) -> Value {
+    let subject = ["command", "file_path", "path", "url"].into_iter().find_map(|key| input.get(key));
+    json!(["untold", tool, subject])
 }
 
 fn read(file: &Path) -> Option<StoredCall> {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use shared::protocol::window::{
-    COVERED_EVENT, FromWindow, HANDED_OVER_EVENT, ORPHANED_EVENT, OpenWindow, PageToWindow, Position, ROLLED_UP_EVENT,
-    ToWindow, UNCOVERED_EVENT, UNROLLED_EVENT, WindowId,
+    COVERED_EVENT, FromWindow, HANDED_OVER_EVENT, INHERITED_EVENT, ORPHANED_EVENT, OpenWindow, PageToWindow, Position,
+    ROLLED_UP_EVENT, ToWindow, UNCOVERED_EVENT, UNROLLED_EVENT, WindowId,
 };
 use tao::event::WindowEvent;
 use tao::event_loop::EventLoopWindowTarget;
@@ -28,6 +28,8 @@ pub struct Desktop {
     stacking: Stacking,
     /// When the last window that had the focus went.
     last_closed_at: Option<Instant>,
+    /// The same for another program's.
+    last_vacated_at: Option<Instant>,
     has_host: bool,
     engine: Engine,
     sender: Sender,
@@ -35,10 +37,13 @@ pub struct Desktop {
 
 impl Desktop {
     pub fn new(engine: Engine, sender: Sender) -> Self {
+        let watcher = sender.clone();
+        platform::watch_focus(move || watcher.send(Message::FocusVacated));
         Self {
             windows: BTreeMap::new(),
             stacking: Stacking::default(),
             last_closed_at: None,
+            last_vacated_at: None,
             has_host: true,
             engine,
             sender,
@@ -69,6 +74,12 @@ impl Desktop {
                     window.dispatch_event(if is_rolled_up { ROLLED_UP_EVENT } else { UNROLLED_EVENT });
                 }
             }
+            Message::FocusVacated if is_recent(self.last_closed_at) => {}
+            // This and the focus itself come by different ways, in either order.
+            Message::FocusVacated => {
+                self.last_vacated_at = Some(Instant::now());
+                self.tell_how_focus_came(self.windows.values().find(|window| window.window.is_focused()));
+            }
             Message::RunScript(id, script) => {
                 if let Some(window) = self.windows.get(&id) {
                     window.run_script(&script);
@@ -92,12 +103,20 @@ impl Desktop {
             }
             WindowEvent::Focused(true) => {
                 platform::raise(&window.window);
-                if !window.is_live() && self.last_closed_at.is_some_and(|at| at.elapsed() < HANDED_OVER_WITHIN) {
-                    window.dispatch_event(HANDED_OVER_EVENT);
-                }
+                self.tell_how_focus_came(self.windows.get(&id));
                 self.raise(id);
             }
             _ => {}
+        }
+    }
+
+    /// Tells a dialog if it may have the keys without the person's choosing it.
+    fn tell_how_focus_came(&self, window: Option<&NativeWindow>) {
+        let Some(dialog) = window.filter(|window| !window.is_live()) else { return };
+        if is_recent(self.last_closed_at) || !platform::sees_other_programs() {
+            dialog.dispatch_event(HANDED_OVER_EVENT);
+        } else if is_recent(self.last_vacated_at) {
+            dialog.dispatch_event(INHERITED_EVENT);
         }
     }
 
@@ -232,4 +251,8 @@ impl Desktop {
             report(&FromWindow::Shown(id));
         }
     }
+}
+
+fn is_recent(moment: Option<Instant>) -> bool {
+    moment.is_some_and(|at| at.elapsed() < HANDED_OVER_WITHIN)
 }

@@ -14,6 +14,8 @@ pub enum Message {
     SizeOverdue(WindowId),
     /// Whether only its title bar shows.
     RolledUp(WindowId, bool),
+    /// The window that had the focus has gone, whoever's it was.
+    FocusVacated,
     /// JavaScript to run in a dialog's page.
     RunScript(WindowId, String),
 }

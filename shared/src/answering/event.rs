@@ -11,8 +11,12 @@ pub enum Event {
     Shown {
         chosen: bool,
     },
-    /// It has the keys only because the person has just ended the dialog before it.
+    /// It has the keys only because the person has just ended the dialog before it, or it is not known why.
     HandedOver,
+    /// It has the keys only because another program's window has gone.
+    Inherited,
+    /// A menu that lay over it has closed.
+    MenuClosed,
     /// Its options, its buttons or its warnings have changed.
     Changed,
     Focus,
@@ -175,4 +179,6 @@ pub enum Hint {
     HasNote,
     /// Enter would have said yes, and may have been meant for something else.
     NotChosen,
+    /// A key would have said yes in a dialog that the person has not turned to.
+    Inherited,
 }

@@ -23,6 +23,8 @@ pub(super) struct Guard {
     counted_pointer_at: Option<Millis>,
     /// Set from when it gets the keys from the dialog before it, until the person turns to it.
     habit_until: Option<Millis>,
+    /// The system gave it the keys, and the person has not turned to it.
+    is_inherited: bool,
     /// The codes of the keys that are down. Not every engine marks repeats.
     held: Vec<String>,
 }
@@ -90,17 +92,38 @@ impl Guard {
 
     pub(super) fn blur(&mut self) {
         self.has_focus = false;
-        self.habit_until = None;
+        self.turn_to();
         self.held.clear();
     }
 
     pub(super) fn hand_over(&mut self, has_pick: bool, now: Millis) {
-        self.habit_until = Some(now + if has_pick { HABIT_OVER_A_PICK } else { HABIT });
+        if !self.was_just_clicked(now) {
+            self.habit_until = Some(now + if has_pick { HABIT_OVER_A_PICK } else { HABIT });
+        }
     }
 
     /// The person has done something that is meant for this very dialog.
     pub(super) fn turn_to(&mut self) {
         self.habit_until = None;
+        self.is_inherited = false;
+    }
+
+    /// Typing is meant for it as far as the keys of habit go. It may still have been meant for another program.
+    pub(super) fn end_habit(&mut self) {
+        self.habit_until = None;
+    }
+
+    pub(super) fn inherit(&mut self, now: Millis) {
+        self.is_inherited = !self.was_just_clicked(now);
+    }
+
+    /// The click that gave it the focus may be reported before the focus is.
+    fn was_just_clicked(&self, now: Millis) -> bool {
+        self.counted_pointer_at.is_some_and(|at| now < at + DELAY)
+    }
+
+    pub(super) fn is_inherited(&self) -> bool {
+        self.is_inherited
     }
 
     pub(super) fn was_handed_over(&self) -> bool {

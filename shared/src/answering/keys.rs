@@ -48,8 +48,10 @@ impl Answering {
         let stroke = self.guard.key_down(&press.code, press.is_repeat, now);
         let input = Input { press, stroke, after_pause: self.typing.key_down(now), now };
         self.hint = None;
-        if stroke.counts() && matches!(press.key, Key::Text('!'..) | Key::Arrow(_) | Key::Tab) {
-            self.guard.turn_to();
+        match press.key {
+            Key::Arrow(_) | Key::Tab if stroke.counts() => self.guard.turn_to(),
+            Key::Text('!'..) if stroke.counts() => self.guard.end_habit(),
+            _ => {}
         }
         if let Some(waiting) = self.typing.waiting() {
             self.on_key_after_letter(waiting.letter, input, context);
@@ -199,6 +201,8 @@ impl Answering {
         let Deferred::Press(target) = &deferred else { return deferred };
         if !input.stroke.is_in_time {
             Deferred::Refused(self.guard.hint())
+        } else if self.guard.is_inherited() && says_yes(target, context.screen) {
+            Deferred::Refused(Hint::Inherited)
         } else if letter == ' ' && says_yes(target, context.screen) && context.screen.has_note(context.draft) {
             Deferred::Refused(Hint::HasNote)
         } else if letter != ' ' && !input.after_pause {
@@ -256,6 +260,9 @@ impl Answering {
             // People press it to send a message, which may well be an objection.
             self.leave_field(input.now);
             self.hint = screen.has_note(draft).then_some(Hint::HasNote);
+        } else if says_yes && self.guard.is_inherited() {
+            self.response.is_consumed = true;
+            self.hint = Some(Hint::Inherited);
         } else if says_yes && !is_aimed && (!input.after_pause || self.guard.was_handed_over()) {
             // It ends what they typed for a terminal, or for the dialog before.
             self.response.is_consumed = true;
@@ -280,7 +287,8 @@ impl Answering {
             (Step::Deliberate(_), _) => None,
             (Step::Buttons, focus) if focus.takes_enter() => None,
             (Step::Buttons, _) if screen.enter_presses => primary(),
-            (Step::Buttons, focus) if focus.takes_text() => None,
+            // In a prompt, it may be meant to settle a choice.
+            (Step::Buttons, focus) if focus.takes_text() || *focus == Focus::Control => None,
             (Step::Buttons, _) => button(self.chosen_index(context)),
         }
     }

@@ -85,6 +85,8 @@ impl Answering {
                     context.screen.choices().is_some_and(|choices| !choices.picked(context.draft).is_empty());
                 self.guard.hand_over(has_pick, now);
             }
+            Event::Inherited => self.guard.inherit(now),
+            Event::MenuClosed => self.guard.restart_clicks(now),
             Event::Changed => self.on_changed(now),
             Event::Focus => self.guard.focus(now),
             Event::Blur => {

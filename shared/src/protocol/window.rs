@@ -23,8 +23,11 @@ pub const UNCOVERED_EVENT: &str = "agent-interact-uncovered";
 /// The events that a page gets when only its window's title bar shows, and when the rest does again.
 pub const ROLLED_UP_EVENT: &str = "agent-interact-rolled-up";
 pub const UNROLLED_EVENT: &str = "agent-interact-unrolled";
-/// The event that a page gets when its window has the focus only because another of ours has closed.
+/// The event that a page gets when its window has the focus only because another of ours has closed, or where the
+/// system does not tell why.
 pub const HANDED_OVER_EVENT: &str = "agent-interact-handed-over";
+/// The same where another program's has.
+pub const INHERITED_EVENT: &str = "agent-interact-inherited";
 /// The event that a page gets when the host has died. It replies with `Keep` or `Leave`.
 pub const ORPHANED_EVENT: &str = "agent-interact-orphaned";
 /// The event that an element gets when files are dropped on it, as its `files`. WebKitGTK's own has no files.

@@ -106,7 +106,7 @@ impl Binding {
     pub fn help_and_error(self) -> AnyView {
         view! {
             <div class="below" id=self.description_id()>
-                <p class="hint">{dom::live(move || self.help())}</p>
+                <p class="hint" data-passing=matches!(*self.field.read_untracked(), Field::Other { .. })>{dom::live(move || self.help())}</p>
                 <p class="field-error" role="alert">{dom::live(move || self.error.get())}</p>
             </div>
         }

@@ -2,7 +2,7 @@
 
 use super::command::{among, has_option, name};
 use super::git::Git;
-use super::word::Word;
+use super::word::{self, Word};
 
 pub const SHELLS: &str = "sh bash zsh dash ksh fish ash csh tcsh";
 pub const WINDOWS_SHELLS: &str = "pwsh powershell cmd pwsh.exe powershell.exe cmd.exe";
@@ -120,21 +120,16 @@ pub fn prefix_length(words: &[Word]) -> Option<usize> {
     Some(2)
 }
 
-/// Its program, with as many more words as say what it does.
-pub fn gist(words: &[Word]) -> String {
+/// Its program, with as many more words as say what it does. None if the rest are more than options and their values.
+pub fn gist(words: &[Word]) -> Option<String> {
     let program = name(words);
     let names_a_task =
         among(WITH_SUBCOMMANDS, program) || runner_length(words).is_some() || among("sudo doas", program);
-    let tasks = (1..words.len()).take_while(|index| subcommand_at(words, *index).is_some()).count();
-    let most = if names_a_task && program != "git" { 2 } else { 1 };
-    let start = if names_a_task { &words[..=tasks.min(most)] } else { &words[..words.len().min(1)] };
-    // With no task, its first operand tells most.
-    let operand = words
-        .iter()
-        .skip(1)
-        .find(|word| !word.value.starts_with('-'))
-        .filter(|word| !names_a_task && word.raw.len() <= 30 && !word.raw.contains([' ', '\n']));
-    start.iter().chain(operand).map(|word| word.raw.as_str()).collect::<Vec<_>>().join(" ")
+    let leading = words.iter().take_while(|word| !word.value.starts_with('-')).count();
+    let (start, rest) = words.split_at(leading);
+    let is_option = |word: &Word| word.value.starts_with('-');
+    let only_options = rest.windows(2).all(|pair| is_option(&pair[0]) || is_option(&pair[1]));
+    (names_a_task && start.len() > 1 && only_options).then(|| word::as_written(start))
 }
 
 /// The word at `index`, if it has the form of a subcommand's name.

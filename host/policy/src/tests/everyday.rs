@@ -408,6 +408,15 @@ fn the_gist_of_a_command_is_its_gravest_part_with_no_rule() {
         "git -C . push origin",
         "python a.py",
         "ls",
+        "git commit -m 'Add a'",
     ];
-    assert_eq!(commands.map(gist), ["npm publish", "rm dist, make", "git push", "python a.py", "ls"]);
+    assert_eq!(
+        commands.map(gist),
+        ["npm publish", "rm -rf dist, make", "git push origin", "python a.py", "ls", "git commit"]
+    );
+    for whole in
+        ["rm -rf a.tmp ~/Documents", "echo done > src/main.py", "kubectl -n a delete pod b", "git push a --force"]
+    {
+        assert_eq!(gist(whole), whole);
+    }
 }

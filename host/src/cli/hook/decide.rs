@@ -98,7 +98,8 @@ fn leave_for_later_events(turn: &Turn, outcome: &mut Outcome, prompter: &Prompte
     let (input, state) = match outcome {
         Outcome::Allow { input, note } => {
             if let Some(note) = note.take_if(|_| !call.takes_note) {
-                turn.tell_later(note);
+                let inputs = Vec::from_iter(input.iter().chain([&call.permission.input]));
+                turn.tell_later(&call.permission.tool, &inputs, note);
             }
             (input.as_ref(), CallState::Allowed)
         }

@@ -90,7 +90,7 @@ fn read_and_decide(
         (HookEvent::Call(call), Err(error)) => decide::by_deny_rules(&call).ok_or(error),
         (HookEvent::CallEnded(call), Ok(client)) => {
             let left = Turn::of_call(&client.home, &call)
-                .map(|turn| turn.end_call(&agent.profile().call_keys(&call)))
+                .map(|turn| turn.end_call(&call, &agent.profile().call_keys(&call)))
                 .unwrap_or_default();
             Ok(wind_up(left, &client).map_or(Outcome::NoOpinion, Outcome::Tell))
         }

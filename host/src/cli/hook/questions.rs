@@ -5,6 +5,7 @@ use shared::answer::Answer;
 use shared::dialog::confirm::Confirm;
 use shared::dialog::form::{Form, FormField};
 use shared::dialog::{Dialog, Request};
+use shared::draft::trimmed;
 use shared::intake;
 use shared::node::{Choice, MultiSelect, Select};
 
@@ -22,11 +23,11 @@ pub(super) fn ask(tool: &dyn QuestionTool, input: ToolInput, prompter: &Prompter
     };
     let answer = prompter.ask(intake::check(request)?.request)?;
     let mut answers = Vec::new();
+    let mut notes = notes_by_question(&questions, note_of(&answer));
     for (index, question) in questions.iter().enumerate() {
         let values = if questions.len() == 1 { confirmed(&answer) } else { filled_in(&answer, index) };
         let picked = values.into_iter().map(|value| label_of(question, value)).collect();
-        // The note is the dialog's, and the format has one for each question.
-        let note = note_of(&answer).filter(|_| index == 0);
+        let note = notes[index].take();
         answers.push(QuestionAnswer { question: question.text.clone(), picked, note });
     }
     Ok(if answer.is_answered() {
@@ -135,6 +136,22 @@ fn note_of(answer: &Answer) -> Option<String> {
     let files = attachments.iter().map(|file| format!("Attached: {}", file.path));
     let lines: Vec<String> = note.iter().cloned().chain(files).collect();
     (!lines.is_empty()).then(|| lines.join("\n"))
+}
+
+/// The format has a note for each question. A form's note starts with the remarks on its fields, each after its label.
+/// The rest is about the whole dialog, and goes with the first question.
+fn notes_by_question(questions: &[Question], note: Option<String>) -> Vec<Option<String>> {
+    let mut paragraphs = note.iter().flat_map(|note| note.split_inclusive("\n\n")).peekable();
+    let mut remark_on = |question: &Question| {
+        let start = format!("{}: ", question.text);
+        Some(paragraphs.next_if(|paragraph| paragraph.starts_with(&start))?[start.len()..].to_owned())
+    };
+    let mut notes: Vec<Option<String>> = questions.iter().map(&mut remark_on).collect();
+    if let Some(first) = notes.first_mut() {
+        let remark = first.iter().map(|remark| format!("{}\n\n", remark.trim_end()));
+        *first = Some(remark.chain(paragraphs.map(str::to_owned)).collect());
+    }
+    notes.into_iter().map(|note| note.as_deref().and_then(trimmed)).collect()
 }
 
 /// For the model.

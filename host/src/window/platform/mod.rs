@@ -22,4 +22,4 @@ pub use setup::WebViewSetup;
 #[cfg(windows)]
 pub use windows::*;
 #[cfg(target_os = "linux")]
-pub use x11::{activity, watch_rolling_up};
+pub use x11::{activity, sees_other_programs, watch_focus, watch_rolling_up};

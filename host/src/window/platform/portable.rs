@@ -50,6 +50,13 @@ pub fn content_size(window: &Window) -> Size {
 /// These systems roll no window up, and one that is minimised loses the focus.
 pub fn watch_rolling_up(_window: &Window, _report: impl Fn(bool) + 'static) {}
 
+/// Whether `watch_focus` tells of every window.
+pub fn sees_other_programs() -> bool {
+    false
+}
+
+pub fn watch_focus(_on_vacated: impl Fn() + Send + 'static) {}
+
 pub fn prepare_to_show(_window: &Window) {}
 
 pub fn show(window: &Window, corner: Point, size: Size, focus: bool) {

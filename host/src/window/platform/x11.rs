@@ -6,12 +6,14 @@ use gtk::prelude::*;
 use tao::platform::unix::WindowExtUnix;
 use tao::window::Window;
 use x11rb::connection::Connection;
+use x11rb::protocol::Event;
 use x11rb::protocol::screensaver::ConnectionExt as _;
-use x11rb::protocol::xproto::{self, AtomEnum, ConnectionExt as _};
+use x11rb::protocol::xproto::{self, AtomEnum, ChangeWindowAttributesAux, ConnectionExt as _, EventMask};
 use x11rb::rust_connection::RustConnection;
 
 use crate::focus::Activity;
 
+const ACTIVE_WINDOW: &str = "_NET_ACTIVE_WINDOW";
 const WINDOW_STATE: &str = "_NET_WM_STATE";
 
 thread_local! {
@@ -47,9 +49,33 @@ impl Server {
 
     fn activity(&self) -> Activity {
         let has_manager = self.property(self.root, "_NET_SUPPORTING_WM_CHECK").is_some();
-        let active = self.property(self.root, "_NET_ACTIVE_WINDOW").unwrap_or_default();
-        let is_focus_free = has_manager && active.iter().all(|window| *window == x11rb::NONE);
-        Activity { still_for: self.still_for(), is_focus_free }
+        Activity { still_for: self.still_for(), is_focus_free: has_manager && self.active_window().is_none() }
+    }
+
+    fn active_window(&self) -> Option<xproto::Window> {
+        self.property(self.root, ACTIVE_WINDOW)?.first().copied().filter(|window| *window != x11rb::NONE)
+    }
+
+    fn listen(&self, window: xproto::Window, events: EventMask) -> Option<()> {
+        self.connection.change_window_attributes(window, &ChangeWindowAttributesAux::new().event_mask(events)).ok()?;
+        self.connection.flush().ok()
+    }
+
+    /// Returns only if the connection fails.
+    fn follow_focus(&self, on_vacated: impl Fn()) -> Option<()> {
+        self.listen(self.root, EventMask::PROPERTY_CHANGE)?;
+        let property = self.atom(ACTIVE_WINDOW)?;
+        loop {
+            let active = self.active_window();
+            active.and_then(|active| self.listen(active, EventMask::STRUCTURE_NOTIFY));
+            loop {
+                match self.connection.wait_for_event().ok()? {
+                    Event::UnmapNotify(event) if Some(event.window) == active => on_vacated(),
+                    Event::PropertyNotify(event) if event.atom == property => break,
+                    _ => {}
+                }
+            }
+        }
     }
 
     fn is_rolled_up(&self, window: xproto::Window) -> bool {
@@ -61,8 +87,17 @@ impl Server {
 }
 
 /// Under Wayland, the X server sees neither the keys nor the windows of most programs.
+pub fn sees_other_programs() -> bool {
+    std::env::var_os("WAYLAND_DISPLAY").is_none_or(|display| display.is_empty())
+}
+
+/// Reports each time that the window with the focus goes, so that the system picks another.
+pub fn watch_focus(on_vacated: impl Fn() + Send + 'static) {
+    std::thread::spawn(|| Server::connect()?.follow_focus(on_vacated));
+}
+
 pub fn activity() -> Activity {
-    if std::env::var_os("WAYLAND_DISPLAY").is_some_and(|display| !display.is_empty()) {
+    if !sees_other_programs() {
         return Activity::default();
     }
     SERVER.with(|server| server.as_ref().map(Server::activity)).unwrap_or_default()

@@ -137,6 +137,25 @@ fn enter_does_not_allow_a_prompt_that_took_the_place_of_another_until_the_person
 }
 
 #[test]
+fn no_key_says_yes_in_a_dialog_that_has_only_inherited_the_focus() {
+    for kind in [APPROVAL, REVIEW, PROMPT] {
+        let mut desk = Desk::with(kind);
+        desk.send(Event::Inherited);
+        for (key, with_command) in
+            [(Key::Enter, false), (Key::Enter, true), (Key::Text('y'), false), (Key::Text('y'), false)]
+        {
+            desk.key(key, with_command);
+            desk.pause(2_000);
+        }
+        assert_eq!((desk.action(0), desk.appearance().unwrap().hint), (None, Some(Hint::Inherited)));
+        desk.point(Focus::Body);
+        desk.send(Event::Inherited);
+        desk.type_text("y", 400);
+        assert!(desk.action(0).is_some());
+    }
+}
+
+#[test]
 fn an_escape_that_comes_again_does_not_cancel_the_next_dialog() {
     let mut desk = Desk::with(CONFIRM);
     desk.arrive(CONFIRM);
