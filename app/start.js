@@ -2,7 +2,12 @@
 
 /** @type {(path: string) => Promise<{default: (options: {module_or_path: WebAssembly.Module}) => Promise<unknown>}>} */
 const load = (path) => import(path);
-const compiled = WebAssembly.compileStreaming(fetch("/app.wasm"));
-const glue = await load("/app.js");
-await glue.default({ module_or_path: await compiled });
+try {
+  const [compiled, glue] = await Promise.all([WebAssembly.compileStreaming(fetch("/app.wasm")), load("/app.js")]);
+  await glue.default({ module_or_path: compiled });
+} catch (error) {
+  // A window is then opened again at once.
+  Reflect.get(window, "ipc")?.postMessage(JSON.stringify({ crashed: `its page did not load: ${error}` }));
+  throw error;
+}
 export {};

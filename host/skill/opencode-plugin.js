@@ -35,6 +35,8 @@ export async function AgentInteract({ client, directory }) {
   const calls = new Map();
   /** @type {Map<string, AbortController>} OpenCode's questions that a hook of ours waits on, by id. */
   const questions = new Map();
+  /** @type {Set<string>} Their turns are part of another's. */
+  const subagents = new Set();
   /** @type {string[]} */
   let servers = [];
 
@@ -80,6 +82,11 @@ export async function AgentInteract({ client, directory }) {
       }
     },
 
+    /** @param {{sessionID: string}} message */
+    async 'chat.message'({ sessionID }) {
+      if (!subagents.has(sessionID)) await runHook(eventOf('UserPromptSubmit', sessionID));
+    },
+
     /** @type {(name: CallName, output: {args: object}) => Promise<void>} */
     async 'tool.execute.before'({ tool, sessionID, callID }, { args }) {
       const outcome = await runHook(eventOf('PreToolUse', sessionID, { tool, args }));
@@ -98,6 +105,7 @@ export async function AgentInteract({ client, directory }) {
 
     /** @param {{event: {type: string, properties: any}}} notice */
     async event({ event: { type, properties } }) {
+      if (type === 'session.created' && properties.info.parentID) subagents.add(properties.info.id);
       if (type === 'permission.asked') await answer(properties);
       if (type === 'permission.replied') questions.get(properties.requestID)?.abort();
       if (type === 'session.idle') {

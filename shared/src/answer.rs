@@ -71,6 +71,9 @@ pub struct Answer {
     /// The request's `key` has given an answer again that a caller had received before.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub replayed: bool,
+    /// With `__pending`: why the person is not looking at it now.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deferred: Option<Deferral>,
     /// For a model: what this outcome means, and what to do next.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
@@ -92,6 +95,24 @@ pub struct Answer {
     /// Of the command that opened the dialog. Callers never see it.
     #[serde(skip)]
     pub gate: Option<Gate>,
+}
+
+/// Why an open dialog is off the screen. It comes back by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Deferral {
+    Later,
+    Quiet,
+}
+
+impl Deferral {
+    /// For the caller.
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Later => "The person has put this off for a few minutes.",
+            Self::Quiet => "The person has asked for quiet, and will see this when that ends.",
+        }
+    }
 }
 
 /// What the command that opened a dialog takes for a yes. A `wait` that resumes it goes by the same.
@@ -120,6 +141,7 @@ impl Answer {
             draft: None,
             stale: false,
             replayed: false,
+            deferred: None,
             hint: None,
             open: false,
             seq: None,

@@ -21,6 +21,8 @@ pub struct Check {
     pub warnings: Vec<Problem>,
     /// The fields' patterns, each with its place. Only the host has an engine to check them with.
     pub patterns: Vec<(Pointer, String)>,
+    /// Each `when`: its place, the earlier field that it names, and the values that it wants.
+    pub(crate) conditions: Vec<(Pointer, String, Vec<String>)>,
     ids: HashMap<(Ids, String), Pointer>,
     parts: usize,
 }
@@ -45,6 +47,21 @@ impl Check {
             self.refuse(&at, format!("{} is already used at {first}; give each its own id", quote(id)));
         } else {
             self.ids.insert((among, id.to_owned()), at);
+        }
+    }
+
+    /// Checks the `when` of the input at `owner`, before that input's own id is known.
+    pub(crate) fn condition(&mut self, field: &str, wanted: Vec<String>, owner: &Pointer) {
+        let at = owner.key("when");
+        if !self.ids.contains_key(&(Ids::Fields, field.to_owned())) {
+            self.refuse(
+                &at.key("field"),
+                format!("must be the id of a field above this one, and {} is not", quote(field)),
+            );
+        } else if wanted.is_empty() {
+            self.refuse(&at.key("is"), "must hold a value, or the field would never show");
+        } else {
+            self.conditions.push((at, field.to_owned(), wanted));
         }
     }
 

@@ -30,6 +30,8 @@ pub struct Draft {
     pub grant: GrantChoice,
     /// The ids of the fields whose controls show something that is no value, such as half a date. It is not stored.
     pub unfinished: Vec<String>,
+    /// The page of a form that they are on. It is not stored.
+    pub page: usize,
 }
 
 /// What is typed into secret fields, by id. It stays in the page until a press carries it to the host.

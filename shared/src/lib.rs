@@ -12,6 +12,7 @@ pub mod draft;
 pub mod examples;
 pub mod gate;
 pub mod id;
+mod interview;
 pub mod item;
 pub mod limits;
 pub mod live;

@@ -45,16 +45,16 @@ pub struct Screen {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Manner {
-    /// Takes the focus, and one of the few places on screen.
+    /// It may take the focus.
     #[default]
     Question,
     /// A question whose answer permits something. It takes no focus, goes first, and hides nothing.
     Consent,
-    /// Only reports. It takes neither focus nor a place.
+    /// Only reports. It has a window of its own, and takes no focus.
     Status,
     /// Our own notification, in a corner.
     Toast,
-    /// An agent's own page. It takes neither focus nor a place.
+    /// An agent's own page. It has a window of its own, and takes no focus.
     Live,
 }
 
@@ -213,14 +213,15 @@ impl Screen {
         self.all_widgets().into_iter().filter_map(data_node).collect()
     }
 
-    /// What is wrong with the fields.
+    /// What is wrong with the fields that are not hidden.
     pub fn errors(&self, inputs: Inputs<'_>) -> Vec<FieldError> {
         let error_of = |field: &Field| {
             let Reading { value, error } = field.read(inputs);
             let text = trimmed(field.shown(inputs.draft).text()).filter(|_| value.is_null());
             Some(FieldError { field_id: field.id().to_owned(), message: error?, text })
         };
-        self.fields().into_iter().filter_map(error_of).collect()
+        let hidden = self.hidden_fields(inputs.draft);
+        self.fields().into_iter().filter(|field| !hidden.contains(field.id())).filter_map(error_of).collect()
     }
 
     /// What a button says, with this draft. None if it cannot be pressed.
@@ -230,6 +231,7 @@ impl Screen {
             Some(reaction) if self.field(&reaction.field_id).is_some_and(|field| field.is_changed(draft)) => {
                 reaction.label.clone()
             }
+            _ if button.primary && self.next_page(draft).is_some() => Some(words.next_page.to_owned()),
             // Such a yes has an exit code of its own.
             _ if !button.consents => Some(button.label.clone()),
             _ if !draft.unticked.is_empty() => Some(fill(words.yes_in_part, &button.label)),

@@ -219,6 +219,14 @@ words! {
     label: "Label", "名称";
 
     over_http: "Sent over HTTP", "通过 HTTP 发送";
+    turn_done: "{} has finished", "{} 已完成";
+    later: "Later", "稍后";
+    later_hint: "Put this off for {} minutes (Alt+L)", "推迟 {} 分钟（Alt+L）";
+    quiet: "Quiet", "勿扰";
+    quiet_hint: "Hold all windows and sounds back for {} minutes", "{} 分钟内不弹窗、不发声";
+    end_quiet: "End quiet", "结束勿扰";
+    next_page: "Next", "下一步";
+    previous_page: "Back", "上一步";
     more_waiting: "{} more waiting", "还有 {} 个在等待";
     closes_in: "Closes unanswered in {}", "{} 后未答复将关闭";
     caller_left: "The agent has stopped waiting. Your answer is kept for it to collect.",

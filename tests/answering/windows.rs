@@ -1,4 +1,4 @@
-//! The rules where a dialog has a window of its own.
+//! The rules where dialogs are in windows.
 
 use super::*;
 
@@ -28,7 +28,7 @@ fn a_window_that_another_covers_takes_no_answer_until_it_is_brought_to_the_front
     let (mut covered, under) = desktop.show(&json!({"type": "approval", "title": "Under"}));
     desktop.focus(&under);
     desktop.wait_until_ready(&under, Input::Keys);
-    let (mut on_top, over) = desktop.show(&json!({"type": "approval", "title": "Over"}));
+    let (mut on_top, over) = desktop.show_apart(&json!({"type": "approval", "title": "Over"}));
     desktop.wait_until_ready(&over, Input::Clicks);
     assert!(desktop.has_focus(&under) && !desktop.takes(&under, Input::Keys));
     // The words show that the keys before them have been dealt with.
@@ -84,14 +84,15 @@ fn a_close_can_be_undone_and_otherwise_gives_back_what_was_typed() {
 #[test]
 fn a_window_that_is_withdrawn_stays_while_the_person_types_and_their_words_come_back() {
     let desktop = Desktop::new();
-    let (other, _) = desktop.show(&note_form("Other"));
     let (running, window) = desktop.show(&note_form("Withdrawn"));
+    let other = desktop.show_behind("Withdrawn", &note_form("Other"));
     desktop.type_note(&running.id(), &window, "half");
     desktop.json(&["cancel", &running.id()]);
     desktop.xdotool("type -- -done");
     desktop.xdotool("key Return");
-    until("the notice to go", || desktop.windows().len() == 1);
+    desktop.window("Other");
     assert_eq!((desktop.open_count(), desktop.draft(&other.id())), (1, Value::Null));
+    desktop.answer_with(&window, "Escape", other);
 
     let (again, window) = desktop.show(&note_form("Withdrawn"));
     assert_eq!(desktop.answer_with(&window, "Return", again)["data"]["note"], "half-done");
@@ -114,8 +115,8 @@ fn an_enter_that_is_held_does_not_run_on_into_the_prompt_that_gets_the_focus_nex
     let desktop = Desktop::new();
     let (mut first, under) = (desktop.ask(&bash("rm -rf a")), desktop.window("Run rm -rf a?"));
     desktop.focus(&under);
-    let (second, over) =
-        desktop.show(&json!({"type": "permission", "title": "Over", "tool": "Read", "input": {"file_path": "/b"}}));
+    let (second, over) = desktop
+        .show_apart(&json!({"type": "permission", "title": "Over", "tool": "Read", "input": {"file_path": "/b"}}));
     desktop.focus(&over);
     desktop.wait_until_ready(&over, Input::Keys);
     desktop.xdotool("type no");
@@ -129,7 +130,7 @@ fn an_enter_that_is_held_does_not_run_on_into_the_prompt_that_gets_the_focus_nex
 #[test]
 fn the_window_that_gets_the_focus_from_one_that_closes_comes_to_the_front() {
     let desktop = Desktop::new();
-    let approval = |title: &str| desktop.show(&json!({"type": "approval", "title": title}));
+    let approval = |title: &str| desktop.show_apart(&json!({"type": "approval", "title": title}));
     let (_first, bottom) = approval("Bottom");
     desktop.focus(&bottom);
     let (_second, middle) = approval("Middle");
@@ -146,7 +147,7 @@ fn a_new_form_does_not_take_the_keys_from_a_dialog_that_is_being_written_in() {
     let desktop = Desktop::new();
     let (first, window) = desktop.show(&note_form("First"));
     desktop.type_note(&first.id(), &window, "half");
-    let (second, over) = desktop.show(&note_form("Second"));
+    let (second, over) = desktop.show_apart(&note_form("Second"));
     until("it to be behind", || is_in_front(&desktop, &window.id));
     desktop.xdotool("type -- -done");
     desktop.xdotool("key Return");
@@ -183,7 +184,8 @@ fn every_letter_that_is_typed_into_another_program_gets_there_while_dialogs_arri
     let running = requests.each_ref().map(|request| desktop.ask(request));
     let mut typed = String::new();
     until("every window", || {
-        let have_all_come = desktop.windows().len() > requests.len();
+        let have_all_come =
+            desktop.open_count() == requests.len() && desktop.windows().iter().any(|window| window.width > 700);
         desktop.xdotool("type --delay 40 yes,");
         typed += "yes,";
         have_all_come
@@ -212,11 +214,10 @@ fn no_key_allows_a_prompt_that_gets_the_focus_when_another_program_ends() {
 #[test]
 fn a_new_window_opens_behind_a_withdrawn_one_that_is_being_written_in() {
     let desktop = Desktop::new();
-    let _keeps_the_host = desktop.show(&note_form("Other"));
     let (first, window) = desktop.show(&note_form("Withdrawn"));
     desktop.type_note(&first.id(), &window, "half");
     desktop.json(&["cancel", &first.id()]);
-    let _next = desktop.show(&json!({"type": "approval", "title": "Next"}));
+    let _next = desktop.show_apart(&json!({"type": "approval", "title": "Next"}));
     until("it to be behind", || is_in_front(&desktop, &window.id));
 }
 
@@ -227,7 +228,7 @@ fn a_form_takes_the_focus_from_a_person_who_is_still_and_the_next_follows_but_no
     let editor = desktop.window("Editor");
     desktop.focus(&editor);
     desktop.xdotool("key a sleep 3");
-    let (_approval, window) = desktop.show(&json!({"type": "approval", "title": "Approval"}));
+    let (_approval, window) = desktop.show_apart(&json!({"type": "approval", "title": "Approval"}));
     desktop.wait_until_ready(&window, Input::Clicks);
     assert!(desktop.has_focus(&editor));
     for title in ["First", "Second"] {

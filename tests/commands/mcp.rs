@@ -122,17 +122,6 @@ fn the_permission_prompt_tool_allows_only_what_a_rule_or_the_person_does() {
 }
 
 #[test]
-fn a_server_keeps_the_host_warm_for_as_long_as_it_runs() {
-    let machine = Machine::new();
-    let mcp = Mcp::new(&machine, &[]);
-    mcp.call("dialog", json!({"type": "notification", "title": "Done"}));
-    let stopped = || (machine.json(&["status"])["status"] == "stopped").then_some(());
-    assert_eq!(within(std::time::Duration::from_secs(2), stopped), None);
-    mcp.close();
-    machine.wait_for_exit();
-}
-
-#[test]
 fn a_server_whose_program_has_been_replaced_still_starts_a_host() {
     let mut machine = Machine::new();
     machine.install_alone();

@@ -57,7 +57,7 @@ fn a_heavy_window_has_a_web_process_of_its_own_which_ends_with_it() {
     let review = desktop.ask(&request);
     desktop.xdotool("type --delay 80 -- -and-all-the-rest");
     desktop.window("Heavy");
-    let _later = desktop.show(&json!({"type": "approval", "title": "Later"}));
+    let _later = desktop.show(&json!({"type": "progress", "title": "Later"}));
     assert_eq!(pages(), 2);
     desktop.json(&["cancel", &review.id()]);
     until("its process to end", || pages() == 1);

@@ -8,6 +8,7 @@ mod documents;
 mod every_kind;
 mod heavy;
 mod inputs;
+mod interviews;
 mod keys;
 mod nodes;
 mod patches;

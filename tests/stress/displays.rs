@@ -21,7 +21,7 @@ pub fn windows() -> String {
     let services = desktop.processes("");
     desktop.json(&["start", "--linger", "forever"]);
     let (mut person, _) = PageSocket::pair(&desktop);
-    let _staying = desktop.show(&note_form("staying"));
+    let _staying = desktop.show(&json!({"type": "progress", "title": "staying"}));
     person.next("show").unwrap();
     let mut usage_after = |turns: std::ops::Range<u32>| {
         for title in turns.map(|turn| format!("window {turn}")) {
@@ -48,7 +48,7 @@ pub fn windows() -> String {
     line
 }
 
-/// Windows that open together load together. One that fails to is tried again, but only after a long wait.
+/// Questions that come together are all in the window that the first of them opens.
 pub fn bursts() -> String {
     let desktop = Desktop::new();
     desktop.json(&["start", "--linger", "forever"]);
@@ -56,7 +56,7 @@ pub fn bursts() -> String {
     let slowest = (0..100).map(|round| {
         let started = Instant::now();
         let callers = ["a", "b", "c", "d"].map(|name| desktop.ask(&note_form(&format!("{name} {round}"))));
-        until("four windows", || desktop.windows().len() == callers.len());
+        until("the window and its list", || matches!(&desktop.windows()[..], [window] if window.width > 700));
         let taken = started.elapsed();
         person.answer(callers.len());
         for running in callers {
@@ -66,7 +66,7 @@ pub fn bursts() -> String {
         taken
     });
     let slowest = slowest.max().unwrap();
-    let line = format!("100 times four windows at once, of which the slowest four showed after {slowest:.1?}");
+    let line = format!("100 times four questions at once, of which the slowest four showed after {slowest:.1?}");
     assert!(slowest < Duration::from_secs(10), "{line}");
     line
 }

@@ -35,8 +35,7 @@ struct Cost {
 
 fn cost_of(request: fn(f64) -> Value) -> Cost {
     let desktop = Desktop::new();
-    let (form, window) = desktop.show(&note_form("Typing"));
-    desktop.type_note(&form.id(), &window, "start");
+    desktop.json(&["start", "--linger", "10"]);
     let open = |request: &mut Value, title: &str| {
         request["title"] = title.into();
         desktop.ask(request)
@@ -47,7 +46,8 @@ fn cost_of(request: fn(f64) -> Value) -> Cost {
     };
     // The grammars are loaded once for all dialogs.
     close(open(&mut request(0.002), "Light"), "Light");
-    desktop.focus(&window);
+    let (form, window) = desktop.show(&note_form("Typing"));
+    desktop.type_note(&form.id(), &window, "start");
     let mut heavy = request(1.0);
     let megabytes = heavy.to_string().len() as f64 / f64::from(1 << 20);
 

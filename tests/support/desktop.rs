@@ -130,6 +130,23 @@ impl Desktop {
         (self.ask(request), self.window(request["title"].as_str().unwrap()))
     }
 
+    /// The same in a window of its own, which a request gets by being heavy.
+    #[track_caller]
+    pub fn show_apart(&self, request: &Value) -> (Running, Window) {
+        let mut heavy = request.clone();
+        heavy["key"] = format!("{}{}", request["title"], "x".repeat(128 << 10)).into();
+        self.show(&heavy)
+    }
+
+    /// Opens a question, and returns once it is in the list beside the one that has this title.
+    #[track_caller]
+    pub fn show_behind(&self, front: &str, request: &Value) -> Running {
+        let before = self.window(front);
+        let running = self.ask(request);
+        until("the list", || self.window(front).width > before.width);
+        running
+    }
+
     /// Does something that ends the one page on screen, and gives the window that takes its place.
     #[track_caller]
     pub fn window_after_crash(&self, title: &str, crash: impl FnOnce()) -> Window {

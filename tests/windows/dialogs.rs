@@ -61,7 +61,7 @@ fn a_new_window_does_not_cut_off_what_another_is_loading() {
     desktop.click(&window, 100, 100);
     let (mut connection, _) = wait_for("the picture's request", || proxy.accept().ok());
 
-    let (_second, _) = desktop.show(&note_form("Second"));
+    let _second = desktop.show(&json!({"type": "progress", "title": "Second"}));
     connection.set_nonblocking(true).unwrap();
     let mut asked = Vec::new();
     assert_eq!(connection.read_to_end(&mut asked).map_err(|error| error.kind()), Err(ErrorKind::WouldBlock));
@@ -74,7 +74,7 @@ fn a_web_process_that_an_open_window_keeps_alive_serves_twenty_and_no_more() {
     let (first, window) = desktop.show(&note_form("First"));
     let kept = desktop.processes("WebKitWebProcess");
     for turn in 2..=21 {
-        let (running, _) = desktop.show(&note_form(&format!("Window {turn}")));
+        let (running, _) = desktop.show(&json!({"type": "progress", "title": format!("Window {turn}")}));
         assert_eq!(desktop.processes("WebKitWebProcess").len(), if turn <= 20 { 1 } else { 2 }, "at window {turn}");
         desktop.json(&["cancel", &running.id()]);
     }
@@ -86,7 +86,7 @@ fn a_web_process_that_an_open_window_keeps_alive_serves_twenty_and_no_more() {
 #[test]
 fn an_approval_takes_no_focus_and_a_critical_one_two_clicks_in_two_places() {
     let desktop = Desktop::new();
-    let (_other, other) = desktop.show(&note_form("Typing here"));
+    let (_other, other) = desktop.show_apart(&note_form("Typing here"));
     until("the focus", || desktop.has_focus(&other));
     let (mut running, window) = desktop.show(&example("approval"));
     assert!(desktop.has_focus(&other));
@@ -114,35 +114,10 @@ fn someone_typing_through_its_arrival_does_not_answer() {
 }
 
 #[test]
-fn four_show_apart_the_fifth_queues_and_each_answer_reaches_its_own_caller() {
-    let desktop = Desktop::new();
-    let request =
-        |name: &str| json!({"type": "custom", "title": name, "content": [], "actions": [{"id": name, "label": "Go"}]});
-    let mut open: Vec<_> = ["a", "b", "c", "d"].map(|name| desktop.show(&request(name))).into();
-    let queued = desktop.ask(&request("e"));
-    queued.id();
-    desktop.post(&json!({"type": "progress", "title": "Status"}));
-    desktop.window("Status");
-    let corners: std::collections::BTreeSet<_> = desktop.windows().iter().map(|window| (window.x, window.y)).collect();
-    assert_eq!((desktop.windows().len(), corners.len()), (5, 5));
-
-    let (first, window) = open.remove(0);
-    desktop.output("wmctrl", &["-ic", &window.id]);
-    assert_eq!(first.answer()["reason"], "user");
-    open.push((queued, desktop.window("e")));
-    // From the front, so that each is uncovered in turn.
-    while let Some((running, window)) = open.pop() {
-        desktop.click_last_button(&desktop.window(&window.title));
-        assert_eq!(running.answer()["action"], window.title);
-    }
-    until("only the progress window", || desktop.windows().len() == 1);
-}
-
-#[test]
 fn a_double_click_does_not_reach_the_approval_underneath() {
     let desktop = Desktop::new();
     let (mut approval, under) = desktop.show(&json!({"type": "approval", "title": "Under", "message": "a\nb\nc"}));
-    let (wait, over) = desktop.show(&json!({"type": "wait", "title": "Over", "message": "a\nb\nc"}));
+    let (wait, over) = desktop.show_apart(&json!({"type": "wait", "title": "Over", "message": "a\nb\nc"}));
     desktop.xdotool(&format!("windowmove --sync {} 100 100 windowmove --sync {} 100 100", under.id, over.id));
     desktop.wait_until_ready(&over, Input::Clicks);
     // Both clicks come from one xdotool, which keeps them a double click's 200 ms apart.

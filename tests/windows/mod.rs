@@ -1,4 +1,7 @@
 //! What shows on a real desktop.
 
+mod attention;
 mod dialogs;
 mod notifications;
+mod questions;
+mod warmth;

@@ -70,3 +70,10 @@ pub fn rgb(colour: &str) -> Option<[u8; 3]> {
     let mut next = || channels.next()?.trim().parse::<u8>().ok();
     Some([next()?, next()?, next()?])
 }
+
+/// No further than it takes.
+pub fn scroll_into_view(element: &Element) {
+    let options = web_sys::ScrollIntoViewOptions::new();
+    options.set_block(web_sys::ScrollLogicalPosition::Nearest);
+    element.scroll_into_view_with_scroll_into_view_options(&options);
+}

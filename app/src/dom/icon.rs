@@ -30,6 +30,7 @@ pub const TABLE: &str = "M3.5 4.5h17v15h-17zM3.5 9.5h17M3.5 14.5h17M10 4.5v15";
 pub const BARS: &str = "M6 20v-7M12 20V4M18 20V9";
 pub const PICTURE: &str = "M3.5 4.5h17v15h-17zM3.5 16l5-5 7 8.5M15.5 9v.1";
 pub const SEARCH: &str = "M10.5 3.5a7 7 0 1 0 0 14 7 7 0 0 0 0-14zM15.7 15.7l5 5";
+pub const MOON: &str = "M20 14.5A8.5 8.5 0 0 1 9.5 4 8.5 8.5 0 1 0 20 14.5z";
 pub const BELL: &str = "M4 17.5h16l-2-3V9.5a6 6 0 0 0-12 0v5zM10 21h4";
 pub const CLIP: &str =
     "M20 11.5l-8 8a5 5 0 0 1-7-7l8.5-8.5a3.3 3.3 0 0 1 4.7 4.7L9.7 17.2a1.6 1.6 0 0 1-2.3-2.3L15 7.3";

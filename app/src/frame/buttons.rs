@@ -35,13 +35,15 @@ pub fn buttons(controls: Controls) -> AnyView {
     let words = dialog.words();
     let wording = Wording::current();
     let labelled = Memo::new(move |_| labelled_buttons(dialog));
+    let has_previous_page =
+        Memo::new(move |_| dialog.course.with(|course| course.pages.first() < course.page.as_ref()));
     let step = Memo::new(move |_| controls.appearance.read().step.clone());
     let built_in = move |target: Target, label: &'static str, variant: Variant, key: &str| {
         let key = (!key.is_empty()).then(|| key.to_owned());
         button(controls, target, ButtonFace { label: label.into_any(), variant, key, enabled: true })
     };
     dom::live(move || match step.get() {
-        Step::Buttons => screen_buttons(controls, labelled.get(), wording),
+        Step::Buttons => screen_buttons(controls, labelled.get(), has_previous_page.get(), wording),
         Step::Discard => {
             let buttons = vec![
                 built_in(Target::Back, words.keep_editing, Variant::Outline, "Esc"),
@@ -133,7 +135,12 @@ fn labelled_buttons(dialog: DialogState) -> Vec<LabelledButton> {
     labelled
 }
 
-fn screen_buttons(controls: Controls, labelled: Vec<LabelledButton>, wording: Wording) -> AnyView {
+fn screen_buttons(
+    controls: Controls,
+    labelled: Vec<LabelledButton>,
+    has_previous_page: bool,
+    wording: Wording,
+) -> AnyView {
     let screen = controls.dialog.screen.get_untracked();
     let mut views = Vec::new();
     if controls.can_edit() {
@@ -150,6 +157,15 @@ fn screen_buttons(controls: Controls, labelled: Vec<LabelledButton>, wording: Wo
             enabled: label.is_some(),
         };
         views.push(button(controls, Target::Button(offered.id), face));
+    }
+    if has_previous_page {
+        let face = ButtonFace {
+            label: controls.dialog.words().previous_page.into_any(),
+            variant: Variant::Outline,
+            key: None,
+            enabled: true,
+        };
+        views.insert(views.len().saturating_sub(1), button(controls, Target::PreviousPage, face));
     }
     row(None, views)
 }

@@ -4,9 +4,8 @@ use leptos::prelude::*;
 use web_sys::{Element, FocusOptions};
 
 use crate::dom;
-use crate::state::Controls;
+use crate::state::{Controls, FIRST_FIELD};
 
-const FIELD: &str = "[data-field], .control:not(.filter), .option input";
 const INVALID_FIELD: &str =
     ":is([data-field], .control, input)[aria-invalid=true], [aria-invalid=true] > .choice, [data-invalid] input";
 
@@ -30,7 +29,7 @@ fn focus_first(root: &Element) {
     let Some(body) = dom::find(root, ".body") else { return };
     // Options and prompts are answered by keys that a field would swallow.
     let is_answered_by_keys = dom::find(root, ".choices").is_some() || dom::is(root, "[data-manner=consent]");
-    let field = if is_answered_by_keys { None } else { dom::find(&body, FIELD) };
+    let field = if is_answered_by_keys { None } else { dom::find(&body, FIRST_FIELD) };
     // What stands above the field is still to be read.
     let options = FocusOptions::new();
     options.set_prevent_scroll(true);

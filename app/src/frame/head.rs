@@ -33,16 +33,25 @@ fn is_long(title: &str) -> bool {
     title.chars().nth(TITLE_CHARACTERS).is_some() || title.lines().nth(TITLE_LINES).is_some()
 }
 
-pub fn head(dialog: DialogState, title_id: String) -> AnyView {
-    view! { <header class="head">{byline(dialog)}{headline(dialog, title_id)}</header> }.into_any()
+/// With the branch.
+pub fn whose(dialog: DialogState) -> String {
+    let asker = asker_line(&dialog.asker.read_value(), dialog.words());
+    match &*dialog.branch.read_value() {
+        Some(branch) if !asker.is_empty() => format!("{asker} · {}", one_line(branch, NAME_CHARACTERS)),
+        _ => asker,
+    }
 }
 
-fn byline(dialog: DialogState) -> impl IntoView {
+pub fn head(dialog: DialogState, title_id: String, tools: Option<AnyView>) -> AnyView {
+    view! { <header class="head">{byline(dialog, tools)}{headline(dialog, title_id)}</header> }.into_any()
+}
+
+fn byline(dialog: DialogState, tools: Option<AnyView>) -> impl IntoView {
     let words = dialog.words();
     let manner = dialog.manner();
-    let asker = Some(asker_line(&dialog.asker.read_value(), words)).filter(|line| !line.is_empty());
+    let asker = Some(whose(dialog)).filter(|line| !line.is_empty());
     let queued = move || {
-        let count = dialog.status.read().queued;
+        let count = dialog.status.read().others;
         (count > 0 && manner.asks()).then(|| view! { <span class="queued">{fill(words.more_waiting, count)}</span> })
     };
     let is_timed = Memo::new(move |_| dialog.deadline.get().is_some() && manner != Manner::Toast);
@@ -51,6 +60,7 @@ fn byline(dialog: DialogState) -> impl IntoView {
             <span class="asker">{asker}</span>
             {dom::live(queued)}
             {dom::live(move || is_timed.get().then(|| countdown(dialog)))}
+            {tools}
         </div>
     }
 }

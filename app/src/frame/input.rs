@@ -4,7 +4,7 @@ use leptos::ev;
 use leptos::prelude::*;
 use shared::answering::{Arrow, Event, Focus, Key, KeyPress, Millis, Target};
 use shared::protocol::window::{
-    COVERED_EVENT, HANDED_OVER_EVENT, INHERITED_EVENT, ROLLED_UP_EVENT, UNCOVERED_EVENT, UNROLLED_EVENT,
+    COVERED_EVENT, HANDED_OVER_EVENT, INHERITED_EVENT, MOVED_EVENT, ROLLED_UP_EVENT, UNCOVERED_EVENT, UNROLLED_EVENT,
 };
 use shared::screen::Manner;
 use web_sys::{Element, KeyboardEvent};
@@ -14,8 +14,12 @@ use crate::dom::{self, native_window};
 use crate::state::Controls;
 
 /// The `data-answers` of our own buttons. No caller's id starts with `__`.
-const BUILT_IN: [(&str, Target); 3] =
-    [("__back", Target::Back), ("__discard", Target::Discard), ("__dismiss", Target::Dismiss)];
+const BUILT_IN: [(&str, Target); 4] = [
+    ("__previous", Target::PreviousPage),
+    ("__back", Target::Back),
+    ("__discard", Target::Discard),
+    ("__dismiss", Target::Dismiss),
+];
 
 /// The first that matches counts.
 const FOCUSES: [(&str, Focus); 7] = [
@@ -35,6 +39,8 @@ pub enum Arrival {
     New,
     /// It follows one that the person has just ended.
     Next,
+    /// It asks for consent, and follows a question that they have just answered.
+    AfterQuestion,
 }
 
 /// How a dialog stands in its page.
@@ -72,7 +78,7 @@ pub fn listen(controls: Controls, presence: Presence) {
     });
     dom::on_window(ev::change, move |event| {
         if is_consent && event.is_trusted() && dom::is(&event_target(&event), "select") {
-            on(Event::MenuClosed);
+            on(Event::Shifted);
         }
     });
     dom::on_window(ev::blur, move |_| on(Event::Blur));
@@ -84,6 +90,7 @@ pub fn listen(controls: Controls, presence: Presence) {
         (UNROLLED_EVENT, Event::RolledUp(false)),
         (HANDED_OVER_EVENT, Event::HandedOver),
         (INHERITED_EVENT, Event::Inherited),
+        (MOVED_EVENT, Event::Shifted),
     ] {
         dom::on_window(ev::Custom::<web_sys::Event>::new(name), move |_| on(event.clone()));
     }
@@ -129,8 +136,10 @@ fn follow_dialog(controls: Controls, presence: Presence) {
     at_once(Box::new(move || {
         if presence.on_screen.get() {
             controls.send(Event::Shown { chosen: presence.arrival == Arrival::Chosen });
-            if presence.arrival == Arrival::Next {
-                controls.send(Event::HandedOver);
+            match presence.arrival {
+                Arrival::Next => _ = controls.send(Event::HandedOver),
+                Arrival::AfterQuestion => _ = controls.send(Event::FollowsQuestion),
+                Arrival::Chosen | Arrival::New => {}
             }
             if document().has_focus().unwrap_or(false) {
                 controls.send(Event::Focus);

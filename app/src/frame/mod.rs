@@ -17,7 +17,7 @@ use shared::answering::Appearance;
 use shared::screen::Manner;
 
 pub use self::buttons::copy_button;
-pub use self::head::asker_line;
+pub use self::head::{asker_line, whose};
 pub use self::input::{Arrival, Presence};
 use self::size::Size;
 use crate::state::{Controls, DialogState};
@@ -31,6 +31,8 @@ pub struct FrameOptions {
     pub on_height: Option<Callback<u32>>,
     /// Gets the appearance at the start, and at each change.
     pub on_appearance: Option<fn(&Appearance)>,
+    /// Small buttons at the end of its first line.
+    pub tools: Option<AnyView>,
     /// How a past dialog ended, in place of its buttons.
     pub outcome: Option<AnyView>,
 }
@@ -47,6 +49,7 @@ impl FrameOptions {
             on_dismiss: Callback::new(|()| {}),
             on_height: None,
             on_appearance: None,
+            tools: None,
             outcome: None,
         }
     }
@@ -88,7 +91,7 @@ pub fn frame(dialog: DialogState, options: FrameOptions) -> AnyView {
             data-above=move || size.overflow.get().above
             data-below=move || size.overflow.get().below
         >
-            {head::head(dialog, title_id.clone())}
+            {head::head(dialog, title_id.clone(), options.tools)}
             {warnings::warnings(dialog)}
             {body(dialog, body_element, size)}
             {foot(controls, options.outcome)}

@@ -3,6 +3,9 @@
 use leptos::prelude::*;
 use shared::id::DialogId;
 use wasm_bindgen::JsValue;
+use web_sys::History;
+
+use crate::dom::native_window;
 
 pub const LIST: &str = "/inbox";
 pub const RULES: &str = "/rules";
@@ -16,19 +19,24 @@ pub fn current() -> String {
     location().pathname().unwrap_or_default()
 }
 
-pub fn current_dialog() -> Option<DialogId> {
-    DialogId::parse(current().strip_prefix(DIALOG_PREFIX)?)
+pub fn dialog_in(path: &str) -> Option<DialogId> {
+    DialogId::parse(path.strip_prefix(DIALOG_PREFIX)?)
+}
+
+/// A window keeps its address, which holds its secret.
+fn history() -> Option<History> {
+    window().history().ok().filter(|_| !native_window::is_present())
 }
 
 pub fn push(path: &str) {
-    if let Ok(history) = window().history() {
+    if let Some(history) = history() {
         let _ = history.push_state_with_url(&JsValue::NULL, "", Some(path));
     }
 }
 
 /// Back does not return to the address that this replaces.
 pub fn replace(path: &str) {
-    if let Ok(history) = window().history() {
+    if let Some(history) = history() {
         let _ = history.replace_state_with_url(&JsValue::NULL, "", Some(path));
     }
 }

@@ -9,15 +9,17 @@ use wasm_bindgen::closure::Closure;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Notification, NotificationOptions, NotificationPermission};
 
-use crate::dom;
 use crate::dom::icon::{self, icon};
+use crate::dom::{self, native_window};
 
 const TITLE_CHARACTERS: usize = 120;
 const BODY_CHARACTERS: usize = 200;
 
-/// None where the browser has no notifications, as on some phones.
+/// None where the browser has no notifications, as on some phones, and in a window, which is its own alert.
 fn permission() -> Option<NotificationPermission> {
-    dom::property(&window(), "Notification").map(|_| Notification::permission())
+    dom::property(&window(), "Notification")
+        .filter(|_| !native_window::is_present())
+        .map(|_| Notification::permission())
 }
 
 fn is_undecided() -> bool {

@@ -1,6 +1,8 @@
 //! The inbox's side: search, what waits, and the history.
 
+use leptos::html::A;
 use leptos::prelude::*;
+use shared::answer::Deferral;
 use shared::id::DialogId;
 use shared::protocol::page::HistoryLine;
 use shared::reveal::one_line;
@@ -9,10 +11,10 @@ use shared::words::Words;
 use web_sys::MouseEvent;
 
 use super::state::{Inbox, PAGE_OF_HISTORY};
-use super::{address, alerts};
-use crate::dom;
+use super::{address, alerts, deferring};
 use crate::dom::icon::{self, icon};
-use crate::frame::asker_line;
+use crate::dom::{self, native_window};
+use crate::frame::{asker_line, whose};
 use crate::parts::{has_every_word, status_line};
 use crate::state::{Connection, DialogState};
 
@@ -22,6 +24,7 @@ const TITLE_CHARACTERS: usize = 200;
 struct Item {
     id: DialogId,
     title: String,
+    detail: Option<String>,
     asker: String,
     time: u64,
     /// A word at its end.
@@ -34,6 +37,27 @@ pub fn side(inbox: Inbox, words: &'static Words) -> AnyView {
     view! { <nav class="side" aria-label=words.inbox>{header(inbox, words)}{lists(inbox, words)}</nav> }.into_any()
 }
 
+/// Only what waits, beside the dialog in a window.
+pub fn queue(inbox: Inbox, words: &'static Words) -> AnyView {
+    let waiting = Memo::new(move |_| waiting_items(inbox, words));
+    view! {
+        <nav class="queue lists" aria-label=words.waiting>
+            <h2>{words.waiting}{count(inbox)}<kbd aria-hidden="true">"Alt ↑↓"</kbd></h2>
+            {list(inbox, "waiting", waiting, "")}
+        </nav>
+    }
+    .into_any()
+}
+
+/// How many wait.
+pub fn count(inbox: Inbox) -> AnyView {
+    dom::live(move || {
+        Some(inbox.store.dialogs.read().len())
+            .filter(|count| *count > 0)
+            .map(|count| view! { <span class="count">{count}</span> })
+    })
+}
+
 fn header(inbox: Inbox, words: &'static Words) -> impl IntoView {
     let host_is_away = move || {
         (inbox.store.connection.get() == Connection::Lost).then(|| status_line("muted", icon::INFO, words.host_resting))
@@ -43,7 +67,7 @@ fn header(inbox: Inbox, words: &'static Words) -> impl IntoView {
             <div class="brand">
                 {icon(icon::TRAY)}
                 <h1>{words.inbox}</h1>
-                {alerts::permission_button(words)}
+                {deferring::quiet_button(inbox, words)}
                 <button class="quiet to-rules" on:click=move |_| inbox.visit(address::RULES)>
                     {icon(icon::SHIELD)}
                     {words.rules}
@@ -64,6 +88,7 @@ fn header(inbox: Inbox, words: &'static Words) -> impl IntoView {
                     }
                 />
             </div>
+            {alerts::permission_button(words)}
             {dom::live(host_is_away)}
         </header>
     }
@@ -79,14 +104,10 @@ fn open_first_match(inbox: Inbox, words: &Words) {
 fn lists(inbox: Inbox, words: &'static Words) -> impl IntoView {
     let waiting = Memo::new(move |_| waiting_items(inbox, words));
     let past = Memo::new(move |_| inbox.history.read().iter().map(|line| past_item(inbox, line, words)).collect());
-    let count = move || match waiting.read().len() {
-        0 => None,
-        count => Some(view! { <span class="count">{count}</span> }),
-    };
     let may_have_more = move || inbox.history.read().len() >= inbox.history_limit.get();
     view! {
         <div class="lists">
-            <h2>{words.waiting}{dom::live(count)}</h2>
+            <h2>{words.waiting}{count(inbox)}</h2>
             {list(inbox, "waiting", waiting, words.nothing_waits)}
             <h2>{words.history}</h2>
             {list(inbox, "history", past, words.no_history)}
@@ -112,18 +133,16 @@ fn more_button(inbox: Inbox, words: &'static Words) -> impl IntoView {
     view! { <button class="quiet" on:click=show_more>{words.show_more}</button> }
 }
 
-/// Approvals go first.
 fn waiting_items(inbox: Inbox, words: &Words) -> Vec<Item> {
     let search = inbox.search.get().to_lowercase();
-    let mut dialogs = inbox.store.dialogs.get();
-    dialogs.retain(|dialog| matches_search(*dialog, &search, words));
-    dialogs.sort_by_key(|dialog| dialog.manner() != Manner::Consent);
+    let mut dialogs = inbox.waiting();
+    dialogs.retain(|dialog| matches_search(*dialog, &search));
     dialogs.into_iter().map(|dialog| open_item(dialog, words)).collect()
 }
 
-fn matches_search(dialog: DialogState, lowercase_search: &str, words: &Words) -> bool {
+fn matches_search(dialog: DialogState, lowercase_search: &str) -> bool {
     let screen = dialog.screen.get();
-    let asker = asker_line(&dialog.asker.read_value(), words);
+    let asker = whose(dialog);
     let text = format!("{} {} {asker}", screen.title, screen.message.as_deref().unwrap_or_default());
     has_every_word(&text, lowercase_search)
 }
@@ -131,6 +150,7 @@ fn matches_search(dialog: DialogState, lowercase_search: &str, words: &Words) ->
 fn open_item(dialog: DialogState, words: &Words) -> Item {
     let screen = dialog.screen.get();
     let (tag, tag_tone) = match screen.manner {
+        _ if dialog.status.read().deferred == Some(Deferral::Later) => (words.later, "muted"),
         Manner::Consent => (words.title_approval, "warning"),
         Manner::Status => (words.title_progress, "info"),
         Manner::Live => (words.title_live, "info"),
@@ -139,7 +159,8 @@ fn open_item(dialog: DialogState, words: &Words) -> Item {
     Item {
         id: dialog.id.get_value(),
         title: one_line(&screen.title, TITLE_CHARACTERS),
-        asker: asker_line(&dialog.asker.read_value(), words),
+        detail: dialog.detail.get_value(),
+        asker: whose(dialog),
         time: dialog.created_at,
         tag: tag.to_owned(),
         tag_tone,
@@ -151,6 +172,7 @@ fn past_item(inbox: Inbox, line: &HistoryLine, words: &Words) -> Item {
     Item {
         id: line.id.clone(),
         title: line.title.clone(),
+        detail: None,
         asker: asker_line(&line.asker, words),
         time: line.closed_at,
         tag: line.outcome.clone(),
@@ -159,22 +181,30 @@ fn past_item(inbox: Inbox, line: &HistoryLine, words: &Words) -> Item {
     }
 }
 
-fn row(inbox: Inbox, Item { id, title, asker, time, tag, tag_tone, unread }: Item) -> impl IntoView {
+fn row(inbox: Inbox, Item { id, title, detail, asker, time, tag, tag_tone, unread }: Item) -> impl IntoView {
     let path = address::of_dialog(&id);
     let href = path.clone();
     let is_current = move || (inbox.selected.read().as_ref() == Some(&id)).then_some("true");
     let on_click = move |click: MouseEvent| {
         let opens_new_tab = click.ctrl_key() || click.meta_key() || click.shift_key();
-        if !opens_new_tab {
+        if !opens_new_tab || native_window::is_present() {
             click.prevent_default();
             inbox.visit(&path);
         }
     };
+    let link = NodeRef::<A>::new();
+    let is_current = Memo::new(move |_| is_current());
+    dom::effect(move || {
+        if let Some(link) = link.get().filter(|_| is_current.get().is_some()) {
+            dom::scroll_into_view(&link);
+        }
+    });
     view! {
         <li>
-            <a class="item" href=href data-unread=unread aria-current=is_current on:click=on_click>
+            <a class="item" node_ref=link href=href data-unread=unread aria-current=move || is_current.get() on:click=on_click>
                 <span class="title">{title}</span>
                 <span class="when">{dom::live(move || inbox.ago(time))}</span>
+                {detail.map(|detail| view! { <span class="detail">{detail}</span> })}
                 <span class="who">{asker}</span>
                 <span class="outcome" data-tone=tag_tone>{tag}</span>
             </a>

@@ -1,7 +1,8 @@
-//! The page in a browser: all that waits, and the history, beside the dialog that is selected.
+//! All that waits, and the history, beside the dialog that is selected: in a browser, and with less in a window.
 
 mod address;
 mod alerts;
+mod deferring;
 mod list;
 mod pairing;
 mod past;
@@ -9,12 +10,14 @@ mod rules;
 mod stage;
 mod state;
 mod sync;
+pub mod window;
 
 use leptos::prelude::*;
 
 use self::state::Inbox;
 use crate::dom;
 use crate::dom::icon::{self, icon};
+use crate::frame::frame;
 use crate::state::Connection;
 
 pub fn page() -> AnyView {
@@ -41,8 +44,9 @@ fn paired_page(inbox: Inbox) -> AnyView {
                 <button class="quiet back" on:click=move |_| inbox.visit(address::LIST)>
                     {icon(icon::LEFT)}
                     {words.inbox}
+                    {list::count(inbox)}
                 </button>
-                {stage::stage(inbox)}
+                {stage::stage(inbox, Callback::new(move |dialog| frame(dialog, stage::frame_options(inbox, dialog))))}
             </main>
         </div>
     }

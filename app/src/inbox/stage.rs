@@ -6,11 +6,11 @@ use shared::protocol::page::PastDialog;
 use shared::words::Words;
 
 use super::past::past_frame;
-use super::rules;
 use super::state::{Inbox, Recalled};
-use crate::dom;
+use super::{deferring, rules};
 use crate::dom::icon::{self, icon};
-use crate::frame::{FrameOptions, frame};
+use crate::dom::{self, native_window};
+use crate::frame::FrameOptions;
 use crate::state::{Connection, DialogState};
 
 #[derive(Clone, PartialEq)]
@@ -20,20 +20,22 @@ enum Content {
     Past(Box<PastDialog>),
     Missing,
     Rules,
-    Nothing,
+    /// With whether the page says so, which only an inbox does.
+    Nothing(bool),
 }
 
 impl Content {
     fn of(inbox: Inbox) -> Self {
+        let nothing = Self::Nothing(!native_window::is_present() || inbox.mode.get().is_inbox);
         let Some(selected) = inbox.selected.get() else {
-            return if inbox.on_rules.get() { Self::Rules } else { Self::Nothing };
+            return if inbox.on_rules.get() { Self::Rules } else { nothing };
         };
         if inbox.store.has(&selected) {
             return Self::Open(selected);
         }
         match inbox.recalled.get() {
             Some(Recalled { id, found }) if id == selected => found.map_or(Self::Missing, Self::Past),
-            _ => Self::Nothing,
+            _ => nothing,
         }
     }
 
@@ -43,27 +45,28 @@ impl Content {
             Self::Past(past) => format!("past {}", past.line.id),
             Self::Missing => "missing".to_owned(),
             Self::Rules => "rules".to_owned(),
-            Self::Nothing => String::new(),
+            Self::Nothing(says_so) => says_so.to_string(),
         }
     }
 }
 
-pub fn stage(inbox: Inbox) -> impl IntoView {
+/// `open` makes the view of a dialog that is open.
+pub fn stage(inbox: Inbox, open: Callback<DialogState, AnyView>) -> AnyView {
     let content = Memo::new(move |_| Content::of(inbox));
     // Keyed, so that no element or handler of one dialog is ever reused for the next.
-    view! { <For each=move || [content.get()] key=Content::key children=move |content| content_view(inbox, content) /> }
+    view! { <For each=move || [content.get()] key=Content::key children=move |content| content_view(inbox, content, open) /> }.into_any()
 }
 
-fn content_view(inbox: Inbox, content: Content) -> AnyView {
+fn content_view(inbox: Inbox, content: Content, open: Callback<DialogState, AnyView>) -> AnyView {
     let words = inbox.language.get_untracked().words();
     match content {
-        Content::Open(id) => inbox.store.dialog(&id).map(|dialog| card(open_frame(inbox, dialog))).into_any(),
+        Content::Open(id) => inbox.store.dialog(&id).map(|dialog| card(open.run(dialog))).into_any(),
         Content::Past(past) => card(past_frame(inbox, *past)),
         Content::Rules => rules::page(inbox, words),
         Content::Missing => {
             view! { <div class="blank">{icon(icon::SEARCH)}<h2>{words.not_found}</h2></div> }.into_any()
         }
-        Content::Nothing => empty(inbox, words),
+        Content::Nothing(says_so) => says_so.then(|| empty(inbox, words)).into_any(),
     }
 }
 
@@ -71,11 +74,14 @@ fn card(frame: AnyView) -> AnyView {
     view! { <div class="card">{frame}</div> }.into_any()
 }
 
-fn open_frame(inbox: Inbox, dialog: DialogState) -> AnyView {
-    let mut options =
-        FrameOptions { on_dismiss: Callback::new(move |()| inbox.move_on_from(dialog)), ..FrameOptions::in_browser() };
+pub fn frame_options(inbox: Inbox, dialog: DialogState) -> FrameOptions {
+    let mut options = FrameOptions {
+        on_dismiss: Callback::new(move |()| inbox.move_on_from(dialog)),
+        tools: dialog.manner().asks().then(|| deferring::tools(inbox, dialog)),
+        ..FrameOptions::in_browser()
+    };
     options.presence.arrival = inbox.arrival.get_value();
-    frame(dialog, options)
+    options
 }
 
 fn empty(inbox: Inbox, words: &'static Words) -> AnyView {

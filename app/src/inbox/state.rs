@@ -5,13 +5,13 @@ use std::time::Duration;
 use leptos::prelude::*;
 use shared::answering::{Front, Waiting};
 use shared::id::DialogId;
-use shared::protocol::page::{HistoryLine, PastDialog};
+use shared::protocol::page::{HistoryLine, Mode, PastDialog, ToHost};
 use shared::rule::SavedRule;
 use shared::screen::Manner;
 use shared::words::{Language, Words, fill};
 
 use super::address;
-use crate::dom::{self, look, storage};
+use crate::dom::{self, look, native_window, storage};
 use crate::frame::Arrival;
 use crate::state::{DialogState, Store};
 
@@ -40,6 +40,7 @@ pub struct Recalled {
 #[derive(Clone, Copy)]
 pub struct Inbox {
     pub store: Store,
+    pub mode: RwSignal<Mode>,
     pub language: RwSignal<Language>,
     pub selected: RwSignal<Option<DialogId>>,
     /// How the selected dialog has come.
@@ -66,6 +67,7 @@ impl Inbox {
     pub fn new() -> Self {
         let inbox = Self {
             store: Store::new(),
+            mode: RwSignal::default(),
             language: RwSignal::new(look::browser_language()),
             selected: RwSignal::default(),
             arrival: StoredValue::new(Arrival::Chosen),
@@ -82,8 +84,8 @@ impl Inbox {
             read: RwSignal::new(stored_as_read()),
             read_until: storage::get(READ_UNTIL).and_then(|time| time.parse().ok()).unwrap_or(0),
         };
-        inbox.follow_address();
-        dom::on_window(leptos::ev::popstate, move |_| inbox.follow_address());
+        inbox.go_to(&address::current());
+        dom::on_window(leptos::ev::popstate, move |_| inbox.go_to(&address::current()));
         dom::every(Duration::from_secs(20), move || inbox.now.set(js_sys::Date::now()));
         dom::effect(move || {
             dom::set_on_root("lang", inbox.language.get().tag());
@@ -114,7 +116,7 @@ impl Inbox {
     /// The person goes to an address.
     pub fn visit(self, path: &str) {
         address::push(path);
-        self.follow_address();
+        self.go_to(path);
     }
 
     /// Shows a dialog, unless the person is busy with something else.
@@ -131,24 +133,76 @@ impl Inbox {
         }
     }
 
+    pub fn in_front(self) -> Option<DialogState> {
+        self.selected.get().filter(|id| self.store.has(id)).and_then(|id| self.store.dialog(&id))
+    }
+
+    /// As the list has them: approvals first, and those that were put off last.
+    pub fn waiting(self) -> Vec<DialogState> {
+        let all = self.store.dialogs.get();
+        let rank = |dialog: &DialogState| match dialog.status.read().deferred {
+            Some(_) => 2,
+            None => u8::from(dialog.manner() != Manner::Consent),
+        };
+        (0..=2).flat_map(|wanted| all.iter().copied().filter(move |dialog| rank(dialog) == wanted)).collect()
+    }
+
     /// Takes away a dialog that has closed.
     pub fn move_on_from(self, closed: DialogState) {
         let id = closed.id.get_value();
-        let waiting = |dialog: &DialogState| Waiting {
-            id: dialog.id.get_value(),
-            is_consent: dialog.manner() == Manner::Consent,
-        };
-        let waiting: Vec<Waiting> = self.store.dialogs.read_untracked().iter().map(waiting).collect();
-        let after_question = closed.is_done() && closed.manner() != Manner::Consent;
-        let next = self.front.write_value().on_leave(&id, after_question, &waiting);
+        if native_window::is_present() && !closed.is_done() {
+            self.store.send(&ToHost::Dismiss { id: id.clone() });
+        }
         self.store.release(&id);
-        self.answered_at.set_value(closed.is_done().then(dom::now));
-        let Some(next) = next else { return };
-        if after_question {
-            let is_open = move |id: &DialogId| untrack(|| self.store.has(id));
-            set_timeout(move || Some(next).filter(is_open).iter().for_each(|id| self.offer(id)), NEXT_QUESTION_WITHIN);
-        } else {
-            self.offer(&next);
+        self.leave(&id, closed.is_done(), closed.is_done() && closed.manner() != Manner::Consent);
+    }
+
+    pub fn put_off(self, dialog: DialogState) {
+        dialog.put_off();
+        address::replace(address::LIST);
+        self.selected.set(None);
+        self.leave(&dialog.id.get_value(), true, false);
+    }
+
+    /// Brings the next dialog, if this one was in front.
+    fn leave(self, id: &DialogId, by_person: bool, after_question: bool) {
+        if *self.front.read_value() != Front::Dialog(id.clone()) {
+            return;
+        }
+        let is_due = |dialog: &DialogState| !dialog.has_id(id) && dialog.status.read_untracked().deferred.is_none();
+        let describe =
+            |dialog: DialogState| Waiting { id: dialog.id.get_value(), is_consent: dialog.manner() == Manner::Consent };
+        let waiting: Vec<Waiting> = untrack(|| self.waiting()).into_iter().filter(is_due).map(describe).collect();
+        let next = self.front.write_value().on_leave(id, after_question, &waiting);
+        if by_person {
+            self.answered_at.set_value(Some(dom::now()));
+        }
+        match (next, waiting.first()) {
+            (Some(next), _) if after_question && !native_window::is_present() => {
+                let is_open = move |id: &DialogId| untrack(|| self.store.has(id));
+                set_timeout(
+                    move || Some(next).filter(is_open).iter().for_each(|id| self.offer(id)),
+                    NEXT_QUESTION_WITHIN,
+                );
+            }
+            (Some(next), _) => self.offer(&next),
+            // A window would otherwise stand empty on top of the person's work.
+            (None, Some(consent)) if native_window::is_present() => {
+                self.offer(&consent.id);
+                self.arrival.set_value(Arrival::AfterQuestion);
+            }
+            (None, _) => {}
+        }
+    }
+
+    /// To the dialog so many places down the list.
+    pub fn step(self, places: isize) {
+        let waiting = untrack(|| self.waiting());
+        let selected = self.selected.get_untracked();
+        let current = waiting.iter().position(|dialog| selected.as_ref().is_some_and(|id| dialog.has_id(id)));
+        let next = current.map_or(0, |current| (current + waiting.len()).wrapping_add_signed(places) % waiting.len());
+        if let Some(dialog) = waiting.get(next) {
+            self.visit(&address::of_dialog(&dialog.id.get_value()));
         }
     }
 
@@ -172,8 +226,8 @@ impl Inbox {
         }
     }
 
-    fn follow_address(self) {
-        let (dialog, on_rules) = (address::current_dialog(), address::current() == address::RULES);
+    fn go_to(self, path: &str) {
+        let (dialog, on_rules) = (address::dialog_in(path), path == address::RULES);
         self.front.set_value(dialog.clone().map_or(if on_rules { Front::Reading } else { Front::Idle }, Front::Dialog));
         self.arrival.set_value(Arrival::Chosen);
         self.selected.set(dialog);

@@ -2,14 +2,14 @@
 
 use leptos::prelude::*;
 use shared::id::DialogId;
-use shared::protocol::page::{HistoryLine, ShownDialog, ToHost, ToPage};
+use shared::protocol::page::{HistoryLine, Mode, ShownDialog, ToHost, ToPage};
 use shared::protocol::window::{COVERED_EVENT, UNCOVERED_EVENT};
 
 use super::state::{Inbox, Recalled};
-use super::{address, alerts, pairing};
-use crate::dom;
+use super::{address, alerts, deferring, pairing};
 use crate::dom::look::Look;
-use crate::frame::asker_line;
+use crate::dom::{self, native_window};
+use crate::frame::{asker_line, whose};
 use crate::state::Connection;
 
 /// Each search reads the journal, so it waits for a pause in the typing.
@@ -34,8 +34,11 @@ pub fn start(inbox: Inbox) {
         known: StoredValue::new(None),
         has_history: StoredValue::new(false),
     };
+    deferring::listen_to_keys(inbox);
     inbox.store.listen(move |message| link.receive(message));
-    link.follow_windows();
+    if !native_window::is_present() {
+        link.follow_windows();
+    }
     dom::effect(move || link.let_closed_dialogs_go());
     dom::effect(move || link.ask_for_history());
     dom::effect(move || link.ask_for_rules());
@@ -46,7 +49,7 @@ impl HostLink {
     /// An effect that calls this runs again whenever the host's reply may have changed.
     fn can_ask(self) -> bool {
         self.history_changed.track();
-        self.inbox.store.connection.get() == Connection::Connected
+        self.inbox.mode.get().is_inbox && self.inbox.store.connection.get() == Connection::Connected
     }
 
     fn ask_for_history(self) {
@@ -86,7 +89,18 @@ impl HostLink {
                 }
                 self.on_welcome(open);
             }
-            ToPage::Show(shown) if inbox.store.dialog(&shown.id).is_none() => self.on_opened(shown),
+            ToPage::Mode(mode) => self.on_mode(*mode),
+            ToPage::Show(shown) if !inbox.store.dialogs.read_untracked().iter().any(|open| open.has_id(&shown.id)) => {
+                self.on_opened(shown)
+            }
+            ToPage::Status { id, status } if status.deferred.is_none() => {
+                if let Some(back) =
+                    inbox.store.dialog(id).filter(|dialog| dialog.status.read_untracked().deferred.is_some())
+                {
+                    self.alert(id, &back.screen.read_untracked().title, &whose(back));
+                    inbox.offer(id);
+                }
+            }
             ToPage::Rules { rules, error } => {
                 inbox.rules.set(rules.clone());
                 inbox.rules_error.set(error.clone());
@@ -114,16 +128,34 @@ impl HostLink {
 
     fn on_opened(self, shown: &ShownDialog) {
         let asker = asker_line(&shown.asker, self.inbox.language.get_untracked().words());
-        if self.alert_once(&shown.id, &shown.screen.title, shown.screen.message.as_deref().unwrap_or(&asker)) {
+        let body = shown.screen.message.as_deref().unwrap_or(&asker);
+        if shown.status.deferred.is_none()
+            && (native_window::is_present() || self.alert_once(&shown.id, &shown.screen.title, body))
+        {
             self.inbox.offer(&shown.id);
+        }
+    }
+
+    /// A window that is an inbox no more goes back to its questions.
+    fn on_mode(self, mode: Mode) {
+        let inbox = self.inbox;
+        let was_inbox = inbox.mode.get_untracked().is_inbox;
+        inbox.mode.set(mode);
+        if was_inbox && !mode.is_inbox {
+            inbox.search.set(String::new());
+            if untrack(|| inbox.in_front()).is_none() {
+                inbox.step(0);
+            }
         }
     }
 
     /// A dialog stays after its end only as the notice in front.
     fn let_closed_dialogs_go(self) {
         let selected = self.inbox.selected.get();
+        // The last stays in a window, so that the window does not blank before it closes.
+        let has_more = self.inbox.mode.get().is_inbox || !self.inbox.store.dialogs.read().is_empty();
         for closed in self.inbox.store.closed.get() {
-            if closed.is_done() || !selected.as_ref().is_some_and(|id| closed.has_id(id)) {
+            if (closed.is_done() && has_more) || !selected.as_ref().is_some_and(|id| closed.has_id(id)) {
                 self.inbox.move_on_from(closed);
             }
         }
@@ -169,10 +201,16 @@ impl HostLink {
     fn alert_once(self, id: &DialogId, title: &str, body: &str) -> bool {
         let is_new = self.mark_as_known(id);
         if is_new {
-            let path = address::of_dialog(id);
-            alerts::raise(id.as_str(), title, body, move || self.inbox.visit(&path));
+            self.alert(id, title, body);
         }
         is_new
+    }
+
+    fn alert(self, id: &DialogId, title: &str, body: &str) {
+        let path = address::of_dialog(id);
+        if !self.inbox.mode.get_untracked().is_quiet {
+            alerts::raise(id.as_str(), title, body, move || self.inbox.visit(&path));
+        }
     }
 
     /// Returns whether it was not known before.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::mem::{Discriminant, discriminant};
 
-use shared::widget::{Field, LayoutStyle, Widget};
+use shared::widget::{Field, Layout, LayoutStyle, Widget};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Key {
@@ -31,7 +31,8 @@ pub fn keys_of(widgets: &[Widget]) -> Vec<Key> {
     for widget in widgets {
         let kind = kind_of(widget);
         let count = counts.entry(kind).or_default();
-        let identity = match widget.field() {
+        let is_conditional = matches!(widget, Widget::Layout(Layout { style: LayoutStyle::When(_), .. }));
+        let identity = match widget.field().or_else(|| widget.children().first().filter(|_| is_conditional)?.field()) {
             Some(field) => Identity::FieldId(field.id().to_owned()),
             None => Identity::Position(*count),
         };

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use shared::node::Gap;
 use shared::widget::{Layout, LayoutStyle, Widget};
 
+use super::interview;
 use super::previews::previews;
 use crate::dom;
 use crate::parts::Wording;
@@ -21,6 +22,8 @@ pub fn layout(layout: Memo<Layout>, list: fn(Signal<Vec<Widget>>) -> AnyView) ->
         LayoutStyle::Group => "group",
         LayoutStyle::Disclosure { title } => return disclosure(title, list(children.into())),
         LayoutStyle::Previews { .. } => return previews(layout, list),
+        LayoutStyle::When(_) => return interview::conditional(layout, list(children.into())),
+        LayoutStyle::Page { .. } => return interview::page(layout, list(children.into())),
     };
     let columns = move || match layout.read().style {
         LayoutStyle::Grid { columns, .. } => format!("--columns: {columns}"),
@@ -49,6 +52,8 @@ fn gap_of(style: &LayoutStyle) -> Option<&'static str> {
         LayoutStyle::Section { .. }
         | LayoutStyle::Group
         | LayoutStyle::Disclosure { .. }
+        | LayoutStyle::When(_)
+        | LayoutStyle::Page { .. }
         | LayoutStyle::Previews { .. } => None,
     }
 }

@@ -8,6 +8,7 @@ mod display;
 mod document;
 mod fields;
 mod image;
+mod interview;
 mod key;
 mod layout;
 mod previews;

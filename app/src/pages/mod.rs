@@ -2,7 +2,6 @@
 
 #[cfg(feature = "gallery")]
 mod gallery;
-mod window;
 
 use leptos::prelude::*;
 
@@ -16,7 +15,7 @@ pub fn start() {
     mount_to_body(move || {
         Look::provide();
         match path.as_str() {
-            "/window" => window::page(),
+            "/window" => inbox::window::page(),
             #[cfg(feature = "gallery")]
             "/" => gallery::page(),
             _ => inbox::page(),

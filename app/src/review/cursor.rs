@@ -1,7 +1,7 @@
 //! The line that the pointer or the keys are on.
 
 use leptos::prelude::*;
-use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
+use web_sys::Element;
 
 use super::passage::{LINE, line_number};
 use crate::dom;
@@ -62,9 +62,7 @@ impl Cursor {
             self.html.draw(next, Box::new(move |is_drawn| _ = is_drawn && self.step(direction)));
             return false;
         }
-        let options = ScrollIntoViewOptions::new();
-        options.set_block(ScrollLogicalPosition::Nearest);
-        next.scroll_into_view_with_scroll_into_view_options(&options);
+        dom::scroll_into_view(&next);
         self.move_to(next.clone());
         let _ = next.set_attribute("data-cursor", "");
         true

@@ -11,6 +11,8 @@ use web_sys::MouseEvent;
 use super::dialog::DialogState;
 use crate::dom;
 
+pub const FIRST_FIELD: &str = ":is([data-field], .control:not(.filter), .option input):not([hidden] *)";
+const FIRST_FIELD_OF_PAGE: &str = ".page :is([data-field], .control, .option input):not([hidden] *)";
 const NOTE: &str = ".note textarea, .feedback input";
 
 #[derive(Clone, Copy)]
@@ -104,6 +106,12 @@ impl Controls {
             Action::Focus(Place::Note) => self.focus_note(),
             Action::Focus(Place::Option(index)) => _ = self.focus(&format!(".choice[data-index='{index}']")),
             Action::Focus(Place::Other) => _ = self.focus(&format!("[name={}]", Field::OTHER_ID)),
+            Action::TurnTo(page) => {
+                dialog.failed_submits.set(0);
+                dialog.change_draft(|draft| draft.page = page);
+                self.focus(".body");
+                self.focus_when_drawn(FIRST_FIELD_OF_PAGE);
+            }
             Action::Edit => self.edit(),
             Action::Comment | Action::NextLine | Action::PreviousLine => {
                 if let Some(on_review) = self.on_review.get_value() {

@@ -8,7 +8,7 @@ mod slot;
 mod store;
 mod toggle;
 
-pub use controls::Controls;
+pub use controls::{Controls, FIRST_FIELD};
 #[cfg(feature = "gallery")]
 pub use dialog::Sender;
 pub use dialog::{DialogState, Ending, Notice};

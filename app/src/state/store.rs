@@ -160,7 +160,16 @@ impl Store {
             ToPage::Validated { id, errors } => self.with_dialog(&id, |dialog| dialog.on_validated(errors)),
             ToPage::Pressed { id, result } => self.with_dialog(&id, |dialog| dialog.on_pressed(result)),
             ToPage::Closed { id } => self.close(&id),
-            ToPage::HistoryChanged | ToPage::History { .. } | ToPage::Recalled { .. } | ToPage::Rules { .. } => {}
+            ToPage::Withdrawn { id } => {
+                self.with_dialog(&id, |dialog| dialog.on_withdrawn());
+                self.close(&id);
+                self.closed.notify();
+            }
+            ToPage::Mode(_)
+            | ToPage::HistoryChanged
+            | ToPage::History { .. }
+            | ToPage::Recalled { .. }
+            | ToPage::Rules { .. } => {}
         }
     }
 
@@ -188,9 +197,13 @@ impl Store {
     }
 
     fn show(self, shown: ShownDialog) {
-        if let Some(dialog) = self.dialog(&shown.id) {
-            dialog.on_shown_again(shown);
-            return;
+        match self.dialog(&shown.id) {
+            // It had left this window, and is back.
+            Some(dialog) if self.closed.read_untracked().iter().any(|closed| closed.has_id(&shown.id)) => {
+                self.release(&dialog.id.get_value())
+            }
+            Some(dialog) => return dialog.on_shown_again(shown),
+            None => {}
         }
         let owner = self.page_owner.with_value(Owner::child);
         self.dialog_owners.write_value().push(DialogOwner { id: shown.id.clone(), owner: owner.clone() });

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use shared::rule::RuleLists;
 
-use super::claude_format::{self, POST_TOOL_USE, POST_TOOL_USE_FAILURE, STOP, is_pre_tool_use};
+use super::claude_format::{self, POST_TOOL_USE, POST_TOOL_USE_FAILURE, is_pre_tool_use};
 use super::hook::{
     EventError, HookCall, HookEvent, Occasion, Outcome, Purpose, Question, QuestionAnswer, QuestionOption,
     QuestionTool, Sign, ToolInput,
@@ -58,6 +58,10 @@ impl Profile for ClaudeCode {
         true
     }
 
+    fn session_variable(&self) -> Option<&'static str> {
+        Some("CLAUDE_CODE_SESSION_ID")
+    }
+
     fn folder(&self) -> Folder {
         Folder { in_home: ".claude", in_project: ".claude", variable: Some("CLAUDE_CONFIG_DIR") }
     }
@@ -79,8 +83,7 @@ impl Profile for ClaudeCode {
     }
 
     fn hook_entries(&self, hook: &HookCommand, scope: &Scope) -> Vec<Entry> {
-        let mut entries =
-            claude_format::entries(hook, ALL_BUT_CONSULTING, &[POST_TOOL_USE, POST_TOOL_USE_FAILURE, STOP]);
+        let mut entries = claude_format::entries(hook, ALL_BUT_CONSULTING, &[POST_TOOL_USE, POST_TOOL_USE_FAILURE]);
         entries.extend(members(&["permissions", "allow"], own_calls::rules(&self.skills_folder(scope), &scope.home)));
         // In its sandbox a command can neither write the state folder nor reach the host.
         entries.extend(members(&["sandbox", "excludedCommands"], own_calls::command_patterns()));

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::hook::{EventError, HookCall, HookEvent, Outcome, read_permission, tool_name};
+use super::hook::{EventError, HookCall, HookEvent, Outcome, TurnChange, read_permission, text_at, tool_name};
 use super::settings::{Entry, HookCommand};
 
 /// The agent is about to prompt.
@@ -11,6 +11,7 @@ pub(super) const PERMISSION_REQUEST: &str = "PermissionRequest";
 pub(super) const PRE_TOOL_USE: &str = "PreToolUse";
 pub(super) const POST_TOOL_USE: &str = "PostToolUse";
 pub(super) const POST_TOOL_USE_FAILURE: &str = "PostToolUseFailure";
+pub(super) const USER_PROMPT_SUBMIT: &str = "UserPromptSubmit";
 pub(super) const STOP: &str = "Stop";
 
 pub(super) fn is_pre_tool_use(event: &Value) -> bool {
@@ -29,7 +30,9 @@ pub(super) fn read_event(
         POST_TOOL_USE | POST_TOOL_USE_FAILURE => {
             call()?.map_or(HookEvent::Other, |call| HookEvent::CallEnded(call.permission))
         }
-        STOP | "SessionEnd" | "Interrupt" => HookEvent::turn_ended(event),
+        USER_PROMPT_SUBMIT => HookEvent::of_turn(event, TurnChange::Began),
+        STOP => HookEvent::of_turn(event, TurnChange::Finished(text_at(event, "last_assistant_message"))),
+        "SessionEnd" | "Interrupt" => HookEvent::of_turn(event, TurnChange::BrokenOff),
         _ => HookEvent::Other,
     })
 }
@@ -82,12 +85,18 @@ pub(super) fn item(hook: &HookCommand, matcher: Option<&str>) -> Value {
     }
 }
 
-/// The hook on `PermissionRequest`, on `PreToolUse` for the tools that `checked` names, and on these further events.
+/// The hook on `PermissionRequest`, on `PreToolUse` for the tools that `checked` names, on a turn's start and end, and on
+/// these further events.
 pub(super) fn entries(hook: &HookCommand, checked: &str, further: &[&'static str]) -> Vec<Entry> {
     let mut entries = vec![
         Entry::Hook { event: PERMISSION_REQUEST, item: item(hook, Some("*")) },
         Entry::FurtherHook { event: PRE_TOOL_USE, item: item(hook, Some(checked)) },
     ];
-    entries.extend(further.iter().map(|event| Entry::FurtherHook { event, item: item(hook, None) }));
+    entries.extend(
+        further
+            .iter()
+            .chain(&[USER_PROMPT_SUBMIT, STOP])
+            .map(|event| Entry::FurtherHook { event, item: item(hook, None) }),
+    );
     entries
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::claude_format::{self, STOP, is_pre_tool_use};
+use super::claude_format::{self, is_pre_tool_use};
 use super::hook::{EventError, HookCall, HookEvent, Occasion, Outcome, UNDECIDED, system_shell, text_at};
 use super::own_calls;
 use super::profile::{DisplaySource, Profile};
@@ -49,6 +49,10 @@ impl Profile for Codex {
         true
     }
 
+    fn session_variable(&self) -> Option<&'static str> {
+        Some("CODEX_THREAD_ID")
+    }
+
     fn folder(&self) -> Folder {
         Folder { in_home: ".codex", in_project: ".codex", variable: Some("CODEX_HOME") }
     }
@@ -78,7 +82,7 @@ impl Profile for Codex {
     }
 
     fn hook_entries(&self, hook: &HookCommand, _: &Scope) -> Vec<Entry> {
-        claude_format::entries(hook, "*", &[STOP])
+        claude_format::entries(hook, "*", &[])
     }
 
     /// Codex runs a command that a rule of its own allows outside its sandbox, which has no way to the host.

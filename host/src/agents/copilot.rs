@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use shared::dialog::Permission;
 use shared::rule::RuleLists;
 
-use super::claude_format::{self, POST_TOOL_USE, PRE_TOOL_USE, STOP};
+use super::claude_format::{self, POST_TOOL_USE, PRE_TOOL_USE, STOP, USER_PROMPT_SUBMIT};
 use super::hook::{
     EventError, HookCall, HookEvent, Occasion, Outcome, ToolInput, UNDECIDED, renamed, renamed_back, system_shell,
     text_at,
@@ -81,7 +81,7 @@ impl Profile for CopilotCli {
 
     fn hook_entries(&self, hook: &HookCommand, _: &Scope) -> Vec<Entry> {
         let item = || json!({"type": "command", "command": hook.line, "timeoutSec": hook.timeout_seconds});
-        let further = [PERMISSION_REQUEST, POST_TOOL_USE, STOP, "SessionEnd"];
+        let further = [PERMISSION_REQUEST, POST_TOOL_USE, USER_PROMPT_SUBMIT, STOP, "SessionEnd"];
         let mut entries =
             vec![Entry::Default(vec!["version"], json!(1)), Entry::Hook { event: PRE_TOOL_USE, item: item() }];
         entries.extend(further.map(|event| Entry::FurtherHook { event, item: item() }));

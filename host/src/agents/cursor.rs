@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 use shared::dialog::permission::Permission;
 
 use super::hook::{
-    EventError, HookCall, HookEvent, Occasion, Outcome, ToolInput, UNDECIDED, event_name, system_shell, text_at,
-    tool_name,
+    EventError, HookCall, HookEvent, Occasion, Outcome, ToolInput, TurnChange, UNDECIDED, event_name, system_shell,
+    text_at, tool_name,
 };
 use super::profile::Profile;
 use super::settings::{Entry, Folder, HookCommand, Part, Scope, keys_below, stdio_entries};
@@ -16,6 +16,8 @@ use crate::base::caller_env::DISPLAY_VARIABLES;
 use crate::base::time::{Millis, SECOND};
 use crate::base::tokens;
 
+const BEFORE_PROMPT: &str = "beforeSubmitPrompt";
+const STOP: &str = "stop";
 const BEFORE_SHELL: &str = "beforeShellExecution";
 const BEFORE_MCP: &str = "beforeMCPExecution";
 const PRE_TOOL_USE: &str = "preToolUse";
@@ -67,6 +69,8 @@ impl Profile for Cursor {
             Entry::Default(vec!["version"], json!(1)),
             Entry::Hook { event: BEFORE_SHELL, item: item.clone() },
             Entry::Hook { event: BEFORE_MCP, item },
+            Entry::FurtherHook { event: BEFORE_PROMPT, item: json!({"command": hook.line}) },
+            Entry::FurtherHook { event: STOP, item: json!({"command": hook.line}) },
         ]
     }
 
@@ -84,6 +88,9 @@ impl Profile for Cursor {
             }
             BEFORE_MCP => Permission::new(&mcp_tool_name(event, &tool_name(event)?), tool_input(event)),
             PRE_TOOL_USE => Permission::new(&name_in_rules(event, &tool_name(event)?), tool_input(event)),
+            BEFORE_PROMPT => return Ok(HookEvent::of_turn(event, TurnChange::Began)),
+            STOP if event["status"] == "aborted" => return Ok(HookEvent::of_turn(event, TurnChange::BrokenOff)),
+            STOP => return Ok(HookEvent::of_turn(event, TurnChange::Finished(None))),
             _ => return Ok(HookEvent::Other),
         };
         set_folder(&mut permission, event);
@@ -97,6 +104,8 @@ impl Profile for Cursor {
         // `preToolUse` takes `ask`, and does not enforce it.
         let enforces_ask = matches!(event_name(event), Ok(BEFORE_SHELL | BEFORE_MCP));
         Some(match outcome {
+            _ if event["hook_event_name"] == BEFORE_PROMPT => json!({"continue": true}),
+            _ if event["hook_event_name"] == STOP => json!({}),
             Outcome::Allow { input: None, .. } => json!({"permission": "allow"}),
             Outcome::Allow { input: Some(input), .. } => json!({"permission": "allow", "updated_input": input}),
             Outcome::Deny(message) => denial(&message),

@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 use shared::rule::RuleLists;
 
 use super::hook::{
-    EventError, HookCall, HookEvent, Occasion, Outcome, Sign, ToolInput, UNDECIDED, event_name, read_permission,
-    system_shell, text_at, tool_name,
+    EventError, HookCall, HookEvent, Occasion, Outcome, Sign, ToolInput, TurnChange, UNDECIDED, event_name,
+    read_permission, system_shell, text_at, tool_name,
 };
 use super::own_calls;
 use super::profile::{DisplaySource, Profile};
@@ -22,6 +22,7 @@ use crate::base::tokens;
 
 const BEFORE_TOOL: &str = "BeforeTool";
 const AFTER_TOOL: &str = "AfterTool";
+const BEFORE_AGENT: &str = "BeforeAgent";
 const AFTER_AGENT: &str = "AfterAgent";
 const SHELL: &str = "run_shell_command";
 /// The other tools that take the pass. An MCP tool does not, since its server would get it.
@@ -115,6 +116,7 @@ impl Profile for GeminiCli {
         vec![
             Entry::Hook { event: BEFORE_TOOL, item: json!({"matcher": "*", "hooks": handlers}) },
             Entry::FurtherHook { event: AFTER_TOOL, item: json!({"hooks": handlers}) },
+            Entry::FurtherHook { event: BEFORE_AGENT, item: json!({"hooks": handlers}) },
             Entry::FurtherHook { event: AFTER_AGENT, item: json!({"hooks": handlers}) },
         ]
     }
@@ -142,8 +144,13 @@ impl Profile for GeminiCli {
 
     fn read_event(&self, event: &Value, around: &dyn Surroundings) -> Result<HookEvent, EventError> {
         let name = event_name(event)?;
-        if name != BEFORE_TOOL && name != AFTER_TOOL {
-            return Ok(if name == AFTER_AGENT { HookEvent::turn_ended(event) } else { HookEvent::Other });
+        match name {
+            BEFORE_TOOL | AFTER_TOOL => {}
+            BEFORE_AGENT => return Ok(HookEvent::of_turn(event, TurnChange::Began)),
+            AFTER_AGENT => {
+                return Ok(HookEvent::of_turn(event, TurnChange::Finished(text_at(event, "prompt_response"))));
+            }
+            _ => return Ok(HookEvent::Other),
         }
         let tool = tool_name(event)?;
         let mut permission = read_permission(event, &name_in_rules(&tool))?;

@@ -24,16 +24,32 @@ pub enum HookEvent {
     Call(HookCall),
     /// It has run, so any question about it has been answered.
     CallEnded(Permission),
-    /// The agent of this session, and not one of its sub-agents, has stopped.
-    TurnEnded {
-        session: String,
-    },
+    /// About the agent of a session, and not one of its sub-agents.
+    Turn(TurnEvent),
     Other,
 }
 
+pub struct TurnEvent {
+    pub session: String,
+    pub cwd: Option<String>,
+    pub change: TurnChange,
+}
+
+pub enum TurnChange {
+    Began,
+    /// With its last words, if it gives them.
+    Finished(Option<String>),
+    /// The person has stopped it, or quit.
+    BrokenOff,
+}
+
 impl HookEvent {
-    pub(super) fn turn_ended(event: &Value) -> Self {
-        text_at(event, "session_id").map_or(Self::Other, |session| Self::TurnEnded { session })
+    pub(super) fn of_turn(event: &Value, change: TurnChange) -> Self {
+        let Some(session) = text_at(event, "session_id").or(text_at(event, "conversation_id")) else {
+            return Self::Other;
+        };
+        let cwd = text_at(event, "cwd").or_else(|| event["workspace_roots"][0].as_str().map(str::to_owned));
+        Self::Turn(TurnEvent { session, cwd, change })
     }
 }
 

@@ -33,6 +33,11 @@ pub trait Profile {
     /// The variables that it sets for the commands that it runs. Any one of them identifies it.
     fn command_variables(&self) -> &'static [&'static str];
 
+    /// The one of them that names its conversation.
+    fn session_variable(&self) -> Option<&'static str> {
+        None
+    }
+
     /// The variable that it sets in a sandbox with no network, where a command cannot reach the host.
     fn offline_sandbox_variable(&self) -> Option<&'static str> {
         None

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use shared::rule::RuleLists;
 
-use super::claude_format::{self, POST_TOOL_USE, POST_TOOL_USE_FAILURE, STOP, is_pre_tool_use};
+use super::claude_format::{self, POST_TOOL_USE, POST_TOOL_USE_FAILURE, is_pre_tool_use};
 use super::hook::{EventError, HookCall, HookEvent, Occasion, Outcome, system_shell};
 use super::own_calls;
 use super::own_rules::{self, Options};
@@ -53,7 +53,7 @@ impl Profile for QwenCode {
     }
 
     fn hook_entries(&self, hook: &HookCommand, scope: &Scope) -> Vec<Entry> {
-        let mut entries = claude_format::entries(hook, "*", &[POST_TOOL_USE, POST_TOOL_USE_FAILURE, STOP]);
+        let mut entries = claude_format::entries(hook, "*", &[POST_TOOL_USE, POST_TOOL_USE_FAILURE]);
         entries.extend(members(&["permissions", "allow"], own_calls::rules(&self.skills_folder(scope), &scope.home)));
         entries
     }

@@ -59,6 +59,16 @@ impl Session {
         self.get("DISPLAY").or(self.get("WAYLAND_DISPLAY")).is_some()
     }
 
+    /// Two terminals on one desktop may differ in much else.
+    pub fn shares_display_with(&self, other: &Self) -> bool {
+        match (self.get("DISPLAY"), other.get("DISPLAY")) {
+            (Some(ours), Some(theirs)) => ours.trim_end_matches(".0") == theirs.trim_end_matches(".0"),
+            _ => {
+                self.has_display() == other.has_display() && self.get("WAYLAND_DISPLAY") == other.get("WAYLAND_DISPLAY")
+            }
+        }
+    }
+
     /// Makes `command` run in this session, and not in the host's own.
     pub fn apply(&self, command: &mut Command) {
         for name in session_variables() {
@@ -79,6 +89,8 @@ pub struct CallerEnv {
     pub system_language: Language,
     pub theme: Theme,
     pub focus: bool,
+    #[serde(default)]
+    pub is_silent: bool,
     pub acceleration: bool,
     /// The folder of its settings and rules. None: the host's own.
     pub config: Option<String>,
@@ -93,6 +105,7 @@ impl CallerEnv {
             system_language: sys_locale::get_locale().map(|locale| Language::of_locale(&locale)).unwrap_or_default(),
             theme: settings.theme,
             focus: settings.focus,
+            is_silent: !settings.sound,
             acceleration: settings.acceleration,
             // One folder for both has its own host, and may be moved.
             config: home.config.to_str().filter(|_| home.config != home.state).map(str::to_owned),

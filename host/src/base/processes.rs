@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
+use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind};
 
 /// Between an agent and us there are a shell or two, and perhaps a sandbox.
 const MAX_GENERATIONS: usize = 12;
@@ -112,6 +112,16 @@ impl Process {
             .filter_map(|stream| std::fs::read_link(format!("/proc/{}/fd/{stream}", self.id)).ok())
             .any(|device| !is_terminal(device))
     }
+}
+
+pub fn is_running(id: u32) -> bool {
+    let (Ok(mut system), id) = (System::new(), Pid::from_u32(id)) else { return true };
+    system.refresh_processes_specifics(
+        ProcessesToUpdate::Some(&[id]),
+        false,
+        ProcessRefreshKind::nothing().without_tasks(),
+    );
+    system.process(id).is_some_and(|process| process.status() != ProcessStatus::Zombie)
 }
 
 fn load(system: &mut System, ids: &[Pid]) {

@@ -35,7 +35,32 @@ pub struct DialogSummary {
     #[serde(rename = "type")]
     pub type_name: String,
     pub title: String,
+    /// One line that tells it from its like.
+    #[serde(default)]
+    pub subject: String,
     pub created_at: Millis,
+    #[serde(default)]
+    pub source: Source,
+    #[serde(flatten)]
+    pub origin: Origin,
+}
+
+/// Where a dialog was asked, beside its `source`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub branch: Option<String>,
+    /// The agent's id for its conversation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub session: Option<String>,
+}
+
+/// What `quiet` prints.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct QuietState {
+    pub quiet: bool,
+    /// None if it is off, or has no end.
+    pub until: Option<Millis>,
 }
 
 /// A line of `history`.
@@ -45,7 +70,6 @@ pub struct HistoryEntry {
     #[serde(flatten)]
     pub summary: DialogSummary,
     pub closed_at: Option<Millis>,
-    pub source: Source,
     pub answer: Option<Answer>,
     /// All that the person entered, if they went on after `answer` had gone out.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -95,6 +119,10 @@ pub struct WindowSummary {
     pub created_at: Millis,
     #[serde(rename = "expiresAt")]
     pub expires_at: Option<Millis>,
+    #[serde(default)]
+    pub source: Source,
+    #[serde(flatten)]
+    pub origin: Origin,
 }
 
 /// The number of a message to a live window.

@@ -55,6 +55,9 @@ pub struct Settings {
     pub theme: Theme,
     /// Whether questions may take the keyboard's focus.
     pub focus: bool,
+    pub sound: bool,
+    /// A hook tells the person when its agent ends a long turn.
+    pub notify_done: bool,
     pub acceleration: bool,
     pub history: Millis,
     pub require_token: bool,
@@ -78,6 +81,8 @@ impl Default for Settings {
             language: None,
             theme: Theme::Auto,
             focus: true,
+            sound: true,
+            notify_done: true,
             acceleration: false,
             history: 30 * DAY,
             require_token: false,
@@ -112,6 +117,8 @@ const SETTERS: &[(&str, Setter)] = &[
         choice(text, &choices).map(|theme| settings.theme = theme)
     }),
     ("focus", |settings, text| flag(text).map(|focus| settings.focus = focus)),
+    ("sound", |settings, text| flag(text).map(|on| settings.sound = on)),
+    ("notify_done", |settings, text| flag(text).map(|on| settings.notify_done = on)),
     ("acceleration", |settings, text| flag(text).map(|on| settings.acceleration = on)),
     ("history_days", |settings, text| {
         let days = text.parse::<f64>().ok().filter(|days| (0.0..=36_500.0).contains(days));

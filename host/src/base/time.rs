@@ -6,6 +6,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 pub type Millis = u64;
 
 pub const SECOND: Millis = 1000;
+pub const MINUTE: Millis = 60 * SECOND;
 pub const DAY: Millis = 24 * 3600 * SECOND;
 
 pub fn now() -> Millis {
@@ -23,4 +24,10 @@ pub fn parse_seconds(text: &str) -> Result<Millis, String> {
         Ok(seconds) if (0.0..=f64::from(most)).contains(&seconds) => Ok((seconds * 1000.0).ceil() as Millis),
         _ => Err(format!("must be a number of seconds from 0 to {most}")),
     }
+}
+
+/// Reads a length of time, such as `45m` or `1h30m`. A bare number is seconds.
+pub fn parse_duration(text: &str) -> Result<Millis, String> {
+    let seconds = text.parse::<jiff::SignedDuration>().map(|duration| duration.as_secs_f64().to_string());
+    parse_seconds(seconds.as_deref().unwrap_or(text))
 }

@@ -1,13 +1,14 @@
 //! What only the commands and the host say to each other. What callers get too is in `replies`.
 
 use serde::{Deserialize, Serialize};
-use shared::answer::{Answer, Gate};
+use shared::answer::{Answer, Deferral, Gate};
 use shared::id::DialogId;
 use shared::item::Item;
 use shared::problem::Problem;
 
 use super::caller_env::CallerEnv;
 use super::error::{Error, ErrorKind};
+use super::replies::Origin;
 use super::settings::Linger;
 use super::shown_file::ShownFile;
 use super::time::Millis;
@@ -44,19 +45,29 @@ pub struct NewItem {
     pub shown_files: Vec<ShownFile>,
     /// The top folder of the project that asks.
     pub project: Option<String>,
+    pub origin: Origin,
     pub gate: Option<Gate>,
 }
 
 impl NewItem {
     pub fn new(item: Item, warnings: Vec<Problem>) -> Self {
-        Self { item, warnings, bound: false, shown_files: Vec::new(), project: None, gate: None }
+        Self {
+            item,
+            warnings,
+            bound: false,
+            shown_files: Vec::new(),
+            project: None,
+            origin: Origin::default(),
+            gate: None,
+        }
     }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum WaitLine {
-    /// The dialog is open and on disk, and the wait goes on. This comes again if it moves to the browser.
+    /// The dialog is open and on disk, and the wait goes on. This comes again if it moves to the browser, or is
+    /// put off.
     Waiting(Pending),
     /// The wait's own time has run out, and the dialog stays open.
     TimedOut(Pending),
@@ -71,6 +82,7 @@ pub struct Pending {
     pub id: DialogId,
     /// Where the person can answer, if it has no window.
     pub url: Option<String>,
+    pub deferred: Option<Deferral>,
     /// The `after` that resumes this wait.
     pub after: Option<u64>,
     /// It has a button that leaves it open.
@@ -87,7 +99,12 @@ impl Pending {
 
     /// `resume` says how to keep waiting.
     pub fn into_answer(self, resume: &str) -> Answer {
-        Answer { url: self.url, gate: self.gate, warnings: self.warnings, ..Answer::pending(&self.id, resume) }
+        let Self { id, url, deferred, gate, warnings, .. } = self;
+        let mut answer = Answer { url, deferred, gate, warnings, ..Answer::pending(&id, resume) };
+        if let Some(deferral) = deferred {
+            answer.add_hint(deferral.reason());
+        }
+        answer
     }
 }
 
@@ -103,15 +120,29 @@ pub enum Control {
         only_if_idle: bool,
     },
     ExpectInbox,
-    /// Keeps the host running, with a window ready. The reply comes when the time is up.
-    KeepAlive {
-        duration: Millis,
+    /// Opens the inbox in a window.
+    OpenInbox(CallerEnv),
+    /// Keeps the host running, with a window ready, until `Rests`, for some minutes at the most.
+    AtWork {
+        worker: Worker,
         caller_env: CallerEnv,
     },
+    /// With a worker's name.
+    Rests(String),
+    /// The person's wish for quiet has changed, and is on disk.
+    QuietChanged,
     /// A dialog is on its way, once its files have been sent.
     ExpectDialog(CallerEnv),
     /// A bound dialog is to outlive its caller after all.
     Release(DialogId),
+}
+
+/// An agent that may ask something at any moment.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Worker {
+    pub name: String,
+    /// It rests if this process has gone.
+    pub process: Option<u32>,
 }
 
 /// What a spawned host prints, once.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 
 use super::commands::flags::WaitFlags;
-use super::commands::{data, live, shorthands};
+use super::commands::{data, live, quiet, shorthands};
 use super::connector::Connector;
 use super::{install, rules, run};
 use crate::agents::Agent;
@@ -116,7 +116,17 @@ pub enum Command {
         json: String,
     },
     /// Pair a browser, and open the inbox
-    Open,
+    Open {
+        /// Open the inbox in a window of its own, and pair nothing
+        #[arg(long)]
+        window: bool,
+    },
+    /// Hold all windows and sounds back; with no argument, say whether they are
+    Quiet {
+        /// Such as 45m or 2h; on, until it is turned off; or off
+        #[arg(value_name = "DURATION|on|off", value_parser = quiet::parse_end)]
+        until: Option<Millis>,
+    },
     /// Start the host, for callers over HTTP; it stays until its first dialog has closed
     Start {
         /// May hold "port"

@@ -18,7 +18,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use self::commands::{data, demo, dialogs, host, live, shorthands};
+use self::commands::{data, demo, dialogs, host, live, quiet, shorthands};
 use self::connector::Connector;
 use self::grammar::{Cli, Command};
 use self::install::Verb;
@@ -57,7 +57,9 @@ fn dispatch(command: Command, connector: &Connector, output: Output) -> Result<E
         Command::Run(job) => run::run(&job, connector.client()),
         Command::Schema { name } => output.json(&shared::schema::named(name.as_deref())?),
         Command::Validate { json } => output.json(&dialogs::validate(&json, connector)?),
-        Command::Open => output.json(&host::open(&connector.client()?)?),
+        Command::Open { window: false } => output.json(&host::open(&connector.client()?)?),
+        Command::Open { window: true } => output.json(&host::open_window(&connector.client()?)?),
+        Command::Quiet { until } => output.json(&quiet::run(&connector.client()?, until)?),
         Command::Start { json, linger, foreground } => {
             let client = connector.client_on(input::port(json, connector)?)?;
             if foreground {

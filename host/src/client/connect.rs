@@ -32,17 +32,25 @@ pub struct Client {
     pub gate: Option<Gate>,
     /// The agent that runs us.
     pub agent: Option<Agent>,
+    /// That agent's conversation, if it has told us.
+    pub session: Option<String>,
     http: ureq::Agent,
 }
 
 impl Client {
     pub fn new(home: Home, settings: Settings) -> Self {
-        Self { home, settings, over_mcp: false, gate: None, agent: Agent::running(), http: http::new_agent() }
+        let agent = Agent::running();
+        let session = agent.and_then(|agent| std::env::var(agent.profile().session_variable()?).ok());
+        Self { home, settings, over_mcp: false, gate: None, agent, session, http: http::new_agent() }
     }
 
     /// For a hook or the MCP server, which know their agent better than by its variables.
     pub fn run_by(self, agent: Option<Agent>) -> Self {
         Self { agent: agent.or(self.agent), ..self }
+    }
+
+    pub fn in_session(self, session: Option<String>) -> Self {
+        Self { session, ..self }
     }
 
     pub fn caller_env(&self) -> CallerEnv {
@@ -51,6 +59,12 @@ impl Client {
             caller_env.session = session;
         }
         caller_env
+    }
+
+    /// Whether the agent has our hook, for the user or in the project that it was started in.
+    pub fn is_hooked(&self) -> bool {
+        let here = std::env::current_dir().unwrap_or_default();
+        self.agent.is_some_and(|agent| AroundAgent::new(agent).has_hook(&here))
     }
 
     pub fn journal(&self) -> Journal {

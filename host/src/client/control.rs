@@ -1,15 +1,13 @@
 //! The calls about the host itself.
 
-use ureq::http::Method;
-
 use super::call_error::CallError;
 use super::connect::Client;
-use super::http::json_body;
 use crate::base::error::Error;
 use crate::base::replies::{HostStatus, RunningHost};
 use crate::base::settings::Linger;
 use crate::base::time::Millis;
-use crate::base::wire::{self, Control};
+use crate::base::wire::{Control, Worker};
+use crate::store::quiet;
 
 impl Client {
     pub fn status(&self) -> Result<HostStatus, Error> {
@@ -36,13 +34,31 @@ impl Client {
         })
     }
 
-    /// Keeps a running host from exiting, and blocks meanwhile. The hold ends early if this process does.
-    pub fn keep_alive(&self, duration: Millis) {
-        if let Ok(Some(connection)) = self.find()
-            && let Ok(body) = json_body(&Control::KeepAlive { duration, caller_env: self.caller_env() })
-        {
-            let _ = connection.send(Method::POST, wire::CONTROL_PATH, body.as_slice(), None);
+    pub fn open_inbox_window(&self) -> Result<RunningHost, Error> {
+        self.control(&Control::OpenInbox(self.caller_env()))
+    }
+
+    /// Has a window ready for an agent that may soon ask. With no display, this starts nothing.
+    pub fn at_work(&self, worker: Worker) {
+        let caller_env = self.caller_env();
+        if caller_env.offers_windows() {
+            // The dialog that needs the host will find out what is wrong.
+            let _ = self.control(&Control::AtWork { worker, caller_env });
         }
+    }
+
+    pub fn rests(&self, name: String) {
+        let _ = self.tell_if_running(&Control::Rests(name));
+    }
+
+    /// Holds all windows back until then. A time that has passed lets them come.
+    pub fn set_quiet(&self, until: Millis) -> Result<(), Error> {
+        quiet::set(&self.home, until).map_err(|error| Error::internal("The quiet cannot be saved", error))?;
+        self.tell_if_running(&Control::QuietChanged)
+    }
+
+    fn tell_if_running(&self, control: &Control) -> Result<(), Error> {
+        self.retry(|| self.find_once()?.map_or(Ok(()), |connection| connection.control(control).map(drop)))
     }
 
     /// Stops the host, if one runs, and waits until it has gone.

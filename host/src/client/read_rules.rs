@@ -16,7 +16,6 @@ use shared::rule::RuleLists;
 use super::connect::Client;
 use super::surroundings::AroundAgent;
 use super::wait::fill_source;
-use crate::agents::settings::Part;
 use crate::agents::{Agent, Surroundings};
 use crate::base::error::{Error, ErrorKind};
 use crate::base::home::Home;
@@ -108,12 +107,7 @@ impl Readable {
 
 /// None if the agent may read any file, or does not have our hook and so has been given leave for this call.
 fn limits_of(agent: Agent, start: &Path, around: &AroundAgent) -> Option<RuleLists> {
-    let profile = agent.profile();
-    let has_hook = |scope| {
-        around.text_of(&profile.settings_file(Part::Hook, &scope)).contains(&format!("hook {}", agent.argument()))
-    };
-    let folders = [start, project_root(start)];
-    let is_hooked = folders.into_iter().flat_map(|folder| around.scope().and_of(folder)).any(has_hook);
+    let (profile, folders, is_hooked) = (agent.profile(), [start, project_root(start)], around.has_hook(start));
     let [near, top] = folders.map(|folder| is_hooked.then(|| profile.read_limits(folder, around)).flatten());
     let (near, top) = near.zip(top)?;
     Some(RuleLists {

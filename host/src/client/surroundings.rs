@@ -5,10 +5,11 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
-use crate::agents::settings::Scope;
+use crate::agents::settings::{Part, Scope};
 use crate::agents::{Agent, DisplaySource, Surroundings};
 use crate::base::caller_env::Session;
 use crate::base::processes::Process;
+use crate::base::project::project_root;
 
 /// Room for a transcript's first line, which holds the model's instructions.
 const LINE_BYTES: u64 = 1 << 20;
@@ -26,6 +27,13 @@ impl AroundAgent {
             scope: Scope { home: etcetera::home_dir().unwrap_or_default(), project: None },
             process: OnceCell::new(),
         }
+    }
+
+    /// Whether it has our hook, for the user or where it was started.
+    pub fn has_hook(&self, start: &Path) -> bool {
+        let mut scopes = [start, project_root(start)].into_iter().flat_map(|folder| self.scope.and_of(folder));
+        let line = format!("hook {}", self.agent.argument());
+        scopes.any(|scope| self.text_of(&self.agent.profile().settings_file(Part::Hook, &scope)).contains(&line))
     }
 
     /// The desktop session that the person is in, if the agent has kept it from us.

@@ -18,8 +18,8 @@ use super::connect::Client;
 use super::http::{Connection, json_body, successful};
 use crate::agents::Agent;
 use crate::base::error::{Error, ErrorKind};
-use crate::base::project::{project_name, project_root};
-use crate::base::replies::ShownWindow;
+use crate::base::project::{branch_of, project_name, project_root};
+use crate::base::replies::{Origin, ShownWindow};
 use crate::base::time::Millis;
 use crate::base::tokens;
 use crate::base::wire::{self, NewItem, Pending, WaitLine, WaitRequest};
@@ -32,7 +32,7 @@ const MAX_LOST_HOSTS_A_MINUTE: usize = 60;
 
 /// What happens while a command waits.
 pub enum Progress<'wait> {
-    /// The dialog is open and stored. This comes again if it moves to the browser.
+    /// The dialog is open and stored. This comes again if it moves to the browser, or is put off.
     Open(&'wait Pending),
     Heartbeat {
         id: &'wait DialogId,
@@ -122,7 +122,11 @@ impl Client {
         self.follow(WaitRequest { after, ..self.wait_request(id, None, timeout) }, on_progress)
     }
 
-    fn wait_request(&self, id: DialogId, opens: Option<NewItem>, timeout: Option<Millis>) -> WaitRequest {
+    fn wait_request(&self, id: DialogId, mut opens: Option<NewItem>, timeout: Option<Millis>) -> WaitRequest {
+        if let Some(new) = &mut opens {
+            let folder = new.item.request().map_or_else(|| std::env::current_dir().ok(), folder_of);
+            new.origin = Origin { branch: folder.and_then(|folder| branch_of(&folder)), session: self.session.clone() };
+        }
         WaitRequest { id, opens, after: None, timeout, caller_env: self.caller_env() }
     }
 

@@ -22,10 +22,11 @@ use crate::base::home::{Address, Home};
 use crate::base::log::note;
 use crate::base::settings::Settings;
 use crate::base::time::{self, DAY, Millis, SECOND};
-use crate::base::{browser, wire};
+use crate::base::{browser, processes, wire};
 use crate::permissions::Permissions;
 use crate::store::blobs::Blobs;
 use crate::store::journal::{Journal, JournalWriter, Record};
+use crate::store::quiet;
 use crate::store::rescued::Orphans;
 use crate::store::secret_files::SecretFiles;
 
@@ -131,7 +132,7 @@ fn save(journal: &JournalWriter, record: &Record) -> Event {
 
 impl EffectRunner {
     fn run(mut self, inbox: mpsc::Receiver<Message>) {
-        self.step([Event::Tick]);
+        self.step([Event::Quiet { until: quiet::until(&self.home) }]);
         while !self.is_exiting {
             self.prune_daily();
             let deadline = self.broker.next_deadline(self.stepped_at).unwrap_or(Millis::MAX);
@@ -144,13 +145,22 @@ impl EffectRunner {
             match received {
                 Ok(message) => self.on_message(message),
                 Err(RecvTimeoutError::Timeout) if time::now() >= deadline => self.step([Event::Tick]),
-                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Timeout) => self.notice_gone_workers(),
                 Err(RecvTimeoutError::Disconnected) => break,
             }
         }
         // The server stops as the snapshots close, and need not wait for the windows to go.
         drop((inbox, self.broker, self.snapshots));
         self.windows.shut_down();
+    }
+
+    /// An agent that is killed ends no turn.
+    fn notice_gone_workers(&mut self) {
+        let gone = self.broker.workers().filter(|worker| worker.process.is_some_and(|id| !processes::is_running(id)));
+        let events: Vec<Event> = gone.map(|worker| Event::Rests(worker.name.clone())).collect();
+        if !events.is_empty() {
+            self.step(events);
+        }
     }
 
     fn on_message(&mut self, message: Message) {
@@ -162,6 +172,10 @@ impl EffectRunner {
                 self.step(events);
             }
             Message::PrepareWindow(caller_env) => self.windows.prepare(&caller_env),
+            Message::OpenInbox(caller_env, done) => {
+                let opened = self.windows.open_inbox(&caller_env).map(|event| self.step(event));
+                let _ = done.send(opened);
+            }
         }
     }
 

@@ -10,13 +10,14 @@ use shared::item::Item;
 use shared::problem::Problem;
 use shared::protocol::page::{PressResult, SaveResult};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
-use tokio::sync::watch;
+use tokio::sync::{oneshot, watch};
 
 use super::broker::{Ask, BrokerError, CallerId, Canceller, Event, PageId, ReplyTo, Snapshot, Wait, WaitUpdate};
 use super::surface::ProgramEvent;
 use crate::base::caller_env::CallerEnv;
 use crate::base::settings::Linger;
 use crate::base::time::Millis;
+use crate::base::wire::Worker;
 use crate::store::journal::Record;
 
 /// What the broker's thread receives.
@@ -24,6 +25,8 @@ pub enum Message {
     Event(Event),
     FromProgram(ProgramEvent),
     PrepareWindow(Box<CallerEnv>),
+    /// The reply is why there can be no window, if so.
+    OpenInbox(Box<CallerEnv>, oneshot::Sender<Result<(), String>>),
 }
 
 pub struct BrokerHandle {
@@ -126,14 +129,23 @@ impl BrokerHandle {
         self.ask(|reply| Ask::ExpectInbox { within, reply }).await
     }
 
-    /// Keeps the host, with a window ready, and returns when the time is up.
-    pub async fn keep_alive(&self, duration: Millis) -> Result<(), BrokerError> {
-        self.begin(|caller, reply| Ask::Hold { caller, duration: Some(duration), reply }).receive().await
+    /// Keeps the host until the worker rests.
+    pub async fn at_work(&self, worker: Worker) -> Result<(), BrokerError> {
+        self.ask(|reply| Ask::AtWork { worker, reply }).await
+    }
+
+    /// Gives why there can be no window, if so.
+    pub async fn open_inbox(&self, caller_env: CallerEnv) -> Result<Result<(), String>, BrokerError> {
+        // As a request, so that a host that is exiting refuses it.
+        self.expect_inbox(0).await?;
+        let (done, outcome) = oneshot::channel();
+        self.send(Message::OpenInbox(Box::new(caller_env), done));
+        outcome.await.map_err(|_| BrokerError::Exiting)
     }
 
     /// Keeps the host until the result is dropped, for work that the broker does not see.
     pub fn stay(&self) -> InFlight<()> {
-        self.begin(|caller, reply| Ask::Hold { caller, duration: None, reply })
+        self.begin(|caller, reply| Ask::Hold { caller, reply })
     }
 
     /// For an event that has no reply.

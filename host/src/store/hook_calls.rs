@@ -6,7 +6,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -14,6 +14,7 @@ use shared::dialog::Permission;
 use shared::id::DialogId;
 
 use crate::base::home::Home;
+use crate::base::time::{self, Millis};
 use crate::base::{platform, tokens};
 
 pub const FOLDER: &str = "hook-calls";
@@ -30,6 +31,8 @@ pub enum CallState {
     HandedBack,
     /// Words for the model that an allow could not carry.
     Untold(String),
+    /// This is about no call: the turn began at this time.
+    Began(Millis),
 }
 
 /// What is the same in each of an agent's events about one call.
@@ -74,6 +77,17 @@ impl Turn {
     /// Keeps words for the model until this call ends. Its agent may then give any of these inputs.
     pub fn tell_later(&self, tool: &str, inputs: &[&Map<String, Value>], note: String) {
         self.record(&Vec::from_iter(inputs.iter().map(|input| key_for_telling(tool, input))), CallState::Untold(note));
+    }
+
+    pub fn begin(&self) {
+        self.record(&[Value::Null], CallState::Began(time::now()));
+    }
+
+    /// Whether it has begun, and that was last noted this long ago. If so, it is noted now.
+    pub fn renew_after(&self, interval: Duration) -> bool {
+        let Ok(file) = fs::File::options().write(true).open(&self.files_of(&[Value::Null])[0]) else { return false };
+        let age = file.metadata().and_then(|file| file.modified()).ok().and_then(|time| time.elapsed().ok());
+        age.is_some_and(|age| age >= interval) && file.set_modified(SystemTime::now()).is_ok()
     }
 
     pub fn forget(&self, call: &CallKeys) {

@@ -9,6 +9,7 @@ pub mod hook_calls;
 pub mod journal;
 mod mirror;
 pub mod pairing;
+pub mod quiet;
 pub mod rescued;
 pub mod rules;
 pub mod secret_files;

@@ -15,8 +15,9 @@ use crate::host_pipe::report;
 use crate::message::{Message, Sender};
 use crate::native_window::NativeWindow;
 use crate::platform::{self, Engine};
+use crate::sound::Sound;
 use crate::stacking::Stacking;
-use crate::{focus, live, rescue};
+use crate::{focus, live, rescue, zoom};
 
 /// After this long a live window shows whatever its page is doing, so that the person can close it.
 const LIVE_SIZE_TIMEOUT: Duration = Duration::from_secs(2);
@@ -30,6 +31,7 @@ pub struct Desktop {
     last_closed_at: Option<Instant>,
     /// The same for another program's.
     last_vacated_at: Option<Instant>,
+    sound: Sound,
     has_host: bool,
     engine: Engine,
     sender: Sender,
@@ -44,6 +46,7 @@ impl Desktop {
             stacking: Stacking::default(),
             last_closed_at: None,
             last_vacated_at: None,
+            sound: Sound::default(),
             has_host: true,
             engine,
             sender,
@@ -54,6 +57,7 @@ impl Desktop {
         match message {
             Message::FromHost(ToWindow::Open(order)) => self.open(&order, target),
             Message::FromHost(ToWindow::Assign { window, position, focus }) => self.assign(window, position, focus),
+            Message::FromHost(ToWindow::Call { window, sound }) => self.call(window, sound),
             Message::FromHost(ToWindow::Close(id)) => self.close(id),
             Message::HostGone => {
                 self.has_host = false;
@@ -95,7 +99,11 @@ impl Desktop {
         match event {
             WindowEvent::CloseRequested if !self.has_host => self.close(id),
             // The window stays until the host closes it, which it does once the dismissal is on record.
-            WindowEvent::CloseRequested => report(&FromWindow::Dismissed(id)),
+            WindowEvent::CloseRequested => {
+                if let Some(front) = window.front_to_close() {
+                    report(&FromWindow::Dismissed(id, front));
+                }
+            }
             WindowEvent::Moved(_) | WindowEvent::Resized(_) => {
                 window.has_moved |= window.is_shown();
                 live::restore_pass_through(window);
@@ -150,6 +158,20 @@ impl Desktop {
         }
     }
 
+    fn call(&mut self, id: WindowId, sound: bool) {
+        let Some(window) = self.windows.get_mut(&id) else { return };
+        if !window.is_shown() {
+            window.owes_sound |= sound;
+        } else if !window.window.is_focused() {
+            if platform::is_out_of_sight(&window.window) {
+                platform::bring_back(&window.window);
+            }
+            if sound {
+                self.sound.play();
+            }
+        }
+    }
+
     fn close(&mut self, id: WindowId) {
         let Some(closing) = self.windows.remove(&id) else { return };
         if closing.window.is_focused() {
@@ -201,7 +223,8 @@ impl Desktop {
             PageToWindow::Live(_) if !window.is_live() => {}
 
             PageToWindow::Fit { .. } if window.is_spare() => window.early_fit = Some(request),
-            PageToWindow::Fit { title, width, height, background } => {
+            PageToWindow::Fit { front, title, width, height, background } => {
+                window.set_front(front);
                 window.set_title(&title);
                 window.set_background(background);
                 self.change(id, |window, others| window.fit(Size::new(width.into(), height.into()), others));
@@ -209,6 +232,12 @@ impl Desktop {
             PageToWindow::Guard { takes_keys, takes_clicks } => window.publish_guard(takes_keys, takes_clicks),
             PageToWindow::Live(request) => self.change(id, |window, others| live::apply(window, request, others)),
             PageToWindow::Writing(is_written_in) => window.is_written_in = is_written_in,
+            PageToWindow::Zoom(steps) => {
+                let factor = zoom::change(steps);
+                for window in self.windows.values_mut() {
+                    window.set_zoom(factor);
+                }
+            }
             PageToWindow::Raised => self.raise(id),
             PageToWindow::Keep(_) | PageToWindow::Leave if self.has_host => {}
             PageToWindow::Keep(rescued) => {
@@ -243,6 +272,9 @@ impl Desktop {
         }
         change(window, &occupied);
         if window.is_shown() && !was_shown {
+            if window.owes_sound && !window.takes_focus {
+                self.sound.play();
+            }
             self.stacking.raise(id);
             if let Some(written_in) = written_in.filter(|id| platform::raise(&self.windows[id].window)) {
                 self.stacking.raise(written_in);

@@ -28,6 +28,8 @@ pub fn apply(live: &mut NativeWindow, request: LivePageToWindow, others: &[Occup
         }
         LivePageToWindow::Fullscreen(is_on) => live.window.set_maximized(is_on),
         LivePageToWindow::PassThrough { holes, solids } => {
+            let [holes, solids] =
+                [holes, solids].map(|boxes| Vec::from_iter(boxes.into_iter().map(|one| live.zoomed(one))));
             platform::pass_through(&live.window, &live.webview, &holes, &solids);
             live.pass_through = if holes.is_empty() { None } else { Some(PassThrough { holes, solids }) };
         }

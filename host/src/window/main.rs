@@ -14,8 +14,10 @@ mod native_window;
 mod notify;
 mod platform;
 mod rescue;
+mod sound;
 mod stacking;
 mod webview;
+mod zoom;
 
 use std::process::ExitCode;
 use std::time::Duration;

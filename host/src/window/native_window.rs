@@ -1,10 +1,12 @@
-//! One window and its webview, for a dialog or a live page. It stays hidden until the page is drawn and gives its size.
+//! One window and its webview, for dialogs or a live page. It stays hidden until the page is drawn and gives its size.
 
 use std::cell::Cell;
 use std::rc::Rc;
+use std::time::{Duration, Instant};
 
+use shared::id::DialogId;
 use shared::protocol::Theme;
-use shared::protocol::window::{OpenWindow, PageToWindow, Position, SHOWN_EVENT};
+use shared::protocol::window::{MOVED_EVENT, OpenWindow, PageToWindow, Position, SHOWN_EVENT};
 use shared::reveal::one_line;
 use tao::dpi::LogicalSize;
 use tao::event_loop::EventLoopWindowTarget;
@@ -14,10 +16,11 @@ use wry::WebView;
 use crate::geometry::{self, Area, Occupied, Point, Size};
 use crate::message::{Message, Sender};
 use crate::platform::{self, Engine, WebViewSetup};
-use crate::webview;
+use crate::{webview, zoom};
 
 /// WebKit keeps up to 1 MiB of each closed page until its web process ends, which an open window puts off.
 const WINDOWS_PER_PROCESS: u32 = 20;
+const DOUBLE_CLICK: Duration = Duration::from_millis(500);
 const TITLE_CHARACTERS: usize = 120;
 /// How many pixels a window may be from the size or place that it was given, and still count as having it.
 const TOLERANCE: f64 = 2.0;
@@ -37,6 +40,13 @@ pub struct NativeWindow {
     /// It holds words that the person has yet to send.
     pub is_written_in: bool,
     pub takes_focus: bool,
+    /// It is to make a sound as it shows, unless it gets the focus.
+    pub owes_sound: bool,
+    /// The dialog in front, and since when that has been there in place of another.
+    front: (Option<DialogId>, Option<Instant>),
+    zoom: f64,
+    /// The size that its page last asked for, in CSS pixels.
+    content: Option<Size>,
     position: Position,
     is_spare: bool,
     shares_process: bool,
@@ -90,16 +100,18 @@ impl NativeWindow {
             has_title_bar,
         };
         let webview = webview::open(order, &setup, engine, sender)?;
+        let (id, zooming) = (order.window, sender.clone());
+        platform::watch_zoom_keys(&window, move |steps| zooming.send(Message::FromPage(id, PageToWindow::Zoom(steps))));
         // Preparing gives the page a size, which a live page that is sized by its window would build on.
         if !is_live {
-            let (id, sender) = (order.window, sender.clone());
+            let sender = sender.clone();
             platform::watch_rolling_up(&window, move |is_rolled_up| sender.send(Message::RolledUp(id, is_rolled_up)));
             platform::prepare_to_show(&window);
         }
 
         let windows_served = sibling.map(|sibling| Rc::clone(&sibling.windows_served)).unwrap_or_default();
         windows_served.update(|count| count + 1);
-        Ok(Self {
+        let mut opened = Self {
             webview,
             window,
             early_fit: None,
@@ -109,11 +121,17 @@ impl NativeWindow {
             is_written_in: false,
             position,
             takes_focus: order.focus,
+            owes_sound: false,
+            front: (None, None),
+            zoom: 1.0,
+            content: None,
             is_spare: order.position.is_none(),
             shares_process: order.shares_process,
             placement: None,
             windows_served,
-        })
+        };
+        opened.set_zoom(zoom::factor());
+        Ok(opened)
     }
 
     /// Makes a spare into a dialog's window.
@@ -121,6 +139,41 @@ impl NativeWindow {
         self.position = position;
         self.takes_focus = takes_focus;
         self.is_spare = false;
+        // Another program's window may have been zoomed meanwhile.
+        self.set_zoom(zoom::factor());
+    }
+
+    pub fn set_front(&mut self, front: Option<DialogId>) {
+        if self.front.0 != front {
+            self.front = (front, self.is_shown().then(Instant::now));
+        }
+    }
+
+    /// The dialog that its × is meant for. None for the second click of a double one, which would hit the next.
+    pub fn front_to_close(&self) -> Option<Option<DialogId>> {
+        let (front, since) = &self.front;
+        since.is_none_or(|since| since.elapsed() >= DOUBLE_CLICK).then(|| front.clone())
+    }
+
+    pub fn set_zoom(&mut self, zoom: f64) {
+        if std::mem::replace(&mut self.zoom, zoom) != zoom {
+            let _ = self.webview.zoom(zoom);
+            if let Some(content) = self.content {
+                self.set_smallest(self.size_for(content));
+                self.override_size(content);
+                self.keep_on_screen(self.size_for(content), self.work_area());
+            }
+        }
+    }
+
+    /// A box of its page's, in the window's pixels.
+    pub fn zoomed(&self, in_page: [i32; 4]) -> [i32; 4] {
+        in_page.map(|length| (f64::from(length) * self.zoom).round() as i32)
+    }
+
+    fn size_for(&self, content: Size) -> Size {
+        let zoomed = Size::new((content.width * self.zoom).ceil(), (content.height * self.zoom).ceil());
+        geometry::window_size(self.position, zoomed, self.work_area())
     }
 
     pub fn is_spare(&self) -> bool {
@@ -199,14 +252,11 @@ impl NativeWindow {
     /// Gives the window its content's size, and shows it if it is hidden. A size that the person gave it stays.
     pub fn fit(&mut self, content: Size, others: &[Occupied]) {
         let screen = self.work_area();
-        let size = geometry::window_size(self.position, content, screen);
+        let size = self.size_for(content);
+        self.content = Some(content);
         // The event goes every time, because the page may have been reloaded.
         self.dispatch_event(SHOWN_EVENT);
-        if matches!(self.position, Position::Question(_)) {
-            let smallest = geometry::SMALLEST_QUESTION;
-            self.window
-                .set_min_inner_size(Some(Size::new(smallest.width.min(size.width), smallest.height.min(size.height))));
-        }
+        self.set_smallest(size);
         if self.is_shown() {
             self.resize(size, screen);
         } else {
@@ -218,12 +268,20 @@ impl NativeWindow {
 
     /// Gives a window that is on screen its content's size, even if the person gave it another.
     pub fn override_size(&mut self, content: Size) {
-        let size = geometry::window_size(self.position, content, self.work_area());
+        let size = self.size_for(content);
         let Some(placement) = &mut self.placement else { return };
         // The present size counts as ours from now on, so that the window follows its content again.
         placement.given_sizes.push(platform::content_size(&self.window));
         placement.given_sizes.push(size);
         self.window.set_inner_size(size);
+    }
+
+    fn set_smallest(&self, size: Size) {
+        if matches!(self.position, Position::Question(_)) {
+            let smallest = self.size_for(geometry::SMALLEST_QUESTION);
+            self.window
+                .set_min_inner_size(Some(Size::new(smallest.width.min(size.width), smallest.height.min(size.height))));
+        }
     }
 
     fn resize(&mut self, size: Size, screen: Area) {
@@ -245,6 +303,7 @@ impl NativeWindow {
         let on_screen = geometry::keep_on_screen(corner, size, screen);
         if (on_screen.x - corner.x).abs() + (on_screen.y - corner.y).abs() > TOLERANCE {
             self.window.set_outer_position(on_screen);
+            self.dispatch_event(MOVED_EVENT);
         }
     }
 }

@@ -27,7 +27,10 @@ pub fn open(
         .builder()
         .with_accept_first_mouse(true)
         .with_clipboard(!is_live)
-        .with_initialization_script_for_main_only(format!("window.nativeWindow = {abilities};"), true);
+        .with_initialization_script_for_main_only(
+            format!("window.nativeWindow = {abilities};{}", platform::ZOOM_SCRIPT),
+            true,
+        );
     builder = confine(builder, address.to_owned(), is_live);
     // The agent's iframe can post requests too, so a live window's shell signs its own with its secret.
     let signature = if is_live { secret } else { "" };
@@ -35,7 +38,8 @@ pub fn open(
     builder = forward_dropped_files(builder, id, is_live, sender.clone());
 
     let sender = sender.clone();
-    let on_crash = move || sender.send(Message::FromPage(id, PageToWindow::Crashed("its web process died".to_owned())));
+    let on_crash =
+        move || sender.send(Message::FromPage(id, PageToWindow::Crashed("its page died, or did not load".to_owned())));
     let webview = platform::attach(builder, setup, on_crash)?;
     webview.load_url(&order.url)?;
     Ok(webview)

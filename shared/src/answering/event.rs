@@ -15,8 +15,10 @@ pub enum Event {
     HandedOver,
     /// It has the keys only because another program's window has gone.
     Inherited,
-    /// A menu that lay over it has closed.
-    MenuClosed,
+    /// It follows a question, whose keys are often pressed once more.
+    FollowsQuestion,
+    /// Something else has come under the pointer: a menu has closed, or its window has been moved.
+    Shifted,
     /// Its options, its buttons or its warnings have changed.
     Changed,
     Focus,
@@ -115,6 +117,7 @@ pub enum Target {
     /// A `confirm`'s option, by its index.
     Option(usize),
     Discard,
+    PreviousPage,
     /// From a question, or from closing, back to the dialog.
     Back,
     /// Lets a dialog that has ended or is closing go at once.
@@ -142,6 +145,8 @@ pub enum Action {
     /// Puts the field with this id back to what it held.
     Restore(String, Entry),
     Focus(Place),
+    /// Sets `Draft::page`.
+    TurnTo(usize),
     /// Opens a permission prompt's editor.
     Edit,
     /// Starts a comment in a review.

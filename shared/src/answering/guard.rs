@@ -6,8 +6,8 @@ use super::event::{Hint, Millis};
 pub(super) const DELAY: Millis = 500;
 /// The key that ended one dialog may come again this long after: pressed twice, or held until it repeats.
 const HABIT: Millis = 1_000;
-/// Where Enter would send an option that the caller has picked, they also get the time to read it.
-const HABIT_OVER_A_PICK: Millis = 3_000;
+/// Where that key would send an option that the caller has picked, or say yes, they also get the time to read.
+const HABIT_AND_READING: Millis = 3_000;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Guard {
@@ -96,9 +96,9 @@ impl Guard {
         self.held.clear();
     }
 
-    pub(super) fn hand_over(&mut self, has_pick: bool, now: Millis) {
+    pub(super) fn hand_over(&mut self, needs_reading: bool, now: Millis) {
         if !self.was_just_clicked(now) {
-            self.habit_until = Some(now + if has_pick { HABIT_OVER_A_PICK } else { HABIT });
+            self.habit_until = Some(now + if needs_reading { HABIT_AND_READING } else { HABIT });
         }
     }
 

@@ -3,6 +3,7 @@
 use super::event::{Action, Event, Hint, Millis, Place, Response, Target};
 use super::guard::Guard;
 use super::typing::{Deferred, Typing};
+use crate::answer::FieldError;
 use crate::draft::{Draft, Secrets};
 use crate::screen::{Button, Screen, Sends};
 use crate::widget::Inputs;
@@ -86,7 +87,8 @@ impl Answering {
                 self.guard.hand_over(has_pick, now);
             }
             Event::Inherited => self.guard.inherit(now),
-            Event::MenuClosed => self.guard.restart_clicks(now),
+            Event::FollowsQuestion => self.guard.hand_over(true, now),
+            Event::Shifted => self.guard.restart_clicks(now),
             Event::Changed => self.on_changed(now),
             Event::Focus => self.guard.focus(now),
             Event::Blur => {
@@ -271,10 +273,11 @@ impl Answering {
                 }
             }
             (Target::Option(index), Step::Buttons) => self.pick(*index, context),
+            (Target::PreviousPage, Step::Buttons) => self.turn_to(context.screen.previous_page(context.draft), now),
             (Target::Discard, Step::Discard) => self.act(Action::Discard),
             (Target::Dismiss, Step::Closing | Step::Ended) => self.act(Action::Dismiss),
             (Target::Back, _) => self.go_back(now),
-            (Target::Button(_) | Target::Option(_) | Target::Discard | Target::Dismiss, _) => {}
+            (Target::Button(_) | Target::Option(_) | Target::PreviousPage | Target::Discard | Target::Dismiss, _) => {}
         }
     }
 
@@ -284,10 +287,16 @@ impl Answering {
             return;
         }
         let inputs = Inputs { draft, has_secret: &|id| secrets.has(id), matcher: None, words: screen.language.words() };
+        let next_page = screen.next_page(draft).filter(|_| button.primary);
+        let is_due = |error: &FieldError| {
+            next_page.is_none_or(|next| screen.page_of(&error.field_id).is_none_or(|page| page < next))
+        };
         if button.cancels() {
             self.cancel(context, now);
-        } else if button.sends == Sends::Valid && !screen.errors(inputs).is_empty() {
+        } else if button.sends == Sends::Valid && screen.errors(inputs).iter().any(is_due) {
             self.act(Action::Validate);
+        } else if next_page.is_some() {
+            self.turn_to(next_page, now);
         } else if button.deliberate && self.step == Step::Buttons {
             // Neither a double click nor a doubled key gets through both steps.
             self.go_to(Step::Deliberate(button.id.clone()), now);
@@ -295,6 +304,15 @@ impl Answering {
             self.act(Action::Focus(Place::Body));
         } else {
             self.act(Action::Press(button.id.clone()));
+        }
+    }
+
+    /// The key or the click that turns a page may come again, and must not turn the next or send the form.
+    fn turn_to(&mut self, page: Option<usize>, now: Millis) {
+        if let Some(page) = page {
+            self.guard.restart_clicks(now);
+            self.guard.hand_over(false, now);
+            self.act(Action::TurnTo(page));
         }
     }
 

@@ -95,7 +95,9 @@ impl Screen {
     /// The part of `draft` that this button sends, which is all that the history may show as sent.
     pub fn sent_by(&self, button: &Button, draft: &Draft) -> Draft {
         let mut sent = draft.clone();
-        for field in self.fields().into_iter().filter(|field| !self.sends(button, field)) {
+        let hidden = self.hidden_fields(draft);
+        for field in self.fields().into_iter().filter(|field| !self.sends(button, field) || hidden.contains(field.id()))
+        {
             field.reset(&mut sent);
         }
         sent

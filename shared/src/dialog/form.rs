@@ -1,4 +1,4 @@
-//! `form`: a list of fields.
+//! `form`: a list of fields, or pages of them.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -10,18 +10,29 @@ use crate::draft::Draft;
 use crate::node::{Checkbox, DateInput, FileInput, MultiSelect, Node, NumberInput, SecretInput, Select, TextInput};
 use crate::problem::Pointer;
 use crate::screen::{Button, Screen};
-use crate::widget::Widget;
+use crate::widget::{Layout, LayoutStyle, Widget};
 use crate::words::Words;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Form {
-    #[schemars(length(min = 1))]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub fields: Vec<FormField>,
+    /// In place of `fields`: they come a page at a time, with Back and Next, and one answer.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pages: Vec<Page>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub submit_text: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cancel_text: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Page {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    #[schemars(length(min = 1))]
+    pub fields: Vec<FormField>,
 }
 
 /// With no `type`, a field is text.
@@ -66,13 +77,30 @@ impl DialogType for Form {
     }
 
     fn check(&self, check: &mut Check) {
-        check.each(&self.fields, &Pointer::root().key("fields"), |check, field, at| field.node().check(check, at, 1));
+        let root = Pointer::root();
+        match (self.fields.is_empty(), self.pages.is_empty()) {
+            (true, true) => check.refuse(&root.key("fields"), "must hold at least one field; or give \"pages\""),
+            (false, false) => check.refuse(&root.key("fields"), "cannot go with \"pages\"; move these to a page"),
+            _ => {}
+        }
+        let check_fields = |check: &mut Check, fields: &[FormField], owner: &Pointer| {
+            check.each(fields, &owner.key("fields"), |check, field, at| field.node().check(check, at, 1));
+        };
+        check_fields(check, &self.fields, &root);
+        check.each(&self.pages, &root.key("pages"), |check, page, at| check_fields(check, &page.fields, at));
     }
 
     fn lower(&self, content: Vec<Widget>, words: &Words) -> Screen {
+        let widgets = |fields: &[FormField]| Vec::from_iter(fields.iter().map(|field| Widget::from(field.node())));
+        let pages = self.pages.iter().enumerate().map(|(index, page)| {
+            Widget::Layout(Layout {
+                style: LayoutStyle::Page { index, title: page.title.clone() },
+                children: widgets(&page.fields),
+            })
+        });
         Screen {
             title: words.title_form.to_owned(),
-            widgets: content.into_iter().chain(self.fields.iter().map(|field| field.node().into())).collect(),
+            widgets: content.into_iter().chain(widgets(&self.fields)).chain(pages).collect(),
             buttons: vec![
                 Button::cancel(label_or(self.cancel_text.as_ref(), words.cancel)),
                 Button::primary("submitted", label_or(self.submit_text.as_ref(), words.submit)),

@@ -61,8 +61,10 @@ impl Request {
             if button.sends == Sends::Valid && !answer.valid {
                 return Err(PressError::Invalid(answer.errors));
             }
+            let hidden = screen.hidden_fields(draft);
             for field in screen.fields().into_iter().filter(|field| !field.is_built_in()) {
                 let value = match press.secret_files.get(field.id()) {
+                    _ if hidden.contains(field.id()) => Value::Null,
                     Some(path) => json!({"file": path}),
                     None => field.read(Inputs { matcher: None, ..inputs }).value,
                 };

@@ -1,5 +1,7 @@
 //! A request: what every type has, around the part that is its type's own.
 
+use std::collections::HashMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -11,10 +13,11 @@ use crate::check::Check;
 use crate::draft::Draft;
 use crate::limits;
 use crate::node::{DataNode, Node, Resource};
-use crate::problem::Pointer;
+use crate::problem::{Pointer, quote};
 use crate::real::Real;
 use crate::screen::{self, Manner, Screen};
-use crate::widget::Widget;
+use crate::suggest::one_of;
+use crate::widget::{Field, Widget};
 use crate::words::Language;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -136,7 +139,35 @@ impl Request {
             check.refuse(&at, "holds an input, and a notification takes no answer; use a form");
         }
         self.dialog_type().check(&mut check);
+        self.check_conditions(&mut check);
         check
+    }
+
+    /// A `when` that can never hold would keep its field from the person without a word.
+    fn check_conditions(&self, check: &mut Check) {
+        if check.conditions.is_empty() || !check.problems.is_empty() {
+            return;
+        }
+        let screen = self.screen(Language::default());
+        let fields: HashMap<&str, &Field> = screen.fields().into_iter().map(|field| (field.id(), field)).collect();
+        for (at, id, wanted) in std::mem::take(&mut check.conditions) {
+            let possible: Vec<&str> = match fields.get(&*id) {
+                Some(Field::Secret(_) | Field::File(_)) => {
+                    check.refuse(&at.key("field"), "cannot be a secret or a file; name another field");
+                    continue;
+                }
+                Some(Field::Checkbox(_)) => vec!["true", "false"],
+                Some(field) if !field.options().is_empty() => {
+                    field.options().iter().map(|option| &*option.id).collect()
+                }
+                _ => continue,
+            };
+            if let Some(unknown) = wanted.iter().find(|value| !possible.contains(&value.as_str())) {
+                let advice =
+                    format!("{} is no value of {}; {}", quote(unknown), quote(&id), one_of(unknown, &possible));
+                check.refuse(&at.key("is"), advice);
+            }
+        }
     }
 
     /// Its pictures, tables and charts, each with its place.

@@ -1,6 +1,6 @@
 //! The properties that every input has.
 
-/// Declares the struct of an input, with `id`, `label`, `required` and `help` before its own fields.
+/// Declares the struct of an input, with `id`, `label`, `required`, `help` and `when` before its own fields.
 macro_rules! input {
     ($(#[$about:meta])* $name:ident { $($more:tt)* }) => {
         $(#[$about])*
@@ -13,6 +13,9 @@ macro_rules! input {
             /// A line of advice under the field.
             #[serde(skip_serializing_if = "Option::is_none")]
             pub help: Option<String>,
+            /// It shows only then. While it is hidden, it is not checked, and its value is null.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub when: Option<super::When>,
             $($more)*
         }
     };

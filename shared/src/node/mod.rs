@@ -10,6 +10,7 @@ mod input_macro;
 mod layout;
 mod table;
 mod upload;
+mod when;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -27,6 +28,7 @@ pub use input::{Bounds, Checkbox, DateInput, FileInput, MultiSelect, NumberInput
 pub use layout::{Gap, Grid, Group, Section, Stack};
 pub use table::Table;
 pub use upload::Upload;
+pub use when::When;
 
 use crate::check::{Check, Ids};
 use crate::limits;
@@ -98,6 +100,9 @@ pub enum Resource {
 impl Node {
     /// The checks that its schema cannot express. A node directly in `content` has depth 1.
     pub(crate) fn check(&self, check: &mut Check, at: &Pointer, depth: usize) {
+        if let Some(when) = self.when() {
+            check.condition(&when.field, when.wanted().collect(), at);
+        }
         match self {
             Self::Image(image) => image.check(check, at),
             Self::Table(table) => table.check(check, at),
@@ -127,6 +132,24 @@ impl Node {
             | Self::Log(_)
             | Self::Kv(_)
             | Self::Progress(_) => {}
+        }
+    }
+
+    #[expect(clippy::wildcard_enum_match_arm, reason = "only an input has one")]
+    pub(crate) fn when(&self) -> Option<&When> {
+        match self {
+            Self::Input(TextInput { when, .. })
+            | Self::Textarea(TextInput { when, .. })
+            | Self::Number(NumberInput { when, .. })
+            | Self::Slider(NumberInput { when, .. })
+            | Self::Date(DateInput { when, .. })
+            | Self::Select(Select { when, .. })
+            | Self::Radio(Select { when, .. })
+            | Self::MultiSelect(MultiSelect { when, .. })
+            | Self::Checkbox(Checkbox { when, .. })
+            | Self::File(FileInput { when, .. })
+            | Self::Secret(SecretInput { when, .. }) => when.as_ref(),
+            _ => None,
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::theme::Theme;
-use crate::answer::{Answer, FieldError};
+use crate::answer::{Answer, Deferral, FieldError};
 use crate::dialog::Source;
 use crate::draft::{Draft, Secrets};
 use crate::id::DialogId;
@@ -25,6 +25,10 @@ pub const SECRET_HEADER: &str = "x-page-secret";
 pub const PARTS_PATH: &str = "/api/parts";
 /// A picture's address is this and its blob id.
 pub const BLOBS_PATH: &str = "/api/blobs";
+
+/// How long Later and the Quiet button last.
+pub const LATER_MINUTES: u64 = 5;
+pub const QUIET_MINUTES: u64 = 30;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -71,6 +75,12 @@ pub enum ToHost {
     Dismiss {
         id: DialogId,
     },
+    /// Takes it off the screen for a while.
+    PutOff {
+        id: DialogId,
+    },
+    /// Holds all windows back for `QUIET_MINUTES`, or lets them come again.
+    Quiet(bool),
     History {
         search: String,
         limit: usize,
@@ -130,6 +140,12 @@ pub enum ToPage {
     Closed {
         id: DialogId,
     },
+    /// This window no longer has the dialog, not even as a notice.
+    Withdrawn {
+        id: DialogId,
+    },
+    /// It comes before `Welcome`, and whenever it changes.
+    Mode(Mode),
     HistoryChanged,
     History {
         search: String,
@@ -143,6 +159,13 @@ pub enum ToPage {
         rules: Vec<SavedRule>,
         error: Option<String>,
     },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mode {
+    /// The page has all that is open, the history and the rules.
+    pub is_inbox: bool,
+    pub is_quiet: bool,
 }
 
 /// Who asks, as far as the host can vouch for it.
@@ -163,6 +186,9 @@ pub struct ShownDialog {
     pub revision: u64,
     pub draft: Draft,
     pub asker: Asker,
+    pub branch: Option<String>,
+    /// One line that adds to its title, in a list.
+    pub detail: Option<String>,
     pub theme: Theme,
     pub created_at: u64,
     /// Counted by the host, since a browser may be on a machine with another clock.
@@ -181,6 +207,8 @@ impl ShownDialog {
             revision: 0,
             draft: Draft::default(),
             asker: Asker::Known(Source { agent: Some("Agent".to_owned()), project: Some("shop".to_owned()) }),
+            branch: None,
+            detail: None,
             theme: Theme::Auto,
             created_at: 0,
             remaining_ms: None,
@@ -194,8 +222,9 @@ impl ShownDialog {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DialogStatus {
     pub caller_left: bool,
-    /// How many questions wait for a place on screen.
-    pub queued: usize,
+    /// How many other questions wait for the person now.
+    pub others: usize,
+    pub deferred: Option<Deferral>,
     /// Why the dialog is not on disk.
     pub unsaved: Option<String>,
     /// A file that it shows has changed.

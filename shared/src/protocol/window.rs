@@ -28,6 +28,8 @@ pub const UNROLLED_EVENT: &str = "agent-interact-unrolled";
 pub const HANDED_OVER_EVENT: &str = "agent-interact-handed-over";
 /// The same where another program's has.
 pub const INHERITED_EVENT: &str = "agent-interact-inherited";
+/// The event that a page gets when its window has been moved from under the pointer.
+pub const MOVED_EVENT: &str = "agent-interact-moved";
 /// The event that a page gets when the host has died. It replies with `Keep` or `Leave`.
 pub const ORPHANED_EVENT: &str = "agent-interact-orphaned";
 /// The event that an element gets when files are dropped on it, as its `files`. WebKitGTK's own has no files.
@@ -47,6 +49,11 @@ pub enum ToWindow {
         window: WindowId,
         position: Position,
         focus: bool,
+    },
+    /// The window has something new for the person. If it does not have the focus, it is to make a `sound`.
+    Call {
+        window: WindowId,
+        sound: bool,
     },
     Close(WindowId),
 }
@@ -71,7 +78,7 @@ pub struct OpenWindow {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Position {
-    /// Around the middle of the screen.
+    /// Around the middle of the screen. All questions share number 0, but for those that could hold the others up.
     Question(u32),
     /// The lower right corner.
     Status(u32),
@@ -89,8 +96,8 @@ pub enum FromWindow {
     /// There is no display to open. The program exits.
     NoDisplay(String),
     Shown(WindowId),
-    /// The person pressed the window's ×.
-    Dismissed(WindowId),
+    /// The person pressed the window's ×, with this dialog in front. A live window names none.
+    Dismissed(WindowId, Option<DialogId>),
     Failed(WindowId, String),
     /// The person clicked this web or mail link.
     Link(String),
@@ -102,6 +109,7 @@ pub enum FromWindow {
 pub enum PageToWindow {
     /// The page is drawn and would like this size, in CSS pixels. The first one shows the window.
     Fit {
+        front: Option<DialogId>,
         title: String,
         width: u32,
         height: u32,
@@ -120,6 +128,8 @@ pub enum PageToWindow {
     Keep(Box<Rescued>),
     /// With no host: the window may go.
     Leave,
+    /// So many steps larger, or with 0, the usual size.
+    Zoom(i8),
     Crashed(String),
     Live(LivePageToWindow),
 }

@@ -11,7 +11,8 @@ impl From<Node> for Widget {
         let layout = |style: LayoutStyle, children: Vec<Node>| {
             Self::Layout(Layout { style, children: children.into_iter().map(Self::from).collect() })
         };
-        match node {
+        let when = node.when().cloned();
+        let widget = match node {
             Node::Text(text) => Self::Text(text),
             Node::Heading(heading) => Self::Heading(heading),
             Node::Divider => Self::Divider,
@@ -49,6 +50,10 @@ impl From<Node> for Widget {
             Node::Grid(grid) => layout(LayoutStyle::Grid { columns: grid.columns, gap: grid.gap }, grid.children),
             Node::Section(section) => layout(LayoutStyle::Section { title: section.title }, section.children),
             Node::Group(group) => layout(LayoutStyle::Group, group.children),
+        };
+        match when {
+            Some(when) => Self::Layout(Layout { style: LayoutStyle::When(when), children: vec![widget] }),
+            None => widget,
         }
     }
 }

@@ -24,7 +24,7 @@ pub use reading::{Inputs, PatternMatcher, Reading};
 pub use rendered::Rendered;
 pub use rows::{ColumnHead, Row, Rows};
 
-use crate::node::{Alert, Badge, Chart, Choice, Gap, Heading, Image, Pairs, Step, Table, Text};
+use crate::node::{Alert, Badge, Chart, Choice, Gap, Heading, Image, Pairs, Step, Table, Text, When};
 use crate::real::Real;
 use crate::reveal::hides_something;
 
@@ -91,6 +91,13 @@ pub enum LayoutStyle {
     /// What is seldom needed. A click on the title shows it.
     Disclosure {
         title: String,
+    },
+    /// Its one child is a field that shows only then.
+    When(When),
+    /// One of a form's pages.
+    Page {
+        index: usize,
+        title: Option<String>,
     },
     /// The first child holds this field, and the others are the previews of these options of it.
     Previews {

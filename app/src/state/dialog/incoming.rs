@@ -4,12 +4,11 @@ use leptos::prelude::*;
 use shared::answer::FieldError;
 use shared::draft::Draft;
 use shared::protocol::page::{PressResult, SaveResult, ShownDialog};
-use shared::protocol::window::PageToWindow;
 use shared::screen::Manner;
 use shared::words::fill;
 
 use super::{DialogState, Ending, Notice, Phase, SaveState, deadline};
-use crate::dom::{self, native_window};
+use crate::dom;
 use crate::state::backup;
 
 /// The host's clock and the page's may differ by so many milliseconds.
@@ -32,6 +31,7 @@ impl DialogState {
         if has_moved_words {
             self.change_draft(|current| *current = draft);
         }
+        self.detail.set_value(shown.detail);
         self.status.set(shown.status);
         for site in shown.allowed_sites {
             if !self.allowed_sites.read_untracked().contains(&site) {
@@ -67,12 +67,16 @@ impl DialogState {
         }
     }
 
+    /// It has left this window, and leaves no notice.
+    pub fn on_withdrawn(&self) {
+        if self.save_state.get_untracked() == SaveState::Behind {
+            self.send_draft();
+        }
+        self.set_done();
+    }
+
     /// In a window. From now on, the window program keeps the draft.
     pub fn on_host_died(&self) {
-        if self.is_done() {
-            native_window::send(&PageToWindow::Leave);
-            return;
-        }
         self.ending.set(Some(Ending::HostDied));
         self.send_draft();
     }
@@ -117,6 +121,9 @@ impl DialogState {
     }
 
     pub fn on_pressed(&self, result: PressResult) {
+        if self.is_done() {
+            return;
+        }
         self.phase.set(Phase::Open);
         match result {
             PressResult::Taken => self.on_taken(),
@@ -128,7 +135,7 @@ impl DialogState {
             PressResult::Stale => self.notify(Notice::Changed),
             PressResult::Invalid(errors) => {
                 self.on_validated(errors);
-                *self.failed_submits.write() += 1;
+                self.show_errors();
             }
             PressResult::Failed(cause) => self.notify(Notice::Failed(fill(self.words().not_sent, cause))),
             PressResult::Forbidden(rules) => self.notify(Notice::Forbidden(rules)),

@@ -11,6 +11,7 @@ use shared::answer::FieldError;
 use shared::answering::Context;
 use shared::draft::{Draft, Entry, Secrets};
 use shared::id::DialogId;
+use shared::protocol::Theme;
 use shared::protocol::page::{Asker, DialogStatus, ShownDialog, ToHost};
 use shared::screen::{Manner, Screen};
 use shared::site::Site;
@@ -33,7 +34,7 @@ enum Phase {
     Open,
     /// A press is on its way to the host.
     Sending,
-    /// The person has ended it, in this page.
+    /// The person has ended it, in this page, or it has left this window.
     Done,
     /// The dialog is from the history, and only shows.
     Past,
@@ -71,12 +72,25 @@ enum SaveState {
     TooLate,
 }
 
+/// Where the answers so far have led.
+#[derive(PartialEq)]
+pub struct Course {
+    /// The ids of the fields whose `when` does not hold.
+    pub hidden: Vec<String>,
+    pub pages: Vec<usize>,
+    pub page: Option<usize>,
+}
+
 #[derive(Clone, Copy)]
 pub struct DialogState {
     pub id: StoredValue<DialogId>,
     pub asker: StoredValue<Asker>,
+    pub branch: StoredValue<Option<String>>,
+    pub detail: StoredValue<Option<String>>,
+    pub theme: Theme,
     pub created_at: u64,
     pub screen: RwSignal<Arc<Screen>>,
+    pub course: Memo<Course>,
     pub revision: RwSignal<u64>,
     pub status: RwSignal<DialogStatus>,
     pub allowed_sites: RwSignal<Vec<Site>>,
@@ -103,11 +117,21 @@ pub struct DialogState {
 
 impl DialogState {
     pub fn new(shown: ShownDialog, sender: Sender) -> Self {
+        let (screen, draft) = (RwSignal::new(shown.screen), RwSignal::new(shown.draft));
+        let course = Memo::new(move |_| {
+            let (screen, draft) = (screen.read(), draft.read());
+            let hidden = screen.hidden_fields(&draft).into_iter().map(str::to_owned).collect();
+            Course { hidden, pages: screen.pages(&draft), page: screen.page(&draft) }
+        });
         Self {
             id: StoredValue::new(shown.id),
             asker: StoredValue::new(shown.asker),
+            branch: StoredValue::new(shown.branch),
+            detail: StoredValue::new(shown.detail),
+            theme: shown.theme,
             created_at: shown.created_at,
-            screen: RwSignal::new(shown.screen),
+            screen,
+            course,
             revision: RwSignal::new(shown.revision),
             status: RwSignal::new(shown.status),
             allowed_sites: RwSignal::new(shown.allowed_sites),
@@ -120,7 +144,7 @@ impl DialogState {
             phase: RwSignal::new(Phase::Open),
             submission: StoredValue::new(None),
             sent_fields: StoredValue::new(None),
-            draft: RwSignal::new(shown.draft),
+            draft,
             save_state: RwSignal::new(SaveState::Saved),
             secrets: RwSignal::default(),
             host_errors: RwSignal::default(),
@@ -249,6 +273,11 @@ impl DialogState {
         }
     }
 
+    /// What is in a secret field would be lost with this page.
+    pub fn holds_secret(&self) -> bool {
+        self.screen.read().fields().iter().any(|field| self.secrets.read().has(field.id()))
+    }
+
     /// Takes what a field's control now holds.
     pub fn enter(&self, field: &Field, entry: Entry) {
         if let Field::Secret(input) = field {
@@ -278,6 +307,18 @@ impl DialogState {
             let errors = self.host_errors.read();
             errors.iter().find(|error| error.field_id == field.id()).map(|error| error.message.clone())
         })
+    }
+
+    /// Shows what is wrong with the fields, on the page of the first that has a fault.
+    fn show_errors(&self) {
+        *self.failed_submits.write() += 1;
+        let screen = self.screen.get_untracked();
+        let mut errors = untrack(|| self.with_inputs(|inputs| screen.errors(inputs)));
+        errors.extend(self.host_errors.get_untracked());
+        let first = errors.iter().filter_map(|error| screen.page_of(&error.field_id)).min();
+        if let Some(page) = first.filter(|page| *page < self.draft.read_untracked().page) {
+            self.change_draft(|draft| draft.page = page);
+        }
     }
 
     fn with_inputs<T>(&self, read: impl FnOnce(Inputs<'_>) -> T) -> T {

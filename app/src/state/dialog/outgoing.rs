@@ -33,7 +33,7 @@ impl DialogState {
 
     /// Shows what is wrong with the fields. Only the host can check a pattern.
     pub fn validate(&self) {
-        *self.failed_submits.write() += 1;
+        self.show_errors();
         self.sender.send.run(ToHost::Validate { id: self.id.get_value(), draft: self.draft.get_untracked() });
     }
 
@@ -69,6 +69,10 @@ impl DialogState {
         if for_good {
             self.sender.send.run(ToHost::AllowSite { id: self.id.get_value(), site });
         }
+    }
+
+    pub fn put_off(&self) {
+        self.sender.send.run(ToHost::PutOff { id: self.id.get_value() });
     }
 
     pub fn keep_open(&self) {

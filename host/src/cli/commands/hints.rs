@@ -36,6 +36,9 @@ impl<'client> WaitHints<'client> {
             let command = resume_command(pending);
             note(format_args!("dialog {} is open; if this command ends first, resume with: {command}", pending.id));
         }
+        if let Some(deferral) = pending.deferred {
+            note(format_args!("dialog {} waits. {}", pending.id, deferral.reason()));
+        }
         if let Some(url) = &pending.url
             && pending.url != self.printed_url
         {

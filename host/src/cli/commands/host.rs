@@ -68,9 +68,10 @@ fn serve(host: Host, start: Start) -> ExitCode {
 #[serde(rename_all = "camelCase")]
 pub struct OpenedInbox {
     url: String,
-    /// Whether a browser was started.
+    /// Whether a browser or a window was started.
     opened: bool,
-    pairing_file: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pairing_file: Option<String>,
 }
 
 /// The pairing code goes to the browser through a private file, and to the terminal. It is never on stdout or stderr,
@@ -86,7 +87,12 @@ pub fn open(client: &Client) -> Result<OpenedInbox, Error> {
         note(format_args!("to pair a browser, open {pairing_file} in it, or enter the code in that file at {url}"));
     }
     print_tunnel_hint(client);
-    Ok(OpenedInbox { url, opened, pairing_file })
+    Ok(OpenedInbox { url, opened, pairing_file: Some(pairing_file) })
+}
+
+pub fn open_window(client: &Client) -> Result<OpenedInbox, Error> {
+    let url = format!("{}/", wire::origin(client.open_inbox_window()?.port));
+    Ok(OpenedInbox { url, opened: true, pairing_file: None })
 }
 
 fn write_to_terminal(Invitation { code, link, .. }: &Invitation, url: &str) -> io::Result<()> {

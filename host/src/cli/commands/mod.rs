@@ -7,4 +7,5 @@ pub mod flags;
 pub mod hints;
 pub mod host;
 pub mod live;
+pub mod quiet;
 pub mod shorthands;

@@ -6,6 +6,7 @@ mod decide;
 mod prompter;
 mod questions;
 mod telling;
+mod turns;
 mod watch;
 
 use std::fmt::Display;
@@ -24,7 +25,6 @@ use crate::base::error::Error;
 use crate::base::log::note;
 use crate::base::time::Millis;
 use crate::client::{AroundAgent, Client};
-use crate::store::hook_calls::{CallState, Turn};
 
 /// The prompt's own timeout comes this much before the hook gives up on everything.
 const MARGIN: Duration = Duration::from_secs(1);
@@ -84,35 +84,21 @@ fn read_and_decide(
     match (agent.profile().read_event(&event, &AroundAgent::new(agent)).map_err(not_understood)?, client) {
         (HookEvent::Other, _) => Ok(Outcome::NoOpinion),
         (HookEvent::Call(call), Ok(client)) => {
+            let client = client.in_session(call.permission.session.clone());
+            turns::go_on(agent, &client);
             Ok(decide::by_rules_or_person(&Prompter { agent, client: &client, call: &call, deadline }))
         }
         // With broken settings or flags nothing can be shown, and the deny rules still hold.
         (HookEvent::Call(call), Err(error)) => decide::by_deny_rules(&call).ok_or(error),
         (HookEvent::CallEnded(call), Ok(client)) => {
-            let left = Turn::of_call(&client.home, &call)
-                .map(|turn| turn.end_call(&call, &agent.profile().call_keys(&call)))
-                .unwrap_or_default();
-            Ok(wind_up(left, &client).map_or(Outcome::NoOpinion, Outcome::Tell))
+            Ok(turns::end_call(agent, &call, &client).map_or(Outcome::NoOpinion, Outcome::Tell))
         }
-        (HookEvent::TurnEnded { session }, Ok(client)) => {
-            wind_up(Turn::of_session(&client.home, &session).end(), &client);
+        (HookEvent::Turn(event), Ok(client)) => {
+            turns::follow(agent, event, client);
             Ok(Outcome::NoOpinion)
         }
-        (HookEvent::CallEnded(_) | HookEvent::TurnEnded { .. }, Err(error)) => Err(error),
+        (HookEvent::CallEnded(_) | HookEvent::Turn(_), Err(error)) => Err(error),
     }
-}
-
-/// Withdraws the prompts of calls that are over, and gives what the model has yet to be told of them.
-fn wind_up(calls: Vec<CallState>, client: &Client) -> Option<String> {
-    let mut notes = Vec::new();
-    for call in calls {
-        match call {
-            CallState::Prompting(dialog) => _ = client.cancel(dialog.as_str()),
-            CallState::Untold(note) => notes.push(note),
-            CallState::Allowed | CallState::HandedBack => {}
-        }
-    }
-    (!notes.is_empty()).then(|| notes.join("\n"))
 }
 
 /// Reads stdin into `input`, and parses it strictly: what is judged must be exactly what the agent will run. Half an

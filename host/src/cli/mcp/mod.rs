@@ -2,12 +2,12 @@
 
 mod arguments;
 mod invocation;
-mod keep_alive;
 mod pictures;
 mod resources;
 mod server;
 mod tools;
 mod transport;
+mod working;
 
 use std::fmt::Display;
 use std::process::ExitCode;
@@ -27,7 +27,8 @@ const LAST_LINES: Duration = Duration::from_secs(1);
 
 /// Serves until stdin ends. Dialogs outlive that, as they do a killed command.
 pub fn run(client: Result<Client, Error>, longest_wait: Millis) -> ExitCode {
-    match client.and_then(|client| serve(Server::new(client, longest_wait))) {
+    match client.and_then(|client| serve(Server::new(client.clone(), longest_wait)).inspect(|()| working::end(&client)))
+    {
         Ok(()) => ExitCode::SUCCESS,
         // Stdout belongs to the protocol, so the error goes to stderr.
         Err(error) => {

@@ -19,8 +19,7 @@ use tokio::sync::watch;
 
 use super::arguments::Arguments;
 use super::invocation::{Invocation, InvocationState};
-use super::keep_alive::KeepAlive;
-use super::{resources, tools};
+use super::{resources, tools, working};
 use crate::agents::Agent;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::time::Millis;
@@ -35,7 +34,6 @@ pub(super) struct Server {
     /// The longest that a tool call waits before it returns `__pending`.
     longest_wait: Millis,
     running: RunningInvocations,
-    keep_alive: KeepAlive,
 }
 
 /// The tool calls that have not returned, for a cancellation to find.
@@ -51,8 +49,7 @@ impl RunningInvocations {
 impl Server {
     pub fn new(mut client: Client, longest_wait: Millis) -> Self {
         client.over_mcp = true;
-        let keep_alive = KeepAlive::new(client.clone());
-        Self { client, longest_wait, running: RunningInvocations::default(), keep_alive }
+        Self { client, longest_wait, running: RunningInvocations::default() }
     }
 
     /// The client blocks, so it is used on a thread of its own.
@@ -85,7 +82,9 @@ impl ServerHandler for Server {
     ) -> Result<InitializeResult, ErrorData> {
         context.peer.set_peer_info(request.clone());
         let mut result = self.negotiate_initialize(&request)?;
-        if Agent::of_mcp_client(&request.client_info.name).is_some_and(|agent| !agent.profile().wants_resources()) {
+        let agent = Agent::of_mcp_client(&request.client_info.name);
+        working::begin(self.client.clone().run_by(agent));
+        if agent.is_some_and(|agent| !agent.profile().wants_resources()) {
             result.capabilities.resources = None;
         }
         Ok(result)
@@ -122,11 +121,11 @@ impl ServerHandler for Server {
         };
         let running = self.running.clone();
         let request_id = context.id.clone();
-        let keep_alive = self.keep_alive.clone();
+        let client = invocation.client.clone();
         let work = tokio::task::spawn_blocking(move || {
             let result = invocation.run(tool);
             running.lock().remove(&request_id);
-            keep_alive.renew();
+            working::begin(client);
             result
         });
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use shared::answer::Deferral;
 use shared::draft::Draft;
 use shared::item::Item;
 use shared::problem::Problem;
@@ -35,6 +36,9 @@ pub struct Dialog {
     pub closes_at: Option<Millis>,
     /// It has ended, and its window may stay as a notice until then.
     pub notice_until: Option<Millis>,
+    /// It was put off until then.
+    pub back_at: Option<Millis>,
+    pub deferred: Option<Deferral>,
     disk: Disk,
     /// `Event::Saved` is still to come. Until then no other save starts, so that the last is of the latest record.
     is_saving: bool,
@@ -59,8 +63,8 @@ struct Waiter {
     after: Option<u64>,
     until: Option<Millis>,
     reply: ReplyTo<WaitUpdate>,
-    /// What it was last told of `Pending::in_browser`.
-    told_in_browser: Option<bool>,
+    /// What it was last told of `Pending::in_browser` and `Pending::deferred`.
+    told: Option<(bool, Option<Deferral>)>,
     is_replay: bool,
 }
 
@@ -84,6 +88,8 @@ impl Dialog {
             other_env: None,
             closes_at: None,
             notice_until: None,
+            back_at: None,
+            deferred: None,
             disk: Disk::Current,
             is_saving: false,
             waiters: Vec::new(),
@@ -109,6 +115,11 @@ impl Dialog {
 
     pub fn manner(&self) -> Manner {
         self.record.item.manner()
+    }
+
+    /// Only the page that somebody has typed in would have it.
+    pub fn may_hold_secret(&self) -> bool {
+        self.typist.is_some() && self.record.screen().has_secret_field()
     }
 
     pub fn has_waiters(&self) -> bool {
@@ -172,7 +183,7 @@ impl Dialog {
             self.edit().awaited = true;
         }
         let until = timeout.map(|timeout| now + timeout);
-        self.waiters.push(Waiter { caller, after, until, reply, told_in_browser: None, is_replay });
+        self.waiters.push(Waiter { caller, after, until, reply, told: None, is_replay });
     }
 
     pub fn remove_waiter(&mut self, caller: CallerId, now: Millis) {
@@ -224,15 +235,15 @@ impl Dialog {
         for held in std::mem::take(&mut self.held) {
             effects.push(Effect::Reply(self.release(held)));
         }
-        let in_browser = matches!(self.placement, Placement::Inbox { .. });
+        let news = Some((matches!(self.placement, Placement::Inbox { .. }), self.deferred));
         for mut waiter in std::mem::take(&mut self.waiters) {
             self.last_waited = now;
             if let Some(last) = self.final_update(&waiter, now) {
                 effects.push(Effect::Reply(waiter.reply.with(last)));
                 continue;
             }
-            if waiter.told_in_browser != Some(in_browser) {
-                waiter.told_in_browser = Some(in_browser);
+            if waiter.told != news {
+                waiter.told = news;
                 effects.push(Effect::Reply(waiter.reply.with(Ok(WaitUpdate::Waiting(self.pending(waiter.after))))));
             }
             self.waiters.push(waiter);
@@ -285,6 +296,7 @@ impl Dialog {
             id: self.record.id.clone(),
             ticket: self.record.ticket.clone(),
             in_browser: matches!(self.placement, Placement::Inbox { .. }),
+            deferred: self.deferred,
             after,
             stays_open: self.record.screen().buttons.iter().any(|button| !button.closes),
             gate: self.record.gate,
@@ -308,9 +320,17 @@ impl Dialog {
         let timeout = self.record.deadline.filter(|_| self.is_open());
         let retry = if let Disk::Failed { retry_at, .. } = self.disk { Some(retry_at) } else { None };
         let waits = self.waiters.iter().filter_map(|waiter| self.end_of_wait(waiter));
-        [timeout, retry, self.caller_left_at(), self.placement.deadline(), self.closes_at, self.notice_until]
-            .into_iter()
-            .flatten()
-            .chain(waits)
+        [
+            timeout,
+            retry,
+            self.caller_left_at(),
+            self.placement.deadline(),
+            self.closes_at,
+            self.notice_until,
+            self.back_at,
+        ]
+        .into_iter()
+        .flatten()
+        .chain(waits)
     }
 }

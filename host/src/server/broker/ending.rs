@@ -51,9 +51,7 @@ impl Dialog {
 
     /// The person has pressed its window's ×. If they have entered something, they can undo that for a moment.
     pub fn begin_closing(&mut self, now: Millis) {
-        let screen = self.record.screen();
-        let may_hold_secret = self.typist.is_some() && screen.has_secret_field();
-        let has_entries = may_hold_secret || screen.has_entries(&self.draft);
+        let has_entries = self.may_hold_secret() || self.record.screen().has_entries(&self.draft);
         if self.is_open() && has_entries && self.closes_at.is_none() {
             self.closes_at = Some(now + UNDO);
         } else {

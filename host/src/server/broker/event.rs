@@ -17,6 +17,7 @@ use super::snapshot::PageId;
 use crate::base::caller_env::CallerEnv;
 use crate::base::settings::Linger;
 use crate::base::time::Millis;
+use crate::base::wire::Worker;
 use crate::store::journal::Record;
 
 /// A request that lasts until its caller leaves.
@@ -42,8 +43,15 @@ pub enum Event {
     Stale(DialogId, bool),
     /// The person undoes the × of its window.
     KeepOpen(DialogId),
-    /// Its page lets its window go.
+    /// Its page lets it go.
     Dismiss(DialogId),
+    /// The person presses Later.
+    PutOff(DialogId),
+    Quiet {
+        until: Millis,
+    },
+    /// The worker of this name is no longer at work.
+    Rests(String),
     /// The windows of an earlier host have gone, so their dialogs can show again.
     OrphansGone,
     InboxOpened,
@@ -67,7 +75,8 @@ pub enum Ask {
     Start { linger: Option<Linger>, reply: ReplyTo<()> },
     Stop { only_if_idle: bool, reply: ReplyTo<bool> },
     ExpectInbox { within: Millis, reply: ReplyTo<()> },
-    Hold { caller: CallerId, duration: Option<Millis>, reply: ReplyTo<()> },
+    Hold { caller: CallerId, reply: ReplyTo<()> },
+    AtWork { worker: Worker, reply: ReplyTo<()> },
 }
 
 pub enum Canceller {
@@ -98,7 +107,11 @@ impl Ask {
             | Self::SaveDraft { id, .. }
             | Self::Press { id, .. }
             | Self::Release { id, .. } => Some(id),
-            Self::Start { .. } | Self::Stop { .. } | Self::ExpectInbox { .. } | Self::Hold { .. } => None,
+            Self::Start { .. }
+            | Self::Stop { .. }
+            | Self::ExpectInbox { .. }
+            | Self::Hold { .. }
+            | Self::AtWork { .. } => None,
         }
     }
 
@@ -112,9 +125,10 @@ impl Ask {
             Self::Cancel { reply, .. } | Self::Release { reply, .. } | Self::Stop { reply, .. } => {
                 reply.with(Err(error))
             }
-            Self::Start { reply, .. } | Self::ExpectInbox { reply, .. } | Self::Hold { reply, .. } => {
-                reply.with(Err(error))
-            }
+            Self::Start { reply, .. }
+            | Self::ExpectInbox { reply, .. }
+            | Self::Hold { reply, .. }
+            | Self::AtWork { reply, .. } => reply.with(Err(error)),
         }
     }
 }
@@ -141,12 +155,14 @@ pub enum Effect {
     /// Writes a draft, and then replies.
     SaveDraft(DialogId, Arc<Draft>, ReplyTo<SaveResult>),
     Reply(Reply),
+    /// Where another dialog has the same `position`, this one joins it.
     OpenWindow {
         record: Arc<Record>,
         position: Position,
         /// How often in a row its window has failed to show.
         failures: u32,
     },
+    /// A window closes with its last dialog.
     CloseWindow(DialogId),
     /// Loads a hidden window for the next dialog.
     PrepareWindow(Box<CallerEnv>),

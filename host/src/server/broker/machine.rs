@@ -11,20 +11,18 @@ use shared::screen::Manner;
 
 use super::dialog::{Dialog, HeldReply};
 use super::error::BrokerError;
-use super::event::{Ask, CallerId, Effect, Event, Wait, WindowEvent};
+use super::event::{Ask, Effect, Event, Wait, WindowEvent};
 use super::placement::Placement;
-use super::reply::{Reply, ReplyTo};
+use super::reply::Reply;
 use super::snapshot::{OpenDialog, Snapshot};
+use super::staying::Staying;
 use super::{admission, placing};
 use crate::base::caller_env::CallerEnv;
 use crate::base::settings::Linger;
 use crate::base::time::{Millis, SECOND};
+use crate::base::wire::Worker;
 use crate::store::journal::Record;
 
-/// How long an idle host stays at the least, so that one dialog after another finds it running.
-const IDLE: Millis = 500;
-/// How long a new host waits for the caller that started it.
-const FIRST_CALL: Millis = 5 * SECOND;
 /// The next window is loaded this long after one shows, so as not to hold up that one's first paint.
 const FIRST_PAINT: Millis = 250;
 /// One browser tab is opened for all the dialogs of this long.
@@ -33,15 +31,11 @@ const BROWSER_PAUSE: Millis = 30 * SECOND;
 pub struct Broker {
     /// Oldest first. One that has ended stays only until it is saved, delivered and off the screen.
     dialogs: Vec<Dialog>,
-    linger: Linger,
+    staying: Staying,
+    quiet_until: Millis,
     /// By `CallerEnv::config`, for the callers who want reminders.
     remind_after: BTreeMap<Option<String>, Millis>,
     phase: Phase,
-    idle_since: Option<Millis>,
-    first_call_by: Millis,
-    inbox_by: Millis,
-    inboxes: usize,
-    holds: Vec<Hold>,
     /// When to load a hidden window, and for whom, should the host be staying.
     next_window: Option<(Millis, Box<CallerEnv>)>,
     next_browser_at: Millis,
@@ -57,26 +51,14 @@ enum Phase {
     Over,
 }
 
-/// A caller that keeps the host running.
-struct Hold {
-    caller: CallerId,
-    /// None: it is only for as long as the caller is busy.
-    until: Option<Millis>,
-    reply: ReplyTo<()>,
-}
-
 impl Broker {
     pub fn new(linger: Linger, now: Millis) -> Self {
         Self {
             dialogs: Vec::new(),
-            linger,
+            staying: Staying::new(linger, now),
+            quiet_until: 0,
             remind_after: BTreeMap::new(),
             phase: Phase::Serving,
-            idle_since: None,
-            first_call_by: now + FIRST_CALL,
-            inbox_by: 0,
-            inboxes: 0,
-            holds: Vec::new(),
             next_window: None,
             next_browser_at: 0,
             ended: 0,
@@ -90,6 +72,10 @@ impl Broker {
 
     pub fn knows(&self, id: &DialogId) -> bool {
         self.dialogs.iter().any(|dialog| dialog.record.id == *id)
+    }
+
+    pub fn workers(&self) -> impl Iterator<Item = &Worker> {
+        self.staying.workers()
     }
 
     /// Takes in a record from the journal: an open one at the start, or an ended one for the next step.
@@ -135,14 +121,13 @@ impl Broker {
                 effects.push(Effect::Reply(ask.refuse(BrokerError::Exiting)));
             }
             Event::Ask(ask) => {
-                self.first_call_by = 0;
-                self.idle_since = None;
+                self.staying.on_call();
                 if let Some(reply) = self.on_ask(ask, now, effects) {
                     effects.push(Effect::Reply(reply));
                 }
             }
             Event::Left(caller) => {
-                self.holds.retain(|hold| hold.caller != caller);
+                self.staying.holds.retain(|holder| *holder != caller);
                 for dialog in &mut self.dialogs {
                     dialog.remove_waiter(caller, now);
                 }
@@ -155,7 +140,7 @@ impl Broker {
                 }
             }
             Event::Window(id, event) => {
-                let needs_next_window = event == WindowEvent::Shown && self.will_stay();
+                let needs_next_window = event == WindowEvent::Shown && self.staying.outlasts_dialogs();
                 let Ok(dialog) = self.find(&id) else { return };
                 dialog.on_window_event(event, now, effects);
                 if needs_next_window {
@@ -177,17 +162,20 @@ impl Broker {
                     dialog.dismiss(now);
                 }
             }),
+            Event::PutOff(id) => self.change(&id, |dialog| dialog.put_off(now)),
+            Event::Quiet { until } => self.quiet_until = until,
+            Event::Rests(name) => self.staying.rests(&name),
             Event::OrphansGone => {
                 for dialog in self.dialogs.iter_mut().filter(|dialog| dialog.placement == Placement::Held) {
                     dialog.placement = Placement::Queued;
                 }
             }
             Event::InboxOpened => {
-                self.inboxes += 1;
-                self.inbox_by = 0;
+                self.staying.inboxes += 1;
+                self.staying.inbox_by = 0;
                 self.next_browser_at = 0;
             }
-            Event::InboxClosed => self.inboxes = self.inboxes.saturating_sub(1),
+            Event::InboxClosed => self.staying.inboxes = self.staying.inboxes.saturating_sub(1),
             Event::Abandoned => self.stop(now, effects),
             Event::Tick => {}
         }
@@ -255,7 +243,7 @@ impl Broker {
                 Err(error) => return Some(reply.with(Err(error))),
             },
             Ask::Start { linger, reply } => {
-                self.linger = linger.unwrap_or(self.linger);
+                self.staying.linger = linger.unwrap_or(self.staying.linger);
                 if !self.dialogs.iter().any(Dialog::is_open) {
                     self.phase = Phase::Expecting;
                 }
@@ -269,11 +257,13 @@ impl Broker {
                 return Some(reply.with(Ok(stops)));
             }
             Ask::ExpectInbox { within, reply } => {
-                self.inbox_by = self.inbox_by.max(now + within);
+                self.staying.inbox_by = self.staying.inbox_by.max(now + within);
                 return Some(reply.with(Ok(())));
             }
-            Ask::Hold { caller, duration, reply } => {
-                self.holds.push(Hold { caller, until: duration.map(|duration| now.saturating_add(duration)), reply });
+            Ask::Hold { caller, .. } => self.staying.holds.push(caller),
+            Ask::AtWork { worker, reply } => {
+                self.staying.works(worker, now);
+                return Some(reply.with(Ok(())));
             }
         }
         None
@@ -290,16 +280,18 @@ impl Broker {
     /// After every event: places the dialogs, saves those that changed, and tells their callers.
     fn advance_dialogs(&mut self, now: Millis, effects: &mut Vec<Effect>) {
         for dialog in &mut self.dialogs {
-            if self.inboxes == 0 {
+            if self.staying.inboxes == 0 {
                 dialog.give_up_if_unseen(now);
             }
+            dialog.defer(now < self.quiet_until, now, effects);
             dialog.move_on(now, effects);
         }
         placing::fill_places(&mut self.dialogs, now, effects);
         for dialog in &mut self.dialogs {
             if let Placement::Inbox { browser_at } = &mut dialog.placement
+                && dialog.deferred.is_none()
                 && browser_at.take_if(|at| now >= *at).is_some()
-                && self.inboxes == 0
+                && self.staying.inboxes == 0
                 && now >= self.next_browser_at
             {
                 self.next_browser_at = now + BROWSER_PAUSE;
@@ -314,22 +306,15 @@ impl Broker {
         self.dialogs.retain(|dialog| !dialog.is_finished());
     }
 
-    /// After every event: lets holds run out, and exits if nothing keeps the host.
+    /// After every event: exits if nothing keeps the host.
     fn advance_host(&mut self, now: Millis, effects: &mut Vec<Effect>) {
         if let Some((_, caller_env)) = self.next_window.take_if(|(at, _)| now >= *at) {
             effects.push(Effect::PrepareWindow(caller_env));
         }
-        for hold in self.holds.extract_if(.., |hold| hold.until.is_some_and(|until| now >= until)) {
-            effects.push(Effect::Reply(hold.reply.with(Ok(()))));
-        }
-        let is_busy = self.phase == Phase::Expecting
-            || self.inboxes > 0
-            || !self.holds.is_empty()
-            || self.dialogs.iter().any(Dialog::needs_host);
-        self.idle_since = if is_busy { None } else { self.idle_since.or(Some(now)) };
+        self.staying.advance(self.phase == Phase::Expecting || self.dialogs.iter().any(Dialog::needs_host), now);
         let exits = match self.phase {
             Phase::Stopping => true,
-            Phase::Serving => self.exit_at().is_some_and(|at| now >= at),
+            Phase::Serving => self.staying.exit_at().is_some_and(|at| now >= at),
             Phase::Expecting | Phase::Over => false,
         };
         if exits && self.dialogs.iter().all(Dialog::disk_was_tried) {
@@ -338,38 +323,29 @@ impl Broker {
         }
     }
 
-    /// Whether the host will stay after its last dialog.
-    fn will_stay(&self) -> bool {
-        !matches!(self.linger, Linger::For(..=IDLE)) || self.holds.iter().any(|hold| hold.until.is_some())
-    }
-
-    fn exit_at(&self) -> Option<Millis> {
-        let Linger::For(linger) = self.linger else { return None };
-        Some((self.idle_since? + linger.max(IDLE)).max(self.first_call_by).max(self.inbox_by))
-    }
-
     /// When the next `Tick` is due, given the time of the last step.
     pub fn next_deadline(&self, stepped_at: Millis) -> Option<Millis> {
         let of_dialogs =
             self.dialogs.iter().flat_map(|dialog| dialog.deadlines().chain(reminder_at(dialog, &self.remind_after)));
         of_dialogs
-            .chain(self.holds.iter().filter_map(|hold| hold.until))
+            .chain(self.staying.deadlines())
             .chain(self.next_window.as_ref().map(|(at, _)| *at))
-            .chain(self.exit_at())
+            .chain([self.quiet_until])
             .filter(|deadline| *deadline > stepped_at)
             .min()
     }
 
     pub fn snapshot(&self, now: Millis) -> Snapshot {
-        let is_queued = |dialog: &&Dialog| dialog.placement == Placement::Queued && dialog.manner().asks();
-        let queued = self.dialogs.iter().filter(is_queued).count();
+        let waits = |dialog: &Dialog| dialog.is_open() && dialog.manner().asks() && dialog.deferred.is_none();
+        let waiting = self.dialogs.iter().filter(|dialog| waits(dialog)).count();
         let describe = |dialog: &Dialog| OpenDialog {
             record: Arc::clone(&dialog.record),
             draft: Arc::clone(&dialog.draft),
             typist: dialog.typist,
             status: DialogStatus {
                 caller_left: dialog.caller_left(now),
-                queued,
+                others: waiting - usize::from(waits(dialog)),
+                deferred: dialog.deferred,
                 unsaved: dialog.save_error().cloned(),
                 stale: dialog.record.stale,
                 has_window: dialog.placement.is_shown(),
@@ -377,11 +353,11 @@ impl Broker {
             },
         };
         let shown = self.dialogs.iter().filter(|dialog| dialog.is_open() || dialog.placement != Placement::Gone);
-        Snapshot { dialogs: shown.map(describe).collect(), ended: self.ended }
+        Snapshot { dialogs: shown.map(describe).collect(), ended: self.ended, is_quiet: now < self.quiet_until }
     }
 }
 
 fn reminder_at(dialog: &Dialog, after: &BTreeMap<Option<String>, Millis>) -> Option<Millis> {
-    let waits = dialog.is_open() && dialog.manner().asks() && !dialog.record.reminded;
+    let waits = dialog.is_open() && dialog.manner().asks() && !dialog.record.reminded && dialog.deferred.is_none();
     after.get(&dialog.record.caller_env.config).filter(|_| waits).map(|after| dialog.record.created_at + after)
 }

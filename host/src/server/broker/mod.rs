@@ -5,6 +5,7 @@
 //! here, the host's exit included.
 
 mod admission;
+mod deferring;
 mod dialog;
 mod ending;
 mod error;
@@ -14,6 +15,7 @@ mod placement;
 mod placing;
 mod reply;
 mod snapshot;
+mod staying;
 #[cfg(test)]
 mod tests;
 

@@ -80,6 +80,11 @@ impl Failures {
         self.recent.push(now);
     }
 
+    /// It may be what brings down the window that it shares.
+    pub fn are_suspicious(&self) -> bool {
+        self.in_a_row >= 2 || self.recent.len() >= FAILURES_A_MINUTE / 2
+    }
+
     pub fn are_hopeless(&self) -> bool {
         self.in_a_row >= FAILURES_IN_A_ROW || self.recent.len() >= FAILURES_A_MINUTE
     }

@@ -17,7 +17,7 @@ use crate::base::settings::Ui;
 use crate::base::time::{Millis, SECOND};
 use crate::store::journal::Outcome;
 
-/// Questions on screen at once. Toasts have as many places of their own.
+/// Windows of questions on screen at once: the one that they share, and those of their own. Toasts have as many.
 const PLACES: u32 = 4;
 /// A window that has not shown by then has failed.
 const LOADING: Millis = 20 * SECOND;
@@ -160,6 +160,10 @@ impl Dialog {
         // The system's service cannot show nodes.
         let is_plain = self.record.item.request().is_some_and(|request| request.content().is_empty());
         match self.placement {
+            Placement::Queued if self.deferred.is_some() => {
+                self.end_notification(QUEUED, now);
+                self.placement = Placement::Gone;
+            }
             Placement::Queued if self.is_open() && is_plain && !self.failures.no_service => {
                 self.placement = Placement::Notifying;
                 effects.push(Effect::Notify(Arc::clone(&self.record)));
@@ -176,14 +180,18 @@ impl Dialog {
     }
 }
 
-fn free_position(manner: Manner, dialogs: &[Dialog]) -> Option<Position> {
+/// A question has a window of its own only if it could hold up the others, or bring them down.
+fn free_position(dialog: &Dialog, dialogs: &[Dialog]) -> Option<Position> {
     let is_free = |wanted: &Position| {
         !dialogs
             .iter()
             .any(|other| matches!(other.placement, Placement::Window { position, .. } if position == *wanted))
     };
-    match manner {
-        Manner::Question | Manner::Consent => (0..PLACES).map(Position::Question).find(is_free),
+    match dialog.manner() {
+        Manner::Question | Manner::Consent if dialog.failures.are_suspicious() || dialog.record.item.is_heavy() => {
+            (1..PLACES).map(Position::Question).find(is_free)
+        }
+        Manner::Question | Manner::Consent => Some(Position::Question(0)),
         Manner::Toast => (0..PLACES).map(Position::Toast).find(is_free),
         Manner::Status => (0..).map(Position::Status).find(is_free),
         Manner::Live => (0..).map(Position::Live).find(is_free),
@@ -196,7 +204,7 @@ pub fn fill_places(dialogs: &mut [Dialog], now: Millis, effects: &mut Vec<Effect
         (0..dialogs.len()).filter(|index| dialogs[*index].placement == Placement::Queued).collect();
     queue.sort_by_key(|index| dialogs[*index].manner() != Manner::Consent);
     for index in queue {
-        let free = free_position(dialogs[index].manner(), dialogs);
+        let free = dialogs[index].deferred.is_none().then(|| free_position(&dialogs[index], dialogs)).flatten();
         let dialog = &mut dialogs[index];
         let caller_env = &dialog.record.caller_env;
         if let Some(position) = free {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use shared::answer::{Answer, Gate};
+use shared::answer::{Answer, Deferral, Gate};
 use shared::id::DialogId;
 use shared::problem::Problem;
 
@@ -47,6 +47,7 @@ pub struct Pending {
     pub ticket: String,
     /// It has no window, so the person must come to the browser.
     pub in_browser: bool,
+    pub deferred: Option<Deferral>,
     /// The `after` that resumes this wait.
     pub after: Option<u64>,
     /// It has a button that leaves it open, so a caller that comes back must give `after`.

@@ -17,6 +17,7 @@ pub struct Snapshot {
     pub dialogs: Vec<OpenDialog>,
     /// Rises whenever the history grows.
     pub ended: u64,
+    pub is_quiet: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -14,7 +14,7 @@ use super::access::Routes;
 use super::body;
 use crate::base::error::Error;
 use crate::base::wire::{CONTROL_PATH, Control, VERSION, WAIT_PATH, WaitLine};
-use crate::server::broker::WaitUpdate;
+use crate::server::broker::{Event, WaitUpdate};
 use crate::server::service::{Service, Wait};
 use crate::store::pairing;
 
@@ -69,10 +69,15 @@ async fn control(State(service): State<Arc<Service>>, body: Body) -> Result<Json
         Control::Start { linger, caller_env } => service.start(linger, caller_env).await?,
         Control::ExpectInbox => broker.expect_inbox(pairing::CODE_LIFE).await?,
         Control::ExpectDialog(caller_env) => broker.prepare_window(caller_env),
-        Control::KeepAlive { duration, caller_env } => {
+        Control::OpenInbox(caller_env) => broker.open_inbox(caller_env).await?.map_err(|cause| {
+            Error::internal("No window can be opened", format!("{cause}; run `agent-interact open` to use a browser"))
+        })?,
+        Control::AtWork { worker, caller_env } => {
+            broker.at_work(worker).await?;
             broker.prepare_window(caller_env);
-            broker.keep_alive(duration).await?;
         }
+        Control::Rests(name) => broker.tell(Event::Rests(name)),
+        Control::QuietChanged => service.follow_quiet(),
     }
     Ok(Json(true))
 }

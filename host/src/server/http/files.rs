@@ -85,7 +85,7 @@ async fn download(
     parameters: Parameters,
     body: Body,
 ) -> Result<Json<SavedDownload>, Error> {
-    if scope.is_inbox() {
+    if matches!(scope, Scope::Browser) {
         return Err(Error::new(ErrorKind::Forbidden, "Only a window saves here", "use the browser's own download"));
     }
     let bytes = body::read(body, 2 * limits::DATA_BYTES as usize).await?;

@@ -2,7 +2,7 @@
 //!
 //! The page is sent the difference between the broker's snapshot and what it has, so a slow one skips steps.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use axum::extract::State;
@@ -11,7 +11,7 @@ use axum::response::Response;
 use axum::routing::get;
 use shared::id::DialogId;
 use shared::limits;
-use shared::protocol::page::{SOCKET_PATH, ShownDialog, ToHost, ToPage};
+use shared::protocol::page::{Mode, SOCKET_PATH, ShownDialog, ToHost, ToPage};
 
 use super::access::{Access, Routes};
 use super::socket::{Gone, greeting, receive, send, send_text};
@@ -27,8 +27,11 @@ struct Connection {
     socket: WebSocket,
     /// What the page has.
     sent: BTreeMap<DialogId, OpenDialog>,
+    /// The ids of the dialogs that its window holds, notices too.
+    held: BTreeSet<DialogId>,
     /// `Snapshot::ended`, as the page last heard of it.
     ended: u64,
+    mode: Option<Mode>,
 }
 
 pub fn add(routes: &mut Routes) {
@@ -45,25 +48,27 @@ async fn connect(State(service): State<Arc<Service>>, upgrade: WebSocketUpgrade)
 }
 
 async fn serve(service: Arc<Service>, mut socket: WebSocket) -> Result<(), Gone> {
-    let Some(scope) = greet(&service, &mut socket).await? else { return send(&mut socket, &ToPage::Unpaired).await };
-    let page = service.connect_page(scope);
+    let Some((scope, secret)) = greet(&service, &mut socket).await? else {
+        return send(&mut socket, &ToPage::Unpaired).await;
+    };
+    let page = service.connect_page(scope, secret);
     let ended = service.broker.snapshot().ended;
-    Connection { service, page, socket, sent: BTreeMap::new(), ended }.run().await
+    Connection { service, page, socket, sent: BTreeMap::new(), held: BTreeSet::new(), ended, mode: None }.run().await
 }
 
 /// None if the page's secret or code is not good.
-async fn greet(service: &Service, socket: &mut WebSocket) -> Result<Option<Scope>, Gone> {
+async fn greet(service: &Service, socket: &mut WebSocket) -> Result<Option<(Scope, String)>, Gone> {
     match greeting(socket).await? {
         // A spare window waits here for its dialog. It has nothing to say before that, but may go.
         ToHost::Hello { secret } => tokio::select! {
             biased;
-            scope = service.wait_for_scope(&secret) => Ok(scope),
+            scope = service.wait_for_scope(&secret) => Ok(scope.map(|scope| (scope, secret.clone()))),
             _ = receive::<ToHost>(socket) => Err(Gone),
         },
         ToHost::Pair { code } => {
             let Some(secret) = service.pair(&code) else { return Ok(None) };
-            send(socket, &ToPage::Paired { secret }).await?;
-            Ok(Some(Scope::Inbox))
+            send(socket, &ToPage::Paired { secret: secret.clone() }).await?;
+            Ok(Some((Scope::Browser, secret)))
         }
         _ => Ok(None),
     }
@@ -73,8 +78,12 @@ impl Connection {
     async fn run(mut self) -> Result<(), Gone> {
         let mut snapshots = self.service.broker.snapshots();
         let snapshot = snapshots.borrow_and_update().clone();
-        let shown = snapshot.dialogs.iter().filter(|dialog| self.page.scope.shows(&dialog.record));
-        let open = shown.map(|dialog| dialog.record.id.clone()).collect();
+        self.page.refresh_scope();
+        self.send_mode(&snapshot).await?;
+        let mut shown: Vec<_> =
+            snapshot.dialogs.iter().filter(|dialog| self.page.scope.shows(&dialog.record)).collect();
+        shown.sort_by_key(|dialog| dialog.status.deferred.is_some());
+        let open = shown.into_iter().map(|dialog| dialog.record.id.clone()).collect();
         let settings = &self.service.settings;
         send(&mut self.socket, &ToPage::Welcome { theme: settings.theme, language: settings.language, open }).await?;
         self.catch_up(snapshot).await?;
@@ -92,7 +101,30 @@ impl Connection {
         }
     }
 
+    async fn send_mode(&mut self, snapshot: &Snapshot) -> Result<(), Gone> {
+        let mode = Mode { is_inbox: self.page.scope.is_inbox(), is_quiet: snapshot.is_quiet };
+        if self.mode.replace(mode) == Some(mode) { Ok(()) } else { send(&mut self.socket, &ToPage::Mode(mode)).await }
+    }
+
+    /// Tells a window of what has left it, so that its page keeps no notice of that.
+    async fn send_withdrawals(&mut self, snapshot: &Snapshot) -> Result<(), Gone> {
+        let scope = &self.page.scope;
+        let is_shown = |id: &DialogId| snapshot.open_records().any(|record| record.id == *id && scope.shows(record));
+        let seen_here = snapshot.open_records().map(|record| &record.id).filter(|id| self.sent.contains_key(id));
+        let left: BTreeSet<&DialogId> =
+            self.held.iter().chain(seen_here).filter(|id| !scope.holds(id) && !is_shown(id)).collect();
+        for id in left {
+            send(&mut self.socket, &ToPage::Withdrawn { id: id.clone() }).await?;
+        }
+        self.held =
+            snapshot.dialogs.iter().map(|dialog| &dialog.record.id).filter(|id| scope.holds(id)).cloned().collect();
+        Ok(())
+    }
+
     async fn catch_up(&mut self, snapshot: Snapshot) -> Result<(), Gone> {
+        self.page.refresh_scope();
+        self.send_mode(&snapshot).await?;
+        self.send_withdrawals(&snapshot).await?;
         let mut before = std::mem::take(&mut self.sent);
         for dialog in snapshot.dialogs {
             if !self.page.scope.shows(&dialog.record) {
@@ -155,6 +187,8 @@ impl Connection {
             }
             ToHost::KeepOpen { id } if scope.covers(&id) => return self.tell(Event::KeepOpen(id)),
             ToHost::Dismiss { id } if scope.covers(&id) => return self.tell(Event::Dismiss(id)),
+            ToHost::PutOff { id } if scope.covers(&id) => return self.tell(Event::PutOff(id)),
+            ToHost::Quiet(is_on) => return Ok(service.blocking(move |service| service.set_quiet(is_on)).await?),
             lookup if scope.is_inbox() => service.blocking(move |service| look_up(service, lookup)).await??,
             _ => return Err(Gone),
         };
@@ -191,9 +225,12 @@ fn rules_message(service: &Service, error: Option<std::io::Error>) -> ToPage {
 }
 
 fn show_message(service: &Service, OpenDialog { record, draft, status, .. }: OpenDialog) -> ToPage {
+    let screen = Arc::clone(&service.prepared(&record).screen);
     ToPage::Show(Box::new(ShownDialog {
         id: record.id.clone(),
-        screen: Arc::clone(&service.prepared(&record).screen),
+        detail: record.detail().filter(|detail| !screen.title.contains(detail)),
+        branch: record.origin.branch.clone(),
+        screen,
         revision: record.revision,
         draft: Arc::unwrap_or_clone(draft),
         asker: record.asker(),

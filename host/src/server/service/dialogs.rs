@@ -14,7 +14,7 @@ use super::state::Service;
 use crate::base::caller_env::CallerEnv;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::home::{Address, Home};
-use crate::base::replies::{DialogSummary, HistoryEntry, RunningHost};
+use crate::base::replies::{DialogSummary, HistoryEntry, Origin, RunningHost};
 use crate::base::wire::{self, NewItem, WaitRequest};
 use crate::base::{time, tokens};
 use crate::permissions::{Caller, Permissions};
@@ -104,7 +104,7 @@ impl Service {
     pub(super) async fn submit(
         self: &Arc<Self>,
         id: DialogId,
-        NewItem { item, warnings, bound, shown_files, project, gate }: NewItem,
+        NewItem { item, warnings, bound, shown_files, project, origin, gate }: NewItem,
         trust: Trust,
         caller_env: CallerEnv,
         wait_for: WaitFor,
@@ -113,12 +113,14 @@ impl Service {
         let admit = move |service: &Self| {
             let (item, warnings) = service.admit(item, warnings, &caller_env)?.into_parts();
             let project = project.or_else(|| item.source()?.project.clone()).or(Some(String::new()));
+            let session = item.request().and_then(|request| request.permission()?.session.clone()).or(origin.session);
+            let origin = Origin { session, ..origin };
             let record = Record::new(id, item, trust, caller_env, time::now());
             // An inbox that had to wait for this screen would not hear of other dialogs meanwhile.
             if record.item.is_heavy() {
                 service.prepared(&record);
             }
-            Ok::<_, Error>(Record { warnings, bound, shown_files, project, gate, ..record })
+            Ok::<_, Error>(Record { warnings, bound, shown_files, project, origin, gate, ..record })
         };
         let record = self.blocking(admit).await??;
         self.prepare_in_background(record.clone());
@@ -174,9 +176,9 @@ impl Service {
 
     /// What a caller is told of a dialog that is still open.
     pub fn describe_pending(&self, pending: Pending) -> wire::Pending {
-        let Pending { id, in_browser, after, stays_open, gate, warnings, ticket: _ } = pending;
+        let Pending { id, in_browser, deferred, after, stays_open, gate, warnings, ticket: _ } = pending;
         let url = in_browser.then(|| wire::dialog_url(self.address.port, &id));
-        wire::Pending { id, url, after, stays_open, gate, warnings }
+        wire::Pending { id, url, deferred, after, stays_open, gate, warnings }
     }
 
     pub fn open_dialogs(&self) -> Vec<DialogSummary> {

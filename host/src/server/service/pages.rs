@@ -9,6 +9,7 @@ use shared::screen::Manner;
 
 use super::state::Service;
 use crate::server::broker::{Event, PageId};
+use crate::server::surface::Contents;
 use crate::store::journal::Record;
 use crate::store::rules::{RuleStore, SavedRules};
 
@@ -19,30 +20,32 @@ static NEXT_PAGE: AtomicU64 = AtomicU64::new(0);
 /// What a page's secret is good for.
 #[derive(Clone)]
 pub enum Scope {
-    /// A window may see and answer only its own dialog.
-    Window(DialogId),
-    /// A paired browser.
-    Inbox,
+    /// A window may see and answer only what it has been given.
+    Window(Contents),
+    /// It is paired.
+    Browser,
 }
 
 impl Scope {
     pub fn covers(&self, id: &DialogId) -> bool {
-        match self {
-            Self::Window(window_id) => window_id == id,
-            Self::Inbox => true,
-        }
+        self.is_inbox() || matches!(self, Self::Window(has) if has.dialogs.contains(id) || has.former.contains(id))
+    }
+
+    /// Whether it is this very window's, open or as a notice.
+    pub fn holds(&self, id: &DialogId) -> bool {
+        matches!(self, Self::Window(has) if has.dialogs.contains(id))
     }
 
     pub fn shows(&self, record: &Record) -> bool {
-        match self {
-            // A toast outlasts its answer.
-            Self::Window(id) => record.id == *id && (record.is_open() || record.item.manner() == Manner::Toast),
-            Self::Inbox => record.is_open() && record.item.manner() != Manner::Toast,
+        // A toast outlasts its answer.
+        match record.item.manner() {
+            Manner::Toast => self.holds(&record.id),
+            _ => record.is_open() && (self.is_inbox() || self.holds(&record.id)),
         }
     }
 
     pub fn is_inbox(&self) -> bool {
-        matches!(self, Self::Inbox)
+        matches!(self, Self::Browser | Self::Window(Contents { is_inbox: true, .. }))
     }
 }
 
@@ -50,13 +53,29 @@ impl Scope {
 pub struct ConnectedPage {
     pub id: PageId,
     pub scope: Scope,
+    secret: String,
     service: Arc<Service>,
+}
+
+impl ConnectedPage {
+    /// Takes in what a window has been given since, and what has left it.
+    pub fn refresh_scope(&mut self) {
+        if let Scope::Window(contents) = &mut self.scope {
+            match self.service.window_secrets.contents_of(&self.secret) {
+                Some(present) => *contents = present,
+                None => {
+                    contents.former.append(&mut contents.dialogs);
+                    contents.is_inbox = false;
+                }
+            }
+        }
+    }
 }
 
 impl Drop for ConnectedPage {
     fn drop(&mut self) {
         self.service.pages.fetch_sub(1, Ordering::Relaxed);
-        if self.scope.is_inbox() {
+        if matches!(self.scope, Scope::Browser) {
             self.service.broker.tell(Event::InboxClosed);
         }
     }
@@ -65,9 +84,9 @@ impl Drop for ConnectedPage {
 impl Service {
     /// None if the secret is not good.
     pub fn scope_of(&self, secret: &str) -> Option<Scope> {
-        match self.window_secrets.dialog_of(secret) {
-            Some(id) => Some(Scope::Window(id)),
-            None => self.pairing.is_paired(secret).then_some(Scope::Inbox),
+        match self.window_secrets.contents_of(secret) {
+            Some(contents) => Some(Scope::Window(contents)),
+            None => self.pairing.is_paired(secret).then_some(Scope::Browser),
         }
     }
 
@@ -82,12 +101,17 @@ impl Service {
         self.pairing.redeem(code)
     }
 
-    pub fn connect_page(self: &Arc<Self>, scope: Scope) -> ConnectedPage {
+    pub fn connect_page(self: &Arc<Self>, scope: Scope, secret: String) -> ConnectedPage {
         self.pages.fetch_add(1, Ordering::Relaxed);
-        if scope.is_inbox() {
+        if matches!(scope, Scope::Browser) {
             self.broker.tell(Event::InboxOpened);
         }
-        ConnectedPage { id: PageId(NEXT_PAGE.fetch_add(1, Ordering::Relaxed)), scope, service: Arc::clone(self) }
+        ConnectedPage {
+            id: PageId(NEXT_PAGE.fetch_add(1, Ordering::Relaxed)),
+            scope,
+            secret,
+            service: Arc::clone(self),
+        }
     }
 
     pub fn history_lines(&self, search: &str, limit: usize) -> Vec<HistoryLine> {

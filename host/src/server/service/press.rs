@@ -104,7 +104,11 @@ impl Service {
     fn store_secrets(&self, screen: &Screen, secrets: &Secrets, life: Millis, press: &mut Press) -> io::Result<()> {
         let Some(button) = screen.button(&press.button) else { return Ok(()) };
         for field in screen.fields() {
-            if matches!(field, Field::Secret(_)) && secrets.has(field.id()) && screen.sends(button, field) {
+            if matches!(field, Field::Secret(_))
+                && secrets.has(field.id())
+                && screen.sends(button, field)
+                && !screen.hidden_fields(&press.draft).contains(field.id())
+            {
                 let path = SecretFiles::new(&self.home).store(secrets.get(field.id()), life)?;
                 press.secret_files.insert(field.id().to_owned(), path.to_string_lossy().into_owned());
             }

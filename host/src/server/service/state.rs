@@ -4,13 +4,17 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use shared::id::DialogId;
+use shared::protocol::page::QUIET_MINUTES;
 
 use super::data_cache::DataCache;
 use super::screen_cache::ScreenCache;
 use crate::base::caller_env::CallerEnv;
 use crate::base::error::Error;
 use crate::base::home::{Address, Home};
+use crate::base::log::note;
 use crate::base::settings::{Linger, Settings, Ui};
+use crate::base::time::{self, MINUTE};
+use crate::server::broker::Event;
 use crate::server::callers::Callers;
 use crate::server::handle::BrokerHandle;
 use crate::server::surface::WindowSecrets;
@@ -18,6 +22,7 @@ use crate::store::blobs::Blobs;
 use crate::store::console::Consoles;
 use crate::store::journal::{Journal, Record};
 use crate::store::pairing::Pairing;
+use crate::store::quiet;
 
 pub struct Service {
     pub broker: BrokerHandle,
@@ -90,6 +95,20 @@ impl Service {
         self.remember_env(&caller_env);
         self.broker.prepare_window(caller_env);
         Ok(self.broker.start(linger).await?)
+    }
+
+    /// Goes by what is on disk, for every request after this one.
+    pub fn follow_quiet(&self) {
+        self.broker.tell(Event::Quiet { until: quiet::until(&self.home) });
+    }
+
+    /// For the button.
+    pub fn set_quiet(&self, is_on: bool) {
+        let until = if is_on { time::now() + QUIET_MINUTES * MINUTE } else { 0 };
+        if let Err(error) = quiet::set(&self.home, until) {
+            note(format_args!("the quiet lasts only as long as this host: {error}"));
+        }
+        self.broker.tell(Event::Quiet { until });
     }
 
     /// What is open, or has ended and still has its window, as a toast does.

@@ -41,5 +41,8 @@ fn describe(record: &Record) -> Option<SystemNotification> {
         message.push('…');
     }
     let title = one_line(&record.title(), 200);
+    if let Some(whose) = record.whose().filter(|whose| !title.contains(whose)) {
+        message = [message, whose].join("\n").trim_start_matches('\n').to_owned();
+    }
     Some(SystemNotification { title, message, level: notification.level, lasts_ms: notification.auto_close_ms() })
 }

@@ -6,7 +6,6 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use serde::Serialize;
-use shared::dialog::Source;
 
 use crate::base::log::note;
 use crate::base::replies::DialogSummary;
@@ -29,7 +28,6 @@ struct Details {
     #[serde(flatten)]
     summary: DialogSummary,
     message: Option<String>,
-    source: Source,
     waited_seconds: u64,
     url: String,
 }
@@ -39,7 +37,6 @@ impl Reminder {
         let details = Details {
             summary: record.summary(),
             message: record.item.request().and_then(|request| request.message.clone()),
-            source: record.source(),
             waited_seconds: time::now().saturating_sub(record.created_at) / time::SECOND,
             url: wire::dialog_url(self.port, &record.id),
         };

@@ -1,8 +1,8 @@
-//! The secrets by which a window's page proves which dialog it is for.
+//! The secrets by which a window's page proves which dialogs it is for.
 //!
 //! They go in an address's fragment, which is never sent in a request, and so stays out of logs and referrers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use shared::id::DialogId;
 use tokio::sync::watch;
@@ -10,27 +10,43 @@ use tokio::sync::watch;
 use crate::base::tokens;
 use crate::store::journal::Record;
 
-/// The dialog that each open window's secret is good for, by the secret's digest. A spare window has none yet.
+/// What a window has been given. A spare has nothing yet.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Contents {
+    pub dialogs: BTreeSet<DialogId>,
+    /// These have left it. A last draft of one may still be on its way.
+    pub former: BTreeSet<DialogId>,
+    pub is_inbox: bool,
+}
+
+impl Contents {
+    pub fn is_empty(&self) -> bool {
+        self.dialogs.is_empty() && !self.is_inbox
+    }
+}
+
+/// What each open window's secret is good for, by the secret's digest.
 #[derive(Clone, Default)]
-pub struct WindowSecrets(watch::Sender<BTreeMap<String, Option<DialogId>>>);
+pub struct WindowSecrets(watch::Sender<BTreeMap<String, Contents>>);
 
 impl WindowSecrets {
-    pub(super) fn grant(&self, secret: &str, id: Option<&DialogId>) {
-        self.0.send_modify(|secrets| _ = secrets.insert(tokens::digest(secret), id.cloned()));
+    pub(super) fn grant(&self, secret: &str, contents: &Contents) {
+        self.0.send_modify(|secrets| _ = secrets.insert(tokens::digest(secret), contents.clone()));
     }
 
     pub(super) fn revoke(&self, secret: &str) {
         self.0.send_modify(|secrets| _ = secrets.remove(&tokens::digest(secret)));
     }
 
-    pub fn dialog_of(&self, secret: &str) -> Option<DialogId> {
-        self.0.borrow().get(&tokens::digest(secret)).cloned().flatten()
+    /// None for a spare's too.
+    pub fn contents_of(&self, secret: &str) -> Option<Contents> {
+        self.0.borrow().get(&tokens::digest(secret)).filter(|contents| !contents.is_empty()).cloned()
     }
 
-    /// Returns once a spare window has its dialog, or has gone. For any other secret, at once.
+    /// Returns once a spare window has been given something, or has gone. For any other secret, at once.
     pub async fn wait_while_spare(&self, secret: &str) {
         let digest = tokens::digest(secret);
-        let _ = self.0.subscribe().wait_for(|secrets| secrets.get(&digest) != Some(&None)).await;
+        let _ = self.0.subscribe().wait_for(|secrets| !secrets.get(&digest).is_some_and(Contents::is_empty)).await;
     }
 }
 

@@ -1,142 +1,145 @@
-//! The native windows, and the programs that own them.
+//! The native windows, and which dialogs each has.
 //!
-//! Each session that commands come from has a window program for each theme and way of drawing. Most of a cold start
-//! goes to starting a webview and loading the app, so one hidden window, the spare, may be loaded ahead. A window
-//! serves one dialog and is then closed, so a spare holds nothing of an earlier one.
+//! The questions of a display share one window, which closes with the last of them. Most of a cold start goes to
+//! starting a webview and loading the app, so a hidden window, the spare, may be loaded ahead for each display.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use shared::id::DialogId;
 use shared::protocol::window::{FromWindow, OpenWindow, Position, ToWindow, WindowId};
 use shared::screen::Manner;
 
 use super::drawing::Drawing;
-use super::program::{Program, ProgramEvent, ProgramId, Report};
-use super::window_secrets::{WindowSecrets, live_shell_path};
+use super::program::{ProgramEvent, ProgramId, Report};
+use super::programs::Programs;
+use super::window_secrets::{Contents, WindowSecrets, live_shell_path};
 use crate::base::caller_env::CallerEnv;
 use crate::base::log::note;
 use crate::base::{browser, tokens};
 use crate::server::broker::{Event, WindowEvent};
 use crate::store::journal::Record;
 
+const SHARED: Position = Position::Question(0);
+/// Each may be a whole program, of some hundred megabytes.
+const MOST_SPARES: usize = 4;
+/// A spare that has crashed is replaced so often in this time, and no more.
+const REPLACEMENTS: (usize, Duration) = (3, Duration::from_secs(60));
+
 pub struct Windows {
     origin: String,
-    /// Where a window program may keep its engine's files.
-    folder: PathBuf,
     secrets: WindowSecrets,
-    report: Report,
-    programs: Vec<Program>,
+    programs: Programs,
     windows: BTreeMap<WindowId, Window>,
+    replaced_at: Vec<Instant>,
     last_id: u64,
 }
 
 struct Window {
     program: ProgramId,
-    /// None: it is the spare.
-    dialog: Option<DialogId>,
+    /// None: it is a spare.
+    position: Option<Position>,
+    contents: Contents,
+    is_shown: bool,
     secret: String,
     caller_env: CallerEnv,
 }
 
-fn takes_focus(record: &Record) -> bool {
-    record.caller_env.focus && record.item.manner() == Manner::Question
+/// What a window is wanted for.
+#[derive(Clone, Copy)]
+struct Purpose<'record> {
+    position: Position,
+    /// None for the inbox.
+    record: Option<&'record Record>,
+    /// How often in a row a window has failed to show it.
+    failures: u32,
 }
 
-/// What could hold up other windows has a web process of its own, and so has a retry.
-fn shares_process(record: &Record, failures: u32) -> bool {
-    failures == 0 && record.item.window().is_none() && !record.item.is_heavy()
+impl Purpose<'_> {
+    fn takes_focus(self) -> bool {
+        self.record.is_none_or(|record| record.caller_env.focus && record.item.manner() == Manner::Question)
+    }
+
+    /// What could hold up other windows has a web process of its own, and so has a retry.
+    fn shares_process(self) -> bool {
+        let is_apart = matches!(self.position, Position::Question(1..) | Position::Live(_));
+        self.failures == 0 && !is_apart && !self.record.is_some_and(|record| record.item.is_heavy())
+    }
 }
 
 impl Windows {
     pub fn new(origin: String, folder: PathBuf, secrets: WindowSecrets, report: Report) -> Self {
-        Self { origin, folder, secrets, report, programs: Vec::new(), windows: BTreeMap::new(), last_id: 0 }
+        let programs = Programs::new(folder, report);
+        Self { origin, secrets, programs, windows: BTreeMap::new(), replaced_at: Vec::new(), last_id: 0 }
     }
 
-    fn next_id(&mut self) -> u64 {
+    /// With no purpose, a spare.
+    fn create(&mut self, caller_env: &CallerEnv, purpose: Option<Purpose<'_>>) -> Result<WindowId, String> {
+        let live = purpose.and_then(|purpose| purpose.record).filter(|record| record.item.window().is_some());
+        let drawing = Drawing::of(caller_env, purpose.map_or(0, |purpose| purpose.failures));
+        let busy: Vec<ProgramId> = self.windows.values().map(|window| window.program).collect();
+        let program = self.programs.serving(caller_env, drawing, &busy)?;
         self.last_id += 1;
-        self.last_id
-    }
-
-    /// The program for a caller, which is started if need be.
-    fn program(&mut self, caller_env: &CallerEnv, drawing: Drawing) -> Result<&Program, String> {
-        if let Some(index) = self.programs.iter().position(|program| program.serves(caller_env, drawing)) {
-            return Ok(&self.programs[index]);
-        }
-        // Each login is another session, so a host that stays would gather programs without end.
-        let is_idle = |program: &mut Program| self.windows.values().all(|window| window.program != program.id);
-        for idle in self.programs.extract_if(.., is_idle) {
-            std::thread::spawn(move || idle.end());
-        }
-        let program =
-            Program::start(ProgramId(self.next_id()), caller_env, drawing, &self.folder, self.report.clone())?;
-        Ok(self.programs.push_mut(program))
-    }
-
-    /// Opens a window for a dialog, or with none, a spare. Returns whether its program has its display already.
-    fn create(
-        &mut self,
-        caller_env: &CallerEnv,
-        dialog: Option<(&Record, Position)>,
-        failures: u32,
-    ) -> Result<bool, String> {
-        let (record, position) = dialog.unzip();
-        let live = record.filter(|record| record.item.window().is_some());
-        let drawing = Drawing::of(caller_env, failures);
-        let secret = tokens::new();
-        let id = WindowId(self.next_id());
-        let message = ToWindow::Open(OpenWindow {
+        let (id, secret, position) = (WindowId(self.last_id), tokens::new(), purpose.map(|purpose| purpose.position));
+        self.secrets.grant(&secret, &Contents::default());
+        program.send(ToWindow::Open(OpenWindow {
             window: id,
             url: self.origin.clone() + &live.map_or_else(|| format!("/window#{secret}"), live_shell_path),
-            title: live.map(|record| format!("{}: {}", record.language.words().by_agent, record.title())),
+            title: live.map(live_title),
             position,
-            focus: record.is_some_and(takes_focus),
-            shares_process: record.is_none_or(|record| shares_process(record, failures)),
+            focus: purpose.is_some_and(Purpose::takes_focus),
+            shares_process: purpose.is_none_or(Purpose::shares_process),
             theme: caller_env.theme,
             accelerated: drawing == Drawing::Accelerated,
-        });
-        let dialog = record.map(|record| record.id.clone());
-        let secrets = self.secrets.clone();
-        let program = self.program(caller_env, drawing)?;
-        if live.is_none() {
-            secrets.grant(&secret, dialog.as_ref());
-        }
-        program.send(message);
-        let started = program.started;
-        let window = Window { program: program.id, dialog, secret, caller_env: caller_env.clone() };
-        self.windows.insert(id, window);
-        Ok(started)
+        }));
+        let (contents, caller_env) = (Contents::default(), caller_env.clone());
+        self.windows
+            .insert(id, Window { program: program.id, position, contents, is_shown: false, secret, caller_env });
+        Ok(id)
     }
 
-    /// The hidden window that is loaded and waiting, if it suits this caller.
+    fn find(&self, is_it: impl Fn(&Window) -> bool) -> Option<WindowId> {
+        self.windows.iter().find(|(_, window)| is_it(window)).map(|(id, _)| *id)
+    }
+
     fn spare_for(&self, caller_env: &CallerEnv) -> Option<WindowId> {
-        let suits = |other: &CallerEnv| {
-            other.session == caller_env.session
-                && other.theme == caller_env.theme
-                && other.acceleration == caller_env.acceleration
-        };
-        self.windows.iter().find(|(_, window)| window.dialog.is_none() && suits(&window.caller_env)).map(|(id, _)| *id)
+        self.find(|Window { position, caller_env: its, .. }| {
+            position.is_none()
+                && its.session.shares_display_with(&caller_env.session)
+                && (its.theme, its.acceleration) == (caller_env.theme, caller_env.acceleration)
+        })
     }
 
-    /// Loads a spare for this caller, in place of any other.
+    /// Loads a spare for this caller, unless one suits it.
     pub fn prepare(&mut self, caller_env: &CallerEnv) {
-        if caller_env.offers_windows() && self.spare_for(caller_env).is_none() {
-            self.close_windows_of(None);
-            // If no window can be opened, the dialog that needs one will find that out.
-            let _ = self.create(caller_env, None, 0);
+        if !caller_env.offers_windows() || self.spare_for(caller_env).is_some() {
+            return;
         }
+        let mut spares = self.windows.iter().rev().filter(|(_, window)| window.position.is_none());
+        if let Some((&oldest, _)) = spares.nth(MOST_SPARES - 1) {
+            self.remove(oldest);
+        }
+        // If no window can be opened, the dialog that needs one will find that out.
+        let _ = self.create(caller_env, None);
     }
 
-    /// Hands the spare a dialog. Returns whether its program has its display already.
-    fn assign(&mut self, spare: WindowId, record: &Record, position: Position) -> Result<bool, String> {
-        if let Some(window) = self.windows.get_mut(&spare) {
-            window.dialog = Some(record.id.clone());
-            // Its page has been waiting for this since it connected.
-            self.secrets.grant(&window.secret, Some(&record.id));
+    /// The window that its like share, or else a spare, or else a new one.
+    fn window_for(&mut self, caller_env: &CallerEnv, purpose: Purpose<'_>) -> Result<WindowId, String> {
+        let is_shared = |window: &Window| {
+            window.position == Some(SHARED) && window.caller_env.session.shares_display_with(&caller_env.session)
+        };
+        if let Some(shared) = self.find(is_shared).filter(|_| purpose.position == SHARED) {
+            return Ok(shared);
         }
-        let program = self.program(&record.caller_env, Drawing::of(&record.caller_env, 0))?;
-        program.send(ToWindow::Assign { window: spare, position, focus: takes_focus(record) });
-        Ok(program.started)
+        // A toast has no frame.
+        let may_take_spare = purpose.shares_process() && !matches!(purpose.position, Position::Toast(_));
+        let Some(spare) = self.spare_for(caller_env).filter(|_| may_take_spare) else {
+            return self.create(caller_env, Some(purpose));
+        };
+        self.windows.entry(spare).and_modify(|window| window.position = Some(purpose.position));
+        self.send(spare, ToWindow::Assign { window: spare, position: purpose.position, focus: purpose.takes_focus() });
+        Ok(spare)
     }
 
     /// Gives a dialog a window. Returns what is known of it at once; the rest comes through `on_program_event`.
@@ -144,69 +147,126 @@ impl Windows {
         if failures > 0 {
             note(format_args!("the window of {} did not show, and is tried again", record.id));
         }
-        // A toast has no frame.
-        let may_take_spare = shares_process(record, failures) && !matches!(position, Position::Toast(_));
-        let started = match self.spare_for(&record.caller_env).filter(|_| may_take_spare) {
-            Some(spare) => self.assign(spare, record, position),
-            None => self.create(&record.caller_env, Some((record, position)), failures),
+        let id = match self.window_for(&record.caller_env, Purpose { position, record: Some(record), failures }) {
+            Ok(id) => id,
+            Err(cause) => return Some(WindowEvent::Impossible(cause)),
         };
-        match started {
-            Ok(started) => started.then_some(WindowEvent::Started),
-            Err(cause) => Some(WindowEvent::Impossible(cause)),
+        if record.item.manner().asks() {
+            self.send(id, ToWindow::Call { window: id, sound: !record.caller_env.is_silent });
+        }
+        self.change(id, |contents| _ = contents.dialogs.insert(record.id.clone()));
+        let window = self.windows.get(&id)?;
+        let has_display = self.programs.get(window.program)?.started;
+        if window.is_shown { Some(WindowEvent::Shown) } else { has_display.then_some(WindowEvent::Started) }
+    }
+
+    /// Makes the window of the questions an inbox. Gives `InboxOpened`, unless it was one.
+    pub fn open_inbox(&mut self, caller_env: &CallerEnv) -> Result<Option<Event>, String> {
+        let id = self.window_for(caller_env, Purpose { position: SHARED, record: None, failures: 0 })?;
+        let was_inbox = self.windows[&id].contents.is_inbox;
+        self.send(id, ToWindow::Call { window: id, sound: false });
+        self.change(id, |contents| contents.is_inbox = true);
+        Ok((!was_inbox).then_some(Event::InboxOpened))
+    }
+
+    pub fn close(&mut self, dialog: &DialogId) {
+        if let Some(id) = self.find(|window| window.contents.dialogs.contains(dialog)) {
+            self.change(id, |contents| contents.former.extend(contents.dialogs.take(dialog)));
         }
     }
 
-    pub fn close(&mut self, id: &DialogId) {
-        self.close_windows_of(Some(id));
+    /// A window that is left with nothing closes.
+    fn change(&mut self, id: WindowId, change: impl FnOnce(&mut Contents)) {
+        let Some(window) = self.windows.get_mut(&id) else { return };
+        change(&mut window.contents);
+        if window.contents.is_empty() {
+            self.remove(id);
+        } else {
+            self.secrets.grant(&window.secret, &window.contents);
+        }
     }
 
-    /// Those of a dialog, or with none, the spare.
-    fn close_windows_of(&mut self, dialog: Option<&DialogId>) {
-        for (id, window) in self.windows.extract_if(.., |_, window| window.dialog.as_ref() == dialog) {
-            self.secrets.revoke(&window.secret);
-            if let Some(program) = self.programs.iter().find(|program| program.id == window.program) {
-                program.send(ToWindow::Close(id));
-            }
+    fn send(&mut self, id: WindowId, message: ToWindow) {
+        if let Some(program) = self.windows.get(&id).and_then(|window| self.programs.get(window.program)) {
+            program.send(message);
         }
+    }
+
+    fn remove(&mut self, id: WindowId) -> Option<Window> {
+        self.send(id, ToWindow::Close(id));
+        self.windows.remove(&id).inspect(|window| self.secrets.revoke(&window.secret))
     }
 
     /// What a program's message means for the dialogs in its windows.
-    pub fn on_program_event(&mut self, ProgramEvent { program, message }: ProgramEvent) -> Vec<Event> {
-        let Some(index) = self.programs.iter().position(|known| known.id == program) else { return Vec::new() };
+    pub fn on_program_event(&mut self, ProgramEvent { program: id, message }: ProgramEvent) -> Vec<Event> {
+        let Some(program) = self.programs.get(id) else { return Vec::new() };
         // With no window, the event is about all that the program has.
-        let (window, event) = match message {
+        let (only, event) = match message {
             Some(FromWindow::Started) => {
-                self.programs[index].started = true;
-                (None, WindowEvent::Started)
+                program.started = true;
+                (None, Some(WindowEvent::Started))
             }
-            Some(FromWindow::Shown(window)) => (Some(window), WindowEvent::Shown),
-            Some(FromWindow::Dismissed(window)) => (Some(window), WindowEvent::Dismissed),
-            Some(FromWindow::Failed(window, cause)) => (Some(window), WindowEvent::Failed(cause)),
+            Some(FromWindow::Shown(window)) => (Some(window), Some(WindowEvent::Shown)),
+            Some(FromWindow::Dismissed(window, front)) => return Vec::from_iter(self.on_dismissed(window, front)),
+            Some(FromWindow::Failed(window, cause)) => (Some(window), Some(WindowEvent::Failed(cause))),
             Some(FromWindow::Link(url)) => {
-                browser::open(&url, &self.programs[index].session);
+                browser::open(&url, &program.session);
                 return Vec::new();
             }
-            Some(FromWindow::NoDisplay(cause)) => {
-                self.programs.remove(index).end();
-                (None, WindowEvent::Impossible(cause))
-            }
-            None => (None, self.programs.remove(index).end()),
+            Some(FromWindow::NoDisplay(cause)) => (None, self.programs.end(id).map(|_| WindowEvent::Impossible(cause))),
+            None => (None, self.programs.end(id)),
         };
         let concerned =
-            self.windows.iter().filter(|(id, open)| open.program == program && window.is_none_or(|only| only == **id));
-        let dialogs: Vec<Option<DialogId>> = concerned.map(|(_, open)| open.dialog.clone()).collect();
-        if let WindowEvent::Failed(cause) | WindowEvent::Impossible(cause) = &event {
+            self.windows.iter().filter(|(window, open)| open.program == id && only.is_none_or(|only| only == **window));
+        let concerned: Vec<WindowId> = concerned.map(|(window, _)| *window).collect();
+        let Some(event) = event else { return Vec::new() };
+        concerned.into_iter().flat_map(|window| self.on_window_event(window, &event)).collect()
+    }
+
+    fn on_window_event(&mut self, id: WindowId, event: &WindowEvent) -> Vec<Event> {
+        let Some(window) = self.windows.get_mut(&id) else { return Vec::new() };
+        window.is_shown |= *event == WindowEvent::Shown;
+        let mut events: Vec<Event> =
+            window.contents.dialogs.iter().map(|dialog| Event::Window(dialog.clone(), event.clone())).collect();
+        if let WindowEvent::Failed(cause) | WindowEvent::Impossible(cause) = event
+            && let Some(lost) = self.remove(id)
+        {
             note(format_args!("no window: {cause}"));
-            if dialogs.contains(&None) {
-                self.close_windows_of(None);
+            events.extend(lost.contents.is_inbox.then_some(Event::InboxClosed));
+            if lost.position.is_none() && matches!(event, WindowEvent::Failed(_)) {
+                self.replace_spare(&lost.caller_env);
             }
         }
-        dialogs.into_iter().flatten().map(|id| Event::Window(id, event.clone())).collect()
+        events
+    }
+
+    fn replace_spare(&mut self, caller_env: &CallerEnv) {
+        let (most, within) = REPLACEMENTS;
+        self.replaced_at.retain(|at| at.elapsed() < within);
+        if self.replaced_at.len() < most {
+            self.replaced_at.push(Instant::now());
+            self.prepare(caller_env);
+        }
+    }
+
+    /// The × is for the dialog in front, and never for one that the person has yet to see. An inbox's ends no dialog.
+    fn on_dismissed(&mut self, id: WindowId, front: Option<DialogId>) -> Option<Event> {
+        let Contents { dialogs, is_inbox, .. } = &self.windows.get(&id)?.contents;
+        if *is_inbox {
+            self.change(id, |contents| contents.is_inbox = false);
+            return Some(Event::InboxClosed);
+        }
+        let dialog = front.map_or(dialogs.first(), |front| dialogs.get(&front))?;
+        Some(Event::Window(dialog.clone(), WindowEvent::Dismissed))
     }
 
     pub fn shut_down(self) {
-        for program in self.programs {
-            program.end();
-        }
+        self.programs.end_all();
     }
+}
+
+/// The page cannot change it, so it says who wrote the page.
+fn live_title(record: &Record) -> String {
+    let whose = record.whose().map(|whose| format!(" ({whose})"));
+    format!("{}: {}{}", record.language.words().by_agent, record.title(), whose.unwrap_or_default())
 }

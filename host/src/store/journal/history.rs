@@ -91,7 +91,6 @@ impl Record {
         HistoryEntry {
             summary: self.summary(),
             closed_at: self.end.as_ref().map(|end| end.at),
-            source: self.source(),
             answer: self.answer().cloned(),
             error,
             entered_later: self.entered_later(),

@@ -9,6 +9,7 @@ mod prune;
 mod reader;
 mod record;
 mod shelf;
+mod summary;
 mod v1;
 mod writer;
 

@@ -13,7 +13,7 @@ use shared::screen::Screen;
 use shared::words::Language;
 
 use crate::base::caller_env::CallerEnv;
-use crate::base::replies::{DialogSummary, WindowSummary};
+use crate::base::replies::Origin;
 use crate::base::shown_file::ShownFile;
 use crate::base::time::Millis;
 use crate::base::tokens;
@@ -37,6 +37,7 @@ pub struct Record {
     /// What its key belongs to: the top folder of a command's project, or the name that an HTTP caller gave. Release
     /// 0.1 did not record this.
     pub project: Option<String>,
+    pub origin: Origin,
     pub gate: Option<Gate>,
     /// The secret part of this dialog's `href`.
     pub ticket: String,
@@ -98,6 +99,7 @@ impl Record {
             fingerprint: item.request().map(|request| digest_of(request, &[])).unwrap_or_default(),
             trust,
             project: None,
+            origin: Origin::default(),
             gate: None,
             ticket: tokens::new(),
             language: caller_env.language_for(item.language()),
@@ -220,21 +222,5 @@ impl Record {
             return Some((seq + 1, Outcome::Answer(Box::new(answer.clone()))));
         }
         self.end.as_ref().map(|end| (self.last_seq(), end.outcome.clone()))
-    }
-
-    pub fn summary(&self) -> DialogSummary {
-        let type_name = self.item.type_name().to_owned();
-        DialogSummary { id: self.id.clone(), type_name, title: self.title(), created_at: self.created_at }
-    }
-
-    /// None for what is no live window.
-    pub fn window_summary(&self) -> Option<WindowSummary> {
-        Some(WindowSummary {
-            recall_text: self.item.window()?.recall_text.clone(),
-            callback_id: self.id.callback_id(),
-            title: self.title(),
-            created_at: self.created_at,
-            expires_at: self.deadline,
-        })
     }
 }

@@ -14,8 +14,8 @@ use tao::event_loop::EventLoop;
 use tao::platform::unix::WindowExtUnix;
 use tao::window::Window;
 use webkit2gtk::{
-    CacheModel, HardwareAccelerationPolicy, NetworkProxyMode, NetworkProxySettings, SettingsExt, WebContextExt,
-    WebViewExt, WebsiteDataManagerExt,
+    CacheModel, HardwareAccelerationPolicy, NetworkError, NetworkProxyMode, NetworkProxySettings, PolicyError,
+    SettingsExt, WebContextExt, WebViewExt, WebsiteDataManagerExt,
 };
 use wry::{WebView, WebViewBuilder, WebViewBuilderExtUnix, WebViewExtUnix};
 
@@ -59,7 +59,7 @@ impl Engine {
 pub fn attach(
     mut builder: WebViewBuilder<'_>,
     setup: &WebViewSetup<'_>,
-    on_crash: impl Fn() + 'static,
+    on_crash: impl Fn() + Clone + 'static,
 ) -> anyhow::Result<WebView> {
     if let Some(sibling) = setup.sibling {
         builder = builder.with_related_view(sibling.webview());
@@ -67,6 +67,14 @@ pub fn attach(
     let container = setup.window.default_vbox().ok_or_else(|| anyhow::anyhow!("the window has no container"))?;
     let webview = builder.build_gtk(container)?;
     let view = webview.webview();
+    let on_failure = on_crash.clone();
+    view.connect_load_failed(move |_, _, _, error| {
+        // The navigations that we refuse end this way too.
+        if !error.matches(NetworkError::Cancelled) && error.kind::<PolicyError>().is_none() {
+            on_failure();
+        }
+        true
+    });
     view.connect_web_process_terminated(move |_, _| on_crash());
     view.connect_is_web_process_responsive_notify(end_process_if_hung);
     if let Some(settings) = WebViewExt::settings(&view) {
@@ -181,6 +189,34 @@ pub fn show(window: &Window, corner: Point, size: Size, focus: bool) {
     if focus {
         window.present();
     }
+}
+
+/// From the taskbar or another workspace. Only a window that is shown afresh can be told to leave the focus alone.
+pub fn bring_back(window: &Window) {
+    let window = window.gtk_window();
+    let (x, y) = window.position();
+    window.hide();
+    window.deiconify();
+    window.set_focus_on_map(false);
+    window.move_(x, y);
+    window.show();
+}
+
+/// GTK gets the keys before the page does, so an agent's page is zoomed too.
+pub const ZOOM_SCRIPT: &str = "";
+
+pub fn watch_zoom_keys(window: &Window, report: impl Fn(i8) + 'static) {
+    window.gtk_window().connect_key_press_event(move |_, event| {
+        let steps =
+            match event.keyval().to_unicode().filter(|_| event.state().contains(gdk::ModifierType::CONTROL_MASK)) {
+                Some('+' | '=') => 1,
+                Some('-') => -1,
+                Some('0') => 0,
+                _ => return gtk::glib::Propagation::Proceed,
+            };
+        report(steps);
+        gtk::glib::Propagation::Stop
+    });
 }
 
 /// A window manager may give the focus to a window that it leaves lying under another. Returns whether it could ask.

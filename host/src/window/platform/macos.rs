@@ -81,3 +81,7 @@ pub fn activity() -> Activity {
     let seconds = CGEventSourceSecondsSinceLastEventType(COMBINED_SESSION, ANY_INPUT);
     Activity { still_for: Duration::try_from_secs_f64(seconds).ok(), is_focus_free: false }
 }
+
+pub fn chime() {
+    std::thread::spawn(|| std::process::Command::new("afplay").arg("/System/Library/Sounds/Tink.aiff").status());
+}

@@ -57,6 +57,24 @@ pub fn sees_other_programs() -> bool {
 
 pub fn watch_focus(_on_vacated: impl Fn() + Send + 'static) {}
 
+pub fn is_out_of_sight(window: &Window) -> bool {
+    window.is_minimized()
+}
+
+pub fn bring_back(window: &Window) {
+    window.request_user_attention(Some(tao::window::UserAttentionType::Informational));
+}
+
+/// The keys reach only the page here.
+pub const ZOOM_SCRIPT: &str = "addEventListener('keydown', (event) => {
+    const steps = { '+': 1, '=': 1, '-': -1, '0': 0 }[event.key];
+    if (steps === undefined || !(event.ctrlKey || event.metaKey) || event.altKey) return;
+    event.preventDefault();
+    ipc.postMessage((location.pathname === '/window' ? '' : location.hash.slice(1)) + JSON.stringify({ zoom: steps }));
+});";
+
+pub fn watch_zoom_keys(_window: &Window, _report: impl Fn(i8) + 'static) {}
+
 pub fn prepare_to_show(_window: &Window) {}
 
 pub fn show(window: &Window, corner: Point, size: Size, focus: bool) {

@@ -63,3 +63,14 @@ pub fn activity() -> Activity {
     let still_for = is_known.then(|| Duration::from_millis(now.wrapping_sub(last.dwTime).into()));
     Activity { still_for, is_focus_free: false }
 }
+
+#[expect(unsafe_code, reason = "no safe binding has it")]
+pub fn chime() {
+    const INFORMATION: u32 = 0x40;
+    #[link(name = "user32")]
+    unsafe extern "system" {
+        fn MessageBeep(kind: u32) -> i32;
+    }
+    // SAFETY: it takes a number, and only queues a sound.
+    unsafe { MessageBeep(INFORMATION) };
+}

@@ -14,6 +14,7 @@ use x11rb::rust_connection::RustConnection;
 use crate::focus::Activity;
 
 const ACTIVE_WINDOW: &str = "_NET_ACTIVE_WINDOW";
+const EVERY_WORKSPACE: u32 = u32::MAX;
 const WINDOW_STATE: &str = "_NET_WM_STATE";
 
 thread_local! {
@@ -101,6 +102,17 @@ pub fn activity() -> Activity {
         return Activity::default();
     }
     SERVER.with(|server| server.as_ref().map(Server::activity)).unwrap_or_default()
+}
+
+/// Whether it is minimised, or on another workspace.
+pub fn is_out_of_sight(window: &Window) -> bool {
+    let Some(surface) = window.gtk_window().window().and_downcast::<gdkx11::X11Window>() else { return false };
+    let id = surface.xid() as xproto::Window;
+    let is_elsewhere = |server: &Server| {
+        let its = server.property(id, "_NET_WM_DESKTOP").filter(|its| *its != [EVERY_WORKSPACE]);
+        its.is_some() && its != server.property(server.root, "_NET_CURRENT_DESKTOP")
+    };
+    window.is_minimized() || SERVER.with(|server| server.as_ref().is_some_and(is_elsewhere))
 }
 
 /// A window that is rolled up to its title bar keeps the focus.

@@ -256,6 +256,7 @@ impl Desk {
                 self.leave(index, false);
             }
             Action::Write(text) => dialog.screen.write(&text, &mut dialog.draft),
+            Action::TurnTo(page) => dialog.draft.page = page,
             Action::Pick(picked) => dialog.draft.picked = picked,
             Action::Restore(id, entry) => dialog.screen.field(&id).unwrap().enter(entry, &mut dialog.draft),
             Action::Focus(Place::Body) => view.focus = Focus::Body,

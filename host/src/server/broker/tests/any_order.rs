@@ -23,7 +23,7 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), failure_persistence: None, cases: 300, ..ProptestConfig::default() })]
 
     #[test]
-    fn every_dialog_ends_exactly_once_whatever_the_order(moves in prop::collection::vec((0..17_u8, 0..60_usize), 1..70)) {
+    fn every_dialog_ends_exactly_once_whatever_the_order(moves in prop::collection::vec((0..19_u8, 0..60_usize), 1..70)) {
         let mut world = World::new();
         let mut approved = Vec::new();
         // Callers that are still owed a reply.
@@ -49,14 +49,17 @@ proptest! {
                 12 => world.step(Event::Notified(id, number % 2 == 0)),
                 13 => world.disk_is_full = number % 3 == 0,
                 14 => world.pass(number as Millis * 100),
+                16 => world.step(Event::PutOff(id)),
+                17 => world.step(Event::Quiet { until: world.now + number as Millis % 3 * 1_000 }),
                 _ => {}
             }
             if world.has_exited() || (kind == 15 && number < 20) {
                 callers.clear();
                 world.restart();
             }
-            let questions = world.windows.values().filter(|position| matches!(position, Position::Question(_))).count();
-            prop_assert!(questions <= 4);
+            let snapshot = world.broker.snapshot(world.now);
+            let mut deferred = snapshot.dialogs.iter().filter(|dialog| dialog.status.deferred.is_some());
+            prop_assert!(deferred.all(|dialog| !world.windows.contains_key(&dialog.record.id)), "it was put off, and shows");
         }
         world.disk_is_full = false;
         world.pass(2_000);

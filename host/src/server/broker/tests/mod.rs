@@ -95,7 +95,10 @@ impl World {
                 }
             }
             Effect::OpenWindow { record, position, .. } => {
-                assert!(!self.windows.values().any(|taken| *taken == position), "two windows in one place");
+                assert!(
+                    position == Position::Question(0) || !self.windows.values().any(|taken| *taken == position),
+                    "two windows in one place"
+                );
                 assert!(self.windows.insert(record.id.clone(), position).is_none(), "shown twice");
             }
             Effect::CloseWindow(id) => assert!(self.windows.remove(&id).is_some()),

@@ -129,6 +129,7 @@ impl From<Draft> for StoredEntries {
             feedback,
             grant,
             unfinished: _,
+            page: _,
         } = draft;
         let stored = |entry: Entry| match entry {
             Entry::Text(text) => StoredEntry::Text(text),
@@ -193,6 +194,7 @@ impl StoredEntries {
             feedback: self.feedback,
             grant: self.grant.map(|[offer, life]| GrantChoice { offer, life }).unwrap_or_default(),
             unfinished: Vec::new(),
+            page: 0,
         };
         Press { button, draft, secret_files, selection: self.selection, ..Press::default() }
     }

@@ -22,6 +22,7 @@ use super::draft::StoredEntries;
 use super::file::{self, ReadError, VERSION};
 use super::preview::StoredPreview;
 use crate::base::caller_env::{CallerEnv, Session};
+use crate::base::replies::Origin;
 use crate::base::settings::Ui;
 use crate::base::shown_file::{FileState, ShownFile};
 use crate::store::journal::record::{End, Outcome, Record, Trust};
@@ -46,6 +47,10 @@ struct StoredRecord {
     project: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     gate: Option<StoredGate>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    branch: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    session: Option<String>,
     ticket: String,
     desk: StoredEnv,
     language: StoredLanguage,
@@ -102,6 +107,8 @@ struct StoredEnv {
     system_language: StoredLanguage,
     theme: StoredTheme,
     focus: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    silent: bool,
     acceleration: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     config: Option<String>,
@@ -170,6 +177,8 @@ fn to_stored(record: &Record) -> StoredRecord {
         trust: record.trust.into(),
         project: record.project.clone(),
         gate: record.gate.map(Into::into),
+        branch: record.origin.branch.clone(),
+        session: record.origin.session.clone(),
         ticket: record.ticket.clone(),
         desk: record.caller_env.clone().into(),
         language: record.language.into(),
@@ -197,6 +206,7 @@ fn from_stored(stored: StoredRecord, request: &Value) -> serde_json::Result<Reco
         trust: stored.trust.into(),
         project: stored.project,
         gate: stored.gate.map(Into::into),
+        origin: Origin { branch: stored.branch, session: stored.session },
         ticket: stored.ticket,
         caller_env: stored.desk.into(),
         language: stored.language.into(),
@@ -268,7 +278,7 @@ fn lost_key<'json>(stored: &'json Value, rewritten: &Value) -> Option<&'json str
 
 impl From<CallerEnv> for StoredEnv {
     fn from(
-        CallerEnv { ui, session, language, system_language, theme, focus, acceleration, config }: CallerEnv,
+        CallerEnv { ui, session, language, system_language, theme, focus, is_silent, acceleration, config }: CallerEnv,
     ) -> Self {
         Self {
             ui: ui.into(),
@@ -277,6 +287,7 @@ impl From<CallerEnv> for StoredEnv {
             system_language: system_language.into(),
             theme: theme.into(),
             focus,
+            silent: is_silent,
             acceleration,
             config,
         }
@@ -285,7 +296,7 @@ impl From<CallerEnv> for StoredEnv {
 
 impl From<StoredEnv> for CallerEnv {
     fn from(
-        StoredEnv { ui, session, language, system_language, theme, focus, acceleration, config }: StoredEnv,
+        StoredEnv { ui, session, language, system_language, theme, focus, silent, acceleration, config }: StoredEnv,
     ) -> Self {
         Self {
             ui: ui.into(),
@@ -293,6 +304,7 @@ impl From<StoredEnv> for CallerEnv {
             language: language.map(Into::into),
             system_language: system_language.into(),
             theme: theme.into(),
+            is_silent: silent,
             focus,
             acceleration,
             config,
