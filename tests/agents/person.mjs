@@ -54,6 +54,10 @@ export class Person {
     await until("the dismissed dialog to close", () => this.#closed.has(id));
   }
 
+  leave() {
+    this.#socket.close();
+  }
+
   #send(message) {
     this.#socket.send(JSON.stringify(message));
   }

@@ -276,6 +276,24 @@ export const scenarios = {
   "display-command": findsDisplay((stage) => asking(stage, SKILL_COMMAND)),
   "display-mcp": findsDisplay((stage) => stage.driver.mcp("dialog", QUESTION)),
 
+  warm: {
+    async before(stage) {
+      stage.env.DISPLAY = await stage.display();
+    },
+    async play(stage) {
+      const isLoaded = () => spawnSync("sh", ["-c", "grep -qs WebKitWebProces /proc/*/comm"]).status === 0;
+      stage.person.leave();
+      stage.product("stop");
+      stage.write(".config/agent-interact/config.toml", "port = 0\n");
+      // The call lasts until the file is there.
+      await stage.start([stage.driver.shell("until [ -e go ]; do sleep 0.1; done")], { permissive: true });
+      await until("a window to be ready", isLoaded, 15_000);
+      stage.write(`${stage.project}/go`, "");
+      await until("the turn's end", () => stage.model.finished);
+      await until("the host to exit", () => JSON.parse(stage.product("status")).status === "stopped", 15_000);
+    },
+  },
+
   bytes: {
     before: requestBytes,
     async play(stage, without) {

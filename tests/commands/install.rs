@@ -206,7 +206,10 @@ fn an_update_completes_a_hook_that_has_only_its_first_event() {
     );
     run(&machine, "update", &[]);
     let events = &settings(&machine, "user/.codex/hooks.json")["hooks"];
-    assert_eq!(Vec::from_iter(events.as_object().unwrap().keys()), ["PermissionRequest", "PreToolUse", "Stop"]);
+    assert_eq!(
+        Vec::from_iter(events.as_object().unwrap().keys()),
+        ["PermissionRequest", "PreToolUse", "UserPromptSubmit", "Stop"]
+    );
     let rules = machine.read("user/.codex/rules/agent-interact.rules");
     assert!(rules.contains(r#""dialog""#) && !rules.contains(r#""run""#) && !rules.contains(r#""install""#), "{rules}");
 }
@@ -268,7 +271,7 @@ fn a_project_install_stays_in_the_project_and_update_follows_a_moved_program() {
     let hooks = &events["PreToolUse"];
     assert_eq!(
         Vec::from_iter(events.as_object().unwrap().keys()),
-        ["PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop"]
+        ["PreToolUse", "PostToolUse", "PostToolUseFailure", "UserPromptSubmit", "Stop"]
     );
     assert_eq!(
         *hooks,

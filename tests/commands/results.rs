@@ -64,9 +64,10 @@ fn the_host_starts_by_itself_and_goes_with_its_last_dialog() {
     let running = machine.ask(&json!({"type": "wait", "title": "T"}));
     let id = running.id();
     let listed = machine.json(&["list"]);
+    let created_at = listed[0]["createdAt"].as_u64().unwrap();
     assert_eq!(
         listed,
-        json!([{"id": id, "type": "wait", "title": "T", "createdAt": listed[0]["createdAt"].as_u64().unwrap()}])
+        json!([{"id": id, "type": "wait", "title": "T", "subject": "T", "source": {"project": "shop"}, "createdAt": created_at}])
     );
     assert_eq!(machine.json(&["cancel", &id]), json!({"cancelled": true}));
     let answer = running.answer();

@@ -175,7 +175,7 @@ fn claude_codes_questions_and_plans_are_answered() {
     let question = |text: &str, several: bool| json!({"question": text, "header": "DB", "multiSelect": several, "options": [{"label": "A", "description": "a"}, {"label": "other", "description": "b"}]});
     let mut input = json!({"questions": [question("One?", false), question("Many?", true)]});
     let running = hook(&desktop, "claude", &call("AskUserQuestion", &input));
-    let entries = [("Tab Down", "option-1"), ("Tab Tab space", "option-0"), ("Tab Tab m i n e", "\"mine\"")];
+    let entries = [("Down", "option-1"), ("Tab Tab space", "option-0"), ("Tab Tab m i n e", "\"mine\"")];
     fill_in(&desktop, "DB, DB", &entries, "Return");
     input["answers"] = json!({"One?": "other", "Many?": "A, mine"});
     assert_eq!(output(running), requested(json!({"behavior": "allow", "updatedInput": input})));

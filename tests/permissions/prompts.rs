@@ -80,6 +80,7 @@ fn a_prompt_says_its_call_once_with_no_rule_and_no_argument_name_in_view() {
     let lines: Vec<&str> = seen.as_str().unwrap().lines().filter(|line| line.len() > 1).collect();
     let expected = [
         "shop",
+        "Later",
         "Run npm publish?",
         "Release it",
         "npm ci && npm publish --tag next",

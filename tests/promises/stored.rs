@@ -9,11 +9,21 @@ use crate::support::*;
 const DAY: Duration = Duration::from_secs(86_400);
 const SKILL: &str = "user/.claude/skills/agent-interact";
 
+/// A list's lines have what the release printed. They may have further keys.
+#[track_caller]
+fn assert_lists(mut listed: Value, printed: &Value) {
+    for (line, old) in listed.as_array_mut().unwrap().iter_mut().zip(printed.as_array().unwrap()) {
+        let is_new = |key: &str| ["subject", "source", "branch", "session"].contains(&key) && old.get(key).is_none();
+        line.as_object_mut().unwrap().retain(|key, _| !is_new(key));
+    }
+    assert_eq!(listed, *printed);
+}
+
 fn assert_lists_are_the_same(user: &Upgraded) {
     let machine = &user.machine;
-    assert_eq!(machine.json(&["list"]), user.printed("list"));
-    assert_eq!(machine.json(&["history"]), user.printed("history"));
-    assert_eq!(machine.json(&["window", "list"]), user.printed("window-list"));
+    assert_lists(machine.json(&["list"]), &user.printed("list"));
+    assert_lists(machine.json(&["history"]), &user.printed("history"));
+    assert_lists(machine.json(&["window", "list"]), &user.printed("window-list"));
     assert_eq!(machine.json(&["rules", "list"]), user.printed("rules-list"));
 }
 
@@ -88,7 +98,7 @@ fn with_a_host_the_lists_are_the_same_and_the_token_and_an_href_still_work() {
     assert_lists_are_the_same(&user);
 
     let trusted = api.with("authorization", &format!("Bearer {}", user.text("home/token")));
-    assert_eq!(trusted.get("/api/history"), (200, user.printed("history")));
+    assert_lists(trusted.get("/api/history").1, &user.printed("history"));
     let closed = user.dialog("closed over HTTP");
     assert_eq!(api.get(closed.href.as_ref().unwrap()).1["action"], "confirmed");
     let open = user.dialog("open over HTTP");
@@ -163,7 +173,7 @@ fn the_same_request_joins_its_open_dialog() {
         };
         assert_eq!(joined, dialog.id, "{name}");
     }
-    assert_eq!(user.machine.json(&["list"]), user.printed("list"));
+    assert_lists(user.machine.json(&["list"]), &user.printed("list"));
 }
 
 #[test]

@@ -4,6 +4,7 @@
 
 #![allow(clippy::unwrap_used, reason = "a benchmark that fails should stop")]
 
+mod attention;
 mod commands;
 mod pixels;
 mod screen;
@@ -43,8 +44,15 @@ pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
 
 fn main() -> ExitCode {
     type Part = (&'static str, fn(&mut Report));
-    let parts: [Part; 4] =
-        [("commands", commands::measure), ("cold", pixels::cold), ("warm", pixels::warm), ("large", pixels::large)];
+    let parts: [Part; 7] = [
+        ("commands", commands::measure),
+        ("cold", pixels::cold),
+        ("turn", attention::turn),
+        ("idle", attention::idle),
+        ("warm", pixels::warm),
+        ("twelve", attention::twelve),
+        ("large", pixels::large),
+    ];
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let mut report = Report::default();
     for (_, measure) in parts.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name)) {

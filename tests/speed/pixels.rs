@@ -19,7 +19,7 @@ fn confirm(screen: &Screen) -> Command {
     screen.desktop.command(&["dialog", &request.to_string()])
 }
 
-fn zenity(screen: &Screen) -> Command {
+pub fn zenity(screen: &Screen) -> Command {
     let mut zenity = screen.desktop.tool("zenity");
     zenity.args(["--question", "--text", MARK]);
     zenity
@@ -67,7 +67,7 @@ fn cold_runs<const COUNT: usize>(
 pub fn cold(report: &mut Report) {
     let [ours, bare] = cold_runs(&Screen::new(), RUNS, [&confirm, &pywebview]);
     report.figure("a bare pywebview window", bare.time, "ms");
-    report.goal("cold, a confirm", ours.time, "ms", (bare.time, "pywebview"), 0.9);
+    report.goal("cold, a confirm", ours.time, "ms", (bare.time, "pywebview"), 0.85);
     report.figure("pywebview's memory", bare.memory, "MiB");
     report.goal("memory with one dialog, all processes", ours.memory, "MiB", (bare.memory, "pywebview"), 1.0);
 }
@@ -111,43 +111,10 @@ pub fn warm(report: &mut Report) {
     report.goal("warm, a confirm", small, "ms", (native, "zenity"), 0.6);
     report.goal("warm, a report with a table and a chart", rich, "ms", (native, "zenity"), 0.9);
     report.goal("from the answering key to the command's exit", exit, "ms", (native, "zenity"), 0.25);
-
-    let busy = || ours.programs().into_iter().map(processor_nanoseconds).sum::<f64>();
-    // WebKit collects the garbage of closed pages in a few bursts, for most of a minute.
-    std::thread::sleep(Duration::from_secs(60));
-    let before = busy();
-    std::thread::sleep(Duration::from_secs(10));
-    report.goal(
-        "idle and warm, processor time in 10 s",
-        (busy() - before).max(0.0) / 1e6,
-        "ms",
-        (10.0, "a thousandth"),
-        1.0,
-    );
-
-    let memory_with = |count: usize| {
-        for turn in desktop.open_count()..count {
-            desktop.post(&note_form(&format!("Window {turn}")));
-        }
-        until("the windows", || desktop.windows().len() == count);
-        std::thread::sleep(Duration::from_secs(2));
-        ours.memory()
-    };
-    let one = memory_with(1);
-    let four = memory_with(4);
-    report.goal("each further window", (four - one) / 3.0, "MiB", (15.0, "15 MiB"), 1.0);
-}
-
-/// The time that a process's threads have spent on a processor. It is 0 for a process that has gone.
-fn processor_nanoseconds(pid: u32) -> f64 {
-    let Ok(threads) = std::fs::read_dir(format!("/proc/{pid}/task")) else { return 0.0 };
-    let statistics =
-        threads.flatten().filter_map(|thread| std::fs::read_to_string(thread.path().join("schedstat")).ok());
-    statistics.filter_map(|line| line.split(' ').next()?.parse::<f64>().ok()).sum()
 }
 
 /// Gives the moment of the press. xdotool is started first and told after, so that its own start is not counted.
-fn press_return(desktop: &Desktop) -> Instant {
+pub fn press_return(desktop: &Desktop) -> Instant {
     let mut xdotool = desktop.tool("xdotool").arg("-").stdin(std::process::Stdio::piped()).spawn().unwrap();
     std::thread::sleep(Duration::from_millis(100));
     let pressed = Instant::now();

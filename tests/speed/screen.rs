@@ -68,9 +68,13 @@ impl Screen {
         self.programs().into_iter().map(|pid| mebibytes(pid, "smaps_rollup", "Pss:")).sum()
     }
 
-    /// Ends every program, and forgets what they stored.
     pub fn clear(&self, mut child: Child) {
         let _ = child.kill().and_then(|()| child.wait());
+        self.end_programs();
+    }
+
+    /// Ends every program, and forgets what they stored.
+    pub fn end_programs(&self) {
         // A program may start another as it dies, so each look ends what it finds.
         until("the programs to end", || {
             let programs = self.programs();

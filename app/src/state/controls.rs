@@ -11,8 +11,9 @@ use web_sys::MouseEvent;
 use super::dialog::DialogState;
 use crate::dom;
 
-pub const FIRST_FIELD: &str = ":is([data-field], .control:not(.filter), .option input):not([hidden] *)";
-const FIRST_FIELD_OF_PAGE: &str = ".page :is([data-field], .control, .option input):not([hidden] *)";
+/// What takes the focus in a field. Among radio buttons that is the one that is picked, if any is.
+pub const FIRST_FIELD: &str = ".body :is([data-field]:not(.field), .control:not(.filter), .option input)\
+    :not([hidden] *, .options:has(:checked) [type=radio]:not(:checked))";
 const NOTE: &str = ".note textarea, .feedback input";
 
 #[derive(Clone, Copy)]
@@ -110,7 +111,7 @@ impl Controls {
                 dialog.failed_submits.set(0);
                 dialog.change_draft(|draft| draft.page = page);
                 self.focus(".body");
-                self.focus_when_drawn(FIRST_FIELD_OF_PAGE);
+                self.focus_when_drawn(FIRST_FIELD);
             }
             Action::Edit => self.edit(),
             Action::Comment | Action::NextLine | Action::PreviousLine => {

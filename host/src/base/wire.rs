@@ -45,6 +45,7 @@ pub struct NewItem {
     pub shown_files: Vec<ShownFile>,
     /// The top folder of the project that asks.
     pub project: Option<String>,
+    #[serde(default)]
     pub origin: Origin,
     pub gate: Option<Gate>,
 }

@@ -15,7 +15,7 @@ macro_rules! input {
             pub help: Option<String>,
             /// It shows only then. While it is hidden, it is not checked, and its value is null.
             #[serde(skip_serializing_if = "Option::is_none")]
-            pub when: Option<super::When>,
+            pub when: Option<super::when::When>,
             $($more)*
         }
     };
