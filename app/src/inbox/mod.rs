@@ -10,6 +10,7 @@ mod rules;
 mod stage;
 mod state;
 mod sync;
+mod warm_up;
 pub mod window;
 
 use leptos::prelude::*;

@@ -1,11 +1,14 @@
 //! Keeps the inbox in step with the host: what it asks for, and what it does on each message.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 use shared::id::DialogId;
 use shared::protocol::page::{HistoryLine, Mode, ShownDialog, ToHost, ToPage};
 use shared::protocol::window::{COVERED_EVENT, UNCOVERED_EVENT};
 
 use super::state::{Inbox, Recalled};
+use super::warm_up::warm_up;
 use super::{address, alerts, deferring, pairing};
 use crate::dom::look::Look;
 use crate::dom::{self, native_window};
@@ -89,6 +92,7 @@ impl HostLink {
                 }
                 self.on_welcome(open);
             }
+            ToPage::WarmUp(screen) => warm_up(Arc::clone(screen), self.look),
             ToPage::Mode(mode) => self.on_mode(*mode),
             ToPage::Show(shown) if !inbox.store.dialogs.read_untracked().iter().any(|open| open.has_id(&shown.id)) => {
                 self.on_opened(shown)

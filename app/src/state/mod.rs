@@ -9,9 +9,7 @@ mod store;
 mod toggle;
 
 pub use controls::{Controls, FIRST_FIELD};
-#[cfg(feature = "gallery")]
-pub use dialog::Sender;
-pub use dialog::{DialogState, Ending, Notice};
+pub use dialog::{DialogState, Ending, Notice, Sender};
 pub use slot::Slot;
 pub use store::{Connection, Store};
 pub use toggle::toggle;

@@ -166,6 +166,7 @@ impl Store {
                 self.closed.notify();
             }
             ToPage::Mode(_)
+            | ToPage::WarmUp(_)
             | ToPage::HistoryChanged
             | ToPage::History { .. }
             | ToPage::Recalled { .. }

@@ -102,6 +102,8 @@ pub enum ToPage {
     Paired {
         secret: String,
     },
+    /// For a spare window to draw once, unseen.
+    WarmUp(Arc<Screen>),
     /// The secret is good. A `Show` follows for each of `open`.
     Welcome {
         theme: Theme,

@@ -59,12 +59,17 @@ async fn serve(service: Arc<Service>, mut socket: WebSocket) -> Result<(), Gone>
 /// None if the page's secret or code is not good.
 async fn greet(service: &Service, socket: &mut WebSocket) -> Result<Option<(Scope, String)>, Gone> {
     match greeting(socket).await? {
-        // A spare window waits here for its dialog. It has nothing to say before that, but may go.
-        ToHost::Hello { secret } => tokio::select! {
-            biased;
-            scope = service.wait_for_scope(&secret) => Ok(scope.map(|scope| (scope, secret.clone()))),
-            _ = receive::<ToHost>(socket) => Err(Gone),
-        },
+        ToHost::Hello { secret } => {
+            if let Some(screen) = service.warm_up_screen(&secret).await {
+                send(socket, &ToPage::WarmUp(screen)).await?;
+            }
+            // A spare window waits here for its dialog. It has nothing to say before that, but may go.
+            tokio::select! {
+                biased;
+                scope = service.wait_for_scope(&secret) => Ok(scope.map(|scope| (scope, secret.clone()))),
+                _ = receive::<ToHost>(socket) => Err(Gone),
+            }
+        }
         ToHost::Pair { code } => {
             let Some(secret) = service.pair(&code) else { return Ok(None) };
             send(socket, &ToPage::Paired { secret: secret.clone() }).await?;

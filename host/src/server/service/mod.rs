@@ -14,6 +14,7 @@ mod screens;
 mod shown_files;
 mod sites;
 mod state;
+mod warm_up;
 
 pub use dialogs::{Opened, Wait, WaitEnd, host_status};
 pub use pages::{ConnectedPage, Scope};

@@ -5,9 +5,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use shared::id::DialogId;
 use shared::protocol::page::{HistoryLine, PastDialog};
-use shared::screen::Manner;
+use shared::screen::{Manner, Screen};
 
 use super::state::Service;
+use super::warm_up::SAMPLE_SCREEN;
 use crate::server::broker::{Event, PageId};
 use crate::server::surface::Contents;
 use crate::store::journal::Record;
@@ -94,6 +95,12 @@ impl Service {
     pub async fn wait_for_scope(&self, secret: &str) -> Option<Scope> {
         self.window_secrets.wait_while_spare(secret).await;
         self.scope_of(secret)
+    }
+
+    /// None unless the secret is a spare window's.
+    pub async fn warm_up_screen(&self, secret: &str) -> Option<Arc<Screen>> {
+        let is_spare = self.window_secrets.is_spare(secret);
+        is_spare.then(|| tokio::task::spawn_blocking(|| SAMPLE_SCREEN.clone()))?.await.ok()?
     }
 
     /// Trades a single-use code for a browser's secret.

@@ -43,6 +43,10 @@ impl WindowSecrets {
         self.0.borrow().get(&tokens::digest(secret)).filter(|contents| !contents.is_empty()).cloned()
     }
 
+    pub fn is_spare(&self, secret: &str) -> bool {
+        self.0.borrow().get(&tokens::digest(secret)).is_some_and(Contents::is_empty)
+    }
+
     /// Returns once a spare window has been given something, or has gone. For any other secret, at once.
     pub async fn wait_while_spare(&self, secret: &str) {
         let digest = tokens::digest(secret);
