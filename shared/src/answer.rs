@@ -260,11 +260,21 @@ pub struct Comment {
     pub line: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub end_line: Option<u64>,
-    /// In a patch, `old` where the lines were removed and are numbered as in the old file, else `new`.
+    /// In a patch, `old` where the lines are numbered as in the old file, else `new`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub side: Option<Side>,
     pub quote: String,
     pub text: String,
+    /// What the person wants in place of these lines, whole. If it is empty, they want them gone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub suggestion: Option<String>,
+}
+
+impl Comment {
+    /// Such a one is not sent.
+    pub fn is_blank(&self) -> bool {
+        self.text.trim().is_empty() && self.suggestion.is_none()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -274,13 +284,16 @@ pub enum Side {
     New,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Reviewed {
     pub comments: Vec<Comment>,
     /// The accepted hunks, for `git apply`. It is empty if there are none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub patch: Option<String>,
+    /// The path of a file that holds the accepted hunks, byte for byte.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub patch_file: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub left_out: Vec<LeftOut>,
 }

@@ -22,6 +22,10 @@ pub struct Draft {
     pub comments: Vec<DraftComment>,
     /// A review's unticked parts, each as `patch::unit` names it.
     pub unticked: Vec<String>,
+    /// The places of a patch's files that they have marked as viewed.
+    pub viewed: Vec<usize>,
+    /// The ids of the earlier round's comments that they have marked as resolved.
+    pub resolved: Vec<String>,
     pub pointing: Option<Pointing>,
     /// The command or text that they would allow instead. None until they choose to edit.
     pub edited: Option<String>,
@@ -61,7 +65,7 @@ pub struct UploadedFile {
 pub struct DraftComment {
     /// Ties it to its box in the page.
     pub id: String,
-    /// Its file's place in a patch.
+    /// As in a `Spot`.
     pub panel: Option<usize>,
     pub comment: Comment,
 }
@@ -106,7 +110,7 @@ impl Draft {
     }
 
     pub(crate) fn has_comments(&self) -> bool {
-        self.comments.iter().any(|written| !written.comment.text.trim().is_empty())
+        self.comments.iter().any(|written| !written.comment.is_blank())
     }
 
     /// Takes out the note and the files that a submission has carried, so that the next does not carry them again.

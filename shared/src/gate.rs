@@ -28,7 +28,8 @@ impl Gate {
 /// Whether a yes may not be to all that was asked.
 fn is_qualified(answer: &Answer) -> bool {
     let has_remarks = answer.review.as_ref().is_some_and(|review| {
-        !review.comments.is_empty() || review.left_out.iter().any(|part| part.reason == patch::UNTICKED)
+        !review.comments.is_empty()
+            || review.left_out.iter().any(|part| [patch::UNTICKED, patch::NOT_UTF8].contains(&&*part.reason))
     });
     has_remarks || answer.stale || answer.note.is_some() || !answer.attachments.is_empty()
 }

@@ -109,7 +109,7 @@ pub fn requests() -> String {
             let press = Press { button: button.id.clone(), ..Press::default() };
             let _ = request.answer(&DialogId::new(0, 0), &press, Language::En, &pattern::matches);
         }
-        prepare::screen(&mut screen, &prepare::inline_data);
+        prepare::screen(&mut screen, prepare::Sources::default());
         serde_json::from_value::<shared::screen::Screen>(json!(screen)).expect("the page could not read it");
         true
     })
@@ -147,7 +147,7 @@ pub fn patches() -> String {
             .unwrap()
             .request
             .screen(Language::En);
-        prepare::screen(&mut screen, &prepare::inline_data);
+        prepare::screen(&mut screen, prepare::Sources::default());
         if whole.flaw.is_some() {
             return false;
         }

@@ -24,7 +24,7 @@ const BUILT_IN: [(&str, Target); 4] = [
 /// The first that matches counts.
 const FOCUSES: [(&str, Focus); 7] = [
     (".note textarea", Focus::Note),
-    (".comment textarea", Focus::Comment),
+    (".comment textarea, .finder", Focus::Comment),
     (".feedback input", Focus::Feedback),
     ("textarea, .filter", Focus::Area),
     ("button, a, summary, [type=file]", Focus::Link),

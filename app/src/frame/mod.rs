@@ -93,18 +93,23 @@ pub fn frame(dialog: DialogState, options: FrameOptions) -> AnyView {
         >
             {head::head(dialog, title_id.clone(), options.tools)}
             {warnings::warnings(dialog)}
-            {body(dialog, body_element, size)}
+            {body(controls, body_element, size)}
             {foot(controls, options.outcome)}
         </section>
     }
     .into_any()
 }
 
-fn body(dialog: DialogState, element: NodeRef<Div>, size: Size) -> impl IntoView {
+fn body(controls: Controls, element: NodeRef<Div>, size: Size) -> impl IntoView {
+    let dialog = controls.dialog;
+    let on_scroll = move |_| {
+        size.measure();
+        controls.scrolled.notify();
+    };
     let widgets = Memo::new(move |_| dialog.screen.read().widgets.clone());
     let tab_index = move || if size.overflow.get().scrolls() { "0" } else { "-1" };
     view! {
-        <div class="body" node_ref=element tabindex=tab_index on:scroll=move |_| size.measure()>
+        <div class="body" node_ref=element tabindex=tab_index on:scroll=on_scroll>
             <div class="content">{head::preamble(dialog)} {nodes::list(widgets.into())}</div>
         </div>
     }

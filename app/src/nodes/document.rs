@@ -15,16 +15,15 @@ use crate::{dom, review};
 pub fn rendered(rendered: Memo<Arc<Rendered>>) -> AnyView {
     let label = DialogState::current().words().side_by_side;
     let html = LazyHtml::new(rendered);
-    let is_reviewed = rendered.read_untracked().reviewed;
-    let switch = move || rendered.read().split.is_some().then(|| split_switch(html, label));
-    view! {
-        <div class="document" data-split=html.split data-reviewed=is_reviewed>
-            {dom::live(switch)}
-            <div class="panels" node_ref=html.root on:click=on_click></div>
-            {is_reviewed.then(|| review::review(html))}
-        </div>
-    }
-    .into_any()
+    let aids = rendered.read_untracked().review.clone();
+    let is_reviewed = aids.is_some();
+    let switch = dom::live(move || rendered.read().split.is_some().then(|| split_switch(html, label)));
+    let panels = view! { <div class="panels" node_ref=html.root on:click=on_click></div> }.into_any();
+    let content = match aids {
+        Some(aids) => review::review(html, aids, panels, switch),
+        None => (switch, panels).into_any(),
+    };
+    view! { <div class="document" data-split=html.split data-reviewed=is_reviewed>{content}</div> }.into_any()
 }
 
 /// The host renders every document. Should one slip through, the person must see that something is missing.

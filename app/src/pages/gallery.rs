@@ -43,7 +43,7 @@ fn example(name: &'static str, json: &str) -> AnyView {
     };
     let language = request.language().unwrap_or_default();
     let mut screen = request.screen(language);
-    prepare::screen(&mut screen, &prepare::inline_data);
+    prepare::screen(&mut screen, prepare::Sources::default());
     let style = format!("--width: {}px", screen.width);
 
     let printed = RwSignal::new(String::new());

@@ -28,7 +28,7 @@ pub struct LazyHtml {
     pub split: RwSignal<bool>,
     /// Fires when more has been drawn.
     pub drawn: Trigger,
-    dialog: DialogState,
+    pub dialog: DialogState,
     observer: StoredValue<Option<IntersectionObserver>, LocalStorage>,
     /// Parts are fetched one at a time, so that none is asked for that the person has scrolled past.
     is_fetching: StoredValue<bool>,
@@ -75,38 +75,42 @@ impl LazyHtml {
         self.on_drawn(&root);
     }
 
-    /// Fetches a placeholder's part, and then runs `then` with whether that went well.
-    pub fn draw(self, placeholder: Element, then: Box<dyn FnOnce(bool)>) {
+    /// Fetches a placeholder's part. Returns whether that went well.
+    pub async fn draw(self, placeholder: &Element) -> bool {
         let name = placeholder.get_attribute("data-part").unwrap_or_default();
-        let path = format!("{PARTS_PATH}/{}/{name}", *self.dialog.id.read_value());
-        spawn_local(async move {
-            let html = match http::post(&path, &JsValue::NULL).await {
-                Ok(response) => http::text(&response).await,
-                Err(_) => None,
-            };
-            if self.element().is_none() {
-                return;
-            }
-            // A patch may have put another text in its place meanwhile.
-            let has_failed = html.is_none() && placeholder.is_connected();
-            if has_failed && untrack(|| self.dialog.is_connected()) {
-                self.dialog.notify(Notice::Failed(self.dialog.words().data_failed.to_owned()));
-            }
-            self.replace(&placeholder, html);
-            then(!has_failed);
-        });
+        let Some(id) = self.dialog.id.try_get_value() else { return false };
+        let html = match http::post(&format!("{PARTS_PATH}/{id}/{name}"), &JsValue::NULL).await {
+            Ok(response) => http::text(&response).await,
+            Err(_) => None,
+        };
+        if self.element().is_none() {
+            return false;
+        }
+        // A patch may have put another text in its place meanwhile.
+        let has_failed = html.is_none() && placeholder.is_connected();
+        if has_failed && untrack(|| self.dialog.is_connected()) {
+            self.dialog.notify(Notice::Failed(self.dialog.words().data_failed.to_owned()));
+        }
+        html.and_then(|html| self.replace(placeholder, &html));
+        !has_failed
     }
 
-    /// What is on screen stays where it is, and so does a body that is scrolled to its end.
-    fn replace(self, placeholder: &Element, html: Option<String>) -> Option<()> {
-        let (html, parent, body) = (html?, placeholder.parent_element()?, dom::closest(placeholder, ".body")?);
-        let pixels_below = body.scroll_height() - body.scroll_top();
-        let is_above = placeholder.get_bounding_client_rect().bottom() < body.get_bounding_client_rect().top();
+    /// What is on screen stays where it is, a review's cursor above all, and so does a body that is scrolled to its end.
+    pub fn replace(self, placeholder: &Element, html: &str) -> Option<()> {
+        let (parent, body) = (placeholder.parent_element()?, dom::closest(placeholder, ".body")?);
+        let (view, pixels_below) = (body.get_bounding_client_rect(), body.scroll_height() - body.scroll_top());
+        let top_of = |element: &Element| element.get_bounding_client_rect().top();
+        let cursor = dom::find(&body, "[data-cursor]").map(|cursor| (top_of(&cursor), cursor));
+        let is_above = placeholder.get_bounding_client_rect().bottom() < view.top();
         let is_at_end = body.scroll_top() > 0 && pixels_below <= body.client_height() + 1;
-        placeholder.set_outer_html(&html);
+        placeholder.set_outer_html(html);
         self.on_drawn(&parent);
-        if is_above || is_at_end {
-            body.set_scroll_top(body.scroll_height() - pixels_below);
+        match cursor {
+            Some((top, cursor)) if (view.top()..view.bottom()).contains(&top) => {
+                body.set_scroll_top(body.scroll_top() + (top_of(&cursor) - top).round() as i32)
+            }
+            _ if is_above || is_at_end => body.set_scroll_top(body.scroll_height() - pixels_below),
+            _ => {}
         }
         Some(())
     }
@@ -115,15 +119,15 @@ impl LazyHtml {
         let Some(root) = self.element().filter(|_| !self.is_fetching.get_value()) else { return };
         let near = dom::all(&root, "[data-near]");
         let in_view = near.iter().find(|part| part.get_bounding_client_rect().bottom() > 0.0);
-        let Some(nearest) = in_view.or(near.last()) else { return };
+        let Some(nearest) = in_view.or(near.last()).cloned() else { return };
         self.is_fetching.set_value(true);
-        let go_on = move |is_drawn| {
-            self.is_fetching.set_value(false);
+        spawn_local(async move {
+            let is_drawn = self.draw(&nearest).await;
+            self.is_fetching.try_set_value(false);
             if is_drawn {
                 self.draw_nearest();
             }
-        };
-        self.draw(nearest.clone(), Box::new(go_on));
+        });
     }
 
     fn on_drawn(self, within: &Element) {

@@ -1,60 +1,69 @@
-//! Comments and ticks on a document under review. The draft holds them, and the document is brought into line.
+//! A document under review. The draft holds what the person does to it, and the document is brought into line.
 
+mod boxes;
 mod comments;
 mod cursor;
+mod files;
+mod find;
+mod host;
+mod lines;
+mod outline;
 mod passage;
 mod ticks;
+mod toolbar;
 
 use leptos::ev;
 use leptos::prelude::*;
-use shared::answering::Action;
+use shared::answering::{ReviewAction, Stop};
+use shared::widget::ReviewAids;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, Event};
+use web_sys::{Element, Event, KeyboardEvent};
 
+use self::comments::Comments;
 use self::cursor::Cursor;
-use self::passage::{LINE, Passage};
+use self::lines::{LINE, OLD_COLUMN};
+use self::outline::Outline;
+use self::passage::Passage;
 use crate::dom;
 use crate::dom::icon::{self, icon};
 use crate::parts::LazyHtml;
-use crate::state::{Controls, DialogState};
+use crate::state::Controls;
 
 /// The host's HTML has no handlers of its own, so these are taken at the window.
-const EVENTS: [&str; 5] = ["input", "click", "mousedown", "mouseup", "mouseover"];
+const EVENTS: [&str; 5] = ["input", "click", "mousedown", "mouseup", "mousemove"];
+const FOLLOW_MILLISECONDS: f64 = 80.0;
 
 #[derive(Clone, Copy)]
 struct Review {
-    dialog: DialogState,
     html: LazyHtml,
+    controls: Controls,
     cursor: Cursor,
+    comments: Comments,
+    outline: Outline,
+    /// Since the round before.
+    shows_edits: RwSignal<bool>,
 }
 
-pub fn review(html: LazyHtml) -> AnyView {
-    let dialog = DialogState::current();
-    ticks::keep_shown(dialog, html);
-    comments::keep_shown(dialog, html);
-    if dialog.is_past() {
-        return ().into_any();
+/// `panels` is the document, and `switch` that of its layout.
+pub fn review(html: LazyHtml, aids: ReviewAids, panels: AnyView, switch: AnyView) -> AnyView {
+    let (controls, cursor) = (Controls::current(), Cursor::new(html));
+    let (comments, outline) = (Comments::new(html, &aids), Outline::new(html, cursor));
+    let review = Review { html, controls, cursor, comments, outline, shows_edits: RwSignal::new(true) };
+    ticks::keep_shown(html.dialog, html);
+    files::keep_viewed(html);
+    review.listen();
+    view! {
+        {toolbar::toolbar(review, aids.round, switch)}
+        <div class="reviewed" data-edits=review.shows_edits>
+            {(!aids.outline.is_empty()).then(|| outline.view(aids.outline))}
+            <div class="reading">{panels} {(!html.dialog.is_past()).then(|| comment_button(review))}</div>
+        </div>
     }
-    let review = Review { dialog, html, cursor: Cursor::new(html) };
-    for name in EVENTS {
-        dom::on_window(ev::Custom::<Event>::new(name), move |event| review.on_event(&event));
-    }
-    dom::on_window(ev::keydown, move |event| {
-        let is_typing = dom::is(&event_target(&event), "textarea, select, input:not(.accept)");
-        if event.key() == "End" && !is_typing && !(event.shift_key() || event.ctrl_key() || event.meta_key()) {
-            review.cursor.scroll_to_end();
-            event.prevent_default();
-        }
-    });
-    Controls::current().on_review.set_value(Some(Callback::new(move |action| review.perform(&action))));
-    view! { {comment_button(review)} <p class="hint">{dialog.words().review_hint}</p> }.into_any()
+    .into_any()
 }
 
 fn comment_button(review: Review) -> impl IntoView {
-    let label = review.dialog.words().comment;
-    let on_click = move |_| {
-        review.start_comment();
-    };
+    let label = review.html.dialog.words().comment;
     view! {
         <button
             class="add-comment"
@@ -64,7 +73,7 @@ fn comment_button(review: Review) -> impl IntoView {
             style=move || review.cursor.button_style.get()
             // The press must not clear the selection that it is about.
             on:mousedown=|event| event.prevent_default()
-            on:click=on_click
+            on:click=move |click| _ = dom::is_repeat(&click) || review.start_comment()
         >
             {icon(icon::SPEECH)}
         </button>
@@ -72,6 +81,29 @@ fn comment_button(review: Review) -> impl IntoView {
 }
 
 impl Review {
+    fn listen(self) {
+        for name in EVENTS {
+            dom::on_window(ev::Custom::<Event>::new(name), move |event| self.on_event(&event));
+        }
+        dom::on_window(ev::keydown, move |event| self.on_key(&event));
+        self.controls.on_review.set_value(Some(Callback::new(move |action| self.perform(action))));
+        dom::effect(move || {
+            self.controls.scrolled.track();
+            dom::after(FOLLOW_MILLISECONDS, move || self.outline.follow_scrolling());
+        });
+    }
+
+    /// Those that type nothing.
+    fn on_key(self, event: &KeyboardEvent) {
+        let is_typing = dom::is(&event_target(event), "textarea, select, input:not(.accept)");
+        match (event.key().as_str(), event.ctrl_key() || event.meta_key()) {
+            ("End", false) if !is_typing && !event.shift_key() => self.cursor.scroll_to_end(),
+            ("f", true) => self.perform(ReviewAction::Find),
+            _ => return,
+        }
+        event.prevent_default();
+    }
+
     fn on_event(self, event: &Event) {
         let Some(root) = self.html.element() else { return };
         let Some(target) = event.target().and_then(|target| target.dyn_into::<Element>().ok()) else { return };
@@ -79,22 +111,21 @@ impl Review {
             return;
         }
         match event.type_().as_str() {
-            "input" if dom::is(&target, ".accept") => ticks::on_input(self.dialog, target.unchecked_ref()),
-            "input" => comments::set_text(self.dialog, &target, event_target_value(event)),
-            "click" if dom::is(&target, ".comment button") && !dom::is_repeat(event.unchecked_ref()) => {
-                comments::remove(self.dialog, &target)
-            }
+            "input" if dom::is(&target, ".accept") => ticks::on_input(self.html.dialog, target.unchecked_ref()),
+            "input" => self.comments.on_input(&target, &event_target_value(event)),
+            // What a press puts under the pointer must not take the second half of a double click.
+            "click" if dom::is_repeat(event.unchecked_ref()) => {}
+            "click" => _ = dom::closest(&target, "button").map(|button| self.on_button(button)),
+            // Side by side, a selection keeps to the column where it began.
             "mousedown" => {
-                // Side by side, a selection keeps to the column where it began.
-                let is_old_side = dom::closest(&target, ".duplicate, [data-kind=removed]").is_some();
-                let _ = root.toggle_attribute_with_force("data-old-side", is_old_side);
+                _ = root.toggle_attribute_with_force("data-old-side", dom::closest(&target, OLD_COLUMN).is_some())
             }
             "mouseup" => {
-                if let Some(last) = Passage::selected(&root).and_then(|mut passage| passage.lines.pop()) {
+                if let Some(last) = Passage::selected(&root).and_then(|passage| passage.last_line()) {
                     self.cursor.move_to(last);
                 }
             }
-            "mouseover" if dom::text_selection().is_none() => {
+            _ if dom::text_selection().is_none() && has_moved(event) => {
                 if let Some(line) = dom::closest(&target, LINE) {
                     self.cursor.move_to(line);
                 }
@@ -103,23 +134,59 @@ impl Review {
         }
     }
 
-    fn perform(self, action: &Action) {
+    fn on_button(self, button: Element) {
+        if dom::is(&button, ".more") {
+            files::show_more(self.html, button);
+        } else if let Some(file) = dom::closest(&button, ".file").filter(|_| dom::is(&button, ".fold")) {
+            files::fold(&file, !file.has_attribute("data-folded"));
+        } else if self.html.dialog.is_past() {
+        } else if dom::is(&button, ".viewed") {
+            files::toggle_viewed(self.html, &button);
+        } else if dom::is(&button, "[data-does]") {
+            self.comments.on_button(&button);
+        }
+    }
+
+    fn perform(self, action: ReviewAction) {
         match action {
-            Action::NextLine => _ = self.cursor.step_down(),
-            Action::PreviousLine => _ = self.cursor.step_up(),
-            // With no line chosen yet, the comment goes on the first.
-            Action::Comment => _ = self.start_comment() || (self.cursor.step_down() && self.start_comment()),
-            _ => {}
+            // With no line chosen yet, the comment goes on the first in view.
+            ReviewAction::Comment => _ = self.start_comment() || (self.cursor.step(true) && self.start_comment()),
+            ReviewAction::Find => _ = self.controls.focus(find::FIELD),
+            ReviewAction::MarkViewed => {
+                if self.cursor.place().is_some_and(|place| files::toggle_viewed(self.html, &place)) {
+                    self.outline.step(true);
+                }
+            }
+            ReviewAction::Next(stop) => self.step(stop, true),
+            ReviewAction::Previous(stop) => self.step(stop, false),
+        }
+    }
+
+    fn step(self, stop: Stop, is_down: bool) {
+        match stop {
+            Stop::Line => _ = self.cursor.step(is_down),
+            Stop::Hunk => self.cursor.step_to_change(is_down),
+            Stop::File => self.outline.step(is_down),
+            Stop::Comment => {
+                self.shows_edits.set(true);
+                self.comments.step(self.cursor, is_down);
+            }
         }
     }
 
     /// Starts a comment on the selection, or else on the cursor's line. Returns whether its box has the focus.
     fn start_comment(self) -> bool {
         let Some(root) = self.html.element() else { return false };
-        let passage = Passage::selected(&root).or_else(|| Passage::whole_line(&root, self.cursor.line()?));
-        match passage.and_then(Passage::into_comment) {
-            Some(comment) => comments::add(self.dialog, &root, comment),
-            None => false,
-        }
+        let passage = Passage::selected(&root).or_else(|| Passage::whole_line(self.cursor.line()?));
+        let placed = passage.and_then(|passage| passage.comment().zip(passage.last_line()));
+        placed.is_some_and(|(comment, line)| self.comments.add(comment, &line))
     }
+}
+
+/// An engine also tells of a pointer at rest that the text has scrolled under, which must not take the keys' line.
+fn has_moved(event: &Event) -> bool {
+    thread_local!(static LAST: std::cell::Cell<(i32, i32)> = const { std::cell::Cell::new((-1, -1)) });
+    let pointer: &web_sys::MouseEvent = event.unchecked_ref();
+    let now = (pointer.client_x(), pointer.client_y());
+    LAST.replace(now) != now
 }

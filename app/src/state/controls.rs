@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use leptos::html::Section;
 use leptos::prelude::*;
-use shared::answering::{Action, Answering, Appearance, Event, Millis, Place, Target};
+use shared::answering::{Action, Answering, Appearance, Event, Millis, Place, ReviewAction, Target};
 use shared::widget::Field;
 use web_sys::MouseEvent;
 
@@ -24,7 +24,9 @@ pub struct Controls {
     /// For the eye and for tests. Each event asks `Answering` itself, which no late timer can mislead.
     pub appearance: RwSignal<Appearance>,
     /// Set by a document under review, for the actions that are its own.
-    pub on_review: StoredValue<Option<Callback<Action>>>,
+    pub on_review: StoredValue<Option<Callback<ReviewAction>>>,
+    /// Fires as the body scrolls.
+    pub scrolled: Trigger,
     answering: StoredValue<Answering>,
     stepped: Trigger,
     on_dismiss: Callback<()>,
@@ -43,6 +45,7 @@ impl Controls {
             appearance: RwSignal::default(),
             on_review: StoredValue::new(None),
             answering: StoredValue::default(),
+            scrolled: Trigger::new(),
             stepped: Trigger::new(),
             on_dismiss,
         };
@@ -114,7 +117,7 @@ impl Controls {
                 self.focus_when_drawn(FIRST_FIELD);
             }
             Action::Edit => self.edit(),
-            Action::Comment | Action::NextLine | Action::PreviousLine => {
+            Action::Review(action) => {
                 if let Some(on_review) = self.on_review.get_value() {
                     on_review.run(action);
                 }

@@ -3,6 +3,7 @@
 pub mod browser;
 pub mod caller_env;
 pub mod error;
+pub mod git;
 pub mod home;
 pub mod log;
 pub mod platform;

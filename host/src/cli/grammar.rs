@@ -95,7 +95,7 @@ pub enum Command {
     Approve(shorthands::Approve),
     /// Show a notification
     Notify(shorthands::Notify),
-    /// Have the person review a Markdown file or a patch, and print their comments
+    /// Have the person review a Markdown file, a patch or the working tree, and print their comments
     Review(shorthands::Review),
     /// Chart a data file, and print what the person selects in it
     Chart(Box<data::Chart>),
@@ -166,6 +166,9 @@ pub enum Command {
         /// Return __pending after this long; keep it under the client's timeout for a tool call
         #[arg(long, value_name = "SECS", value_parser = time::parse_seconds, default_value = "45")]
         wait: Millis,
+        /// Answer each review with the path of the accepted patch, in place of its text
+        #[arg(long)]
+        brief: bool,
     },
     /// Install the skill; with --agent, register the MCP server too
     Install(install::Install),

@@ -76,7 +76,9 @@ fn dispatch(command: Command, connector: &Connector, output: Output) -> Result<E
         Command::Window(command) => live::run(command, &connector.client()?, output)?,
         Command::Rules(command) => rules::run(command, connector, output)?,
         Command::Hook { agent, timeout } => hook::run(agent, timeout, connector.client()),
-        Command::Mcp { wait } => mcp::run(connector.client(), wait),
+        Command::Mcp { wait, brief } => {
+            mcp::run(connector.client().map(|client| client.with_brief_reviews(brief)), wait)
+        }
         Command::Install(options) => output.pretty_json(&install::run(Verb::Install, options, connector)?),
         Command::Update(options) => output.pretty_json(&install::run(Verb::Update, options, connector)?),
         Command::Uninstall(options) => output.pretty_json(&install::run(Verb::Uninstall, options, connector)?),

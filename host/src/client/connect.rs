@@ -28,6 +28,8 @@ pub struct Client {
     pub settings: Settings,
     /// It works for the MCP server, so its hints name tools and not commands, and it must not read stdin.
     pub over_mcp: bool,
+    /// Each of its reviews is.
+    pub is_brief: bool,
     /// Of the shorthand that it works for.
     pub gate: Option<Gate>,
     /// The agent that runs us.
@@ -41,12 +43,16 @@ impl Client {
     pub fn new(home: Home, settings: Settings) -> Self {
         let agent = Agent::running();
         let session = agent.and_then(|agent| std::env::var(agent.profile().session_variable()?).ok());
-        Self { home, settings, over_mcp: false, gate: None, agent, session, http: http::new_agent() }
+        Self { home, settings, over_mcp: false, is_brief: false, gate: None, agent, session, http: http::new_agent() }
     }
 
     /// For a hook or the MCP server, which know their agent better than by its variables.
     pub fn run_by(self, agent: Option<Agent>) -> Self {
         Self { agent: agent.or(self.agent), ..self }
+    }
+
+    pub fn with_brief_reviews(self, is_brief: bool) -> Self {
+        Self { is_brief, ..self }
     }
 
     pub fn in_session(self, session: Option<String>) -> Self {

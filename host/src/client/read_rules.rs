@@ -21,7 +21,7 @@ use crate::base::error::{Error, ErrorKind};
 use crate::base::home::Home;
 use crate::base::project::project_root;
 use crate::base::{platform, tokens};
-use crate::permissions::{self, Caller, Permissions};
+use crate::permissions::{self, Caller, Judgement, Permissions};
 
 /// An MCP client gives up on a call after a minute.
 const PROMPT_SECONDS: f64 = 45.0;
@@ -49,17 +49,29 @@ impl Connect for Client {
 /// A path that no rule denies, and that the person has allowed if a rule asks.
 pub struct Readable(PathBuf);
 
-impl Readable {
-    pub fn check(path: &Path, connect: &dyn Connect) -> Result<Self, Error> {
-        let permissions = Permissions::new(&Home::find()?);
+/// The rules as they are for this caller, for any number of paths.
+pub(super) struct ReadRules {
+    permissions: Permissions,
+    here: PathBuf,
+    /// An agent's limits go by where it was started, wherever its command has gone.
+    start: PathBuf,
+    agents_limits: Option<RuleLists>,
+}
+
+impl ReadRules {
+    pub fn new(connect: &dyn Connect) -> Result<Self, Error> {
         let here = std::env::current_dir().and_then(|here| here.canonicalize()).unwrap_or_default();
         let agent = connect.agent().map(|agent| (agent, AroundAgent::new(agent)));
-        // An agent's limits go by where it was started, wherever its command has gone.
-        let start = agent.as_ref().and_then(|(_, around)| around.agent_folder()).unwrap_or(&here);
-        let agents_limits = agent.as_ref().and_then(|(agent, around)| limits_of(*agent, start, around));
+        let start = agent.as_ref().and_then(|(_, around)| around.agent_folder()).unwrap_or(&here).to_owned();
+        let agents_limits = agent.as_ref().and_then(|(agent, around)| limits_of(*agent, &start, around));
+        Ok(Self { permissions: Permissions::new(&Home::find()?), here, start, agents_limits })
+    }
+
+    /// The strictest, with the request that it is the verdict on.
+    fn restriction(&self, path: &Path) -> Option<(Judgement, Request)> {
+        let Self { permissions, here, start, agents_limits } = self;
         let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let needs_a_rule = agents_limits.is_some() && real.is_absolute() && !real.starts_with(project_root(start));
-
         let restriction = |mut request: Request, needs_a_rule: bool| {
             permissions::fill_cwd(&mut request);
             let judgement = permissions.judge(request.permission()?, CALLER);
@@ -71,16 +83,27 @@ impl Readable {
         };
         // A rule such as `Read(.env)` is about a project, so the file's own counts as well as the caller's.
         let from_its_folder = request_to_read(&real, real.parent().filter(|_| real.is_absolute()), None);
-        let restricted = [
-            restriction(request_to_read(&here.join(path), Some(start), agents_limits), needs_a_rule),
+        [
+            restriction(request_to_read(&here.join(path), Some(start), agents_limits.clone()), needs_a_rule),
             (start != here).then(|| restriction(request_to_read(path, None, None), false)).flatten(),
             restriction(from_its_folder, false),
         ]
         .into_iter()
         .flatten()
-        .min_by_key(|(judgement, _)| !matches!(judgement.verdict(), Verdict::Deny(_)));
-        let Some((judgement, mut request)) = restricted else { return Ok(Self(path.to_owned())) };
+        .min_by_key(|(judgement, _)| !matches!(judgement.verdict(), Verdict::Deny(_)))
+    }
 
+    /// With nobody asked.
+    pub fn allows(&self, path: &Path) -> bool {
+        self.restriction(path).is_none()
+    }
+
+    pub fn denies(&self, path: &Path) -> bool {
+        self.restriction(path).is_some_and(|(judgement, _)| matches!(judgement.verdict(), Verdict::Deny(_)))
+    }
+
+    pub fn check(&self, path: &Path, connect: &dyn Connect) -> Result<Readable, Error> {
+        let Some((judgement, mut request)) = self.restriction(path) else { return Ok(Readable(path.to_owned())) };
         fill_source(&mut request);
         let reason = judgement.verdict().reason();
         let answer = match judgement.conclude(&tokens::dialog_id(), &mut request) {
@@ -88,11 +111,17 @@ impl Readable {
             None => connect.client()?.ask_bound(request, |_| {})?,
         };
         let why = match Decision::of(&answer) {
-            Some(Decision::Allow { .. }) => return Ok(Self(path.to_owned())),
+            Some(Decision::Allow { .. }) => return Ok(Readable(path.to_owned())),
             Some(Decision::Deny { message, .. }) => message.unwrap_or_else(|| "the person denied it".to_owned()),
             None => format!("{reason}, and the person did not answer; try again when they are there"),
         };
         Err(Error::new(ErrorKind::Forbidden, "The file may not be read", format!("{}: {why}", path.display())))
+    }
+}
+
+impl Readable {
+    pub fn check(path: &Path, connect: &dyn Connect) -> Result<Self, Error> {
+        ReadRules::new(connect)?.check(path, connect)
     }
 
     /// `< FILE` names a file too.

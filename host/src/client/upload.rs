@@ -5,8 +5,9 @@ use std::io::{self, Read, Seek};
 use std::path::PathBuf;
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use shared::dialog::Request;
+use shared::dialog::review::Uploaded;
 use shared::problem::{Pointer, Refusal};
 use shared::protocol::page::BLOBS_PATH;
 use shared::screen::Manner;
@@ -121,12 +122,16 @@ impl Client {
                 .open_for_upload(&path, readable.as_ref(), max_bytes_for(owner))
                 .map_err(|advice| Refusal::at("The file cannot be read", &at.key("file"), advice))?;
             if opens_window && !found_any {
-                self.with_host(|connection| connection.control(&Control::ExpectDialog(self.caller_env())))?;
+                self.expect_dialog()?;
             }
             found_any = true;
             owner["blob"] = self.upload(&path, &file)?.blob.into();
-            if owner["type"] == "review" && owner["name"].is_null() && path != STDIN {
-                owner["name"] = path.into();
+            if owner["type"] == "review" && path != STDIN {
+                let pictures = self.upload_pictures_beside(&expand_home(&path), &file)?;
+                owner["uploaded"] = json!(Uploaded { pictures, ..Uploaded::default() });
+                if owner["name"].is_null() {
+                    owner["name"] = path.into();
+                }
             }
             if let Some(fields) = owner.as_object_mut() {
                 fields.shift_remove("file");
@@ -144,7 +149,12 @@ impl Client {
         open(path, readable, max_bytes)
     }
 
-    fn upload(&self, path: &str, mut file: &File) -> Result<StoredBlob, Error> {
+    /// Has a window loaded meanwhile.
+    pub(super) fn expect_dialog(&self) -> Result<(), Error> {
+        self.with_host(|connection| connection.control(&Control::ExpectDialog(self.caller_env()))).map(drop)
+    }
+
+    pub(super) fn upload(&self, path: &str, mut file: &File) -> Result<StoredBlob, Error> {
         let name = if path == STDIN { "stdin" } else { path };
         let encoded_name: String = url::form_urlencoded::byte_serialize(name.as_bytes()).collect();
         self.with_host(|connection| {

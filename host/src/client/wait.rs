@@ -46,12 +46,16 @@ impl Client {
     /// Opens a dialog, and waits up to `timeout` for its first answer.
     pub fn ask(
         &self,
-        Intake { mut request, warnings }: Intake,
+        Intake { mut request, mut warnings }: Intake,
         timeout: Option<Millis>,
         on_progress: impl FnMut(Progress<'_>),
     ) -> Result<Answer, Error> {
         let id = tokens::dialog_id();
         let mut shown_files = self.upload_request_files(&mut request)?;
+        shown_files.extend(self.upload_git_changes(&mut request, &mut warnings)?);
+        if let Some(review) = request.review_mut() {
+            review.brief |= self.is_brief;
+        }
         if let Some(mut answer) = self.fill_in_and_decide(&id, &mut request, true) {
             answer.warnings.extend(warnings);
             return Ok(answer);

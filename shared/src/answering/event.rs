@@ -149,10 +149,27 @@ pub enum Action {
     TurnTo(usize),
     /// Opens a permission prompt's editor.
     Edit,
-    /// Starts a comment in a review.
+    Review(ReviewAction),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ReviewAction {
     Comment,
-    NextLine,
-    PreviousLine,
+    Find,
+    MarkViewed,
+    Next(Stop),
+    Previous(Stop),
+}
+
+/// What a key goes to in a review.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Line,
+    /// In Markdown, what has changed since the round before.
+    Hunk,
+    /// In Markdown, a heading.
+    File,
+    Comment,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! What each key does. Typing is never an answer: a key that types something is text, unless it is a shortcut and
 //! stays alone.
 
-use super::event::{Action, Arrow, Focus, Hint, Key, KeyPress, Millis, Place, Target};
+use super::event::{Action, Arrow, Focus, Hint, Key, KeyPress, Millis, Place, ReviewAction, Stop, Target};
 use super::guard::Stroke;
 use super::machine::{Answering, Context, Step};
 use super::typing::Deferred;
@@ -178,9 +178,7 @@ impl Answering {
         match (letter, screen.choices()) {
             _ if self.step != Step::Buttons => None,
             ('e', _) if screen.field(Field::EDITOR_ID).is_some() => Some(Shortcut::Waits(Deferred::Edit)),
-            ('c', _) if screen.reviews => Some(Shortcut::Waits(Deferred::Comment)),
-            ('j', _) if screen.reviews => Some(Shortcut::Moves(Action::NextLine)),
-            ('k', _) if screen.reviews => Some(Shortcut::Moves(Action::PreviousLine)),
+            _ if screen.reviews => review_shortcut(letter),
             (' ', Some(choices)) if matches!(focus, Focus::Body | Focus::Option(_)) => {
                 Some(Shortcut::Picks(current_option(focus, choices, &choices.picked(draft)).unwrap_or(0)))
             }
@@ -320,6 +318,29 @@ impl Answering {
             if choices.multiple { self.act(Action::Focus(Place::Option(next))) } else { self.pick(next, context) }
         }
     }
+}
+
+fn review_shortcut(letter: char) -> Option<Shortcut> {
+    let action = match letter {
+        'c' => ReviewAction::Comment,
+        '/' => ReviewAction::Find,
+        'v' => ReviewAction::MarkViewed,
+        'j' => ReviewAction::Next(Stop::Line),
+        'k' => ReviewAction::Previous(Stop::Line),
+        '.' => ReviewAction::Next(Stop::Hunk),
+        ',' => ReviewAction::Previous(Stop::Hunk),
+        ']' => ReviewAction::Next(Stop::File),
+        '[' => ReviewAction::Previous(Stop::File),
+        '>' => ReviewAction::Next(Stop::Comment),
+        '<' => ReviewAction::Previous(Stop::Comment),
+        _ => return None,
+    };
+    Some(match action {
+        ReviewAction::Next(_) | ReviewAction::Previous(_) => Shortcut::Moves(Action::Review(action)),
+        ReviewAction::Comment | ReviewAction::Find | ReviewAction::MarkViewed => {
+            Shortcut::Waits(Deferred::Review(action))
+        }
+    })
 }
 
 fn says_yes(target: &Target, screen: &Screen) -> bool {

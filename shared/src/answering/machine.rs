@@ -212,7 +212,7 @@ impl Answering {
         match self.typing.take_due(now) {
             Some(Deferred::Press(target)) => self.activate(&target, context, now),
             Some(Deferred::Edit) => self.act(Action::Edit),
-            Some(Deferred::Comment) => self.act(Action::Comment),
+            Some(Deferred::Review(action)) => self.act(Action::Review(action)),
             Some(Deferred::Other) => self.act(Action::Focus(Place::Other)),
             Some(Deferred::Refused(hint)) => self.hint = Some(hint),
             None => {}

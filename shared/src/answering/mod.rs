@@ -19,7 +19,9 @@ mod sending;
 mod tests;
 mod typing;
 
-pub use event::{Action, Arrow, Event, Focus, Hint, Key, KeyPress, Millis, Place, Response, Target};
+pub use event::{
+    Action, Arrow, Event, Focus, Hint, Key, KeyPress, Millis, Place, Response, ReviewAction, Stop, Target,
+};
 pub use front::{Front, Waiting};
 pub use machine::{Answering, Appearance, Context, Step};
 pub use sending::LeftBehind;

@@ -1,6 +1,6 @@
 //! Tells a letter that is meant by itself from one that starts a word.
 
-use super::event::{Action, Hint, Millis, Target};
+use super::event::{Action, Hint, Millis, ReviewAction, Target};
 
 /// A letter counts only if no other key comes this long before it, nor `AFTER` it.
 const BEFORE: Millis = 500;
@@ -17,7 +17,7 @@ const WORD_GAP: Millis = 1_000;
 pub(super) enum Deferred {
     Press(Target),
     Edit,
-    Comment,
+    Review(ReviewAction),
     Other,
     /// It does not count, for this reason. It still waits, since it may start a word.
     Refused(Hint),

@@ -11,7 +11,7 @@ use crate::screen::{Button, Emblem, Manner, Screen, Severity, Variant};
 use crate::widget::Widget;
 use crate::words::Words;
 
-pub(crate) const APPROVED: &str = "approved";
+pub const APPROVED: &str = "approved";
 pub const REJECTED: &str = "rejected";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

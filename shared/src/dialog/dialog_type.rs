@@ -49,6 +49,7 @@ pub(super) struct Submission<'press> {
     pub(super) draft: &'press Draft,
     /// The values of the caller's fields outside `content`, by id.
     pub(super) values: Map<String, Value>,
+    pub(super) patch_file: Option<&'press str>,
 }
 
 /// A caller's own wording for a built-in button, unless it is blank.

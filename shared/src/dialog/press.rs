@@ -22,6 +22,8 @@ pub struct Press {
     pub secret_files: BTreeMap<String, String>,
     /// What the draft's pointing comes to.
     pub selection: Option<Value>,
+    /// The path of the file that holds a review's accepted patch, if it is to be in one.
+    pub patch_file: Option<String>,
     /// Each `pattern` with a text that was found to match it.
     pub matches: BTreeSet<(String, String)>,
 }
@@ -72,7 +74,8 @@ impl Request {
             }
             answer.fields = Some(self.take_content_fields(&mut values));
         }
-        self.dialog_type().fill_answer(Submission { button, draft, values }, &mut answer);
+        self.dialog_type()
+            .fill_answer(Submission { button, draft, values, patch_file: press.patch_file.as_deref() }, &mut answer);
         answer.fields.take_if(|fields| fields.is_empty());
         answer.note = screen.with_remarks(answer.note, draft);
         Ok(answer)

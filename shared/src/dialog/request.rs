@@ -99,6 +99,14 @@ impl Request {
         if let Dialog::Permission(permission) = &mut self.dialog { Some(permission) } else { None }
     }
 
+    pub fn review(&self) -> Option<&review::Review> {
+        if let Dialog::Review(review) = &self.dialog { Some(review) } else { None }
+    }
+
+    pub fn review_mut(&mut self) -> Option<&mut review::Review> {
+        if let Dialog::Review(review) = &mut self.dialog { Some(review) } else { None }
+    }
+
     pub fn notification(&self) -> Option<&notification::Notification> {
         if let Dialog::Notification(notification) = &self.dialog { Some(notification) } else { None }
     }

@@ -1,6 +1,6 @@
 //! `review`: the person reads Markdown or a patch, comments on it, and approves or asks for changes.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -10,18 +10,21 @@ use super::approval::APPROVED;
 use super::dialog_type::{DialogType, Submission};
 use crate::answer::{Answer, Comment, Reviewed, Unsent};
 use crate::check::Check;
-use crate::draft::{Draft, trimmed};
+use crate::draft::Draft;
+use crate::id::DialogId;
 use crate::node::{Diff, DiffView, Markdown, Upload};
-use crate::patch;
+use crate::patch::{self, LeftOut};
 use crate::problem::Pointer;
 use crate::screen::{self, Button, Manner, Screen};
 use crate::widget::{Document, Widget};
 use crate::words::{Words, fill};
 
 pub const CHANGES_REQUESTED: &str = "changes_requested";
+/// As `previous`.
+pub const NO_ROUND: &str = "none";
 const DIFF_WIDTH: u32 = 960;
 
-/// Give one of `markdown`, `patch` and `file`.
+/// Give one of `markdown`, `patch`, `file` and `git`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(extend("x-unknown-keys" = "refuse"))]
 pub struct Review {
@@ -37,14 +40,59 @@ pub struct Review {
     pub name: Option<String>,
     #[serde(default)]
     pub view: DiffView,
+    /// A commit or a range of the caller's repository. "" is the working tree against HEAD, new files included.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub git: Option<String>,
+    /// The id of the round before, or "none". By default it is found by the file or the title.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub previous: Option<String>,
+    /// The answer has `review.patchFile` in place of `review.patch`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub brief: bool,
+    /// A caller cannot send it.
+    #[serde(default, skip_serializing_if = "Uploaded::is_empty")]
+    #[schemars(skip)]
+    pub uploaded: Uploaded,
+}
+
+/// What came with a review's file. The journal stores it as it is here.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Uploaded {
+    /// The blob of each picture, by its address in the Markdown.
+    pub pictures: BTreeMap<String, String>,
+    /// The places of these files among the patch's.
+    pub not_utf8: Vec<usize>,
+}
+
+impl Uploaded {
+    fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 impl Review {
-    /// The comments that have text, in the order of the document.
+    pub fn text(&self) -> &str {
+        self.markdown.as_deref().or(self.patch.as_deref()).unwrap_or_default()
+    }
+
+    /// The accepted patch, if the answer is to name a file of it.
+    #[cfg(feature = "host")]
+    pub fn patch_for_file(&self, draft: &Draft) -> Option<Vec<u8>> {
+        let text = self.patch.as_deref().filter(|_| self.brief || !self.uploaded.not_utf8.is_empty())?;
+        let (texts, _) = patch::accepted_by_file(&patch::read(text).ok()?, &unticked(draft));
+        let bytes = |(index, text): (usize, String)| match self.uploaded.not_utf8.contains(&index) {
+            true => patch::bytes::encode(&text),
+            false => text.into_bytes(),
+        };
+        Some(texts.into_iter().enumerate().flat_map(bytes).collect())
+    }
+
+    /// The comments that say something, in the order of the document.
     fn comments(&self, draft: &Draft) -> Vec<Comment> {
         let finished = |comment: &Comment| {
             let file = comment.file.clone().or_else(|| self.name.clone());
-            Some(Comment { file, text: trimmed(&comment.text)?, ..comment.clone() })
+            (!comment.is_blank()).then(|| Comment { file, text: comment.text.trim().to_owned(), ..comment.clone() })
         };
         let mut comments: Vec<Comment> = draft.comments.iter().filter_map(|entry| finished(&entry.comment)).collect();
         comments.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
@@ -69,6 +117,12 @@ impl DialogType for Review {
         let at = |key: &str| Pointer::root().key(key);
         let inline = self.markdown.as_ref().map(|_| "markdown").or(self.patch.as_ref().map(|_| "patch"));
         self.upload.check(check, &Pointer::root(), inline);
+        if self.git.is_some() && (inline.is_some() || self.upload.is_given()) {
+            check.refuse(&at("git"), "does not go with \"markdown\", \"patch\" or \"file\"; give one of them");
+        }
+        if self.previous.as_deref().is_some_and(|id| id != NO_ROUND && DialogId::parse(id).is_none()) {
+            check.refuse(&at("previous"), "must be the dialogId of the round before, or \"none\"");
+        }
         match (&self.markdown, &self.patch) {
             (Some(_), Some(_)) => {
                 check.refuse(&at("patch"), "does not go with \"markdown\"; put Markdown about a patch in \"content\"")
@@ -83,14 +137,18 @@ impl DialogType for Review {
                     check.refuse(&at("patch"), format!("could not be applied: {flaw}; {advice}"));
                 }
             }
-            (None, None) if self.upload.is_given() => {}
-            (None, None) => check.refuse(&at("markdown"), "is required, or else \"patch\" or \"file\""),
+            (None, None) if self.upload.is_given() || self.git.is_some() => {}
+            (None, None) => check.refuse(&at("markdown"), "is required, or else \"patch\", \"file\" or \"git\""),
         }
     }
 
     fn lower(&self, content: Vec<Widget>, words: &Words) -> Screen {
         let title = match (&self.markdown, &self.name) {
-            (None, _) => words.title_changes.to_owned(),
+            (None, _) => match self.git.as_deref() {
+                Some("") => words.title_working_tree.to_owned(),
+                Some(commits) => fill(words.title_review_of, commits),
+                None => words.title_changes.to_owned(),
+            },
             (Some(_), None) => words.title_review.to_owned(),
             (Some(_), Some(name)) => fill(words.title_review_of, name),
         };
@@ -111,16 +169,16 @@ impl DialogType for Review {
         }
     }
 
-    fn fill_answer(&self, Submission { draft, .. }: Submission<'_>, answer: &mut Answer) {
+    fn fill_answer(&self, Submission { draft, patch_file, .. }: Submission<'_>, answer: &mut Answer) {
         let comments = self.comments(draft);
         let Some(whole) = self.patch.as_deref().and_then(|text| patch::read(text).ok()) else {
-            answer.review = Some(Reviewed { comments, patch: None, left_out: Vec::new() });
+            answer.review = Some(Reviewed { comments, ..Reviewed::default() });
             return;
         };
-        let (accepted, left_out) = patch::accepted(&whole, &unticked(draft));
+        let (mut accepted, mut left_out) = patch::accepted_by_file(&whole, &unticked(draft));
         let has_unticked = left_out.iter().any(|part| part.reason == patch::UNTICKED);
         // With every part unticked, nothing has been approved.
-        if has_unticked && accepted.is_empty() {
+        if has_unticked && accepted.iter().all(String::is_empty) {
             CHANGES_REQUESTED.clone_into(&mut answer.action);
         }
         let mut hints = Vec::new();
@@ -130,8 +188,17 @@ impl DialogType for Review {
         if whole.lacks_context() {
             hints.push("review.patch has no context, so apply it with `git apply --unidiff-zero`.");
         }
-        answer.hint = (!hints.is_empty()).then(|| hints.join(" "));
-        answer.review = Some(Reviewed { comments, patch: Some(accepted), left_out });
+        // JSON cannot hold their bytes.
+        for (index, text) in accepted.iter_mut().enumerate().filter(|(_, text)| !self.brief && !text.is_empty()) {
+            if self.uploaded.not_utf8.contains(&index) {
+                text.clear();
+                left_out.push(LeftOut::new(whole.files[index].path(), None, patch::NOT_UTF8));
+            }
+        }
+        let key = if patch_file.is_some() { "review.patchFile" } else { "review.patch" };
+        answer.hint = (!hints.is_empty()).then(|| hints.join(" ").replace("review.patch", key));
+        let patch = (!self.brief).then(|| accepted.concat());
+        answer.review = Some(Reviewed { comments, patch, patch_file: patch_file.map(str::to_owned), left_out });
     }
 
     /// With no `patch`, which a caller might apply.
@@ -139,7 +206,7 @@ impl DialogType for Review {
         let whole =
             self.patch.as_deref().filter(|_| !draft.unticked.is_empty()).and_then(|text| patch::read(text).ok());
         let left_out = whole.map(|whole| patch::accepted(&whole, &unticked(draft)).1).unwrap_or_default();
-        let review = Reviewed { comments: self.comments(draft), patch: None, left_out };
+        let review = Reviewed { comments: self.comments(draft), left_out, ..Reviewed::default() };
         unsent.review = Some(review).filter(|review| !review.comments.is_empty() || !review.left_out.is_empty());
     }
 

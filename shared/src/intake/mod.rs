@@ -7,6 +7,7 @@ mod coerce;
 mod conform;
 mod error;
 mod json;
+mod line_breaks;
 mod message;
 mod object;
 mod patch;

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::conform::{Findings, conform};
 use super::error::IntakeError;
-use super::{object, points};
+use super::{line_breaks, object, points};
 use crate::dialog::Request;
 use crate::live::Show;
 use crate::problem::{Pointer, Problem, Refusal};
@@ -105,6 +105,10 @@ pub(super) fn check_value(mut value: Value, warnings: Vec<Problem>) -> Result<In
         Ok(())
     });
     let mut findings = conform(&mut value, &SCHEMA, &root, warnings);
+    let Ok(()) = visit::<Infallible>(&mut value, &root, &mut |owner, at| {
+        findings.warnings.extend(line_breaks::mend(owner, at));
+        Ok(())
+    });
     let type_path = root.key("type");
     let has_known_type = findings.problems.iter().all(|problem| problem.path != type_path);
 

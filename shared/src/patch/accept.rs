@@ -11,6 +11,8 @@ use super::parts::{Binary, Change, File, Hunk, Patch};
 pub(crate) const UNTICKED: &str = "unticked";
 const LACKS_CONTENT: &str = "accepted, but the patch lacks its content; use `git diff --binary`";
 const PLACE_IS_TAKEN: &str = "accepted, but it takes the place of a file that stays";
+const SUBMODULE: &str = "accepted, but the patch only mentions this submodule; use `git diff --submodule=short`";
+pub(crate) const NOT_UTF8: &str = "accepted, but it is not UTF-8, so only review.patchFile can hold it";
 const ONLY_MENTIONED: &str = "the patch only mentions it; use `diff -ruN`";
 
 /// How git's `index` line starts for an empty file, with SHA-1 and with SHA-256.
@@ -26,7 +28,7 @@ pub struct LeftOut {
 }
 
 impl LeftOut {
-    fn new(file: &str, hunk: Option<&str>, reason: &str) -> Self {
+    pub(crate) fn new(file: &str, hunk: Option<&str>, reason: &str) -> Self {
         Self { file: file.to_owned(), hunk: hunk.map(str::to_owned), reason: reason.to_owned() }
     }
 }
@@ -42,14 +44,21 @@ pub fn file_of_unit(unit: &str) -> Option<usize> {
 
 /// The text of the accepted patch, and what is not in it. `unticked` holds names that `unit` gave.
 pub fn accepted(patch: &Patch<'_>, unticked: &HashSet<&str>) -> (String, Vec<LeftOut>) {
-    let mut text = String::new();
+    let (texts, left_out) = accepted_by_file(patch, unticked);
+    (texts.concat(), left_out)
+}
+
+/// The same, with a text for each of the patch's files.
+pub(crate) fn accepted_by_file(patch: &Patch<'_>, unticked: &HashSet<&str>) -> (Vec<String>, Vec<LeftOut>) {
+    let mut texts = Vec::new();
     let mut left_out = Vec::new();
     let reasons = reasons_to_leave_out(&patch.files, unticked);
     for (index, (file, file_reason)) in patch.files.iter().zip(reasons).enumerate() {
+        let text = texts.push_mut(String::new());
         match file_reason {
             Some(reason) if file.hunks.is_empty() => left_out.push(LeftOut::new(file.path(), None, reason)),
             Some(_) => {}
-            None => write_lines(&mut text, file.header.iter()),
+            None => write_lines(text, file.header.iter()),
         }
         // How far the later hunks move, for lack of those that are left out.
         let mut shift = 0;
@@ -60,17 +69,24 @@ pub fn accepted(patch: &Patch<'_>, unticked: &HashSet<&str>) -> (String, Vec<Lef
                 let counts = hunk.counts();
                 shift += counts.old as isize - counts.new as isize;
             } else {
-                write_lines(&mut text, [shifted_heading(hunk, shift).as_str()]);
-                write_lines(&mut text, hunk.lines.iter());
+                write_lines(text, [shifted_heading(hunk, shift).as_str()]);
+                write_lines(text, hunk.lines.iter());
             }
         }
     }
-    for line in patch.asides() {
-        if let Some((folder, name)) = line.strip_prefix("Only in ").and_then(|rest| rest.split_once(": ")) {
-            left_out.push(LeftOut::new(&format!("{folder}/{name}"), None, ONLY_MENTIONED));
-        }
+    left_out.extend(patch.asides().filter_map(mentioned).map(|path| LeftOut::new(&path, None, ONLY_MENTIONED)));
+    (texts, left_out)
+}
+
+/// The path in a line by which `diff` or git tells of a change that it does not show.
+fn mentioned(line: &str) -> Option<String> {
+    if let Some((folder, name)) = line.strip_prefix("Only in ").and_then(|rest| rest.split_once(": ")) {
+        return Some(format!("{folder}/{name}"));
     }
-    (text, left_out)
+    let differing = || line.strip_prefix("Files ").or(line.strip_prefix("Symbolic links "))?.strip_suffix(" differ");
+    let of_another_type = || line.strip_prefix("File ")?.split_once(" while file ")?.1.rsplit_once(" is a ");
+    let path = line.strip_prefix("* Unmerged path ").or_else(|| differing()?.rsplit(" and ").next());
+    path.or_else(|| Some(of_another_type()?.0)).map(str::to_owned)
 }
 
 fn is_unticked(unticked: &HashSet<&str>, file: usize, hunk: usize) -> bool {
@@ -83,6 +99,8 @@ fn reasons_to_leave_out(files: &[File<'_>], unticked: &HashSet<&str>) -> Vec<Opt
     for (index, file) in files.iter().enumerate() {
         reasons.push(if (0..file.units()).all(|hunk| is_unticked(unticked, index, hunk)) {
             Some(UNTICKED)
+        } else if file.is_submodule {
+            Some(SUBMODULE)
         } else if lacks_content(file) {
             Some(LACKS_CONTENT)
         } else {

@@ -83,6 +83,11 @@ pub(super) fn read_side_names(file: &mut File<'_>, old: &str, new: &str) {
     if matches!(file.change, Change::Rename | Change::Copy) {
         return;
     }
+    // The `diff --git` line has named it, whatever its prefixes are.
+    let ends_with_name = |name: &String| name == NO_FILE || name.ends_with(&file.new_path);
+    if !file.new_path.is_empty() && file.old_path == file.new_path && [&old, &new].into_iter().all(ends_with_name) {
+        return;
+    }
     let has_prefixes = (old == NO_FILE || old.starts_with("a/")) && (new == NO_FILE || new.starts_with("b/"));
     let without_prefix = |name: String| if has_prefixes && name != NO_FILE { name[2..].to_owned() } else { name };
     file.old_path = without_prefix(old);

@@ -28,13 +28,24 @@ impl<'text> Lines<'text> {
         if self.text.is_empty() {
             return None;
         }
-        let (line, rest) = self.text.split_once('\n').unwrap_or((self.text, ""));
+        let (line, rest) = self.text.split_once('\n').unwrap_or(self.text.split_at(self.text.len()));
         self.text = rest;
         Some(line.strip_suffix('\r').filter(|_| self.was_converted).unwrap_or(line))
     }
 
     pub(super) fn starts_with(self, start: &str) -> bool {
         self.text.starts_with(start)
+    }
+
+    /// `whole` is the patch's text.
+    #[cfg(feature = "host")]
+    pub(super) fn start_in(self, whole: &str) -> usize {
+        self.text.as_ptr().addr() - whole.as_ptr().addr()
+    }
+
+    #[cfg(feature = "host")]
+    pub(super) fn end_in(self, whole: &str) -> usize {
+        self.start_in(whole) + self.text.len()
     }
 
     /// Those that come before `rest`, which these end with.

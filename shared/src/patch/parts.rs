@@ -40,6 +40,8 @@ pub struct File<'text> {
     /// Such as `100644 → 100755`, or the mode of a new file that is no plain one.
     pub mode: Option<String>,
     pub hunks: Vec<Hunk<'text>>,
+    /// The patch only mentions it, as `git diff --submodule` does.
+    pub is_submodule: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -65,6 +67,16 @@ impl File<'_> {
         if self.change == Change::Delete { &self.old_path } else { &self.new_path }
     }
 
+    pub fn header(&self) -> impl Iterator<Item = &str> {
+        self.header.iter()
+    }
+
+    /// The names that git has for its new version and its old one.
+    pub fn objects(&self) -> Vec<&str> {
+        let names = self.header().find_map(|line| line.strip_prefix("index ")?.split(' ').next()?.split_once(".."));
+        names.map_or_else(Vec::new, |(old, new)| vec![new, old])
+    }
+
     /// How many parts of it can be unticked: its hunks, or the change as a whole if it has none.
     pub(crate) fn units(&self) -> usize {
         self.hunks.len().max(1)
@@ -87,6 +99,12 @@ impl Hunk<'_> {
     pub fn counts(&self) -> Sides {
         let lines_without = |sign: char| self.lines.iter().filter(|line| !line.starts_with([sign, '\\'])).count();
         Sides { old: lines_without('+'), new: lines_without('-') }
+    }
+
+    /// As `starts`, which for a side with no lines has the line before.
+    pub fn first_numbers(&self) -> Option<Sides> {
+        let (starts, counts) = (self.starts?, self.counts());
+        Some(Sides { old: starts.old + usize::from(counts.old == 0), new: starts.new + usize::from(counts.new == 0) })
     }
 
     /// A hunk at the top of a file may be all of it, and then has no context to give.

@@ -11,6 +11,9 @@ const BOLD: &str = "\u{1b}[1m";
 
 /// Whether a text is a patch, and not prose that may quote one.
 pub fn looks_like_patch(text: &str) -> bool {
+    if text.lines().next().and_then(submodule_in).is_some() {
+        return true;
+    }
     let before_any_fence = text.split("```").next().unwrap_or(text);
     let mut recent = [""; 3];
     before_any_fence.lines().map(|line| line.trim_start_matches(BOLD)).any(|line| {
@@ -35,10 +38,32 @@ pub fn read(text: &str) -> Result<Patch<'_>, String> {
         }
         reader.file();
     }
+    add_submodules(&mut reader.patch);
     if reader.patch.files.is_empty() {
         return Err("holds no change; give a unified diff, as from `git diff` or `diff -u`".to_owned());
     }
     Ok(reader.patch)
+}
+
+/// The path in a line such as `Submodule vendor cba8dd9..245cf96:`.
+fn submodule_in(line: &str) -> Option<&str> {
+    let rest = line.strip_prefix("Submodule ")?;
+    let is_range = |word: &&str| {
+        word.split_once("..")
+            .is_some_and(|(old, _)| old.len() >= 7 && old.bytes().all(|digit| digit.is_ascii_hexdigit()))
+    };
+    match rest.strip_suffix(" contains modified content").or(rest.strip_suffix(" contains untracked content")) {
+        Some(path) => Some(path),
+        None => rest.split_once(rest.split(' ').find(is_range)?).map(|(path, _)| path.trim_end()),
+    }
+}
+
+/// They go last, since a stored draft knows the other files by their places.
+fn add_submodules(patch: &mut Patch<'_>) {
+    let mut paths: Vec<String> = patch.asides().filter_map(submodule_in).map(str::to_owned).collect();
+    paths.dedup();
+    let file = |path: String| File { old_path: path.clone(), new_path: path, is_submodule: true, ..File::default() };
+    patch.files.extend(paths.into_iter().map(file));
 }
 
 /// The old and the new name, if these lines start with `---`, `+++` and a hunk.

@@ -1,5 +1,6 @@
 //! Compares two texts, line by line.
 
+use std::hash::Hash;
 use std::ops::{Index, Range};
 use std::time::Duration;
 
@@ -82,6 +83,11 @@ pub fn lines(old: &str, new: &str, texts: Texts) -> Vec<ChangedLines> {
         })
     };
     groups.iter().filter_map(stretch).collect()
+}
+
+/// How one list of lines becomes another.
+pub(super) fn operations<Line: Hash + Ord>(old: &[Line], new: &[Line]) -> Vec<DiffOp> {
+    similar::capture_diff_slices_deadline(Algorithm::Patience, old, new, Some(Instant::now() + TIMEOUT))
 }
 
 pub(super) fn push_line(text: &mut String, sign: char, line: &str, is_crlf: bool) {

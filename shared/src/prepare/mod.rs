@@ -1,16 +1,22 @@
 //! The heavy work on a screen, which the host does so that the page need not: colours, Markdown, diffs and data.
 
+mod changed_words;
 mod changes;
 pub mod diff;
+mod earlier_round;
 mod highlight;
 pub mod log;
 mod markdown;
 mod markup;
+mod outline;
 mod parts;
 mod screen;
+mod sources;
 #[cfg(test)]
 pub(crate) mod tests;
 mod verbatim;
 
+pub use markdown::local_pictures;
 pub use parts::Parts;
-pub use screen::{Lookup, inline_data, screen};
+pub use screen::screen;
+pub use sources::{Draw, EarlierRound, Figure, FileVersion, ReadFile, ReviewSources, Sources};

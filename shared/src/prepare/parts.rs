@@ -7,6 +7,9 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::{Add, AddAssign, Range};
 
+use serde_json::{Value, json};
+
+use crate::protocol::review::{ReviewQuery, Spot};
 use crate::widget::Rendered;
 
 /// How much work goes into a whole screen before it shows, and into each part that is asked for.
@@ -53,6 +56,23 @@ pub(super) trait LongText: Send + Sync {
 
     /// Writes an item, and spends the work of it. The items that it holds go through `Html::push_items`.
     fn write(&self, list: List, index: usize, html: &mut Html<'_>);
+
+    /// This and those below answer the `ReviewQuery` of their name. Each gives None for what is not under review.
+    fn locate(&self, _spot: Spot) -> Option<Vec<(List, usize)>> {
+        None
+    }
+
+    fn find(&self, _lowercase: &str) -> Option<Vec<Spot>> {
+        None
+    }
+
+    fn lines(&self, _first: Spot, _last: usize) -> Option<String> {
+        None
+    }
+
+    fn context(&self, _from: Spot, _end: usize) -> Option<String> {
+        None
+    }
 }
 
 pub(super) struct Html<'text> {
@@ -143,5 +163,19 @@ impl Parts {
         let mut html = Html { text, digest, written: String::new(), work_left: PART_WORK, is_part: true };
         html.push_items(list, start..end);
         Some(html.written)
+    }
+
+    /// Null if the document has no such lines.
+    pub fn answer(&self, query: &ReviewQuery) -> Value {
+        let answer = |(digest, text): (&u64, &Box<dyn LongText>)| match query {
+            ReviewQuery::Locate(spot) => {
+                let name = |(list, index)| (format!("{digest}.{list}."), index);
+                Some(json!(text.locate(*spot)?.into_iter().map(name).collect::<Vec<_>>()))
+            }
+            ReviewQuery::Find(words) => Some(json!(text.find(&words.to_lowercase())?)),
+            ReviewQuery::Source(first, last) => Some(text.lines(*first, *last)?.into()),
+            ReviewQuery::Context(from, end) => Some(text.context(*from, *end)?.into()),
+        };
+        self.texts.iter().find_map(answer).unwrap_or_default()
     }
 }

@@ -4,35 +4,34 @@ use std::sync::Arc;
 
 use super::markup::{Reveal, Writer};
 use super::parts::Parts;
-use super::{changes, log, markdown, verbatim};
-use crate::data::{Cells, Data};
+use super::sources::{Draw, Lookup, ReviewSources, Sources};
+use super::{changes, log, markdown, outline, verbatim};
+use crate::data::Cells;
 use crate::node::{Alert, DataNode, Level};
 use crate::screen::{Manner, Screen};
 use crate::widget::{Document, Rendered, Widget};
 use crate::words::Words;
 
-/// Gives the data of a table or a chart, or says why it cannot.
-pub type Lookup<'lookup> = &'lookup dyn Fn(&DataNode) -> Result<Arc<Data>, String>;
-
-/// The `Lookup` for a screen that names no file.
-pub fn inline_data(node: &DataNode) -> Result<Arc<Data>, String> {
-    let data = Data::of(node, |_| Err("there is no host to read a file".to_owned()));
-    data.map(Arc::new).map_err(|error| error.message)
-}
-
 /// Makes a screen ready for the page. Gives the rest of its long texts, which the page asks for as it comes near them.
-pub fn screen(screen: &mut Screen, lookup: Lookup<'_>) -> Parts {
+pub fn screen(screen: &mut Screen, Sources { data, draw, review }: Sources<'_>) -> Parts {
     let mut preparer = Preparer {
         words: screen.language.words(),
         is_consent: screen.manner == Manner::Consent,
         parts: Parts::default(),
-        lookup,
+        lookup: data,
+        draw,
         slot: 0,
         data_hides_something: false,
     };
     let under_review = if screen.reviews { screen.widgets.len().checked_sub(1) } else { None };
+    let mut review = Some(review);
     for (index, widget) in screen.widgets.iter_mut().chain(&mut screen.pinned).enumerate() {
-        preparer.prepare(widget, under_review == Some(index));
+        preparer.prepare(widget, review.take_if(|_| under_review == Some(index)));
+        if let Widget::Rendered(rendered) = widget
+            && rendered.review.as_ref().is_some_and(|aids| !aids.outline.is_empty())
+        {
+            screen.width += outline::WIDTH;
+        }
     }
     screen.data_hides_something = preparer.data_hides_something;
     preparer.parts
@@ -44,6 +43,7 @@ struct Preparer<'lookup> {
     is_consent: bool,
     parts: Parts,
     lookup: Lookup<'lookup>,
+    draw: Draw,
     /// The place in `Screen::data_nodes` of the next table or chart.
     slot: usize,
     data_hides_something: bool,
@@ -51,9 +51,9 @@ struct Preparer<'lookup> {
 
 #[deny(clippy::wildcard_enum_match_arm)]
 impl Preparer<'_> {
-    fn prepare(&mut self, widget: &mut Widget, is_reviewed: bool) {
+    fn prepare(&mut self, widget: &mut Widget, review: Option<ReviewSources>) {
         match widget {
-            Widget::Document(document) => *widget = Widget::Rendered(Arc::new(self.render(document, is_reviewed))),
+            Widget::Document(document) => *widget = Widget::Rendered(Arc::new(self.render(document, review))),
             Widget::Code(code) => {
                 code.rendered = self.render_code(&code.value, code.language.as_deref().unwrap_or_default())
             }
@@ -64,7 +64,7 @@ impl Preparer<'_> {
             Widget::Chart(chart) => *widget = self.with_data(&DataNode::Chart(chart.clone())),
             Widget::Layout(layout) => {
                 for child in &mut layout.children {
-                    self.prepare(child, false);
+                    self.prepare(child, None);
                 }
             }
             Widget::Text(_)
@@ -91,15 +91,14 @@ impl Preparer<'_> {
         Writer { words: self.words, reveal: if self.is_consent { reveal } else { Reveal::Nothing } }
     }
 
-    fn render(&mut self, document: &Document, is_reviewed: bool) -> Rendered {
+    fn render(&mut self, document: &Document, review: Option<ReviewSources>) -> Rendered {
         let writer = self.writer(Reveal::Characters);
-        let rendered = match document {
-            Document::Markdown(text) => markdown::render(text, is_reviewed, writer, &mut self.parts),
+        match document {
+            Document::Markdown(text) => markdown::render(text, review, writer, self.draw, &mut self.parts),
             Document::Log(text) => log::render(text, writer),
-            Document::Diff(diff) => changes::render_diff(diff, is_reviewed, self.words, &mut self.parts),
+            Document::Diff(diff) => changes::render_diff(diff, review, self.words, &mut self.parts),
             Document::Change(file) => changes::render_file_change(file, self.words, &mut self.parts),
-        };
-        Rendered { reviewed: is_reviewed, ..rendered }
+        }
     }
 
     fn render_code(&mut self, code: &str, language: &str) -> Arc<Rendered> {

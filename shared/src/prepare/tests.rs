@@ -16,7 +16,7 @@ pub(crate) fn rendered(node: Value) -> String {
         reviews: true,
         ..Screen::default()
     };
-    let parts = screen(&mut whole, &inline_data);
+    let parts = screen(&mut whole, Sources::default());
     let (Widget::Rendered(rendered) | Widget::Code(ColouredCode { rendered, .. })) = &whole.widgets[0] else {
         panic!("it was not rendered")
     };
@@ -145,7 +145,7 @@ fn a_hidden_character_is_warned_of_however_far_down_it_is() {
     for node in nodes {
         let widgets = vec![serde_json::from_value::<Node>(node.clone()).unwrap().into()];
         let mut whole = Screen { widgets, manner: Manner::Consent, ..Screen::default() };
-        screen(&mut whole, &inline_data);
+        screen(&mut whole, Sources::default());
         assert!(whole.hides_something(), "{}", node["kind"]);
     }
 }
@@ -157,7 +157,7 @@ fn a_slot_is_a_place_among_the_screens_data_nodes() {
     let widgets = serde_json::from_value::<Vec<Node>>(nodes).unwrap().into_iter().map(Widget::from).collect();
     let mut whole = Screen { widgets, ..Screen::default() };
     assert_eq!(whole.data_nodes().len(), 3);
-    screen(&mut whole, &inline_data);
+    screen(&mut whole, Sources::default());
     let slot = |widget: &Widget| if let Widget::Rows(rows) = widget { Some(rows.slot) } else { None };
     assert_eq!(whole.all_widgets().into_iter().filter_map(slot).collect::<Vec<_>>(), [1, 2]);
 }

@@ -21,7 +21,7 @@ pub use field::{Caption, Choices, Field};
 pub use grant::{Breadth, Grant, Offer};
 pub use preview::{Address, ChangedLines, Command, CommandPart, FileAction, FileCaveat, FileChange};
 pub use reading::{Inputs, PatternMatcher, Reading};
-pub use rendered::Rendered;
+pub use rendered::{Rendered, ReviewAids};
 pub use rows::{ColumnHead, Row, Rows};
 
 use crate::node::{Alert, Badge, Chart, Choice, Gap, Heading, Image, Pairs, Step, Table, Text, When};

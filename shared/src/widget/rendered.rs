@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::draft::DraftComment;
+
 /// What the host has made of a document. All of a caller's text in it is escaped.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rendered {
     /// Each `data-part` in it keeps the room of HTML that the host gives at `PARTS_PATH`.
     pub html: String,
@@ -11,7 +13,18 @@ pub struct Rendered {
     pub is_tall: bool,
     /// For a diff, whether it opens side by side.
     pub split: Option<bool>,
-    /// The person comments on it, and unticks its hunks.
-    pub reviewed: bool,
+    /// Set if the person comments on it, and unticks its hunks.
+    pub review: Option<ReviewAids>,
     pub hides_something: bool,
+}
+
+/// What helps the person through a document under review.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ReviewAids {
+    /// The HTML of the list of its files or headings. A short one has none.
+    pub outline: String,
+    /// None in the first.
+    pub round: Option<u32>,
+    /// The comments of the round before, where they apply now.
+    pub earlier: Vec<DraftComment>,
 }

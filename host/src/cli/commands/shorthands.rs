@@ -70,8 +70,17 @@ pub struct Approve {
 #[derive(Args)]
 #[command(after_help = CONSENT_EXITS)]
 pub struct Review {
-    /// Markdown or a patch; - for stdin, as in `git diff | agent-interact review -`
-    file: String,
+    /// Markdown or a patch; - for stdin, as in `git diff | agent-interact review -`. With none, the working tree against HEAD
+    file: Option<String>,
+    /// A commit, or a range such as main..HEAD
+    #[arg(long, value_name = "RANGE", conflicts_with = "file")]
+    git: Option<String>,
+    /// The round before; by default the last review of this file or title, if that asked for changes
+    #[arg(long, value_name = "ID|none")]
+    previous: Option<String>,
+    /// Print the path of the accepted patch, in place of its text
+    #[arg(long)]
+    brief: bool,
     #[arg(long)]
     title: Option<String>,
     /// Open a patch side by side
@@ -186,7 +195,10 @@ fn json_or_text(text: String) -> Value {
 
 pub fn review(arguments: Review, client: &Client, output: Output) -> Result<ExitCode, Error> {
     let review = review::Review {
-        upload: Upload { file: Some(arguments.file), blob: None },
+        git: arguments.file.is_none().then(|| arguments.git.unwrap_or_default()),
+        upload: Upload { file: arguments.file, blob: None },
+        previous: arguments.previous,
+        brief: arguments.brief,
         view: if arguments.split { DiffView::Split } else { DiffView::Unified },
         ..review::Review::default()
     };

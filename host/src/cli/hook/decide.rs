@@ -7,7 +7,7 @@ use shared::dialog::{Permission, Request};
 use shared::rule::RuleLists;
 
 use super::prompter::Prompter;
-use super::{questions, telling};
+use super::{plan, questions, telling};
 use crate::agents::denial_text;
 use crate::agents::hook::{HookCall, Occasion, Outcome, Purpose};
 use crate::base::error::Error;
@@ -74,6 +74,9 @@ fn by_person(prompter: &Prompter<'_>, judgement: Judgement, mut request: Request
     let call = prompter.call;
     let asked = match call.purpose {
         Purpose::AskQuestions(tool) => questions::ask(tool, call.permission.input.clone(), prompter),
+        Purpose::Consult if let Some(review) = plan::review_of(&call.permission, prompter) => {
+            plan::ask(review, &request, prompter)
+        }
         Purpose::Act | Purpose::Consult => {
             judgement.conclude(&tokens::dialog_id(), &mut request);
             if let Some(preview) = request.permission_mut().and_then(|permission| permission.preview.as_mut()) {

@@ -3,6 +3,7 @@
 //! The agent's profile turns the input into a `HookEvent`, and the `Outcome` back into the agent's format.
 
 mod decide;
+mod plan;
 mod prompter;
 mod questions;
 mod telling;

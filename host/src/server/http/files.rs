@@ -8,10 +8,13 @@ use axum::http::header;
 use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use axum::{Extension, Json};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 use shared::draft::UploadedFile;
 use shared::limits;
 use shared::protocol::data::{DATA_PATH, Query};
 use shared::protocol::page::{BLOBS_PATH, DOWNLOADS_PATH, FILES_PATH, PARTS_PATH, SavedDownload};
+use shared::protocol::review::REVIEW_PATH;
 
 use super::access::{Access, Routes};
 use super::body::{self, LimitedBody};
@@ -35,6 +38,7 @@ pub fn add(routes: &mut Routes) {
     routes.route_for(Access::Page, DOWNLOADS_PATH, post(download));
     routes.route_for(Access::Page, DATA_PATH, post(query));
     routes.route_for(Access::Page, &format!("{PARTS_PATH}/{{id}}/{{name}}"), post(part));
+    routes.route_for(Access::Page, &format!("{REVIEW_PATH}/{{id}}"), post(query_review));
 }
 
 async fn from_caller(
@@ -99,9 +103,7 @@ async fn query(
     Extension(scope): Extension<Scope>,
     body: Body,
 ) -> Result<Vec<u8>, Error> {
-    let json = body::read(body, limits::REQUEST_BYTES).await?;
-    let query: Query =
-        serde_json::from_slice(&json).map_err(|error| Error::invalid("Invalid query", error.to_string()))?;
+    let query: Query = read_query(body).await?;
     if !scope.covers(&query.id) {
         return Err(Error::unknown_dialog(query.id.as_str()));
     }
@@ -118,4 +120,22 @@ async fn part(
         return Err(Error::unknown_dialog(id.as_str()));
     }
     service.blocking(move |service| service.part(&id, parameters.segment("name"))).await?
+}
+
+async fn query_review(
+    State(service): State<Arc<Service>>,
+    Extension(scope): Extension<Scope>,
+    parameters: Parameters,
+    body: Body,
+) -> Result<Json<Value>, Error> {
+    let (id, query) = (parameters.dialog_id()?, read_query(body).await?);
+    if !scope.covers(&id) {
+        return Err(Error::unknown_dialog(id.as_str()));
+    }
+    service.blocking(move |service| service.query_review(&id, &query)).await?.map(Json)
+}
+
+async fn read_query<T: DeserializeOwned>(body: Body) -> Result<T, Error> {
+    let json = body::read(body, limits::REQUEST_BYTES).await?;
+    serde_json::from_slice(&json).map_err(|error| Error::invalid("Invalid query", error.to_string()))
 }

@@ -74,12 +74,20 @@ impl Service {
 
     fn inline_review(&self, request: &mut Request, warnings: &mut Vec<Problem>) -> Result<(), Refusal> {
         let Dialog::Review(review) = &mut request.dialog else { return Ok(()) };
-        let Some(path) = self.stored_path(&review.upload, &Pointer::root())? else { return Ok(()) };
-        let file = Pointer::root().key("file");
+        let file = Pointer::root().key(if review.git.is_some() { "git" } else { "file" });
+        let Some(path) = self.stored_path(&review.upload, &Pointer::root())? else {
+            let advice = "the host runs no git for a caller; send the output of `git diff` as \"patch\"";
+            return review
+                .git
+                .as_ref()
+                .map_or(Ok(()), |_| Err(Refusal::at("Commits cannot be named over HTTP", &file, advice)));
+        };
         let extension = path.extension().and_then(|extension| extension.to_str());
         blobs::read(&path, limits::DIFF_BYTES as u64)
             .and_then(|bytes| intake::review_file(review, &bytes, extension))
             .map_err(|advice| cannot_show(&file, advice))?;
+
+        let (git, uploaded) = (review.git.take(), std::mem::take(&mut review.uploaded));
 
         // The caller gave a file, and knows nothing of the key that its text has gone into.
         let Intake { request: checked, warnings: corrections } = intake::check(request.clone()).map_err(|error| {
@@ -90,6 +98,10 @@ impl Service {
             refusal
         })?;
         *request = checked;
+        if let Some(review) = request.review_mut() {
+            review.git = git;
+            review.uploaded = uploaded;
+        }
         warnings.extend(corrections);
         Ok(())
     }

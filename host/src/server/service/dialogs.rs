@@ -116,11 +116,13 @@ impl Service {
             let session = item.request().and_then(|request| request.permission()?.session.clone()).or(origin.session);
             let origin = Origin { session, ..origin };
             let record = Record::new(id, item, trust, caller_env, time::now());
+            let mut record = Record { warnings, bound, shown_files, project, origin, gate, ..record };
+            record.round = service.round_of(&record)?;
             // An inbox that had to wait for this screen would not hear of other dialogs meanwhile.
             if record.item.is_heavy() {
                 service.prepared(&record);
             }
-            Ok::<_, Error>(Record { warnings, bound, shown_files, project, origin, gate, ..record })
+            Ok::<_, Error>(record)
         };
         let record = self.blocking(admit).await??;
         self.prepare_in_background(record.clone());

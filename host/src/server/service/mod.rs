@@ -5,10 +5,12 @@
 mod admission;
 mod data_cache;
 mod dialogs;
+mod figures;
 pub mod live_document;
 mod live_windows;
 mod pages;
 mod press;
+mod reviews;
 mod screen_cache;
 mod screens;
 mod shown_files;

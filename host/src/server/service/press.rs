@@ -71,7 +71,8 @@ impl Service {
             return Err(PressResult::Forbidden(rules));
         }
         let life = self.callers.settings(&record.caller_env).secret_life;
-        if let Err(error) = self.store_secrets(&screen, secrets, life, &mut press) {
+        let stored = self.store_accepted_patch(record, &mut press);
+        if let Err(error) = stored.and_then(|()| self.store_secrets(&screen, secrets, life, &mut press)) {
             remove_files(&press.secret_files);
             return Err(PressResult::Failed(error.to_string()));
         }

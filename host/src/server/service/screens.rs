@@ -5,11 +5,12 @@ use std::sync::{Arc, PoisonError};
 use shared::data::Cells;
 use shared::id::DialogId;
 use shared::node::DataNode;
-use shared::prepare;
+use shared::prepare::{self, Sources};
 use shared::protocol::data::Query;
 use shared::screen::Manner;
 use shared::widget::Widget;
 
+use super::figures;
 use super::screen_cache::Prepared;
 use super::state::Service;
 use crate::base::error::{Error, ErrorKind};
@@ -21,7 +22,8 @@ impl Service {
         self.screens.get_or_prepare(&record.item, || {
             let mut screen = record.screen();
             let data_of = |node: &DataNode| self.data.of(node).map_err(|error| error.message);
-            let parts = prepare::screen(&mut screen, &data_of);
+            let sources = Sources { data: &data_of, draw: figures::draw, review: self.review_sources(record) };
+            let parts = prepare::screen(&mut screen, sources);
             if let Some(Widget::Launch(href)) = screen.widgets.first_mut() {
                 *href = Some(live_shell_path(record));
             }

@@ -16,7 +16,7 @@ const SAMPLE: &str = r#"{"type": "approval", "title": "Sample", "message": "Samp
 
 pub static SAMPLE_SCREEN: LazyLock<Option<Arc<Screen>>> = LazyLock::new(|| {
     let mut screen = intake::request(SAMPLE.as_bytes()).ok()?.request.screen(Language::default());
-    prepare::screen(&mut screen, &prepare::inline_data);
+    prepare::screen(&mut screen, prepare::Sources::default());
     Some(Arc::new(screen))
 });
 

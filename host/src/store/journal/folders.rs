@@ -20,7 +20,7 @@ pub enum Folder {
     Shelved,
     /// The messages of live windows.
     Consoles,
-    /// The id of the latest dialog of each key.
+    /// The id of the latest dialog of each key, and of the last answered review of each file and title.
     Keys,
     /// Files that are not JSON, or not the record that their name says.
     Damaged,

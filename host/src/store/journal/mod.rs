@@ -8,6 +8,7 @@ mod history;
 mod prune;
 mod reader;
 mod record;
+mod rounds;
 mod shelf;
 mod summary;
 mod v1;
@@ -15,4 +16,5 @@ mod writer;
 
 pub use reader::Journal;
 pub use record::{End, Outcome, Record, Trust};
+pub use rounds::Round;
 pub use writer::JournalWriter;

@@ -12,6 +12,7 @@ use shared::protocol::page::Asker;
 use shared::screen::Screen;
 use shared::words::Language;
 
+use super::rounds::Round;
 use crate::base::caller_env::CallerEnv;
 use crate::base::replies::Origin;
 use crate::base::shown_file::ShownFile;
@@ -39,6 +40,7 @@ pub struct Record {
     pub project: Option<String>,
     pub origin: Origin,
     pub gate: Option<Gate>,
+    pub round: Option<Round>,
     /// The secret part of this dialog's `href`.
     pub ticket: String,
     pub caller_env: CallerEnv,
@@ -101,6 +103,7 @@ impl Record {
             project: None,
             origin: Origin::default(),
             gate: None,
+            round: None,
             ticket: tokens::new(),
             language: caller_env.language_for(item.language()),
             caller_env,

@@ -2,6 +2,7 @@
 
 use std::{fs, io};
 
+use shared::answer::Answer;
 use shared::draft::Draft;
 use shared::id::DialogId;
 
@@ -54,6 +55,11 @@ impl JournalWriter {
             && (!link.exists() || !done.exists())
         {
             write_private(&link, record.id.as_str().as_bytes())?;
+        }
+        for key in
+            record.round_keys().iter().filter(|_| record.answer().is_some_and(Answer::is_answered) && !done.exists())
+        {
+            write_private(&self.folders().key_file(key), record.id.as_str().as_bytes())?;
         }
         write_private_with(&done, write)?;
         self.remove_open(&record.id);

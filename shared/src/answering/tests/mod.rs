@@ -265,12 +265,7 @@ impl Desk {
             }
             Action::Focus(Place::Option(index)) => view.focus = Focus::Option(index),
             Action::Focus(Place::Other) => view.focus = Focus::Line,
-            Action::Validate
-            | Action::KeepOpen
-            | Action::Edit
-            | Action::Comment
-            | Action::NextLine
-            | Action::PreviousLine => {}
+            Action::Validate | Action::KeepOpen | Action::Edit | Action::Review(_) => {}
         }
     }
 

@@ -50,7 +50,8 @@ impl Badge {
 }
 
 impl Header {
-    pub(super) fn to_html(&self, checkbox: &str, writer: Writer) -> String {
+    /// With the controls at its two ends.
+    pub(super) fn to_html(&self, [before, after]: [&str; 2], writer: Writer) -> String {
         let Self { badge: Badge { tone, text: action }, notices, .. } = self;
         let old_crumbs = match &self.old_path {
             Some(old_path) => format!("{}<span class=arrow>→</span>", breadcrumbs(old_path, writer)),
@@ -60,8 +61,8 @@ impl Header {
         let facts: String = self.facts.iter().map(|fact| format!("<span>{}</span>", escape(fact))).collect();
         let counts = self.counts.to_html();
         format!(
-            "<div class=header>{checkbox}<span class=badge data-tone={tone}>{action}</span>{old_crumbs}{crumbs}\
-             <span class=size>{facts}{counts}</span></div>{notices}"
+            "<div class=header>{before}<span class=badge data-tone={tone}>{action}</span>{old_crumbs}{crumbs}\
+             <span class=size>{facts}{counts}</span>{after}</div>{notices}"
         )
     }
 }

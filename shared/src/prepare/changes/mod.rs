@@ -1,21 +1,25 @@
 //! Changed files as HTML, for a `diff` node, a review and a permission prompt alike: a panel for each file.
 
 mod blocks;
-mod changed_words;
+mod context;
+mod generated;
 mod header;
 mod line;
+mod lookup;
 mod panels;
+mod review;
+mod rounds;
 mod rows;
 
 use self::header::{Badge, Header, notice, warning_of_path};
 use self::line::LineKind;
-use self::panels::Panels;
+use self::panels::{Panels, Role};
 use super::diff::{self, Texts};
 use super::markup::{Reveal, Writer};
 use super::parts::Parts;
-use super::verbatim;
+use super::{ReviewSources, verbatim};
 use crate::node::{Diff, DiffView};
-use crate::patch::{self, Change, File, Patch};
+use crate::patch::{self, Change, File, Patch, Sides};
 use crate::widget::{ChangedLines, FileCaveat, FileChange, Rendered};
 use crate::words::{Words, fill};
 
@@ -44,24 +48,33 @@ pub(super) fn render_file_change(file: &FileChange, words: &'static Words, parts
         notices,
         ..Header::default()
     };
-    let mut panels = Panels::new(writer, None, false);
-    panels.add_file(header, None);
+    let mut panels = Panels::new(writer, None);
+    panels.add_file(header, None, Role::Shown);
     add_stretches(&mut panels, &file.lines);
     panels.render(parts, &mut rendered);
     rendered
 }
 
-pub(super) fn render_diff(diff: &Diff, is_reviewed: bool, words: &'static Words, parts: &mut Parts) -> Rendered {
+pub(super) fn render_diff(
+    diff: &Diff,
+    review: Option<ReviewSources>,
+    words: &'static Words,
+    parts: &mut Parts,
+) -> Rendered {
     let writer = Writer { words, reveal: Reveal::Characters };
-    let mut panels = Panels::new(writer, diff.language.clone(), is_reviewed);
+    let mut panels = Panels::new(writer, diff.language.clone());
     let mut rendered = Rendered { split: Some(diff.view == DiffView::Split), ..Rendered::default() };
     match diff.patch.as_deref().and_then(|text| patch::read(text).ok()) {
         Some(patch) => {
-            for file in &patch.files {
-                add_patched_file(&mut panels, file, is_reviewed, words);
+            if let Some(sources) = review {
+                review::add(&mut panels, &patch, sources, &mut rendered);
+            } else {
+                for file in &patch.files {
+                    add_patched_file(&mut panels, file, Role::Shown, &[]);
+                }
+                let files = if patch.files.len() > 1 { fill(words.files, patch.files.len()) } else { String::new() };
+                rendered.html = format!("<p class=summary><span>{files}</span>{}</p>", panels.counts.to_html());
             }
-            let files = if patch.files.len() > 1 { fill(words.files, patch.files.len()) } else { String::new() };
-            rendered.html = format!("<p class=summary><span>{files}</span>{}</p>", panels.counts.to_html());
             render_asides(&patch, writer, parts, &mut rendered);
         }
         None => {
@@ -75,7 +88,7 @@ pub(super) fn render_diff(diff: &Diff, is_reviewed: bool, words: &'static Words,
 
 /// As one hunk, with a gap between two of them.
 fn add_stretches(panels: &mut Panels, stretches: &[ChangedLines]) {
-    panels.add_hunk("");
+    panels.add_hunk("", None);
     for (index, ChangedLines { caption, starts, text: lines }) in stretches.iter().enumerate() {
         panels.add_lines(*starts, |text| {
             if index > 0 || !caption.is_empty() {
@@ -95,7 +108,7 @@ fn add_two_texts(panels: &mut Panels, diff: &Diff, words: &Words) {
         notices: if old == new { notice(words.no_changes) } else { String::new() },
         ..Header::default()
     };
-    panels.add_file(header, None);
+    panels.add_file(header, None, Role::Shown);
     add_stretches(panels, &diff::lines(old, new, Texts::FilesInFull));
 }
 
@@ -110,22 +123,43 @@ fn render_asides(patch: &Patch<'_>, writer: Writer, parts: &mut Parts, rendered:
     }
 }
 
-fn add_patched_file(panels: &mut Panels, file: &File<'_>, is_reviewed: bool, words: &Words) {
-    let is_crlf = is_crlf(file);
+/// Gives its header, with the counts.
+fn add_patched_file<'panels>(
+    panels: &'panels mut Panels,
+    file: &File<'_>,
+    role: Role,
+    facts: &[&str],
+) -> &'panels Header {
+    let words = panels.writer.words;
+    let facts = facts.iter().copied().chain(file.mode.as_deref()).chain(is_crlf(file).then_some("CRLF"));
     let header = Header {
         badge: Badge::of_change(file.change, words),
         old_path: matches!(file.change, Change::Rename | Change::Copy).then(|| file.old_path.clone()),
         path: file.path().to_owned(),
-        facts: file.mode.iter().cloned().chain(is_crlf.then(|| "CRLF".to_owned())).collect(),
+        facts: facts.map(str::to_owned).collect(),
         ..Header::default()
     };
-    // In a review, a file with no lines gets one, so that the person can comment on it.
-    let remark = if file.binary.is_some() { Some(words.binary_file) } else { is_reviewed.then_some(words.no_lines) };
-    panels.add_file(header, remark.filter(|_| file.hunks.is_empty()));
+    let remark = match file.binary {
+        _ if file.is_submodule => Some(words.submodule),
+        Some(_) => Some(words.binary_file),
+        // In a review, a file with no lines gets one, so that the person can comment on it.
+        None => role.number().map(|_| words.no_lines),
+    };
+    panels.add_file(header, remark.filter(|_| file.hunks.is_empty()), role);
+    add_hunks(panels, file);
+    &panels.files[panels.files.len() - 1].header
+}
+
+fn add_hunks(panels: &mut Panels, file: &File<'_>) {
+    let is_crlf = is_crlf(file);
     let is_whole_file = file.hunks.len() == 1 && matches!(file.change, Change::Create | Change::Delete);
     for hunk in &file.hunks {
-        panels.add_hunk(if is_whole_file { "" } else { hunk.heading });
-        panels.add_lines(hunk.starts, |text| {
+        let numbers = hunk.first_numbers().filter(|_| !is_whole_file).map(|first| {
+            let counts = hunk.counts();
+            first..Sides { old: first.old + counts.old, new: first.new + counts.new }
+        });
+        panels.add_hunk(if is_whole_file { "" } else { hunk.heading }, numbers);
+        panels.add_lines(hunk.first_numbers(), |text| {
             for line in hunk.lines.iter() {
                 let mut letters = line.chars();
                 diff::push_line(text, letters.next().unwrap_or(' '), letters.as_str(), is_crlf);

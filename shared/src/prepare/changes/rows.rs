@@ -2,9 +2,9 @@
 //! holds only code.
 
 use super::blocks::Rows;
-use super::changed_words::{self, Marks};
 use super::line::LineKind;
 use crate::patch::Sides;
+use crate::prepare::changed_words::{self, Marks};
 use crate::prepare::highlight::{Colourer, Span};
 use crate::prepare::markup::Writer;
 
@@ -15,7 +15,13 @@ struct Row<'text> {
 }
 
 /// `text` is that of the block's bytes.
-pub(super) fn html(text: &str, block: &Rows, writer: Writer, colourer: &mut DiffColourer) -> String {
+pub(super) fn html(
+    text: &str,
+    block: &Rows,
+    has_old_numbers: bool,
+    writer: Writer,
+    colourer: &mut DiffColourer,
+) -> String {
     let row = |line| match block.continues {
         Some(kind) => Row { kind, code: line, marks: Marks::new() },
         None => Row { kind: LineKind::of(line), code: str::get(line, 1..).unwrap_or_default(), marks: Marks::new() },
@@ -32,7 +38,7 @@ pub(super) fn html(text: &str, block: &Rows, writer: Writer, colourer: &mut Diff
                 LineKind::Remark => writer.words.no_line_end.to_owned(),
                 _ => row.code_html(&colourer.spans(row), writer),
             };
-            let (kind, shown_numbers) = (row.kind.name(), number_attributes(row.kind, numbers));
+            let (kind, shown_numbers) = (row.kind.name(), number_attributes(row.kind, numbers, has_old_numbers));
             lines += &format!("<div class=line data-kind={kind}{shown_numbers}{rest}><code>{code}</code></div>");
             numbers = numbers.map(|numbers| row.kind.advance(numbers));
         }
@@ -41,9 +47,12 @@ pub(super) fn html(text: &str, block: &Rows, writer: Writer, colourer: &mut Diff
     html
 }
 
-/// A line has its number in the new file, unless it is removed.
-fn number_attributes(kind: LineKind, numbers: Option<Sides>) -> String {
+/// A line has its number in the new file, unless it is removed and the old file's numbers mean something.
+fn number_attributes(kind: LineKind, numbers: Option<Sides>, has_old_numbers: bool) -> String {
     match (kind, numbers) {
+        (LineKind::Same | LineKind::Removed, Some(Sides { new, .. })) if !has_old_numbers => {
+            format!(" data-line={new}")
+        }
         (LineKind::Same, Some(Sides { old, new })) => format!(" data-line={new} data-old={old}"),
         (LineKind::Added, Some(Sides { new, .. })) => format!(" data-line={new}"),
         (LineKind::Removed, Some(Sides { old, .. })) => format!(" data-line={old}"),

@@ -9,14 +9,18 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 use super::html::FLAVOUR;
+use super::line_numbers::LineNumbers;
 use crate::chunks;
 use crate::prepare::markup::Writer;
 use crate::prepare::parts::Size;
 use crate::prepare::verbatim::height_of;
+use crate::reveal::one_line;
 
 const PIECE_BYTES: usize = 16 * 1024;
 /// Drawing prose takes this many times less work than colouring code.
 const PROSE_SPEED: usize = 8;
+const DIAGRAM_WORK: usize = 4 * 1024;
+const HEADING_CHARACTERS: usize = 120;
 
 pub(super) struct Piece {
     /// The lines that are repeated before it: a table's head, or a fence. Mostly there are none.
@@ -24,6 +28,13 @@ pub(super) struct Piece {
     pub(super) bytes: Range<usize>,
     pub(super) first_line: usize,
     pub(super) size: Size,
+    pub(super) headings: Vec<Heading>,
+}
+
+pub(super) struct Heading {
+    pub(super) level: usize,
+    pub(super) line: usize,
+    pub(super) text: String,
 }
 
 #[derive(Default)]
@@ -57,21 +68,25 @@ impl Pieces {
         let (mut opening, mut start, mut first_line) = (0..0, 0, 1);
         while start < source.len() {
             let end = start + chunks::first(&source[start..], PIECE_BYTES).len();
-            let mut piece = Piece { opening, bytes: start..end, first_line, size: Size::default() };
+            let mut piece =
+                Piece { opening, bytes: start..end, first_line, size: Size::default(), headings: Vec::new() };
             let text = piece.text(source);
-            let last = pieces.scan(&text, writer, &mut piece.size.work);
+            let last = pieces.scan(&text, writer, &mut piece);
             opening = if end < source.len() { cut(&mut piece, &last, &text, source) } else { 0..0 };
 
             let own = &source[piece.bytes.clone()];
             piece.size += Size { height: height_of(own), work: own.len() / PROSE_SPEED };
             first_line += own.matches('\n').count();
             start = piece.bytes.end;
+            piece.headings.retain(|heading| heading.line < first_line || start == source.len());
             pieces.all.push(piece);
         }
         pieces
     }
 
-    fn scan(&mut self, text: &str, writer: Writer, work: &mut usize) -> LastBlock {
+    fn scan(&mut self, text: &str, writer: Writer, piece: &mut Piece) -> LastBlock {
+        let lines = LineNumbers::new(text, text[..piece.opening.len()].matches('\n').count(), piece.first_line);
+        let work = &mut piece.size.work;
         let parser = Parser::new_ext(text, FLAVOUR);
         for (label, link) in parser.reference_definitions().iter() {
             self.links.entry(label.to_lowercase()).or_insert_with(|| link.dest.to_string());
@@ -84,6 +99,18 @@ impl Pieces {
                 Event::Start(tag) => {
                     let is_fenced = matches!(tag, Tag::CodeBlock(CodeBlockKind::Fenced(_)));
                     *work += if is_fenced { bytes.len() } else { 0 };
+                    if matches!(&tag, Tag::CodeBlock(CodeBlockKind::Fenced(info)) if info.starts_with("mermaid")) {
+                        *work += DIAGRAM_WORK;
+                    }
+                    if let (Tag::Heading { level, .. }, Some(line)) = (&tag, lines.at(bytes.start))
+                        && let Some(written) = text[bytes.clone()].strip_prefix('#')
+                    {
+                        let text = one_line(
+                            &written.trim().trim_matches('#').replace("**", "").replace('`', ""),
+                            HEADING_CHARACTERS,
+                        );
+                        piece.headings.push(Heading { level: *level as usize, line, text });
+                    }
                     if depth == 0 {
                         let opening_lines = if matches!(tag, Tag::Table(_)) { 2 } else { usize::from(is_fenced) };
                         last = LastBlock { bytes, opening_lines, last_item: 0 };

@@ -41,6 +41,10 @@ pub struct StoredEntries {
     comments: Vec<StoredComment>,
     #[serde(rename = "__unticked", default, skip_serializing_if = "Vec::is_empty")]
     unticked: Vec<String>,
+    #[serde(rename = "__viewed", default, skip_serializing_if = "Vec::is_empty")]
+    viewed: Vec<usize>,
+    #[serde(rename = "__resolved", default, skip_serializing_if = "Vec::is_empty")]
+    resolved: Vec<String>,
     #[serde(rename = "__pointing", skip_serializing_if = "Option::is_none")]
     pointing: Option<StoredPointing>,
     /// Only in a press.
@@ -91,6 +95,8 @@ struct StoredComment {
     end_line: Option<u64>,
     quote: String,
     text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    suggestion: Option<String>,
 }
 
 stored_enum!(StoredSide for Side { Old = "old", New = "new" });
@@ -124,6 +130,8 @@ impl From<Draft> for StoredEntries {
             attachments,
             comments,
             unticked,
+            viewed,
+            resolved,
             pointing,
             edited,
             feedback,
@@ -145,6 +153,8 @@ impl From<Draft> for StoredEntries {
             attachments: convert_all(attachments),
             comments: convert_all(comments),
             unticked,
+            viewed,
+            resolved,
             pointing: pointing.map(Into::into),
             selection: None,
             edited,
@@ -189,6 +199,8 @@ impl StoredEntries {
             attachments: convert_all(self.attachments),
             comments: convert_all(self.comments),
             unticked: self.unticked,
+            viewed: self.viewed,
+            resolved: self.resolved,
             pointing: self.pointing.map(Into::into),
             edited: self.edited,
             feedback: self.feedback,
@@ -214,14 +226,18 @@ impl From<StoredFile> for UploadedFile {
 
 impl From<DraftComment> for StoredComment {
     fn from(DraftComment { id, panel, comment }: DraftComment) -> Self {
-        let Comment { file, line, end_line, side, quote, text } = comment;
-        Self { id, panel, file, side: side.map(Into::into), line, end_line, quote, text }
+        let Comment { file, line, end_line, side, quote, text, suggestion } = comment;
+        Self { id, panel, file, side: side.map(Into::into), line, end_line, quote, text, suggestion }
     }
 }
 
 impl From<StoredComment> for DraftComment {
-    fn from(StoredComment { id, panel, file, side, line, end_line, quote, text }: StoredComment) -> Self {
-        Self { id, panel, comment: Comment { file, line, end_line, side: side.map(Into::into), quote, text } }
+    fn from(StoredComment { id, panel, file, side, line, end_line, quote, text, suggestion }: StoredComment) -> Self {
+        Self {
+            id,
+            panel,
+            comment: Comment { file, line, end_line, side: side.map(Into::into), quote, text, suggestion },
+        }
     }
 }
 

@@ -26,6 +26,7 @@ use crate::base::replies::Origin;
 use crate::base::settings::Ui;
 use crate::base::shown_file::{FileState, ShownFile};
 use crate::store::journal::record::{End, Outcome, Record, Trust};
+use crate::store::journal::rounds::Round;
 use crate::store::mirror::{convert_all, stored_enum};
 
 const VERSION_WITH_STRETCHES: u32 = 2;
@@ -51,6 +52,9 @@ struct StoredRecord {
     branch: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     session: Option<String>,
+    /// Its number, and the review before it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    round: Option<(u32, DialogId)>,
     ticket: String,
     desk: StoredEnv,
     language: StoredLanguage,
@@ -179,6 +183,7 @@ fn to_stored(record: &Record) -> StoredRecord {
         gate: record.gate.map(Into::into),
         branch: record.origin.branch.clone(),
         session: record.origin.session.clone(),
+        round: record.round.clone().map(|Round { number, previous }| (number, previous)),
         ticket: record.ticket.clone(),
         desk: record.caller_env.clone().into(),
         language: record.language.into(),
@@ -207,6 +212,7 @@ fn from_stored(stored: StoredRecord, request: &Value) -> serde_json::Result<Reco
         project: stored.project,
         gate: stored.gate.map(Into::into),
         origin: Origin { branch: stored.branch, session: stored.session },
+        round: stored.round.map(|(number, previous)| Round { number, previous }),
         ticket: stored.ticket,
         caller_env: stored.desk.into(),
         language: stored.language.into(),

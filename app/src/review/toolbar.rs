@@ -1,0 +1,57 @@
+//! The bar above a document under review. It stays in view.
+
+use leptos::prelude::*;
+use shared::words::{Words, fill};
+
+use super::boxes::Kind;
+use super::{Review, find};
+use crate::dom;
+use crate::dom::icon::{self, icon};
+
+/// `switch` is that of a diff's layout.
+pub fn toolbar(review: Review, round: Option<u32>, switch: AnyView) -> AnyView {
+    let Review { html, cursor, comments, shows_edits, .. } = review;
+    let words = html.dialog.words();
+    let round = round.map(|number| {
+        let (pressed, toggle) = (move || shows_edits.get().to_string(), move |_| shows_edits.set(!shows_edits.get()));
+        view! { <button class="quiet round" title=words.show_edits aria-pressed=pressed on:click=toggle>{fill(words.round, number)}</button> }
+    });
+    let counts = move || {
+        let all = comments.all.read();
+        let own = all.iter().filter(|(kind, own)| *kind == Kind::Own && !own.comment.is_blank()).count();
+        let earlier = all.iter().filter(|(kind, _)| matches!(kind, Kind::Earlier(_))).count();
+        match (own, earlier) {
+            (0, 0) => words.review_hint.to_owned(),
+            (own, 0) => own.to_string(),
+            (0, earlier) => fill(words.earlier_open, earlier),
+            (own, earlier) => format!("{own} · {}", fill(words.earlier_open, earlier)),
+        }
+    };
+    view! {
+        <div class="toolbar">
+            {round}
+            <button class="quiet count" title=words.next_comment on:click=move |_| comments.step(cursor, true)>
+                {icon(icon::SPEECH)}<span>{dom::live(counts)}</span>
+            </button>
+            {find::view(html, cursor)}
+            {switch}
+            <details class="keys"><summary class="quiet">{words.keys}</summary><dl inner_html=keys(words)></dl></details>
+        </div>
+    }
+    .into_any()
+}
+
+fn keys(words: &Words) -> String {
+    let rows = [
+        ("J K", words.key_line),
+        (", .", words.key_hunk),
+        ("[ ]", words.key_file),
+        ("&lt; &gt;", words.next_comment),
+        ("C", words.comment),
+        ("V", words.viewed),
+        ("/", words.find),
+    ];
+    rows.iter()
+        .map(|(keys, name)| format!("<dt><kbd>{}</kbd></dt><dd>{name}</dd>", keys.replace(' ', "</kbd> <kbd>")))
+        .collect()
+}
