@@ -41,6 +41,22 @@ export default {
   unsandboxedShell: (command) => ({ name: "Bash", input: { command, dangerouslyDisableSandbox: true } }),
   write: (file_path, content) => ({ name: "Write", input: { file_path, content } }),
   mcp: (tool, input) => ({ name: `mcp__agent-interact__${tool}`, input }),
+  present: (stage, plans) => ({
+    calls: plans.flatMap((content) => {
+      // Its first request tells the model the name of the plan's file.
+      const input = {
+        content,
+        get file_path() {
+          return stage.model.turns[0]?.match(/\/mnt\/[\w/.]+\/plans\/[\w-]+\.md/)?.[0];
+        },
+      };
+      return [
+        { name: "Write", input },
+        { name: "ExitPlanMode", input: {} },
+      ];
+    }),
+    options: ["--permission-mode", "plan"],
+  }),
   readSkill: (stage, reference) => [
     { name: "Skill", input: { skill: "agent-interact" } },
     { name: "Read", input: { file_path: `${stage.home}/.claude/skills/agent-interact/${reference}` } },

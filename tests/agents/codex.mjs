@@ -68,6 +68,7 @@ trust_level = "trusted"
   readSkill: (stage, reference) =>
     ["SKILL.md", reference].map((file) => shell(`cat ${stage.home}/.agents/skills/agent-interact/${file}`)),
   cannot: {
+    plan: "only Claude Code's plan is made a review",
     "own-answer": "it shows no prompt of its own while a hook waits",
     file: "it may read any file by itself",
     edits: "its permission hook takes no changed input",

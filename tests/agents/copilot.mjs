@@ -24,6 +24,7 @@ export default {
     { name: "view", input: { path: `${stage.home}/.agents/skills/agent-interact/${reference}` } },
   ],
   cannot: {
+    plan: "only Claude Code's plan is made a review",
     "file-option": "no option denies it a file",
     escape: "it gives no sign of Escape until the hook has ended",
     "own-answer": "it shows no prompt of its own while a hook waits",

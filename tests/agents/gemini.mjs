@@ -36,6 +36,7 @@ export default {
     { name: "read_file", input: { file_path: `${stage.home}/.agents/skills/agent-interact/${reference}` } },
   ],
   cannot: {
+    plan: "only Claude Code's plan is made a review",
     "file-option": "no option denies it a file",
     "own-answer": "it shows no prompt of its own while a hook waits",
     "workdir-deny": "a call may name no folder outside the project",

@@ -33,6 +33,7 @@ export default {
     { name: "read", input: { filePath: `${stage.home}/.agents/skills/agent-interact/${reference}` } },
   ],
   cannot: {
+    plan: "only Claude Code's plan is made a review",
     "file-option": "no option denies it a file",
     edits: "the reply to its question takes no changed input",
     sandbox: "it has no sandbox",

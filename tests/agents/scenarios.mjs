@@ -187,6 +187,25 @@ export const scenarios = {
       assert(stage.model.turns.at(-1).includes("touch instead"), "the model was not told");
     },
   },
+  plan: {
+    async play(stage) {
+      const plans = ["# Plan\n\nDrop the table.\n", "# Plan\n\nBack up.\n\nDrop the table.\n"];
+      const { calls, options } = stage.driver.present(stage, plans);
+      const answer = async (button, text) => {
+        const review = await until("our review", () => stage.person.open.find(({ screen }) => screen.reviews), 15_000);
+        const comment = { file: null, line: 3, quote: "Drop the table.", text };
+        await stage.person.press(review, button, { comments: [{ id: "c1", panel: null, comment }] });
+        return review.screen.widgets.at(-1);
+      };
+      await stage.start(calls, { options });
+      await answer("changes_requested", "Back it up first");
+      assert(JSON.stringify(await answer("approved", "Only on staging")).includes('"round":2'), "it was no second round");
+      await finishAnswered(stage);
+      for (const text of ["Back it up first", "Only on staging"]) {
+        assert(stage.model.turns.at(-1).includes(text), `the model was not told: ${text}`);
+      }
+    },
+  },
   "dismiss-print": {
     async play(stage) {
       // Without the rule, an agent in print mode may refuse the call before it comes to us.

@@ -37,6 +37,7 @@ import { until } from "./waiting.mjs";
  * @property {boolean} [writesOutside] It asks only about a file outside the project.
  * @property {(tool: string, input: object) => Call} mcp A call of one of our tools.
  * @property {(stage: Stage, reference: string) => Call[]} readSkill Loads our skill, and last reads that file of it.
+ * @property {(stage: Stage, plans: string[]) => {calls: Call[], options: string[]}} [present] Has one plan after another approved.
  * @property {Record<string, string>} cannot Why the agent rules out a scenario, by its name or the first word of that.
  */
 

@@ -45,6 +45,7 @@ fn an_interview_has_one_answer_in_which_what_is_hidden_is_null() {
     see_page(&browser, "Last2 / 2");
     assert_eq!(browser.texts(".page:not([hidden]) .field-error"), json!([""]));
     browser.fill("ticket", "7");
+    browser.see(".foot", "Why");
     browser.press("submitted");
     let data = json!({"name": "shop", "env": "staging", "why": null, "canary": null, "share": null, "key": null, "ticket": "7"});
     assert_eq!(running.answer()["data"], data);

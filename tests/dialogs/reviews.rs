@@ -2,7 +2,7 @@
 
 use crate::support::*;
 
-fn git(machine: &Machine, words: &str) -> String {
+pub fn git(machine: &Machine, words: &str) -> String {
     let output = machine.tool("git").args(words.split(' ')).output().unwrap();
     assert!(output.status.success(), "git {words}: {output:?}");
     String::from_utf8(output.stdout).unwrap()
@@ -23,7 +23,7 @@ fn two_hunks(machine: &Machine) -> String {
     patch
 }
 
-fn comment(browser: &Browser, text: &str) {
+pub fn comment(browser: &Browser, text: &str) {
     browser.click(".add-comment");
     browser.find(".comment textarea:focus");
     browser.keys(text);
@@ -98,7 +98,7 @@ fn comments_and_ticks_survive_a_crash_and_git_takes_the_accepted_patch() {
     machine.host_pid();
     browser.reload();
     browser.ready(&id);
-    assert_eq!(browser.each(".comment textarea", "element.value"), json!(["why yn?", "these too"]));
+    assert_eq!(browser.each(".comment .text", "element.value"), json!(["why yn?", "these too"]));
     assert_eq!(
         browser.each(".accept", "[element.checked, element.indeterminate]"),
         json!([[false, true], [false, false], [true, false]])
@@ -136,7 +136,7 @@ fn a_comment_on_markdown_has_its_file_line_and_quote() {
     browser.keys("Too big");
     browser.hover("[data-line='10']", 0.0, 0.0);
     comment(&browser, "unwanted");
-    browser.click("[data-line='10'] ~ .comment button");
+    browser.click("[data-line='10'] ~ .comment [data-does=remove]");
     browser.click("h1");
     browser.hover("[data-line='8']", 0.0, 0.0);
     comment(&browser, "Which flag?");

@@ -185,7 +185,10 @@ fn claude_codes_questions_and_plans_are_answered() {
         answer(&desktop, "claude", &call("ExitPlanMode", &plan), "Approve this plan?", entries, keys)
     };
     assert_eq!(review(&[], "y"), requested(json!({"behavior": "allow", "updatedInput": plan})));
-    assert_eq!(review(&[("Tab s h o r t e r", "\"shorter\"")], "Return"), denied("claude", "shorter"));
+    assert_eq!(
+        review(&[], "n"),
+        denied("claude", "The person did not approve this plan. Keep planning, and ask what to change.")
+    );
 }
 
 #[test]

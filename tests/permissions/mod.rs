@@ -2,7 +2,7 @@
 
 mod files;
 mod folders;
-mod hooks;
+pub mod hooks;
 mod prompts;
 mod sites;
 mod turns;

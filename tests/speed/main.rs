@@ -7,6 +7,7 @@
 mod attention;
 mod commands;
 mod pixels;
+mod reviews;
 mod screen;
 #[allow(dead_code, unused_imports, reason = "it is shared with the tests")]
 #[path = "../support/mod.rs"]
@@ -44,7 +45,7 @@ pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
 
 fn main() -> ExitCode {
     type Part = (&'static str, fn(&mut Report));
-    let parts: [Part; 7] = [
+    let parts: [Part; 8] = [
         ("commands", commands::measure),
         ("cold", pixels::cold),
         ("turn", attention::turn),
@@ -52,6 +53,7 @@ fn main() -> ExitCode {
         ("warm", pixels::warm),
         ("twelve", attention::twelve),
         ("large", pixels::large),
+        ("review", reviews::review),
     ];
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let mut report = Report::default();

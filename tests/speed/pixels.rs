@@ -14,7 +14,7 @@ use crate::{Report, median};
 /// After one more, which only fills the caches.
 const RUNS: usize = 21;
 
-fn confirm(screen: &Screen) -> Command {
+pub fn confirm(screen: &Screen) -> Command {
     let request = json!({"type": "confirm", "title": "Which?", "message": MARK, "options": ["One", "Two"]});
     screen.desktop.command(&["dialog", &request.to_string()])
 }
@@ -32,9 +32,9 @@ fn pywebview(screen: &Screen) -> Command {
     python
 }
 
-struct ColdStart {
+pub struct ColdStart {
     /// Milliseconds to the pixels.
-    time: f64,
+    pub time: f64,
     /// MiB in all processes.
     memory: f64,
     /// The most MiB that the host has held.
@@ -42,7 +42,7 @@ struct ColdStart {
 }
 
 /// The medians for each command, started with nothing running.
-fn cold_runs<const COUNT: usize>(
+pub fn cold_runs<const COUNT: usize>(
     screen: &Screen,
     runs: usize,
     commands: [&dyn Fn(&Screen) -> Command; COUNT],
@@ -133,47 +133,17 @@ fn readings(rows: u32) -> String {
     text
 }
 
-/// 10,000 lines of Rust in 20 files, with a change in every ten. The mark is in the last line of the first hunk.
-fn long_patch() -> String {
-    let mut text = String::new();
-    for (file, hunk) in (0..20).flat_map(|file| (0..50).map(move |hunk| (file, hunk))) {
-        if hunk == 0 {
-            writeln!(text, "diff --git a/src/m{file}.rs b/src/m{file}.rs\n--- a/src/m{file}.rs\n+++ b/src/m{file}.rs")
-                .unwrap();
-        }
-        writeln!(text, "@@ -{0},8 +{0},8 @@", hunk * 20 + 1).unwrap();
-        for (line, sign) in "   --++   ".chars().enumerate() {
-            let call = if sign == '+' { "checked_add" } else { "add" };
-            let mark = if (file, hunk, line) == (0, 0, 9) { MARK } else { "" };
-            writeln!(text, "{sign}    let total_{line} = items[{hunk}].{call}(\"price\", {line}.5)?; // {mark}")
-                .unwrap();
-        }
-    }
-    text
-}
-
 pub fn large(report: &mut Report) {
     let screen = Screen::new();
     let sizes = [("small.csv", 100_000), ("large.csv", 1_000_000)]
         .map(|(name, rows)| screen.desktop.write(&format!("shop/{name}"), readings(rows)).metadata().unwrap().len());
-    screen.desktop.write("shop/long.patch", long_patch());
     // A window shows only once all of it is drawn, so a mark in its message stands for its chart too.
     let run = |words: &'static [&'static str]| move |screen: &Screen| screen.desktop.command(words);
     let chart = |file: &'static str| move |screen: &Screen| screen.desktop.command(&["chart", file, "--message", MARK]);
-    let [small, diff, tenth, whole, table] = cold_runs(
-        &screen,
-        3,
-        [
-            &confirm,
-            &run(&["review", "long.patch"]),
-            &chart("small.csv"),
-            &chart("large.csv"),
-            &run(&["table", "large.csv"]),
-        ],
-    );
+    let [small, tenth, whole, table] =
+        cold_runs(&screen, 3, [&confirm, &chart("small.csv"), &chart("large.csv"), &run(&["table", "large.csv"])]);
     let [_, file] = sizes.map(|bytes| bytes as f64 / f64::from(1 << 20));
     report.figure("cold, a confirm", small.time, "ms");
-    report.goal("cold, a diff of 10,000 lines", diff.time, "ms", (small.time, "a confirm"), 2.0);
     report.figure("cold, a chart of 100,000 rows", tenth.time, "ms");
     report.goal("cold, a chart of 1,000,000 rows", whole.time, "ms", (small.time, "a confirm"), 3.0);
     report.goal("cold, a table of 1,000,000 rows", table.time, "ms", (small.time, "a confirm"), 3.0);
@@ -202,25 +172,5 @@ pub fn large(report: &mut Report) {
         "ms",
         (read("small.csv"), "100,000 rows"),
         12.0,
-    );
-    scrolling(report);
-}
-
-/// The time between frames while a long diff scrolls, in Chromium, where a script can watch it.
-fn scrolling(report: &mut Report) {
-    let machine = Machine::new();
-    let browser = Browser::paired(&machine);
-    let _running = browser.ask(&machine, &json!({"type": "review", "patch": long_patch()}));
-    let script = "const body = document.querySelector('.body'), gaps = [], frame = () => new Promise(requestAnimationFrame);
-        return (async () => {
-            for (let before = await frame(); gaps.length < 400; body.scrollTop += 120) gaps.push(-before + (before = await frame()));
-            return gaps.sort((a, b) => a - b)[380];
-        })()";
-    report.goal(
-        "scrolling that diff, 95% of frames within",
-        browser.run(script).as_f64().unwrap(),
-        "ms",
-        (16.7, "a frame"),
-        2.1,
     );
 }

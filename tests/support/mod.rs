@@ -20,7 +20,7 @@ pub use http::Api;
 pub use live::Live;
 pub use machine::Machine;
 pub use mcp::Mcp;
-pub use running::Running;
+pub use running::{Finished, Running};
 pub use samples::{PIXEL, custom, example, note_form, outcome};
 pub use serde_json::{Value, json};
 pub use socket::PageSocket;

@@ -76,6 +76,20 @@ fn quiet_holds_every_window_back_across_hosts_and_a_hook_hands_back_in_time() {
     desktop.window("Held");
 }
 
+#[test]
+fn quiet_from_a_script_lets_the_person_finish_their_sentence() {
+    let desktop = Desktop::new();
+    let (running, window) = desktop.show(&note_form("Form"));
+    desktop.type_note(&running.id(), &window, "half");
+    desktop.json(&["quiet", "on"]);
+    desktop.xdotool("type --delay 200 way");
+    until("the window to go", || desktop.windows().is_empty());
+    assert_eq!(
+        (&desktop.draft(&running.id())["note"], deferral(&desktop, &running.id())),
+        (&json!("halfway"), json!("quiet"))
+    );
+}
+
 /// Puts a player in the system's place, and gives a count of the sounds that it has been handed.
 fn listen(desktop: &mut Desktop) -> impl Fn() -> usize + use<> {
     let heard = desktop.write("heard", "");

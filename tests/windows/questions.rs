@@ -160,3 +160,20 @@ fn lists_say_whose_each_question_is_and_on_a_phone_how_many_wait() {
     machine.json(&["cancel", &first.id()]);
     assert_eq!(fields(&machine.json(&["history"])[0]), fields(&listed[0]));
 }
+
+#[test]
+fn a_yes_for_a_request_that_was_withdrawn_while_it_was_read_is_not_the_next_ones() {
+    let desktop = Desktop::new();
+    let (first, window) = desktop.show(&approval("First"));
+    let mut second = desktop.show_behind("First", &approval("Second"));
+    desktop.focus(&window);
+    desktop.wait_until_ready(&window, Input::Keys);
+    desktop.json(&["cancel", &first.id()]);
+    desktop.xdotool("sleep 1");
+    assert_eq!(desktop.windows()[0].title, "First");
+    desktop.window("Second");
+    desktop.press(&window, "y");
+    desktop.xdotool("sleep 1");
+    assert!(!second.has_exited());
+    assert_eq!(desktop.answer_with(&window, "Down sleep 0.6 key y", second)["action"], "approved");
+}

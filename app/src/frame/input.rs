@@ -2,9 +2,10 @@
 
 use leptos::ev;
 use leptos::prelude::*;
-use shared::answering::{Arrow, Event, Focus, Key, KeyPress, Millis, Target};
+use shared::answering::{Arrow, Event, Focus, Key, KeyPress, Millis, STILL, Target};
 use shared::protocol::window::{
-    COVERED_EVENT, HANDED_OVER_EVENT, INHERITED_EVENT, MOVED_EVENT, ROLLED_UP_EVENT, UNCOVERED_EVENT, UNROLLED_EVENT,
+    COVERED_EVENT, HANDED_OVER_EVENT, INHERITED_EVENT, MOVED_EVENT, REPLACES_EVENT, ROLLED_UP_EVENT, TAKEN_EVENT,
+    UNCOVERED_EVENT, UNROLLED_EVENT,
 };
 use shared::screen::Manner;
 use web_sys::{Element, KeyboardEvent};
@@ -41,6 +42,8 @@ pub enum Arrival {
     Next,
     /// It asks for consent, and follows a question that they have just answered.
     AfterQuestion,
+    /// It follows one that has ended by itself, whose keys it finds.
+    Unchosen,
 }
 
 /// How a dialog stands in its page.
@@ -53,6 +56,8 @@ pub struct Presence {
     pub arrival: Arrival,
     /// If it ends by itself, its notice stays at least this long.
     pub shortest_notice: Millis,
+    /// Another dialog would take its place.
+    pub is_followed: Signal<bool>,
 }
 
 pub fn name_of(target: &Target) -> String {
@@ -90,6 +95,8 @@ pub fn listen(controls: Controls, presence: Presence) {
         (UNROLLED_EVENT, Event::RolledUp(false)),
         (HANDED_OVER_EVENT, Event::HandedOver),
         (INHERITED_EVENT, Event::Inherited),
+        (TAKEN_EVENT, Event::Taken),
+        (REPLACES_EVENT, Event::Replaces),
         (MOVED_EVENT, Event::Shifted),
     ] {
         dom::on_window(ev::Custom::<web_sys::Event>::new(name), move |_| on(event.clone()));
@@ -139,9 +146,13 @@ fn follow_dialog(controls: Controls, presence: Presence) {
             match presence.arrival {
                 Arrival::Next => _ = controls.send(Event::HandedOver),
                 Arrival::AfterQuestion => _ = controls.send(Event::FollowsQuestion),
-                Arrival::Chosen | Arrival::New => {}
+                Arrival::Unchosen if has_focus() => _ = controls.send(Event::Inherited),
+                Arrival::Unchosen | Arrival::Chosen | Arrival::New => {}
             }
-            if document().has_focus().unwrap_or(false) {
+            if !matches!(presence.arrival, Arrival::Chosen | Arrival::New) {
+                controls.send(Event::Replaces);
+            }
+            if has_focus() {
                 controls.send(Event::Focus);
             }
         }
@@ -156,10 +167,20 @@ fn follow_dialog(controls: Controls, presence: Presence) {
     }));
     at_once(Box::new(move || {
         if dialog.ending.get().is_some() {
-            let at_least = if dialog.manner().asks() { presence.shortest_notice } else { 0 };
+            // Whoever is reading it, or aiming at its button, gives no sign of that.
+            let is_in_use = has_focus() || document().body().is_some_and(|body| dom::is(&body, ":hover"));
+            let at_least = match dialog.manner().asks() {
+                true if is_in_use && presence.is_followed.get_untracked() => STILL,
+                true => presence.shortest_notice,
+                false => 0,
+            };
             controls.send(Event::Ended { at_least });
         }
     }));
+}
+
+fn has_focus() -> bool {
+    document().has_focus().unwrap_or(false)
 }
 
 fn key_press(event: &KeyboardEvent) -> KeyPress {

@@ -45,6 +45,7 @@ impl FrameOptions {
                 alone: true,
                 arrival: Arrival::Chosen,
                 shortest_notice: 2_000,
+                is_followed: false.into(),
             },
             on_dismiss: Callback::new(|()| {}),
             on_height: None,
@@ -82,7 +83,7 @@ pub fn frame(dialog: DialogState, options: FrameOptions) -> AnyView {
             aria-labelledby=title_id.clone()
             lang=screen.language.tag()
             tabindex="-1"
-            style=move || format!("--width: {}px; --content: {}px", dialog.screen.read().width, size.content.get())
+            style=move || format!("--width: {}px; --content: {}px; --view: {}px", dialog.screen.read().width, size.content.get(), size.view.get())
             data-id=dialog.id.get_value().to_string()
             data-manner=manner_name(screen.manner)
             data-armed=move || controls.appearance.read().takes_keys

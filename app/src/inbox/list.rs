@@ -39,7 +39,7 @@ pub fn side(inbox: Inbox, words: &'static Words) -> AnyView {
 
 /// Only what waits, beside the dialog in a window.
 pub fn queue(inbox: Inbox, words: &'static Words) -> AnyView {
-    let waiting = Memo::new(move |_| waiting_items(inbox, words));
+    let waiting = steady_items(inbox, words);
     view! {
         <nav class="queue lists" aria-label=words.waiting>
             <h2>{words.waiting}{count(inbox)}<kbd aria-hidden="true">"Alt ↑↓"</kbd></h2>
@@ -102,7 +102,7 @@ fn open_first_match(inbox: Inbox, words: &Words) {
 }
 
 fn lists(inbox: Inbox, words: &'static Words) -> impl IntoView {
-    let waiting = Memo::new(move |_| waiting_items(inbox, words));
+    let waiting = steady_items(inbox, words);
     let past = Memo::new(move |_| inbox.history.read().iter().map(|line| past_item(inbox, line, words)).collect());
     let may_have_more = move || inbox.history.read().len() >= inbox.history_limit.get();
     view! {
@@ -131,6 +131,17 @@ fn list(inbox: Inbox, class: &'static str, items: Memo<Vec<Item>>, when_empty: &
 fn more_button(inbox: Inbox, words: &'static Words) -> impl IntoView {
     let show_more = move |_| *inbox.history_limit.write() += PAGE_OF_HISTORY;
     view! { <button class="quiet" on:click=show_more>{words.show_more}</button> }
+}
+
+/// While the pointer is on the list, what is new goes to its end, so that no row moves from under a click.
+fn steady_items(inbox: Inbox, words: &'static Words) -> Memo<Vec<Item>> {
+    Memo::new(move |before: Option<&Vec<Item>>| {
+        let items = waiting_items(inbox, words);
+        let is_pointed_at = document().body().is_some_and(|body| dom::find(&body, ".waiting:hover").is_some());
+        let Some(before) = before.filter(|_| is_pointed_at) else { return items };
+        let kept = before.iter().filter_map(|old| items.iter().find(|item| item.id == old.id));
+        kept.chain(items.iter().filter(|item| before.iter().all(|old| old.id != item.id))).cloned().collect()
+    })
 }
 
 fn waiting_items(inbox: Inbox, words: &Words) -> Vec<Item> {

@@ -81,6 +81,7 @@ pub fn frame_options(inbox: Inbox, dialog: DialogState) -> FrameOptions {
         ..FrameOptions::in_browser()
     };
     options.presence.arrival = inbox.arrival.get_value();
+    options.presence.is_followed = Signal::derive(move || !inbox.store.dialogs.read().is_empty());
     options
 }
 

@@ -154,7 +154,8 @@ impl Inbox {
             self.store.send(&ToHost::Dismiss { id: id.clone() });
         }
         self.store.release(&id);
-        self.leave(&id, closed.is_done(), closed.is_done() && closed.manner() != Manner::Consent);
+        let by_person = closed.is_done() && closed.ending.read_untracked().is_none();
+        self.leave(&id, by_person, by_person && closed.manner() != Manner::Consent);
     }
 
     pub fn put_off(self, dialog: DialogState) {
@@ -185,7 +186,12 @@ impl Inbox {
                     NEXT_QUESTION_WITHIN,
                 );
             }
-            (Some(next), _) => self.offer(&next),
+            (Some(next), _) => {
+                self.offer(&next);
+                if !by_person {
+                    self.arrival.set_value(Arrival::Unchosen);
+                }
+            }
             // A window would otherwise stand empty on top of the person's work.
             (None, Some(consent)) if native_window::is_present() => {
                 self.offer(&consent.id);

@@ -22,11 +22,24 @@ pub struct Cursor {
     pub button_style: RwSignal<String>,
     html: LazyHtml,
     line: StoredValue<Option<Element>, LocalStorage>,
+    /// Of the last jump. An earlier one that takes longer to draw is given up.
+    goal: StoredValue<Spot>,
 }
 
 impl Cursor {
     pub fn new(html: LazyHtml) -> Self {
-        Self { button_style: RwSignal::default(), html, line: StoredValue::new_local(None) }
+        let cursor = Self {
+            button_style: RwSignal::default(),
+            html,
+            line: StoredValue::new_local(None),
+            goal: StoredValue::default(),
+        };
+        dom::effect(move || {
+            if let Some(root) = html.root.get() {
+                dom::on_resize(&[root.into()], move || _ = cursor.place_button());
+            }
+        });
+        cursor
     }
 
     fn body(self) -> Option<Element> {
@@ -57,15 +70,21 @@ impl Cursor {
     }
 
     pub fn move_to(self, line: Element) {
-        let Some(root) = self.html.element() else { return };
-        let (root_box, line_box) = (root.get_bounding_client_rect(), line.get_bounding_client_rect());
-        let left = if dom::is(&line, ".line") { line_box.left() - root_box.left() - 10.0 } else { -22.0 };
-        let style = format!("display: grid; top: {}px; left: {left}px", line_box.top() - root_box.top());
-        self.button_style.set(if dom::is(&line, LINE) { style } else { String::new() });
-        if let Some(before) = self.line.get_value() {
+        if let Some(before) = self.line.get_value().filter(|before| *before != line) {
             let _ = before.remove_attribute("data-cursor");
         }
         self.line.set_value(Some(line));
+        self.place_button();
+    }
+
+    fn place_button(self) -> Option<()> {
+        let (root, line) = (self.html.element()?, self.line.get_value()?);
+        let (root_box, line_box) = (root.get_bounding_client_rect(), line.get_bounding_client_rect());
+        let left = if dom::is(&line, ".line") { line_box.left() - root_box.left() - 10.0 } else { -22.0 };
+        let style = format!("display: grid; top: {}px; left: {left}px", line_box.top() - root_box.top());
+        let is_shown = dom::is(&line, LINE) && line_box.height() > 0.0;
+        dom::set_if_changed(self.button_style, if is_shown { style } else { String::new() });
+        Some(())
     }
 
     /// A jump puts it at the top of the view. A step scrolls no further than it takes.
@@ -87,9 +106,15 @@ impl Cursor {
 
     /// `then` gets its line, once that is in view.
     pub fn jump(self, spot: Spot, then: Box<dyn FnOnce(&Element)>) {
+        self.goal.set_value(spot);
         spawn_local(async move {
             host::draw_up_to(self.html, spot).await;
-            if let Some(line) = self.html.element().and_then(|root| lines::nearest(&root, spot)) {
+            if let Some(line) = self
+                .html
+                .element()
+                .filter(|_| self.goal.get_value() == spot)
+                .and_then(|root| lines::nearest(&root, spot))
+            {
                 self.show(line.clone(), true);
                 then(&line);
             }

@@ -21,8 +21,14 @@ pub fn fold(file: &Element, is_folded: bool) {
     }
 }
 
-/// A file folds as it is marked.
-pub fn keep_viewed(html: LazyHtml) {
+/// A file folds as it is marked. Those of the round `before` start so.
+pub fn keep_viewed(html: LazyHtml, before: &[usize]) {
+    if !before.is_empty()
+        && !html.dialog.is_past()
+        && untrack(|| html.dialog.with_draft(|draft| draft.viewed.is_empty()))
+    {
+        html.dialog.change_draft(|draft| draft.viewed = before.to_vec());
+    }
     let viewed = Memo::new(move |_| html.dialog.with_draft(|draft| draft.viewed.clone()));
     dom::effect(move || {
         html.drawn.track();

@@ -41,7 +41,7 @@ pub fn view(html: LazyHtml, cursor: Cursor) -> AnyView {
         go_to((current.get_untracked() + if is_down { 1 } else { count - 1 }) % count);
     };
     let on_key = move |event: KeyboardEvent| {
-        if event.key() == "Enter" && !dom::is_composing(&event) {
+        if event.key() == "Enter" && !(event.ctrl_key() || event.meta_key() || dom::is_composing(&event)) {
             step(!event.shift_key());
         }
     };

@@ -50,7 +50,7 @@ pub fn review(html: LazyHtml, aids: ReviewAids, panels: AnyView, switch: AnyView
     let (comments, outline) = (Comments::new(html, &aids), Outline::new(html, cursor));
     let review = Review { html, controls, cursor, comments, outline, shows_edits: RwSignal::new(true) };
     ticks::keep_shown(html.dialog, html);
-    files::keep_viewed(html);
+    files::keep_viewed(html, &aids.viewed);
     review.listen();
     view! {
         {toolbar::toolbar(review, aids.round, switch)}

@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 /// It runs no hook or monitor that the repository names, and takes no lock.
 pub fn command(folder: &Path) -> Command {
     let mut git = Command::new("git");
+    super::platform::detach(&mut git);
     git.current_dir(folder).args([
         "--no-optional-locks",
         "-c",

@@ -6,10 +6,12 @@
 mod broker;
 mod callers;
 mod effects;
+mod figures;
 mod handle;
 mod host;
 mod http;
 mod service;
 mod surface;
 
+pub use figures::{DIAGRAM_COMMAND, print_diagram};
 pub use host::{Host, Start};

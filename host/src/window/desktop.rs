@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use shared::protocol::window::{
     COVERED_EVENT, FromWindow, HANDED_OVER_EVENT, INHERITED_EVENT, ORPHANED_EVENT, OpenWindow, PageToWindow, Position,
-    ROLLED_UP_EVENT, ToWindow, UNCOVERED_EVENT, UNROLLED_EVENT, WindowId,
+    REPLACES_EVENT, ROLLED_UP_EVENT, TAKEN_EVENT, ToWindow, UNCOVERED_EVENT, UNROLLED_EVENT, WindowId,
 };
 use tao::event::WindowEvent;
 use tao::event_loop::EventLoopWindowTarget;
@@ -23,6 +23,8 @@ use crate::{focus, live, rescue, zoom};
 const LIVE_SIZE_TIMEOUT: Duration = Duration::from_secs(2);
 /// A window that gets the focus this soon after another has closed got it from the system, not from the person.
 const HANDED_OVER_WITHIN: Duration = Duration::from_millis(500);
+/// One that shows this soon after may get a click that was meant for that.
+const FOLLOWS_WITHIN: Duration = Duration::from_millis(1_500);
 
 pub struct Desktop {
     windows: BTreeMap<WindowId, NativeWindow>,
@@ -266,12 +268,21 @@ impl Desktop {
             .map(|(id, _)| *id);
         let Some(window) = self.windows.get_mut(&id) else { return };
         let was_shown = window.is_shown();
+        let since_answer = self.last_closed_at.map(|at| at.elapsed());
+        let follows = since_answer.is_some_and(|since| since < FOLLOWS_WITHIN);
+        let mut takes_from_another = false;
         if window.takes_focus && !was_shown {
-            let since_answer = self.last_closed_at.map(|at| at.elapsed());
-            window.takes_focus = written_in.is_none() && focus::may_take(platform::activity(), since_answer);
+            let activity = platform::activity();
+            window.takes_focus = written_in.is_none() && focus::may_take(activity, since_answer);
+            takes_from_another = window.takes_focus && !activity.is_focus_free && !follows;
         }
         change(window, &occupied);
         if window.is_shown() && !was_shown {
+            for (event, holds) in [(TAKEN_EVENT, takes_from_another), (REPLACES_EVENT, follows)] {
+                if holds && !window.is_live() {
+                    window.dispatch_event(event);
+                }
+            }
             if window.owes_sound && !window.takes_focus {
                 self.sound.play();
             }

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-/// Longer than the pauses within a sentence.
-const STILL: Duration = Duration::from_secs(3);
+/// Longer than the pauses within a sentence, or a line of code.
+const STILL: Duration = Duration::from_secs(5);
 /// The key that ends a dialog comes up this long after its window has gone, at the most.
 const KEY_UP: Duration = Duration::from_millis(200);
 

@@ -13,8 +13,12 @@ pub enum Event {
     },
     /// It has the keys only because the person has just ended the dialog before it, or it is not known why.
     HandedOver,
-    /// It has the keys only because another program's window has gone.
+    /// It has the keys only because another program's window has gone, or the dialog before it has ended by itself.
     Inherited,
+    /// Its window has taken the keys from a program in which the person was still.
+    Taken,
+    /// It stands where another dialog has just stood.
+    Replaces,
     /// It follows a question, whose keys are often pressed once more.
     FollowsQuestion,
     /// Something else has come under the pointer: a menu has closed, or its window has been moved.
@@ -201,6 +205,6 @@ pub enum Hint {
     HasNote,
     /// Enter would have said yes, and may have been meant for something else.
     NotChosen,
-    /// A key would have said yes in a dialog that the person has not turned to.
+    /// A key would have said yes, or Enter would have answered, in a dialog that the person has not turned to.
     Inherited,
 }

@@ -8,6 +8,8 @@ pub(super) const DELAY: Millis = 500;
 const HABIT: Millis = 1_000;
 /// Where that key would send an option that the caller has picked, or say yes, they also get the time to read.
 const HABIT_AND_READING: Millis = 3_000;
+/// Nobody has read a dialog this soon. Their click was for the one before, and their keys for the program before.
+const GLANCE: Millis = 1_500;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Guard {
@@ -25,6 +27,8 @@ pub(super) struct Guard {
     habit_until: Option<Millis>,
     /// The system gave it the keys, and the person has not turned to it.
     is_inherited: bool,
+    /// A key before then shows that the person had only paused in the program that it took the keys from.
+    taken_until: Millis,
     /// The codes of the keys that are down. Not every engine marks repeats.
     held: Vec<String>,
 }
@@ -58,8 +62,16 @@ impl Guard {
     }
 
     pub(super) fn restart_clicks(&mut self, now: Millis) {
-        self.clicks_from = now + DELAY;
+        self.clicks_from = self.clicks_from.max(now + DELAY);
         self.counted_pointer_at = None;
+    }
+
+    pub(super) fn wait_for_a_glance(&mut self, now: Millis) {
+        self.clicks_from = now + GLANCE;
+    }
+
+    pub(super) fn take_keys(&mut self, now: Millis) {
+        self.taken_until = now + GLANCE;
     }
 
     pub(super) fn restart_keys(&mut self, now: Millis) {
@@ -106,6 +118,7 @@ impl Guard {
     pub(super) fn turn_to(&mut self) {
         self.habit_until = None;
         self.is_inherited = false;
+        self.taken_until = 0;
     }
 
     /// Typing is meant for it as far as the keys of habit go. It may still have been meant for another program.
@@ -151,6 +164,7 @@ impl Guard {
     }
 
     pub(super) fn key_down(&mut self, code: &str, is_repeat: bool, now: Millis) -> Stroke {
+        self.is_inherited |= now < self.taken_until;
         let is_held = self.held.iter().any(|down| down == code);
         let stroke = Stroke {
             is_in_time: self.takes_keys(now),

@@ -258,7 +258,9 @@ impl Answering {
             // People press it to send a message, which may well be an objection.
             self.leave_field(input.now);
             self.hint = screen.has_note(draft).then_some(Hint::HasNote);
-        } else if says_yes && self.guard.is_inherited() {
+        } else if self.guard.is_inherited()
+            && (says_yes || (!input.press.with_command && context.screen.manner == Manner::Question))
+        {
             self.response.is_consumed = true;
             self.hint = Some(Hint::Inherited);
         } else if says_yes && !is_aimed && (!input.after_pause || self.guard.was_handed_over()) {

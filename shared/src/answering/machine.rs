@@ -5,11 +5,11 @@ use super::guard::Guard;
 use super::typing::{Deferred, Typing};
 use crate::answer::FieldError;
 use crate::draft::{Draft, Secrets};
-use crate::screen::{Button, Screen, Sends};
+use crate::screen::{Button, Manner, Screen, Sends};
 use crate::widget::Inputs;
 
 /// A dialog that has ended stays until the person has been still for this long.
-const STILL: Millis = 5_000;
+pub const STILL: Millis = 5_000;
 
 /// The dialog as it is now.
 #[derive(Clone, Copy)]
@@ -87,6 +87,9 @@ impl Answering {
                 self.guard.hand_over(has_pick, now);
             }
             Event::Inherited => self.guard.inherit(now),
+            Event::Taken => self.guard.take_keys(now),
+            Event::Replaces if context.screen.manner == Manner::Consent => self.guard.wait_for_a_glance(now),
+            Event::Replaces => {}
             Event::FollowsQuestion => self.guard.hand_over(true, now),
             Event::Shifted => self.guard.restart_clicks(now),
             Event::Changed => self.on_changed(now),

@@ -23,5 +23,5 @@ pub use event::{
     Action, Arrow, Event, Focus, Hint, Key, KeyPress, Millis, Place, Response, ReviewAction, Stop, Target,
 };
 pub use front::{Front, Waiting};
-pub use machine::{Answering, Appearance, Context, Step};
+pub use machine::{Answering, Appearance, Context, STILL, Step};
 pub use sending::LeftBehind;

@@ -107,10 +107,12 @@ impl Screen {
     pub fn left_behind(&self, draft: &Draft, secrets: &Secrets) -> Vec<LeftBehind> {
         let mut entered = self.fields();
         entered.retain(|field| field.is_changed(draft) || secrets.has(field.id()));
+        let hidden = self.hidden_fields(draft);
         let mut all: Vec<LeftBehind> = Vec::new();
         for button in self.buttons.iter().filter(|button| !button.cancels() && button.closes) {
             let Some(label) = self.label_of(button, draft) else { continue };
-            let unsent = entered.iter().filter(|field| !self.sends(button, field));
+            let is_hidden_text = |field: &Field| hidden.contains(field.id()) && field.was_typed_in(draft);
+            let unsent = entered.iter().filter(|field| !self.sends(button, field) || is_hidden_text(field));
             let fields: Vec<String> = unsent.map(|field| field.name(self.language.words()).to_owned()).collect();
             match all.iter_mut().find(|other| other.fields == fields) {
                 Some(same) => same.buttons.push(label),

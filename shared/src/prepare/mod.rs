@@ -10,6 +10,8 @@ mod markdown;
 mod markup;
 mod outline;
 mod parts;
+#[cfg(test)]
+mod review_tests;
 mod screen;
 mod sources;
 #[cfg(test)]

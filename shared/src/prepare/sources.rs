@@ -52,6 +52,8 @@ pub struct EarlierRound {
     pub number: u32,
     pub text: String,
     pub comments: Vec<Comment>,
+    /// As in its draft.
+    pub viewed: Vec<usize>,
 }
 
 impl Default for Sources<'_> {

@@ -23,7 +23,7 @@ pub(crate) fn rendered(node: Value) -> String {
     with_every_part(&rendered.html, &parts)
 }
 
-fn with_every_part(html: &str, parts: &Parts) -> String {
+pub(super) fn with_every_part(html: &str, parts: &Parts) -> String {
     let mut pieces = html.split("<div data-part=");
     let mut whole = pieces.next().unwrap().to_owned();
     for piece in pieces {
@@ -33,11 +33,11 @@ fn with_every_part(html: &str, parts: &Parts) -> String {
     whole
 }
 
-fn without_tags(html: &str) -> String {
+pub(super) fn without_tags(html: &str) -> String {
     html.split('<').map(|piece| piece.split_once('>').map_or(piece, |(_, text)| text)).collect()
 }
 
-fn markdown(value: &str) -> String {
+pub(super) fn markdown(value: &str) -> String {
     rendered(json!({"kind": "markdown", "value": value}))
 }
 
@@ -115,7 +115,7 @@ fn long_markdown_keeps_its_tables_lists_code_links_and_line_numbers_across_its_p
         "[far]\n\n| a | b |\n|---|---|\n{rows}\n{items}\n```\n{code}```\nend\n\n[FAR]: https://a.test"
     ));
     assert!(html.matches("<table>").count() > 2 && html.contains("href='https://a.test'"));
-    assert_eq!(["<em>", "<li>", "<h2>", "|", "```"].map(|tag| html.matches(tag).count()), [3_000, 3_000, 0, 0, 0]);
+    assert_eq!(["<em>", "<li", "<h2>", "|", "```"].map(|tag| html.matches(tag).count()), [3_000, 3_000, 0, 0, 0]);
     for text in [
         "<td><span data-line=3004>r3000<",
         "data-line=12003>i3000<",
@@ -168,6 +168,7 @@ proptest! {
     #[test]
     fn no_text_becomes_a_tag_or_an_attribute(pieces in prop::collection::vec(prop::sample::select(vec![
         "<evil>", "'evil='", "\"evil=\"", "[", "](", "![", ")", "https://a.test/", "`", "```", "\n", "\n\n", "[^", "]: ", "]", "> ", "- [ ] ", "|", "|-|", "é", "---\n", "\r",
+        "<details>", "<summary>", "</details>", "<b>", "</b>", "$", "$$", "\\(", "\\)", "\\", "*", "**", "_", "~", "：", "1. ", " ",
     ]), 0..16)) {
         let text = pieces.concat();
         let patch = format!("--- a/{0}\n+++ b/{0}\n@@ -1 +1 @@ {0}\n-{0}\n+{0}x\n", text.replace('\n', ""));

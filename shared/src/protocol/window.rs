@@ -28,6 +28,10 @@ pub const UNROLLED_EVENT: &str = "agent-interact-unrolled";
 pub const HANDED_OVER_EVENT: &str = "agent-interact-handed-over";
 /// The same where another program's has.
 pub const INHERITED_EVENT: &str = "agent-interact-inherited";
+/// It has taken the focus from another program.
+pub const TAKEN_EVENT: &str = "agent-interact-taken";
+/// It has come just after another of our windows went, and maybe in the same place.
+pub const REPLACES_EVENT: &str = "agent-interact-replaces";
 /// The event that a page gets when its window has been moved from under the pointer.
 pub const MOVED_EVENT: &str = "agent-interact-moved";
 /// The event that a page gets when the host has died. It replies with `Keep` or `Leave`.

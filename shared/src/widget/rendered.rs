@@ -27,4 +27,6 @@ pub struct ReviewAids {
     pub round: Option<u32>,
     /// The comments of the round before, where they apply now.
     pub earlier: Vec<DraftComment>,
+    /// The places of the files that were viewed in that round, and have not changed since.
+    pub viewed: Vec<usize>,
 }

@@ -21,8 +21,10 @@ impl Dialog {
     /// Sets `deferred`, and takes its window away if that is set.
     pub fn defer(&mut self, is_quiet: bool, now: Millis, effects: &mut Vec<Effect>) {
         self.back_at.take_if(|at| now >= *at);
+        self.typing_until.take_if(|until| now >= *until);
         // These hold what would not come back with a new window.
-        let must_stay = self.placement.is_shown() && (self.manner() == Manner::Live || self.may_hold_secret());
+        let holds_state = self.manner() == Manner::Live || self.may_hold_secret();
+        let must_stay = self.placement.is_shown() && (holds_state || self.typing_until.is_some());
         self.deferred = match self.back_at {
             _ if !self.is_open() => None,
             _ if is_quiet && !must_stay => Some(Deferral::Quiet),

@@ -38,6 +38,8 @@ pub struct Dialog {
     pub notice_until: Option<Millis>,
     /// It was put off until then.
     pub back_at: Option<Millis>,
+    /// The person is typing in it, as far as is known. Quiet waits for that, or the rest would go to another program.
+    pub typing_until: Option<Millis>,
     pub deferred: Option<Deferral>,
     disk: Disk,
     /// `Event::Saved` is still to come. Until then no other save starts, so that the last is of the latest record.
@@ -89,6 +91,7 @@ impl Dialog {
             closes_at: None,
             notice_until: None,
             back_at: None,
+            typing_until: None,
             deferred: None,
             disk: Disk::Current,
             is_saving: false,
@@ -328,6 +331,7 @@ impl Dialog {
             self.closes_at,
             self.notice_until,
             self.back_at,
+            self.typing_until,
         ]
         .into_iter()
         .flatten()

@@ -79,12 +79,13 @@ impl Dialog {
     }
 
     /// What is typed into one that has ended unanswered is kept too.
-    pub fn take_draft(&mut self, draft: Arc<Draft>, reply: ReplyTo<SaveResult>) -> Effect {
+    pub fn take_draft(&mut self, draft: Arc<Draft>, reply: ReplyTo<SaveResult>, now: Millis) -> Effect {
         if self.record.press().is_some() {
             return Effect::Reply(reply.with(Ok(SaveResult::TooLate)));
         }
         self.draft = Arc::clone(&draft);
         if self.is_open() {
+            self.typing_until = Some(now + shared::answering::STILL);
             return Effect::SaveDraft(self.record.id.clone(), draft, reply);
         }
         self.edit().unsent = Draft::clone(&draft);

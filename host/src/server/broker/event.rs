@@ -50,6 +50,8 @@ pub enum Event {
     Quiet {
         until: Millis,
     },
+    /// The person has pressed Quiet themselves.
+    StoppedTyping,
     /// The worker of this name is no longer at work.
     Rests(String),
     /// The windows of an earlier host have gone, so their dialogs can show again.

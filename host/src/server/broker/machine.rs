@@ -163,6 +163,11 @@ impl Broker {
                 }
             }),
             Event::PutOff(id) => self.change(&id, |dialog| dialog.put_off(now)),
+            Event::StoppedTyping => {
+                for dialog in &mut self.dialogs {
+                    dialog.typing_until = None;
+                }
+            }
             Event::Quiet { until } => self.quiet_until = until,
             Event::Rests(name) => self.staying.rests(&name),
             Event::OrphansGone => {
@@ -228,7 +233,7 @@ impl Broker {
             Ask::SaveDraft { id, page, draft, reply } => {
                 let Ok(dialog) = self.find(&id) else { return Some(reply.with(Ok(SaveResult::TooLate))) };
                 dialog.typist = page;
-                effects.push(dialog.take_draft(draft, reply));
+                effects.push(dialog.take_draft(draft, reply, now));
             }
             Ask::Press { id, revision, press, reply } => {
                 let Ok(dialog) = self.find(&id) else { return Some(reply.with(Ok(PressResult::TooLate))) };

@@ -5,7 +5,6 @@
 mod admission;
 mod data_cache;
 mod dialogs;
-mod figures;
 pub mod live_document;
 mod live_windows;
 mod pages;

@@ -59,6 +59,7 @@ impl Service {
             number: round.number - 1,
             text: previous.review()?.text().to_owned(),
             comments: comments.unwrap_or_default(),
+            viewed: previous.press().map(|press| press.draft.viewed.clone()).unwrap_or_default(),
         })
     }
 

@@ -10,10 +10,10 @@ use shared::protocol::data::Query;
 use shared::screen::Manner;
 use shared::widget::Widget;
 
-use super::figures;
 use super::screen_cache::Prepared;
 use super::state::Service;
 use crate::base::error::{Error, ErrorKind};
+use crate::server::figures;
 use crate::server::surface::live_shell_path;
 use crate::store::journal::Record;
 

@@ -108,6 +108,7 @@ impl Service {
         if let Err(error) = quiet::set(&self.home, until) {
             note(format_args!("the quiet lasts only as long as this host: {error}"));
         }
+        self.broker.tell(Event::StoppedTyping);
         self.broker.tell(Event::Quiet { until });
     }
 

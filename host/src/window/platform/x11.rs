@@ -54,7 +54,9 @@ impl Server {
     }
 
     fn active_window(&self) -> Option<xproto::Window> {
-        self.property(self.root, ACTIVE_WINDOW)?.first().copied().filter(|window| *window != x11rb::NONE)
+        // Once its last window has gone, a manager may go on naming that.
+        let exists = |window: &u32| self.connection.get_geometry(*window).is_ok_and(|asked| asked.reply().is_ok());
+        self.property(self.root, ACTIVE_WINDOW)?.first().copied().filter(exists)
     }
 
     fn listen(&self, window: xproto::Window, events: EventMask) -> Option<()> {

@@ -156,6 +156,31 @@ fn no_key_says_yes_in_a_dialog_that_has_only_inherited_the_focus() {
 }
 
 #[test]
+fn enter_sends_no_question_whose_keys_were_meant_for_another_program() {
+    for (event, pause, is_sent) in
+        [(Event::Inherited, 5_000, false), (Event::Taken, 800, false), (Event::Taken, 2_000, true)]
+    {
+        let mut desk = Desk::with(CONFIRM);
+        desk.send(event);
+        desk.pause(pause);
+        desk.type_text("1", 4_000);
+        desk.key(Key::Enter, false);
+        assert_eq!(desk.action(0).is_some(), is_sent, "{pause}");
+    }
+}
+
+#[test]
+fn an_impatient_second_click_does_not_approve_what_has_taken_the_place_of_the_first() {
+    let mut desk = Desk::with(APPROVAL);
+    desk.send(Event::Replaces);
+    for (pause, action) in [(650, None), (650, None), (650, Some("approved"))] {
+        desk.pause(pause);
+        desk.click(Target::Button("approved".to_owned()), 1);
+        assert_eq!(desk.action(0), action);
+    }
+}
+
+#[test]
 fn an_escape_that_comes_again_does_not_cancel_the_next_dialog() {
     let mut desk = Desk::with(CONFIRM);
     desk.arrive(CONFIRM);

@@ -53,6 +53,8 @@ pub(super) fn add(panels: &mut Panels, patch: &Patch<'_>, sources: ReviewSources
     }
     if let Some(earlier) = &earlier {
         aids = earlier.add_to(aids, |comment| place(comment, &followed, patch, panels));
+        let viewed = earlier.viewed.iter().filter_map(|index| followed.get(before.files.get(*index)?.path()));
+        aids.viewed = viewed.filter(|followed| followed.panel.is_none()).filter_map(|followed| followed.file).collect();
         rendered.html.extend((!has_changed).then(|| earlier.notice_of_no_change(words)));
     }
     rendered.review = Some(aids);

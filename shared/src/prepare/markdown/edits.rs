@@ -38,10 +38,16 @@ pub(super) struct Removed {
     pub(super) is_lines: bool,
 }
 
+/// A step that only has another number has not changed.
+fn without_number(line: &str) -> &str {
+    let after_digits = line.trim_start_matches(|digit: char| digit.is_ascii_digit());
+    (if after_digits.starts_with(". ") { after_digits } else { line }).trim_end()
+}
+
 impl Edits {
     pub(super) fn between(earlier: &str, now: &str) -> Self {
-        let [earlier, now] = [earlier, now].map(|text| text.lines().map(str::trim_end).collect::<Vec<_>>());
-        Self { operations: diff::operations(&earlier, &now), earlier: earlier.into_iter().map(str::to_owned).collect() }
+        let [old, new] = [earlier, now].map(|text| text.lines().map(without_number).collect::<Vec<_>>());
+        Self { operations: diff::operations(&old, &new), earlier: earlier.lines().map(str::to_owned).collect() }
     }
 
     pub(super) fn are_none(&self) -> bool {
@@ -103,9 +109,10 @@ impl Marks {
         let (mut next_old, mut next_new) = (0, 0);
         for (old_index, new_index) in changed_words::pairs(&old, &new, PAIRED_BYTES) {
             self.add_lines(&removed[next_old..old_index], &added[next_new..new_index], start_of(next_new));
-            let line = added[new_index].start;
-            for (gone, come) in changed_words::phrases(old[old_index], new[new_index]) {
-                let text = old[old_index][gone].replace(['*', '`'], "");
+            let (old, new, whole) = (without_number(old[old_index]), without_number(new[new_index]), new[new_index]);
+            let line = added[new_index].start + whole.trim_end().len() - new.len();
+            for (gone, come) in changed_words::phrases(old, new) {
+                let text = old[gone].replace(['*', '`'], "");
                 self.removed.push_back(Removed { at: line + come.start, text, is_lines: false });
                 self.added.push(line + come.start..line + come.end);
             }

@@ -27,7 +27,7 @@ pub(super) const FLAVOUR: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_GFM);
 
 /// Once a piece has taken this long, the rest of its figures show their source.
-const DRAWING_TIME: Duration = Duration::from_secs(2);
+const DRAWING_TIME: Duration = Duration::from_secs(1);
 
 /// What all the pieces of a document share.
 pub(super) struct Shared {

@@ -132,7 +132,11 @@ fn is_text(run: &str, before: &str, after: &str) -> bool {
     match run {
         "~" => true,
         "*" => is_product || has_extension || before.ends_with(['/', '\\', '_', '=']) || after.starts_with("/*"),
-        "**" => is_product || after.starts_with("/*") || (before.ends_with('/') && after.starts_with(['/', '.'])),
+        "**" => {
+            is_product
+                || (after.starts_with("/*") && !before.ends_with(in_name))
+                || (before.ends_with('/') && after.starts_with(['/', '.']))
+        }
         "__" => {
             let name_after = &after[..after.len() - after.trim_start_matches(in_identifier).len()];
             let name_before = &before[before.trim_end_matches(in_identifier).len()..];

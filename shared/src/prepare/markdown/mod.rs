@@ -9,6 +9,8 @@ mod mend;
 mod pieces;
 mod tables;
 mod tags;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use self::edits::{Edits, Marks};
