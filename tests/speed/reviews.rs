@@ -39,9 +39,10 @@ pub fn review(report: &mut Report) {
     report.figure("cold, a confirm", small.time, "ms");
     report.goal("cold, a diff of 10,000 lines", diff.time, "ms", (small.time, "a confirm"), 1.5);
 
-    // The screen rests for 0.7 s after the pixels.
+    // The screen rests for 0.7 s after the pixels, so the key comes within about a second of them.
     let (mut child, _) = screen.time(review(&screen));
-    screen.desktop.xdotool("search --name Review windowactivate sleep 0.6 key ctrl+Return");
+    screen.desktop.click_at_once(&screen.desktop.window("Review these changes"), 400, 40);
+    screen.desktop.xdotool("sleep 0.2 key ctrl+Return");
     assert!(child.wait_timeout(TIMEOUT).unwrap().expect("the key was ignored").success());
     screen.end_programs();
     scrolling(report);

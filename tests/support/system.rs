@@ -12,7 +12,7 @@ fn variable(name: &str) -> Option<PathBuf> {
 pub fn program() -> PathBuf {
     let Some(folder) = variable("AGENT_INTERACT_PROGRAMS") else { return env!("CARGO_BIN_EXE_agent-interact").into() };
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder);
-    for name in ["agent-interact", "agent-interact-window"] {
+    for name in ["agent-interact", "agent-interact-diagram", "agent-interact-window"] {
         assert!(folder.join(name).is_file(), "AGENT_INTERACT_PROGRAMS: {} must hold {name}", folder.display());
     }
     folder.canonicalize().unwrap().join("agent-interact")

@@ -83,7 +83,7 @@ pub fn frame(dialog: DialogState, options: FrameOptions) -> AnyView {
             aria-labelledby=title_id.clone()
             lang=screen.language.tag()
             tabindex="-1"
-            style=move || format!("--width: {}px; --content: {}px; --view: {}px", dialog.screen.read().width, size.content.get(), size.view.get())
+            style=move || format!("--width: {}px", dialog.screen.read().width)
             data-id=dialog.id.get_value().to_string()
             data-manner=manner_name(screen.manner)
             data-armed=move || controls.appearance.read().takes_keys
@@ -109,8 +109,10 @@ fn body(controls: Controls, element: NodeRef<Div>, size: Size) -> impl IntoView 
     };
     let widgets = Memo::new(move |_| dialog.screen.read().widgets.clone());
     let tab_index = move || if size.overflow.get().scrolls() { "0" } else { "-1" };
+    // Not by a variable of the stylesheet's, a change of which has all that is inside styled again.
+    let style = move || format!("min-height: min({}px, 18vh)", size.content.get().min(72));
     view! {
-        <div class="body" node_ref=element tabindex=tab_index on:scroll=on_scroll>
+        <div class="body" style=style node_ref=element tabindex=tab_index on:scroll=on_scroll>
             <div class="content">{head::preamble(dialog)} {nodes::list(widgets.into())}</div>
         </div>
     }

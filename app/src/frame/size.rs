@@ -32,8 +32,6 @@ pub struct Size {
     pub overflow: RwSignal<Overflow>,
     /// The height of all that is in the body.
     pub content: RwSignal<u32>,
-    /// That of the body itself.
-    pub view: RwSignal<i32>,
     controls: Controls,
     body: NodeRef<Div>,
     on_height: Option<Callback<u32>>,
@@ -42,14 +40,7 @@ pub struct Size {
 impl Size {
     /// Measures the frame once it is drawn, and again whenever its size may have changed.
     pub fn follow(controls: Controls, body: NodeRef<Div>, on_height: Option<Callback<u32>>) -> Self {
-        let size = Self {
-            overflow: RwSignal::default(),
-            content: RwSignal::new(0),
-            view: RwSignal::new(0),
-            controls,
-            body,
-            on_height,
-        };
+        let size = Self { overflow: RwSignal::default(), content: RwSignal::new(0), controls, body, on_height };
         let look = Look::current();
         // Directly, since a hidden window has no animation frames and reports no sizes.
         dom::effect(move || {
@@ -73,7 +64,7 @@ impl Size {
         let Some(body) = self.body.try_get_untracked().flatten() else { return };
         let pixels_below = body.scroll_height() - body.client_height() - body.scroll_top();
         dom::set_if_changed(self.overflow, Overflow { above: body.scroll_top() > 0, below: pixels_below > 2 });
-        dom::set_if_changed(self.view, body.client_height());
+        dom::set_if_changed(self.controls.body_height, body.client_height());
         dom::set_if_changed(self.content, full_height(&root, ".content") as u32);
         if let Some(on_height) = self.on_height {
             on_height.run(natural_height(&root, self.controls.dialog.manner()));

@@ -69,7 +69,7 @@ impl Outline {
                 .map(|viewed| fill(words.count_viewed, format!("{viewed} / {count}")))
         };
         view! {
-            <nav class="outline" aria-label=words.outline>
+            <nav class="outline" style=move || format!("--view: {}px", controls.body_height.get()) aria-label=words.outline>
                 <input class="control finder" hidden={count < FEWEST_FILTERED} placeholder=words.filter_outline aria-label=words.filter_outline on:input=on_filter />
                 <div tabindex="0" node_ref=self.list inner_html=entries on:click=on_click></div>
                 <p class="hint">{dom::live(progress)}</p>

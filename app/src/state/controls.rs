@@ -27,6 +27,7 @@ pub struct Controls {
     pub on_review: StoredValue<Option<Callback<ReviewAction>>>,
     /// Fires as the body scrolls.
     pub scrolled: Trigger,
+    pub body_height: RwSignal<i32>,
     answering: StoredValue<Answering>,
     stepped: Trigger,
     on_dismiss: Callback<()>,
@@ -46,6 +47,7 @@ impl Controls {
             on_review: StoredValue::new(None),
             answering: StoredValue::default(),
             scrolled: Trigger::new(),
+            body_height: RwSignal::new(0),
             stepped: Trigger::new(),
             on_dismiss,
         };

@@ -11,7 +11,6 @@ use super::{install, rules, run};
 use crate::agents::Agent;
 use crate::base::settings::Linger;
 use crate::base::time::{self, Millis};
-use crate::server::DIAGRAM_COMMAND;
 use crate::store::secret_files::SWEEP_COMMAND;
 
 const ABOUT: &str = "Gives an AI agent a window: JSON in, a topmost dialog, the person's answer out.";
@@ -193,9 +192,6 @@ pub enum Command {
     /// Delete the files of secret fields as they expire
     #[command(hide = true, name = SWEEP_COMMAND)]
     Sweep { folder: PathBuf },
-    /// Draw a Mermaid diagram for the host
-    #[command(hide = true, name = DIAGRAM_COMMAND)]
-    Diagram,
     /// Be the host that a command has spawned
     #[command(hide = true)]
     Host,

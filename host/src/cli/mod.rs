@@ -93,7 +93,6 @@ fn dispatch(command: Command, connector: &Connector, output: Output) -> Result<E
             SecretFiles::at(folder).sweep();
             ExitCode::SUCCESS
         }
-        Command::Diagram => crate::server::print_diagram(),
         Command::Host => host::serve_as_spawned(connector.client()),
     })
 }

@@ -13,5 +13,4 @@ mod http;
 mod service;
 mod surface;
 
-pub use figures::{DIAGRAM_COMMAND, print_diagram};
 pub use host::{Host, Start};

@@ -58,7 +58,9 @@ impl Desktop {
     pub fn handle_message(&mut self, message: Message, target: &EventLoopWindowTarget<Message>) {
         match message {
             Message::FromHost(ToWindow::Open(order)) => self.open(&order, target),
-            Message::FromHost(ToWindow::Assign { window, position, focus }) => self.assign(window, position, focus),
+            Message::FromHost(ToWindow::Assign { window, position, focus, shares_process }) => {
+                self.assign(window, position, focus, shares_process)
+            }
             Message::FromHost(ToWindow::Call { window, sound }) => self.call(window, sound),
             Message::FromHost(ToWindow::Close(id)) => self.close(id),
             Message::HostGone => {
@@ -149,12 +151,12 @@ impl Desktop {
         }
     }
 
-    fn assign(&mut self, id: WindowId, position: Position, focus: bool) {
+    fn assign(&mut self, id: WindowId, position: Position, focus: bool, shares_process: bool) {
         let Some(window) = self.windows.get_mut(&id) else {
             report(&FromWindow::Failed(id, "its window was lost".to_owned()));
             return;
         };
-        window.assign(position, focus);
+        window.assign(position, focus, shares_process);
         if let Some(request) = window.early_fit.take() {
             self.handle_page_request(id, request);
         }

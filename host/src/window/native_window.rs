@@ -135,8 +135,9 @@ impl NativeWindow {
     }
 
     /// Makes a spare into a dialog's window.
-    pub fn assign(&mut self, position: Position, takes_focus: bool) {
+    pub fn assign(&mut self, position: Position, takes_focus: bool, shares_process: bool) {
         self.position = position;
+        self.shares_process = shares_process;
         self.takes_focus = takes_focus;
         self.is_spare = false;
         // Another program's window may have been zoomed meanwhile.

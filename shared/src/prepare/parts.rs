@@ -145,9 +145,13 @@ impl Parts {
         let digest = hasher.finish();
         let written = std::mem::take(&mut rendered.html);
         let mut html = Html { text: text.as_ref(), digest, written, work_left: self.work_left, is_part: false };
+        let is_tall = html.size_of(0, 0..count).height > TALL;
+        // It has no say in the size of its window, and one part fills that.
+        let kept = if is_tall { self.work_left.saturating_sub(PART_WORK) } else { 0 };
+        html.work_left -= kept;
         html.push_items(0, 0..count);
-        rendered.is_tall |= html.size_of(0, 0..count).height > TALL;
-        self.work_left = html.work_left;
+        rendered.is_tall |= is_tall;
+        self.work_left = html.work_left + kept;
         rendered.html = html.written;
         self.texts.insert(digest, text);
     }

@@ -53,6 +53,8 @@ pub enum ToWindow {
         window: WindowId,
         position: Position,
         focus: bool,
+        /// As in `OpenWindow`.
+        shares_process: bool,
     },
     /// The window has something new for the person. If it does not have the focus, it is to make a `sound`.
     Call {

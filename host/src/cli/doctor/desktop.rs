@@ -10,7 +10,7 @@ use wait_timeout::ChildExt;
 
 use super::diagnosis::Diagnosis;
 use crate::base::caller_env::Session;
-use crate::base::window_program;
+use crate::base::programs;
 
 const PROBE_TIMEOUT: Duration = Duration::from_secs(10);
 const WEBVIEW_FIX: &str = if cfg!(windows) {
@@ -34,7 +34,7 @@ const FONTS: [Font; 3] = [
 ];
 
 pub(super) fn examine() -> Vec<Diagnosis> {
-    let path = match window_program::path() {
+    let path = match programs::window() {
         Ok(path) => path,
         Err(cause) => {
             let fix = format!("install it for windows, or {BROWSER_FIX}");

@@ -10,7 +10,7 @@ use std::time::Duration;
 use shared::protocol::window::{NOTIFY_ARGUMENT, SystemNotification};
 use shared::reveal::one_line;
 
-use crate::base::{platform, window_program};
+use crate::base::{platform, programs};
 use crate::store::journal::Record;
 
 const TIMEOUT: Duration = Duration::from_secs(3);
@@ -19,7 +19,7 @@ const MESSAGE_CHARACTERS: usize = 2_000;
 
 /// Returns whether the service took it.
 pub fn send(record: &Record) -> bool {
-    let (Some(notification), Ok(program)) = (describe(record), window_program::path()) else { return false };
+    let (Some(notification), Ok(program)) = (describe(record), programs::window()) else { return false };
     let mut command = Command::new(program);
     record.caller_env.session.apply(&mut command);
     let Ok(mut child) = command.arg(NOTIFY_ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::null()).spawn() else {

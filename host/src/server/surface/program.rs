@@ -11,7 +11,7 @@ use shared::protocol::window::{FromWindow, ToWindow};
 
 use super::drawing::Drawing;
 use crate::base::caller_env::{CallerEnv, Session};
-use crate::base::{platform, window_program};
+use crate::base::{platform, programs};
 use crate::server::broker::WindowEvent;
 
 /// It exits as its stdin closes. One that has hung is killed after this long.
@@ -55,7 +55,7 @@ impl Program {
         if !session.has_display() {
             return Err("there is no display".to_owned());
         }
-        let mut command = Command::new(window_program::path()?);
+        let mut command = Command::new(programs::window()?);
         session.apply(&mut command);
         command.current_dir(folder).envs(drawing.variables().iter().copied());
         let spawned = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();

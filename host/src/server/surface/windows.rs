@@ -132,13 +132,27 @@ impl Windows {
         if let Some(shared) = self.find(is_shared).filter(|_| purpose.position == SHARED) {
             return Ok(shared);
         }
-        // A toast has no frame.
-        let may_take_spare = purpose.shares_process() && !matches!(purpose.position, Position::Toast(_));
-        let Some(spare) = self.spare_for(caller_env).filter(|_| may_take_spare) else {
+        let is_alone = |spare: &WindowId| {
+            self.windows.values().filter(|window| window.program == self.windows[spare].program).count() == 1
+        };
+        let suits = |spare: &WindowId| match purpose.position {
+            // These have frames of their own kind.
+            Position::Toast(_) | Position::Live(_) => false,
+            _ => purpose.shares_process() || (purpose.failures == 0 && is_alone(spare)),
+        };
+        let Some(spare) = self.spare_for(caller_env).filter(suits) else {
             return self.create(caller_env, Some(purpose));
         };
         self.windows.entry(spare).and_modify(|window| window.position = Some(purpose.position));
-        self.send(spare, ToWindow::Assign { window: spare, position: purpose.position, focus: purpose.takes_focus() });
+        self.send(
+            spare,
+            ToWindow::Assign {
+                window: spare,
+                position: purpose.position,
+                focus: purpose.takes_focus(),
+                shares_process: purpose.shares_process(),
+            },
+        );
         Ok(spare)
     }
 
