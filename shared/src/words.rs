@@ -175,6 +175,9 @@ words! {
     same_as_round: "Nothing has changed since round {}.", "自第 {} 轮以来没有变化。";
     whole_change: "The whole change", "全部修改";
     left_the_change: "No longer part of the change", "已不在本次修改中";
+    was_removed: "Removed", "已删除";
+    symbolic_link: "Symbolic link", "符号链接";
+    nested_not_reviewed: "These new folders are repositories of their own, and are not in this review: {}", "这些新目录是独立的仓库，未列入本次审阅：{}";
     resolve: "Resolve", "已解决";
     reopen: "Reopen", "重新打开";
     send_again: "Send again", "再次发送";

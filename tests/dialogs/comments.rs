@@ -37,6 +37,27 @@ fn a_row_an_item_a_line_of_code_and_a_line_of_the_source_each_take_a_comment_rig
 }
 
 #[test]
+fn a_comment_moves_no_button_and_comes_back_after_it_was_removed() {
+    let machine = Machine::new();
+    let browser = Browser::paired(&machine);
+    let running = browser.ask(&machine, &json!({"type": "review", "markdown": "Intro\n\n1. First"}));
+    let places = || browser.each("[data-answers]", "element.getBoundingClientRect().left");
+    let before = places();
+    // Beside its text.
+    browser.hover(".markdown li", 0.0, 0.0);
+    comment(&browser, "Keep this");
+    browser.see("[data-answers=approved]", "with comments");
+    assert_eq!(places(), before);
+    browser.click("[data-does=remove]");
+    browser.click("[data-does=restore]");
+    browser.press("changes_requested");
+    assert_eq!(
+        running.answer()["review"]["comments"],
+        json!([{"file": null, "line": 3, "quote": "First", "text": "Keep this"}])
+    );
+}
+
+#[test]
 fn side_by_side_a_selection_keeps_to_its_side() {
     let patch = "--- a/a\n+++ b/a\n@@ -5,3 +7,3 @@\n before\n-old\n+new\n after\n";
     let machine = Machine::new();

@@ -36,19 +36,23 @@ fn with_no_file_it_is_the_working_tree_with_its_new_files_and_without_what_a_rul
     }
     machine.write("home/rules.toml", "deny = ['Read(.env)']");
     git(&machine, "config diff.noprefix true");
+    git(&machine, "init -q nested");
     let state = || (git(&machine, "status --short"), git(&machine, "count-objects"));
     let before = state();
     let mut command = machine.command(&["review"]);
     command.current_dir(machine.path("shop/src"));
     let running = Running::new(command, Vec::new());
     browser.ready(&running.id());
-    browser.see(".warnings", ".env");
+    assert!(
+        browser.texts(".warnings").to_string().contains(".env")
+            && browser.texts(".warnings").to_string().contains("nested/")
+    );
     let (paths, finished) = approve(&browser, running);
     assert_eq!((paths, state()), (json!(["new file", "src/a.txt"]), before));
     assert!(!finished.stdout.contains("TOKEN") && finished.json()["warnings"].to_string().contains(".env"));
     machine.write("accepted", finished.json()["review"]["patch"].as_str().unwrap());
     git(&machine, "apply --reverse ../accepted");
-    assert_eq!(git(&machine, "status --short"), "?? .env\n");
+    assert_eq!(git(&machine, "status --short"), "?? .env\n?? nested/\n");
 }
 
 #[test]

@@ -52,7 +52,7 @@ fn files_hunks_words_and_comments_are_reached_by_key_and_no_such_key_answers() {
     browser.keys(&[key::ENTER, key::ENTER, key::ENTER].concat());
     see_cursor(&browser, "src/m30.txt:331");
     browser.see(".find", "4 / 4");
-    browser.keys(key::CONTROL_ENTER);
+    browser.keys(key::ESCAPE);
     press("c");
     browser.find(".comment textarea:focus");
     browser.keys(&["Far down", key::ESCAPE].concat());
@@ -64,7 +64,9 @@ fn files_hunks_words_and_comments_are_reached_by_key_and_no_such_key_answers() {
     browser.find(".comment");
     browser.click(".outline input");
     browser.keys("m17");
-    browser.click(".outline [data-to-line]:not([hidden])");
+    press(key::CONTROL_ENTER);
+    press(key::CONTROL_ENTER);
+    browser.keys(key::ESCAPE);
     see_cursor(&browser, "src/m17.txt:");
     press(", no. Not yet");
     browser.press("changes_requested");

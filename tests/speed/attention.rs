@@ -59,9 +59,10 @@ pub fn idle(report: &mut Report) {
     // WebKit collects its garbage in a few bursts, for most of a minute.
     std::thread::sleep(Duration::from_secs(60));
     let before = busy();
-    std::thread::sleep(Duration::from_secs(10));
+    // It also measures its own memory every 30 s, so a shorter time would hold that by chance or not.
+    std::thread::sleep(Duration::from_secs(60));
     let milliseconds = (busy() - before).max(0.0) / 1e6;
-    report.goal("idle in a turn, processor time in 10 s", milliseconds, "ms", (10.0, "a thousandth"), 1.0);
+    report.goal("idle in a turn, processor time in 60 s", milliseconds, "ms", (60.0, "a thousandth"), 1.0);
 }
 
 /// The time that a process's threads have spent on a processor. It is 0 for a process that has gone.

@@ -150,8 +150,16 @@ fn screen_buttons(
     }
     let enter_presses = screen.enter_presses && !has_textarea(&screen);
     for LabelledButton { button: offered, label } in labelled {
+        let text = label.as_ref().unwrap_or(&offered.label);
+        // If it grew, a yes would come under a pointer that rests on the no beside it.
+        let in_first_room =
+            |text| view! { <span class="relabelled" data-first=offered.label.clone()><span>{text}</span></span> };
         let face = ButtonFace {
-            label: wording.view(label.as_ref().unwrap_or(&offered.label)),
+            label: if text.len() > offered.label.len() {
+                in_first_room(wording.view(text)).into_any()
+            } else {
+                wording.view(text)
+            },
             variant: offered.variant,
             key: key_of(&offered, enter_presses),
             enabled: label.is_some(),

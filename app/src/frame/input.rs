@@ -23,9 +23,10 @@ const BUILT_IN: [(&str, Target); 4] = [
 ];
 
 /// The first that matches counts.
-const FOCUSES: [(&str, Focus); 7] = [
+const FOCUSES: [(&str, Focus); 8] = [
     (".note textarea", Focus::Note),
-    (".comment textarea, .finder", Focus::Comment),
+    (".comment textarea", Focus::Comment),
+    (".finder", Focus::Search),
     (".feedback input", Focus::Feedback),
     ("textarea, .filter", Focus::Area),
     ("button, a, summary, [type=file]", Focus::Link),

@@ -9,6 +9,8 @@ use crate::dom;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Own,
+    /// It is in the draft no more, and can be brought back.
+    Removed,
     /// From the round with this number.
     Earlier(u32),
     Resolved(u32),
@@ -18,6 +20,7 @@ impl Kind {
     pub fn name(self) -> &'static str {
         match self {
             Self::Own => "own",
+            Self::Removed => "removed",
             Self::Earlier(_) => "earlier",
             Self::Resolved(_) => "resolved",
         }
@@ -58,7 +61,8 @@ fn piece_in(item: &Element, line: &Element) -> Element {
 
 fn content(kind: Kind, written: &DraftComment, words: &Words) -> String {
     let button = |action: &str, label: &str| format!("<button class=quiet data-does={action}>{label}</button>");
-    let (number, buttons) = match kind {
+    let round = |number| fill(words.round, number);
+    let (name, buttons) = match kind {
         Kind::Own => {
             let can_suggest = written.comment.line > 0 && !written.first_line().is_old;
             let suggest = if can_suggest { button("suggest", words.suggest) } else { String::new() };
@@ -74,13 +78,13 @@ fn content(kind: Kind, written: &DraftComment, words: &Words) -> String {
                 button("unsuggest", words.no_suggestion),
             );
         }
-        Kind::Earlier(number) => (number, button("resolve", words.resolve) + &button("resend", words.send_again)),
-        Kind::Resolved(number) => (number, button("reopen", words.reopen)),
+        Kind::Removed => (words.was_removed.to_owned(), button("restore", words.undo)),
+        Kind::Earlier(number) => {
+            (round(number), button("resolve", words.resolve) + &button("resend", words.send_again))
+        }
+        Kind::Resolved(number) => (round(number), button("reopen", words.reopen)),
     };
-    format!(
-        "<header><b>{}</b><q></q>{buttons}</header><p class=text></p><pre class='suggested suggestion'></pre>",
-        fill(words.round, number)
-    )
+    format!("<header><b>{name}</b><q></q>{buttons}</header><p class=text></p><pre class='suggested suggestion'></pre>")
 }
 
 /// Writes only what differs, which spares the caret.

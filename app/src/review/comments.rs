@@ -21,6 +21,8 @@ pub struct Comments {
     controls: Controls,
     /// One that is sent again has the id of the earlier one, and takes its place.
     pub all: Memo<Vec<(Kind, DraftComment)>>,
+    /// As they were before a press took them, or their suggestions, away.
+    removed: RwSignal<Vec<DraftComment>>,
     /// The id of the one that a key last went to.
     visited: StoredValue<String>,
 }
@@ -28,10 +30,14 @@ pub struct Comments {
 impl Comments {
     pub fn new(html: LazyHtml, aids: &ReviewAids) -> Self {
         let (earlier, number) = (aids.earlier.clone(), aids.round.unwrap_or(1) - 1);
+        let removed = RwSignal::new(Vec::<DraftComment>::new());
         let all = Memo::new(move |_| {
             html.dialog.with_draft(|draft| {
                 let mut all: Vec<_> = draft.comments.iter().map(|own| (Kind::Own, own.clone())).collect();
-                for comment in earlier.iter().filter(|earlier| draft.comments.iter().all(|own| own.id != earlier.id)) {
+                let gone = removed.get().into_iter().filter(|gone| draft.comments.iter().all(|own| own.id != gone.id));
+                all.extend(gone.map(|gone| (Kind::Removed, gone)));
+                let own: Vec<String> = all.iter().map(|(_, own)| own.id.clone()).collect();
+                for comment in earlier.iter().filter(|earlier| !own.contains(&earlier.id)) {
                     let kind = if draft.resolved.contains(&comment.id) {
                         Kind::Resolved(number)
                     } else {
@@ -44,7 +50,7 @@ impl Comments {
                 all
             })
         });
-        let comments = Self { html, controls: Controls::current(), all, visited: StoredValue::default() };
+        let comments = Self { html, controls: Controls::current(), all, removed, visited: StoredValue::default() };
         dom::effect(move || {
             html.drawn.track();
             comments.keep_shown(&all.get());
@@ -111,17 +117,29 @@ impl Comments {
         }
     }
 
+    fn remember(self, comment: DraftComment) {
+        let mut removed = self.removed.write();
+        removed.retain(|gone| gone.id != comment.id);
+        removed.extend(Some(comment).filter(|comment| !comment.comment.is_blank()));
+    }
+
     pub fn on_button(self, button: &Element) {
         let (Some(comment), dialog) = (self.around(button), self.html.dialog) else { return };
         let id = comment.id.clone();
         // The button goes, and the keys must not be left with nothing.
         self.controls.focus(".body");
         match button.get_attribute("data-does").unwrap_or_default().as_str() {
-            "remove" => dialog.change_draft(|draft| draft.comments.retain(|own| own.id != id)),
+            "remove" => {
+                self.remember(comment);
+                dialog.change_draft(|draft| draft.comments.retain(|own| own.id != id));
+            }
             "resolve" => dialog.change_draft(|draft| draft.resolved.push(id)),
             "reopen" => dialog.change_draft(|draft| draft.resolved.retain(|resolved| *resolved != id)),
-            "unsuggest" => self.change(&id, &|comment| comment.suggestion = None),
-            "resend" => {
+            "unsuggest" => {
+                self.remember(comment);
+                self.change(&id, &|comment| comment.suggestion = None);
+            }
+            "resend" | "restore" => {
                 dialog.change_draft(|draft| draft.comments.push(comment));
                 self.focus(&id, "textarea");
             }
@@ -129,7 +147,9 @@ impl Comments {
                 let query = ReviewQuery::Source(comment.first_line(), comment.last_line().line);
                 let source = host::ask::<String>(self.html, &query).await;
                 if self.html.element().is_some() {
-                    let start = source.unwrap_or(comment.comment.quote);
+                    let dropped = self.removed.get_untracked().into_iter().find(|gone| gone.id == id);
+                    let start =
+                        dropped.and_then(|gone| gone.comment.suggestion).or(source).unwrap_or(comment.comment.quote);
                     self.change(&id, &|comment| _ = comment.suggestion.get_or_insert(start.clone()));
                     self.focus(&id, ".suggestion");
                 }
@@ -139,7 +159,8 @@ impl Comments {
 
     /// In the order of the document, and around its ends.
     pub fn step(self, cursor: Cursor, is_down: bool) {
-        let open = self.all.get_untracked().into_iter().filter(|(kind, _)| !matches!(kind, Kind::Resolved(_)));
+        let open =
+            self.all.get_untracked().into_iter().filter(|(kind, _)| matches!(kind, Kind::Own | Kind::Earlier(_)));
         let open: Vec<DraftComment> = open.map(|(_, comment)| comment).collect();
         let key = |comment: &DraftComment| (comment.panel, comment.last_line().line, comment.id.clone());
         let visited = open.iter().find(|comment| comment.id == *self.visited.read_value()).map(key);

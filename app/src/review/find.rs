@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use shared::protocol::review::{MOST_FOUND, ReviewQuery, Spot};
-use web_sys::KeyboardEvent;
+use web_sys::{FocusEvent, HtmlInputElement, KeyboardEvent};
 
 use super::cursor::Cursor;
 use super::host;
@@ -41,10 +41,11 @@ pub fn view(html: LazyHtml, cursor: Cursor) -> AnyView {
         go_to((current.get_untracked() + if is_down { 1 } else { count - 1 }) % count);
     };
     let on_key = move |event: KeyboardEvent| {
-        if event.key() == "Enter" && !(event.ctrl_key() || event.meta_key() || dom::is_composing(&event)) {
+        if event.key() == "Enter" && !dom::is_composing(&event) {
             step(!event.shift_key());
         }
     };
+    let select_all = |event: FocusEvent| event_target::<HtmlInputElement>(&event).select();
     let count = move || {
         found.get().map(|found| match found.len() {
             0 => words.nothing_found.to_owned(),
@@ -54,7 +55,14 @@ pub fn view(html: LazyHtml, cursor: Cursor) -> AnyView {
     view! {
         <div class="find" role="search">
             {icon(icon::SEARCH)}
-            <input class="control finder" placeholder=words.find aria-label=words.find on:input=move |event| wanted.set(event_target_value(&event)) on:keydown=on_key />
+            <input
+                class="control finder"
+                placeholder=words.find
+                aria-label=words.find
+                on:input=move |event| wanted.set(event_target_value(&event))
+                on:keydown=on_key
+                on:focus=select_all
+            />
             <button class="quiet" hidden=move || found.read().is_none() on:click=move |_| step(true)>{dom::live(count)}</button>
         </div>
     }

@@ -1,7 +1,7 @@
 //! Between a `Spot` and the elements that the host has written for it.
 
 use shared::protocol::review::Spot;
-use web_sys::Element;
+use web_sys::{Element, MouseEvent};
 
 use crate::dom;
 use crate::parts::UNDRAWN;
@@ -54,4 +54,15 @@ pub fn nearest(root: &Element, spot: Spot) -> Option<Element> {
 pub fn settled(root: &Element, spot: Spot) -> Option<Element> {
     let is_whole = || spot.line == 0 || panel(root, spot).is_some_and(|panel| dom::find(&panel, UNDRAWN).is_none());
     exactly(root, spot).or_else(|| is_whole().then(|| nearest(root, spot))?)
+}
+
+/// In prose, the blank beside a line's text counts as that line.
+pub fn under_pointer(target: &Element, pointer: &MouseEvent) -> Option<Element> {
+    let is_level = |line: &Element| {
+        let area = line.get_bounding_client_rect();
+        (area.top() - 3.0..area.bottom() + 3.0).contains(&f64::from(pointer.client_y()))
+    };
+    let block =
+        || dom::closest(target, ":is(.markdown, .source) :is(p, li, ol, ul, tr, pre, summary, h2, h3, h4, h5, h6)");
+    dom::closest(target, LINE).or_else(|| dom::all(&block()?, LINE).into_iter().find(is_level))
 }

@@ -21,7 +21,7 @@ use web_sys::{Element, Event, KeyboardEvent};
 
 use self::comments::Comments;
 use self::cursor::Cursor;
-use self::lines::{LINE, OLD_COLUMN};
+use self::lines::OLD_COLUMN;
 use self::outline::Outline;
 use self::passage::Passage;
 use crate::dom;
@@ -126,7 +126,7 @@ impl Review {
                 }
             }
             _ if dom::text_selection().is_none() && has_moved(event) => {
-                if let Some(line) = dom::closest(&target, LINE) {
+                if let Some(line) = lines::under_pointer(&target, event.unchecked_ref()) {
                     self.cursor.move_to(line);
                 }
             }

@@ -4,7 +4,7 @@ use leptos::html::Div;
 use leptos::prelude::*;
 use shared::protocol::review::Spot;
 use shared::words::fill;
-use web_sys::{Element, Event, MouseEvent};
+use web_sys::{Element, Event, KeyboardEvent, MouseEvent};
 
 use super::cursor::Cursor;
 use super::lines;
@@ -57,6 +57,11 @@ impl Outline {
                 let _ = entry.toggle_attribute_with_force("hidden", !filter.split(' ').all(|word| name.contains(word)));
             }
         };
+        let on_key = move |event: KeyboardEvent| {
+            if event.key() == "Enter" && !dom::is_composing(&event) {
+                self.entries().iter().find(|entry| !entry.has_attribute("hidden")).inspect(|entry| self.go_to(entry));
+            }
+        };
         let on_click = move |click: MouseEvent| {
             if let Some(entry) = dom::closest(&event_target(&click), ENTRY) {
                 controls.focus(".body");
@@ -70,7 +75,14 @@ impl Outline {
         };
         view! {
             <nav class="outline" style=move || format!("--view: {}px", controls.body_height.get()) aria-label=words.outline>
-                <input class="control finder" hidden={count < FEWEST_FILTERED} placeholder=words.filter_outline aria-label=words.filter_outline on:input=on_filter />
+                <input
+                    class="control finder"
+                    hidden={count < FEWEST_FILTERED}
+                    placeholder=words.filter_outline
+                    aria-label=words.filter_outline
+                    on:input=on_filter
+                    on:keydown=on_key
+                />
                 <div tabindex="0" node_ref=self.list inner_html=entries on:click=on_click></div>
                 <p class="hint">{dom::live(progress)}</p>
             </nav>

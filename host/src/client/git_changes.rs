@@ -27,12 +27,18 @@ pub(super) struct GitChanges {
     pub top: PathBuf,
     /// What is compared. With only one, the other is the working tree.
     ends: Vec<String>,
+    /// The new folders that are repositories of their own, which git cannot compare.
+    pub nested: Vec<String>,
     /// Holds a copy of the index that knows the new files too, and any object that it needs.
     scratch: Option<TempDir>,
 }
 
 fn line(git: &mut Command) -> io::Result<String> {
     Ok(String::from_utf8_lossy(&git::output(git, limits::DIFF_BYTES)?).trim_end_matches('\n').to_owned())
+}
+
+fn excluding(path: &str) -> String {
+    format!(":(exclude,literal){path}")
 }
 
 impl GitChanges {
@@ -58,7 +64,7 @@ impl GitChanges {
             let one = commit(range)?;
             vec![or_nothing(&format!("{one}^"))?, one]
         };
-        let mut changes = Self { top, ends, scratch: None };
+        let mut changes = Self { top, ends, nested: Vec::new(), scratch: None };
         if range.is_empty() {
             changes.add_new_files()?;
         }
@@ -78,8 +84,11 @@ impl GitChanges {
         fs::create_dir(scratch.path().join("info"))?;
         fs::write(scratch.path().join("info/alternates"), own("objects")?.as_os_str().as_encoded_bytes())?;
         self.scratch = Some(scratch);
-        line(self.git().args(["-c", "core.splitIndex=false", "add", "--intent-to-add", "--ignore-removal", "."]))
-            .map(drop)
+        let new = line(self.git().args(["ls-files", "--others", "--exclude-standard", "-z"]))?;
+        self.nested = new.split('\0').filter(|path| path.ends_with('/')).map(str::to_owned).collect();
+        let mut git = self.git();
+        git.args(["-c", "core.splitIndex=false", "add", "--intent-to-add", "--ignore-removal", "."]);
+        line(git.args(self.nested.iter().map(|path| excluding(path)))).map(drop)
     }
 
     fn git(&self) -> Command {
@@ -99,6 +108,6 @@ impl GitChanges {
     pub fn patch(&self, without: &[String]) -> io::Result<Vec<u8>> {
         let mut git = self.git();
         git.args(DIFF).arg("--find-renames").args(&self.ends).arg("--");
-        git::output(git.args(without.iter().map(|path| format!(":(exclude,literal){path}"))), limits::DIFF_BYTES)
+        git::output(git.args(without.iter().map(|path| excluding(path))), limits::DIFF_BYTES)
     }
 }

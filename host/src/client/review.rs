@@ -66,9 +66,10 @@ impl Client {
                 range => format!("{range} changes nothing"),
             }));
         }
-        if !denied.is_empty() {
-            let words = self.caller_env().language_for(request.language()).words();
-            let value = fill(words.not_reviewed, denied.join(", "));
+        let words = self.caller_env().language_for(request.language()).words();
+        let left_out = [(words.not_reviewed, &denied), (words.nested_not_reviewed, &changes.nested)];
+        for (sentence, paths) in left_out.into_iter().filter(|(_, paths)| !paths.is_empty()) {
+            let value = fill(sentence, paths.join(", "));
             warnings.push(Problem::new(&Pointer::root().key("git"), &value));
             request.content.get_or_insert_default().push(Node::Alert(Alert { value, level: Level::Warning }));
         }

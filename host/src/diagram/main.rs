@@ -43,7 +43,22 @@ fn main() -> ExitCode {
 }
 
 fn in_both_themes(source: &str) -> Option<String> {
-    Some(diagram(source, false)? + &diagram(source, true)?)
+    let source = with_tags_as_text(source);
+    Some(diagram(&source, false)? + &diagram(&source, true)?)
+}
+
+/// Mermaid would take the end of `Vec<T>` for a tag, and drop it.
+fn with_tags_as_text(source: &str) -> String {
+    let is_tag = |(before, after): (&str, &str)| {
+        let name = after.lines().next().and_then(|line| line.split_once('>')).map_or("", |(name, _)| name);
+        let is_style = ["br", "b", "i"].contains(&name.trim_end_matches([' ', '/']));
+        name.starts_with(|letter: char| letter.is_ascii_alphabetic()) && !is_style && !before.ends_with('<')
+    };
+    let escape = |(at, letter): (usize, char)| match letter {
+        '<' if is_tag((&source[..at], &source[at + 1..])) => "#lt;".to_owned(),
+        letter => letter.to_string(),
+    };
+    source.char_indices().map(escape).collect()
 }
 
 fn diagram(source: &str, is_dark: bool) -> Option<String> {
@@ -99,6 +114,26 @@ mod tests {
             "gitGraph\n commit",
         ] {
             assert_eq!(in_both_themes(source).unwrap_or_default().matches("<img").count(), 2, "{source}");
+        }
+    }
+
+    #[test]
+    fn what_looks_like_a_tag_is_shown() {
+        for source in [
+            "graph LR\n A[\"Vec<Order><br/>x\"]",
+            "sequenceDiagram\n A->>B: Vec<Order>",
+            "classDiagram\n class A {\n <<interface>>\n +all Vec<Order>\n }",
+        ] {
+            let html = in_both_themes(source).unwrap();
+            let svg =
+                BASE64_STANDARD.decode(html.split("base64,").nth(1).unwrap().split('\'').next().unwrap()).unwrap();
+            let svg = String::from_utf8(svg).unwrap();
+            let text: String = svg.split('<').filter_map(|piece| Some(piece.split_once('>')?.1)).collect();
+            assert!(
+                text.replace("&gt;", ">").contains("Vec&lt;Order>"),
+                "{source}: {}",
+                &text[text.len().saturating_sub(200)..]
+            );
         }
     }
 

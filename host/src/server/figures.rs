@@ -38,7 +38,12 @@ fn formula(tex: &str, display: MathDisplay) -> Option<String> {
         })
     };
     let has_plain_names = tex.split("\\operatorname").skip(1).all(is_plain);
-    has_plain_names.then(|| Some(converter.convert_with_local_state(tex, display).ok()?.mathml))?
+    has_plain_names.then(|| Some(converter.convert_with_local_state(&without_comments(tex), display).ok()?.mathml))?
+}
+
+/// To TeX, the rest of a line after `%` is a comment. A model means per cent.
+fn without_comments(tex: &str) -> String {
+    tex.replace("\\%", "%").replace('%', "\\%")
 }
 
 fn diagram(source: &str) -> Option<String> {
@@ -59,6 +64,11 @@ mod tests {
         for tex in ["{".repeat(FORMULA_BYTES), "{".repeat(100_000), "\\sqrt".repeat(400), "\\nosuch".to_owned()] {
             assert_eq!(draw(Figure::BlockFormula, &tex), None);
         }
+    }
+
+    #[test]
+    fn per_cent_ends_no_formula() {
+        assert!(draw(Figure::InlineFormula, r"50% + 5\% + j").unwrap().contains(">j<"));
     }
 
     #[test]

@@ -110,6 +110,8 @@ pub enum Focus {
     Area,
     Note,
     Comment,
+    /// A review's find or filter. Enter is its own, with Ctrl too.
+    Search,
     Feedback,
 }
 

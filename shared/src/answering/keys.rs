@@ -30,7 +30,7 @@ impl Focus {
     /// Whether letters are text there by themselves.
     fn takes_text(&self) -> bool {
         match self {
-            Self::Line | Self::Area | Self::Note | Self::Comment | Self::Feedback => true,
+            Self::Line | Self::Area | Self::Note | Self::Comment | Self::Search | Self::Feedback => true,
             Self::Body | Self::Button(_) | Self::Option(_) | Self::Control | Self::Link | Self::Menu(_) => false,
         }
     }
@@ -228,7 +228,7 @@ impl Answering {
 
     fn on_escape(&mut self, input: Input<'_>, context: Context<'_>) {
         let only_leaves = match input.press.focus {
-            Focus::Comment => true,
+            Focus::Comment | Focus::Search => true,
             Focus::Note => context.screen.reviews,
             Focus::Area => context.screen.manner == Manner::Consent,
             _ => false,
@@ -278,7 +278,7 @@ impl Answering {
         let primary = || button(screen.buttons.iter().position(|button| button.primary));
         match (&self.step, &press.focus) {
             (_, Focus::Button(target)) if !press.with_command => Some(target.clone()),
-            (Step::Discard, Focus::Link) | (Step::Ended, _) => None,
+            (Step::Discard, Focus::Link) | (Step::Ended, _) | (_, Focus::Search) => None,
             (Step::Discard, _) => (!press.with_command && !press.with_shift).then_some(Target::Discard),
             (Step::Closing, _) => Some(Target::Back),
             // With Ctrl too: whoever sends off a reason to deny must not find that they have allowed.

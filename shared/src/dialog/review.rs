@@ -195,6 +195,9 @@ impl DialogType for Review {
                 left_out.push(LeftOut::new(whole.files[index].path(), None, patch::NOT_UTF8));
             }
         }
+        if !has_unticked && !left_out.is_empty() {
+            hints.push("The changes in review.leftOut were not refused, but the patch does not carry them.");
+        }
         let key = if patch_file.is_some() { "review.patchFile" } else { "review.patch" };
         answer.hint = (!hints.is_empty()).then(|| hints.join(" ").replace("review.patch", key));
         let patch = (!self.brief).then(|| accepted.concat());

@@ -4,6 +4,9 @@ use std::ops::Range;
 
 use similar::{Algorithm, DiffTag};
 
+/// A noncharacter. In mended Markdown, a formula is one word with this at each end.
+pub(super) const FORMULA_EDGE: char = '\u{fdd1}';
+
 /// In a longer line, marks would cost much time and say little.
 const MARKED_BYTES: usize = 500;
 /// How many added lines are tried for each removed one, and how like it one must be.
@@ -90,7 +93,8 @@ pub(super) fn most_alike(line: &str, candidates: &[&str], most_bytes: usize) -> 
 /// Runs of letters and digits, runs of blanks, and every other character by itself, Chinese ones included.
 fn words(line: &str) -> Vec<&str> {
     let is_blank = |letter: char| matches!(letter, ' ' | '\t');
-    let is_in_word = |letter: char| letter == '_' || (letter.is_alphanumeric() && letter < '\u{2e80}');
+    let is_in_word =
+        |letter: char| matches!(letter, '_' | FORMULA_EDGE) || (letter.is_alphanumeric() && letter < '\u{2e80}');
     let mut words = Vec::new();
     let mut rest = line;
     while let Some(first) = rest.chars().next() {

@@ -171,7 +171,7 @@ impl Parts {
 
     /// Null if the document has no such lines.
     pub fn answer(&self, query: &ReviewQuery) -> Value {
-        let answer = |(digest, text): (&u64, &Box<dyn LongText>)| match query {
+        let answer = |digest: &u64, text: &dyn LongText| match query {
             ReviewQuery::Locate(spot) => {
                 let name = |(list, index)| (format!("{digest}.{list}."), index);
                 Some(json!(text.locate(*spot)?.into_iter().map(name).collect::<Vec<_>>()))
@@ -180,6 +180,6 @@ impl Parts {
             ReviewQuery::Source(first, last) => Some(text.lines(*first, *last)?.into()),
             ReviewQuery::Context(from, end) => Some(text.context(*from, *end)?.into()),
         };
-        self.texts.iter().find_map(answer).unwrap_or_default()
+        self.texts.iter().find_map(|(digest, text)| answer(digest, text.as_ref())).unwrap_or_default()
     }
 }

@@ -67,6 +67,8 @@ fn a_plan_shows_the_words_and_lines_that_have_changed_and_a_comment_follows_its_
     assert_eq!(texts(&html, "ins"), ["First measure.", "three times"]);
     assert_eq!(texts(&html, "del"), ["twice", "Drop it", "Goodbye"]);
     assert_eq!(Vec::from_iter(aids.earlier.iter().map(|earlier| earlier.comment.line)), [5, 7, 7]);
+    let (html, ..) = prepared("It takes $O(1)$ time now", after("It takes $O(n)$ time now", &[]));
+    assert_eq!([texts(&html, "ins"), texts(&html, "del")], [["$O(1)$"], ["$O(n)$"]]);
     assert!(prepared(now, after(now, &[])).0.contains("Nothing has changed since round 1."));
 }
 

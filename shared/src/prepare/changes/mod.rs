@@ -131,7 +131,8 @@ fn add_patched_file<'panels>(
     facts: &[&str],
 ) -> &'panels Header {
     let words = panels.writer.words;
-    let facts = facts.iter().copied().chain(file.mode.as_deref()).chain(is_crlf(file).then_some("CRLF"));
+    let mode = file.mode.as_deref().map(|mode| if mode == "120000" { words.symbolic_link } else { mode });
+    let facts = facts.iter().copied().chain(mode).chain(is_crlf(file).then_some("CRLF"));
     let header = Header {
         badge: Badge::of_change(file.change, words),
         old_path: matches!(file.change, Change::Rename | Change::Copy).then(|| file.old_path.clone()),

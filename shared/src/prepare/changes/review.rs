@@ -95,7 +95,11 @@ fn add_changes_since<'text>(
             let role = Role::SinceLastRound { panel, is_folded: is_generated(file) };
             let has_lines = stretches.as_ref().map_or(!file.hunks.is_empty(), |stretches| !stretches.is_empty());
             let badge = Badge::of_change(if earlier_file.is_some() { Change::Edit } else { file.change }, words);
-            panels.add_file(Header { badge, ..header_of(file) }, (!has_lines).then_some(words.no_lines), role);
+            panels.add_file(
+                Header { badge, ..header_of(file) },
+                (!has_lines).then_some(if file.binary.is_some() { words.binary_file } else { words.no_lines }),
+                role,
+            );
             match stretches {
                 Some(stretches) => super::add_stretches(panels, &stretches),
                 None => add_hunks(panels, file),

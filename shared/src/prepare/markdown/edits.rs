@@ -89,6 +89,9 @@ impl Edits {
             let new = change.new_range().start + 1..change.new_range().end + 1;
             let starts_here = own.contains(&new.start) || (is_last && new.start >= own.end);
             let numbers = new.start.max(own.start)..new.end.min(own.end);
+            if numbers.is_empty() && !starts_here {
+                continue;
+            }
             let added: Vec<Range<usize>> = numbers.clone().map(|number| lines.bytes_of(number, text)).collect();
             let removed = if starts_here { &self.earlier[change.old_range()] } else { &[] };
             marks.lines.extend(numbers);

@@ -4,9 +4,10 @@ use std::fmt::Write;
 
 use super::mend::FILLER;
 use crate::prepare::Figure;
+use crate::prepare::changed_words::FORMULA_EDGE;
 
-/// A noncharacter. One stands on each side of a formula's source, which is written in hexadecimal.
-pub(super) const EDGE: char = '\u{fdd1}';
+/// One stands on each side of a formula's source, which is written in hexadecimal.
+pub(super) const EDGE: char = FORMULA_EDGE;
 const MOST_BYTES: usize = 2_000;
 const DELIMITERS: [(&str, &str, Figure); 4] = [
     ("$$", "$$", Figure::BlockFormula),
@@ -27,10 +28,11 @@ pub(super) fn at_start_of<'text>(text: &'text str, before: &str) -> Option<&'tex
         && before.rsplit('\n').next().is_some_and(|indent| indent.trim().is_empty())
         && after.lines().next().is_none_or(|rest| rest.trim().is_empty());
     let has_words = !tex.is_ascii() || tex.split(|sign: char| !sign.is_ascii_alphabetic()).any(|word| word.len() > 2);
+    let has_command = tex.split('\\').skip(1).any(|name| name.starts_with(|letter: char| letter.is_ascii_alphabetic()));
     let is_formula = match open {
         _ if tex.trim().is_empty() || tex.contains("\n\n") => false,
         _ if stands_alone => open == "$$" || tex.contains(['\\', '^', '=', '\n']),
-        _ if tex.contains('\n') || (has_words && !tex.contains('\\')) => false,
+        _ if tex.contains('\n') || (has_words && !has_command) => false,
         "$" => {
             tex.trim() == tex && !after.starts_with(|next: char| next.is_ascii_alphanumeric() || "{(_".contains(next))
         }

@@ -194,7 +194,9 @@ impl<'piece> Renderer<'piece> {
         let html = match event {
             Event::Text(text) | Event::Html(text) if self.verbatim.is_some() => self.verbatim_lines(&text, bytes),
             Event::Text(text) => self.prose(&text, bytes),
-            Event::InlineHtml(tag) if tags::is_break(&tag) => self.whole(" <br>", &bytes),
+            Event::InlineHtml(tag) if tags::is_break(&tag) => {
+                format!("<br data-quote=' '{}>", self.line_attributes(&bytes))
+            }
             Event::Html(text) | Event::InlineHtml(text) => {
                 let rest_of_line = self.source[bytes.end..].lines().next().unwrap_or_default();
                 self.tags.style(&text, rest_of_line).unwrap_or_else(|| self.whole(&writer.text(&text), &bytes))
@@ -227,11 +229,10 @@ impl<'piece> Renderer<'piece> {
                 self.links.open_image(&dest_url, &self.shared.pictures, &line, writer)
             }
             Event::End(TagEnd::Link | TagEnd::Image) => self.links.close().to_owned(),
-            Event::TaskListMarker(true) => {
-                format!("<span class=task role=img data-done aria-label='{}'></span>", words.task_done)
-            }
-            Event::TaskListMarker(false) => {
-                format!("<span class=task role=img aria-label='{}'></span>", words.task_open)
+            Event::TaskListMarker(is_done) => {
+                let (done, label) = if is_done { (" data-done", words.task_done) } else { ("", words.task_open) };
+                let edited = if self.marks.is_added(&bytes) { " data-new" } else { "" };
+                format!("<span class=task role=img{done}{edited} aria-label='{label}'></span>")
             }
             // The library would make ids and links of a footnote's name.
             Event::FootnoteReference(name) => format!("<sup>{}</sup>", escape(&name)),

@@ -60,7 +60,7 @@ fn mend_prose(text: &str, prose: Range<usize>, mended: &mut String) {
             if at >= word.end {
                 word = Word::from(text, at);
             }
-            push_backslash(rest, word.is_path, mended)
+            push_backslash(rest, word.is_path, is_row(text, at), mended)
         } else if matches!(first, '*' | '_' | '~') {
             let run = &rest[..rest.len() - rest.trim_start_matches(first).len()];
             push_run(run, before, &text[at + run.len()..], mended);
@@ -83,17 +83,26 @@ impl Word {
     /// From its first backslash on.
     fn from(text: &str, at: usize) -> Self {
         let word = text[at..].split(char::is_whitespace).next().unwrap_or_default();
+        let is_pattern = word.contains("\\(") && word.contains("\\|");
         let starts_name = |part: &str| part.strip_prefix('.').unwrap_or(part).starts_with(char::is_alphanumeric);
-        Self { end: at + word.len(), is_path: word.replace("\\\\", "").split('\\').skip(1).any(starts_name) }
+        Self {
+            end: at + word.len(),
+            is_path: is_pattern || word.replace("\\\\", "").split('\\').skip(1).any(starts_name),
+        }
     }
 }
 
+/// Of the line that holds the byte `at`.
+fn is_row(text: &str, at: usize) -> bool {
+    text[text[..at].rfind('\n').unwrap_or(0)..].trim_start_matches(['\n', ' ', '>']).starts_with('|')
+}
+
 /// Returns how many bytes it has taken.
-fn push_backslash(rest: &str, is_in_path: bool, mended: &mut String) -> usize {
+fn push_backslash(rest: &str, is_in_path: bool, is_in_row: bool, mended: &mut String) -> usize {
     let escaped = rest[1..].chars().next().filter(char::is_ascii_punctuation);
     mended.push('\\');
     match escaped {
-        Some(sign) if !is_in_path || sign == '|' => {
+        Some(sign) if !is_in_path || (sign == '|' && is_in_row) => {
             mended.push(sign);
             2
         }
@@ -142,7 +151,7 @@ fn is_text(run: &str, before: &str, after: &str) -> bool {
             let name_before = &before[before.trim_end_matches(in_identifier).len()..];
             name_after.ends_with("__") || name_before.starts_with("__")
         }
-        "_" => before.ends_with(['/', '\\', '.']) && after.starts_with(in_name),
+        "_" => (before.ends_with(['/', '\\', '.']) && after.starts_with(in_name)) || after.starts_with(['$', '{', '<']),
         _ => false,
     }
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::formulas;
+
 /// Escapes each `|` that is in code, or that would start a cell too many. `code_blocks` are left alone.
 pub(super) fn keep_cells_whole(text: &str, code_blocks: &[Range<usize>]) -> String {
     let mut mended = String::with_capacity(text.len());
@@ -29,12 +31,16 @@ fn columns_of_rule(line: &str) -> Option<usize> {
 fn push_row(line: &str, columns: usize, mended: &mut String) {
     let first = line.len() - line.trim_start_matches([' ', '\t', '>']).len();
     let last = line.trim_end().len().saturating_sub(1);
-    let (mut cells, mut code_end) = (1, 0);
+    let (mut cells, mut code_end, mut formula_end) = (1, 0, 0);
     for (at, letter) in line.char_indices() {
         if letter == '`' && at >= code_end {
             let fence = &line[at..line.len() - line[at..].trim_start_matches('`').len()];
             code_end = at + fence.len() + line[at + fence.len()..].find(fence).map_or(0, |end| end + fence.len());
-        } else if letter == '|' && at != first && at != last && !line[..at].ends_with('\\') {
+        } else if let Some(formula) =
+            formulas::at_start_of(&line[at..], &line[..at]).filter(|_| at >= code_end.max(formula_end))
+        {
+            formula_end = at + formula.len();
+        } else if letter == '|' && at >= formula_end && at != first && at != last && !line[..at].ends_with('\\') {
             if at < code_end || cells == columns {
                 mended.push('\\');
             } else {

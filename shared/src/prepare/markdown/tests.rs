@@ -15,6 +15,7 @@ fn the_signs_of_paths_globs_prices_and_variables_stay() {
         "Delete pkg/__init__.py and override __repr__, in src/_a and b_/c",
         r"C:\work\shop\.cache, shop\.cache, \\server\share\_x, .\.env and a\.test",
         "build/*.o and dist/*.map, src/**/*.rs and test/**/*.rs, **/*.py and **/*.md, test_*.py or x_*",
+        r"Set _tmp to ${A}_${B}, with \(foo\|bar\)",
         "2*3*4 and x**2 + y**2",
         "(~/a.txt) to (~/b.txt), about ~5 or ~6",
         "It costs $5 to $9, or $5-$9, or $5 and 10$",
@@ -39,7 +40,7 @@ fn what_is_meant_as_markup_still_is() {
         ),
         (
             "Press <kbd>Y</kbd>, a<br>b, Vec<b> or <script>",
-            "Press <kbd>Y</kbd>, a <br>b, Vec&lt;b&gt; or &lt;script&gt;",
+            "Press <kbd>Y</kbd>, a<br data-quote=' ' data-line=1>b, Vec&lt;b&gt; or &lt;script&gt;",
         ),
         ("`a\\.b *c* $x$ ~d~`", "<code>a\\.b *c* $x$ ~d~</code>"),
         ("# A\n\n---\n## B\n**c**\n\n---\n", "<hr />\n<h3>B</h3>\n<p><strong>c</strong>"),
@@ -60,14 +61,14 @@ fn what_is_meant_as_markup_still_is() {
 #[test]
 fn no_cell_of_a_table_is_dropped() {
     let table = html(
-        "| a | `b|c` |\n|---|---|\n| `ls | rm` | gone |\n| 1 | 2 | 3 | 4 |\n| x \\| y | `z \\| w` |\n\n```\n| a |\n|-|\n| b | c |\n```",
+        "| a | `b|c` |\n|---|---|\n| `ls | rm` | gone |\n| 1 | 2 | 3 | 4 |\n| $|x|$ | $P(A|B)$ |\n| x \\| y | `z \\| w` |\n\n```\n| a |\n|-|\n| b | c |\n```",
     );
     let cells: Vec<String> = table
         .split(['\n'])
         .flat_map(|row| row.split("<t").filter(|cell| cell.starts_with("d>") || cell.starts_with("h>")))
         .map(|cell| without_tags(&cell[2..]))
         .collect();
-    assert_eq!(cells, ["a", "b|c", "ls | rm", "gone", "1", "2 | 3 | 4", "x | y", "z | w"]);
+    assert_eq!(cells, ["a", "b|c", "ls | rm", "gone", "1", "2 | 3 | 4", "$|x|$", "$P(A|B)$", "x | y", "z | w"]);
     assert!(table.contains("| b | c |\n"));
 }
 

@@ -50,9 +50,7 @@ impl Renderer<'_> {
 
     pub(super) fn prose(&mut self, text: &str, bytes: Range<usize>) -> String {
         let mut html = String::new();
-        // A cut could fall between a formula's edges.
-        let pieces = if text.contains(EDGE) { vec![(text, bytes.clone())] } else { self.pieces(text, bytes.clone()) };
-        for (piece, bytes) in pieces {
+        for (piece, bytes) in self.pieces(text, bytes.clone()) {
             html += &self.removed_text(bytes.start);
             html += &self.words(piece, |html, attributes| self.in_line(html, &bytes, attributes));
         }
