@@ -227,12 +227,15 @@ fn a_form_takes_the_focus_from_a_person_who_is_still_and_the_next_follows_but_no
     let _editor = Running::new(desktop.other_program("Editor"), Vec::new());
     let editor = desktop.window("Editor");
     desktop.focus(&editor);
-    desktop.xdotool("key a sleep 3");
+    desktop.xdotool("key a sleep 5");
     let (_approval, window) = desktop.show_apart(&json!({"type": "approval", "title": "Approval"}));
     desktop.wait_until_ready(&window, Input::Clicks);
     assert!(desktop.has_focus(&editor));
-    for title in ["First", "Second"] {
-        let (running, window) = desktop.show(&note_form(title));
-        assert_eq!(desktop.answer_with(&window, "b Return", running)["data"]["note"], "b");
-    }
+    // Whoever types on at once had only paused, so their Enter sends nothing.
+    let (mut first, window) = desktop.show(&note_form("First"));
+    desktop.press(&window, "b Return sleep 1");
+    assert!(!first.has_exited());
+    assert_eq!(desktop.answer_with(&window, "ctrl+Return", first)["data"]["note"], "b");
+    let (second, window) = desktop.show(&note_form("Second"));
+    assert_eq!(desktop.answer_with(&window, "b Return", second)["data"]["note"], "b");
 }

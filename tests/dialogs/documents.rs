@@ -16,7 +16,7 @@ fn markdown_is_rendered_and_can_neither_run_nor_fetch_anything() {
     assert_eq!(browser.each(".task", "element.ariaLabel"), json!(["Done", "Not done", "Not done"]));
     assert_eq!(browser.each(".markdown a", "element.href"), json!(["https://example.com/incidents/41"]));
     browser.see(".markdown", "<img src=x onerror=alert(1)>");
-    assert!(!browser.has(".markdown :is(img, b)"));
+    assert!(!browser.has(".markdown :is(img, blink)"));
     browser.see(".remote", "example.com");
     browser.click(".remote");
     assert_eq!(

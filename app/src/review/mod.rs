@@ -53,7 +53,7 @@ pub fn review(html: LazyHtml, aids: ReviewAids, panels: AnyView, switch: AnyView
     files::keep_viewed(html, &aids.viewed);
     review.listen();
     view! {
-        {toolbar::toolbar(review, aids.round, switch)}
+        {toolbar::toolbar(html, cursor, comments, aids.round.map(|number| (number, review.shows_edits)), switch)}
         <div class="reviewed" data-edits=review.shows_edits>
             {(!aids.outline.is_empty()).then(|| outline.view(aids.outline))}
             <div class="reading">{panels} {(!html.dialog.is_past()).then(|| comment_button(review))}</div>

@@ -4,15 +4,23 @@ use leptos::prelude::*;
 use shared::words::{Words, fill};
 
 use super::boxes::Kind;
-use super::{Review, find};
+use super::comments::Comments;
+use super::cursor::Cursor;
+use super::find;
 use crate::dom;
 use crate::dom::icon::{self, icon};
+use crate::parts::LazyHtml;
 
-/// `switch` is that of a diff's layout.
-pub fn toolbar(review: Review, round: Option<u32>, switch: AnyView) -> AnyView {
-    let Review { html, cursor, comments, shows_edits, .. } = review;
+/// `round` is its number, and whether its edits show. `switch` is that of a diff's layout.
+pub fn toolbar(
+    html: LazyHtml,
+    cursor: Cursor,
+    comments: Comments,
+    round: Option<(u32, RwSignal<bool>)>,
+    switch: AnyView,
+) -> AnyView {
     let words = html.dialog.words();
-    let round = round.map(|number| {
+    let round = round.map(|(number, shows_edits)| {
         let (pressed, toggle) = (move || shows_edits.get().to_string(), move |_| shows_edits.set(!shows_edits.get()));
         view! { <button class="quiet round" title=words.show_edits aria-pressed=pressed on:click=toggle>{fill(words.round, number)}</button> }
     });

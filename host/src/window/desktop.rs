@@ -42,7 +42,7 @@ pub struct Desktop {
 impl Desktop {
     pub fn new(engine: Engine, sender: Sender) -> Self {
         let watcher = sender.clone();
-        platform::watch_focus(move || watcher.send(Message::FocusVacated));
+        platform::watch_focus(move |was_dialog| watcher.send(Message::FocusVacated { was_dialog }));
         Self {
             windows: BTreeMap::new(),
             stacking: Stacking::default(),
@@ -82,10 +82,11 @@ impl Desktop {
                     window.dispatch_event(if is_rolled_up { ROLLED_UP_EVENT } else { UNROLLED_EVENT });
                 }
             }
-            Message::FocusVacated if is_recent(self.last_closed_at) => {}
+            Message::FocusVacated { .. } if is_recent(self.last_closed_at) => {}
             // This and the focus itself come by different ways, in either order.
-            Message::FocusVacated => {
-                self.last_vacated_at = Some(Instant::now());
+            Message::FocusVacated { was_dialog } => {
+                let moment = if was_dialog { &mut self.last_closed_at } else { &mut self.last_vacated_at };
+                *moment = Some(Instant::now());
                 self.tell_how_focus_came(self.windows.values().find(|window| window.window.is_focused()));
             }
             Message::RunScript(id, script) => {
@@ -276,7 +277,7 @@ impl Desktop {
         if window.takes_focus && !was_shown {
             let activity = platform::activity();
             window.takes_focus = written_in.is_none() && focus::may_take(activity, since_answer);
-            takes_from_another = window.takes_focus && !activity.is_focus_free && !follows;
+            takes_from_another = window.takes_focus && !(activity.is_focus_free || activity.is_in_dialog || follows);
         }
         change(window, &occupied);
         if window.is_shown() && !was_shown {

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+/// On a dialog's window under X11. It names the input that counts now.
+pub const GUARD_PROPERTY: &str = "_AGENT_INTERACT_TAKES";
 /// Longer than the pauses within a sentence, or a line of code.
 const STILL: Duration = Duration::from_secs(5);
 /// The key that ends a dialog comes up this long after its window has gone, at the most.
@@ -14,10 +16,12 @@ pub struct Activity {
     pub still_for: Option<Duration>,
     /// It is known that no window has the focus.
     pub is_focus_free: bool,
+    /// It is known that a dialog has it, as one of a host that has died may.
+    pub is_in_dialog: bool,
 }
 
 /// `since_answer` counts from when the last of our dialogs that had the focus went.
-pub fn may_take(Activity { still_for, is_focus_free }: Activity, since_answer: Option<Duration>) -> bool {
+pub fn may_take(Activity { still_for, is_focus_free, .. }: Activity, since_answer: Option<Duration>) -> bool {
     let needed = since_answer.map_or(STILL, |since| since.saturating_sub(KEY_UP).min(STILL));
     is_focus_free || still_for.is_some_and(|still_for| still_for >= needed)
 }

@@ -14,8 +14,10 @@ pub enum Message {
     SizeOverdue(WindowId),
     /// Whether only its title bar shows.
     RolledUp(WindowId, bool),
-    /// The window that had the focus has gone, whoever's it was.
-    FocusVacated,
+    /// The window that had the focus has gone. A dialog may have been another window program's.
+    FocusVacated {
+        was_dialog: bool,
+    },
     /// JavaScript to run in a dialog's page.
     RunScript(WindowId, String),
 }

@@ -13,6 +13,7 @@ use tao::event_loop::EventLoopWindowTarget;
 use tao::window::{Window, WindowBuilder};
 use wry::WebView;
 
+use crate::focus::GUARD_PROPERTY;
 use crate::geometry::{self, Area, Occupied, Point, Size};
 use crate::message::{Message, Sender};
 use crate::platform::{self, Engine, WebViewSetup};
@@ -247,7 +248,7 @@ impl NativeWindow {
             (false, true) => "clicks",
             (false, false) => "",
         };
-        platform::set_x11_property(&self.window, "_AGENT_INTERACT_TAKES", words);
+        platform::set_x11_property(&self.window, GUARD_PROPERTY, words);
     }
 
     /// Gives the window its content's size, and shows it if it is hidden. A size that the person gave it stays.

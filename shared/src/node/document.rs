@@ -9,7 +9,7 @@ use crate::{limits, patch};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Markdown {
-    /// GitHub's flavour. Raw HTML stays text.
+    /// GitHub's flavour. Mermaid blocks and formulas are drawn. Most raw HTML stays text.
     pub value: String,
 }
 

@@ -1,6 +1,6 @@
 //! What Markdown and patches have in common in showing the round before.
 
-use super::EarlierRound;
+use super::sources::EarlierRound;
 use crate::answer::{Comment, Side};
 use crate::draft::DraftComment;
 use crate::protocol::review::Spot;

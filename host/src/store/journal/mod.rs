@@ -15,6 +15,5 @@ mod v1;
 mod writer;
 
 pub use reader::Journal;
-pub use record::{End, Outcome, Record, Trust};
-pub use rounds::Round;
+pub use record::{End, Outcome, Record, Round, Trust};
 pub use writer::JournalWriter;

@@ -12,7 +12,6 @@ use shared::protocol::page::Asker;
 use shared::screen::Screen;
 use shared::words::Language;
 
-use super::rounds::Round;
 use crate::base::caller_env::CallerEnv;
 use crate::base::replies::Origin;
 use crate::base::shown_file::ShownFile;
@@ -65,6 +64,14 @@ pub struct Record {
     pub end: Option<End>,
     /// If it ended with no press: what had been entered, and was typed on into its notice.
     pub unsent: Draft,
+}
+
+/// A review that is not the first of its kind.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Round {
+    /// From 2.
+    pub number: u32,
+    pub previous: DialogId,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -4,19 +4,10 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use shared::dialog::review::{CHANGES_REQUESTED, Review};
-use shared::id::DialogId;
 
 use super::folders::id_in;
 use super::reader::Journal;
-use super::record::{Record, Trust};
-
-/// A review that is not the first of its kind.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Round {
-    /// From 2.
-    pub number: u32,
-    pub previous: DialogId,
-}
+use super::record::{Record, Round, Trust};
 
 impl Round {
     pub fn after(previous: &Record) -> Self {

@@ -79,7 +79,7 @@ pub fn activity() -> Activity {
         safe fn CGEventSourceSecondsSinceLastEventType(source_state: i32, event_type: u32) -> f64;
     }
     let seconds = CGEventSourceSecondsSinceLastEventType(COMBINED_SESSION, ANY_INPUT);
-    Activity { still_for: Duration::try_from_secs_f64(seconds).ok(), is_focus_free: false }
+    Activity { still_for: Duration::try_from_secs_f64(seconds).ok(), ..Activity::default() }
 }
 
 pub fn chime() {

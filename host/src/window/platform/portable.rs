@@ -55,7 +55,7 @@ pub fn sees_other_programs() -> bool {
     false
 }
 
-pub fn watch_focus(_on_vacated: impl Fn() + Send + 'static) {}
+pub fn watch_focus(_on_vacated: impl Fn(bool) + Send + 'static) {}
 
 pub fn is_out_of_sight(window: &Window) -> bool {
     window.is_minimized()

@@ -61,7 +61,7 @@ pub fn activity() -> Activity {
     // SAFETY: `last` is valid, and gives its own size. `GetTickCount` has no preconditions.
     let (is_known, now) = unsafe { (GetLastInputInfo(&mut last) != 0, GetTickCount()) };
     let still_for = is_known.then(|| Duration::from_millis(now.wrapping_sub(last.dwTime).into()));
-    Activity { still_for, is_focus_free: false }
+    Activity { still_for, ..Activity::default() }
 }
 
 #[expect(unsafe_code, reason = "no safe binding has it")]

@@ -11,7 +11,7 @@ use x11rb::protocol::screensaver::ConnectionExt as _;
 use x11rb::protocol::xproto::{self, AtomEnum, ChangeWindowAttributesAux, ConnectionExt as _, EventMask};
 use x11rb::rust_connection::RustConnection;
 
-use crate::focus::Activity;
+use crate::focus::{Activity, GUARD_PROPERTY};
 
 const ACTIVE_WINDOW: &str = "_NET_ACTIVE_WINDOW";
 const EVERY_WORKSPACE: u32 = u32::MAX;
@@ -43,6 +43,11 @@ impl Server {
         Some(asked.ok()?.reply().ok()?.value32()?.collect())
     }
 
+    fn is_dialog(&self, window: Option<xproto::Window>) -> bool {
+        let properties = window.and_then(|window| self.connection.list_properties(window).ok()?.reply().ok());
+        properties.zip(self.atom(GUARD_PROPERTY)).is_some_and(|(properties, guard)| properties.atoms.contains(&guard))
+    }
+
     fn still_for(&self) -> Option<Duration> {
         let info = self.connection.screensaver_query_info(self.root).ok()?.reply().ok()?;
         Some(Duration::from_millis(info.ms_since_user_input.into()))
@@ -50,7 +55,12 @@ impl Server {
 
     fn activity(&self) -> Activity {
         let has_manager = self.property(self.root, "_NET_SUPPORTING_WM_CHECK").is_some();
-        Activity { still_for: self.still_for(), is_focus_free: has_manager && self.active_window().is_none() }
+        let active = self.active_window();
+        Activity {
+            still_for: self.still_for(),
+            is_focus_free: has_manager && active.is_none(),
+            is_in_dialog: self.is_dialog(active),
+        }
     }
 
     fn active_window(&self) -> Option<xproto::Window> {
@@ -65,15 +75,16 @@ impl Server {
     }
 
     /// Returns only if the connection fails.
-    fn follow_focus(&self, on_vacated: impl Fn()) -> Option<()> {
+    fn follow_focus(&self, on_vacated: impl Fn(bool)) -> Option<()> {
         self.listen(self.root, EventMask::PROPERTY_CHANGE)?;
         let property = self.atom(ACTIVE_WINDOW)?;
         loop {
             let active = self.active_window();
+            let is_dialog = self.is_dialog(active);
             active.and_then(|active| self.listen(active, EventMask::STRUCTURE_NOTIFY));
             loop {
                 match self.connection.wait_for_event().ok()? {
-                    Event::UnmapNotify(event) if Some(event.window) == active => on_vacated(),
+                    Event::UnmapNotify(event) if Some(event.window) == active => on_vacated(is_dialog),
                     Event::PropertyNotify(event) if event.atom == property => break,
                     _ => {}
                 }
@@ -94,8 +105,8 @@ pub fn sees_other_programs() -> bool {
     std::env::var_os("WAYLAND_DISPLAY").is_none_or(|display| display.is_empty())
 }
 
-/// Reports each time that the window with the focus goes, so that the system picks another.
-pub fn watch_focus(on_vacated: impl Fn() + Send + 'static) {
+/// Reports each time that the window with the focus goes, so that the system picks another, and whether it was a dialog's.
+pub fn watch_focus(on_vacated: impl Fn(bool) + Send + 'static) {
     std::thread::spawn(|| Server::connect()?.follow_focus(on_vacated));
 }
 

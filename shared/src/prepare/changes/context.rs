@@ -6,7 +6,8 @@ use super::blocks::Rows;
 use super::panels::{Panel, Panels, Role};
 use super::rows::{self, DiffColourer};
 use crate::patch::Sides;
-use crate::prepare::{FileVersion, diff};
+use crate::prepare::diff;
+use crate::prepare::sources::FileVersion;
 use crate::protocol::review::Spot;
 use crate::words::fill;
 

@@ -2,17 +2,17 @@
 
 use std::collections::HashMap;
 
+use super::files::{add_hunks, add_patched_file, add_stretches};
 use super::generated::is_generated;
 use super::header::{Badge, Header};
 use super::line::LineKind;
 use super::panels::{Panels, Role};
 use super::rounds::{self, Comparison};
-use super::{add_hunks, add_patched_file};
 use crate::answer::{Comment, Side};
 use crate::patch::{Change, File, Patch};
 use crate::prepare::markup::{Writer, escape};
 use crate::prepare::outline::{self, Entry};
-use crate::prepare::{EarlierRound, ReviewSources};
+use crate::prepare::sources::{EarlierRound, ReviewSources};
 use crate::protocol::review::Spot;
 use crate::widget::{Rendered, ReviewAids};
 use crate::words::fill;
@@ -101,7 +101,7 @@ fn add_changes_since<'text>(
                 role,
             );
             match stretches {
-                Some(stretches) => super::add_stretches(panels, &stretches),
+                Some(stretches) => add_stretches(panels, &stretches),
                 None => add_hunks(panels, file),
             }
         }

@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use super::mend::FILLER;
-use crate::prepare::Figure;
+use super::syntax::FILLER;
 use crate::prepare::changed_words::FORMULA_EDGE;
+use crate::prepare::sources::Figure;
 
 /// One stands on each side of a formula's source, which is written in hexadecimal.
 pub(super) const EDGE: char = FORMULA_EDGE;

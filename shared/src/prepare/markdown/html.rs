@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::time::Duration;
 
 use pulldown_cmark::{
-    BlockQuoteKind, BrokenLink, CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd,
-    TextMergeWithOffset, html,
+    BlockQuoteKind, BrokenLink, CodeBlockKind, Event, HeadingLevel, LinkType, Parser, Tag, TagEnd, TextMergeWithOffset,
+    html,
 };
 use web_time::Instant;
 
@@ -14,17 +14,12 @@ use super::edits::Marks;
 use super::line_numbers::LineNumbers;
 use super::links::OpenLinks;
 use super::mend::mend;
+use super::syntax::FLAVOUR;
 use super::tags::{self, OpenTags};
 use crate::prepare::highlight::Colourer;
 use crate::prepare::markup::{Reveal, Writer, escape};
-use crate::prepare::{Draw, Figure};
+use crate::prepare::sources::{Draw, Figure};
 use crate::words::Words;
-
-pub(super) const FLAVOUR: Options = Options::ENABLE_TABLES
-    .union(Options::ENABLE_TASKLISTS)
-    .union(Options::ENABLE_STRIKETHROUGH)
-    .union(Options::ENABLE_FOOTNOTES)
-    .union(Options::ENABLE_GFM);
 
 /// Once a piece has taken this long, the rest of its figures show their source.
 const DRAWING_TIME: Duration = Duration::from_secs(1);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use linkify::{LinkFinder, LinkKind};
 use pulldown_cmark::{Event, Parser, Tag};
 
-use super::html::FLAVOUR;
+use super::syntax::FLAVOUR;
 use crate::prepare::markup::{Writer, escape};
 use crate::protocol::page::BLOBS_PATH;
 use crate::words::fill;

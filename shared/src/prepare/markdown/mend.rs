@@ -6,11 +6,8 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, LinkType, Parser, Tag};
 
-use super::html::FLAVOUR;
+use super::syntax::{FILLER, FLAVOUR};
 use super::{formulas, tables};
-
-/// A noncharacter, which counts as a letter beside `*`, and is not shown.
-pub(super) const FILLER: char = '\u{fdd0}';
 
 pub(super) fn mend(text: &str, starts_document: bool) -> String {
     let fenced = starts_document.then(|| fence_front_matter(text)).flatten();

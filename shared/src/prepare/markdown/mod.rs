@@ -7,6 +7,7 @@ mod line_numbers;
 mod links;
 mod mend;
 mod pieces;
+mod syntax;
 mod tables;
 mod tags;
 #[cfg(test)]
@@ -21,7 +22,8 @@ use self::pieces::{Piece, Pieces};
 use super::markup::{Reveal, Writer};
 use super::outline::{self, Entry};
 use super::parts::{Html, List, LongText, Parts, Size};
-use super::{Draw, EarlierRound, ReviewSources, verbatim};
+use super::sources::{Draw, EarlierRound, ReviewSources};
+use super::verbatim;
 use crate::answer::Comment;
 use crate::protocol::review::{MOST_FOUND, SOURCE_PANEL, Spot};
 use crate::widget::{Rendered, ReviewAids};

@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
-use super::html::FLAVOUR;
 use super::line_numbers::LineNumbers;
+use super::syntax::FLAVOUR;
 use crate::chunks;
 use crate::prepare::markup::Writer;
 use crate::prepare::parts::Size;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::formulas::{EDGE, Formula};
 use super::html::{Renderer, Verbatim};
-use super::mend::FILLER;
+use super::syntax::FILLER;
 use crate::prepare::markup::escape;
 
 impl Renderer<'_> {

@@ -25,8 +25,7 @@ use crate::base::caller_env::{CallerEnv, Session};
 use crate::base::replies::Origin;
 use crate::base::settings::Ui;
 use crate::base::shown_file::{FileState, ShownFile};
-use crate::store::journal::record::{End, Outcome, Record, Trust};
-use crate::store::journal::rounds::Round;
+use crate::store::journal::record::{End, Outcome, Record, Round, Trust};
 use crate::store::mirror::{convert_all, stored_enum};
 
 const VERSION_WITH_STRETCHES: u32 = 2;
