@@ -27,7 +27,7 @@ fn see_entries(browser: &Browser, entries: &Value) {
             "__comments" => {
                 see_values(
                     browser,
-                    ".comment textarea",
+                    ".comment textarea.text",
                     &items.iter().map(|comment| comment["text"].clone()).collect(),
                 );
             }
