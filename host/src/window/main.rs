@@ -7,6 +7,7 @@ mod desktop;
 mod dropped_files;
 mod focus;
 mod geometry;
+mod given_sizes;
 mod host_pipe;
 mod live;
 mod message;

@@ -15,6 +15,7 @@ use wry::WebView;
 
 use crate::focus::GUARD_PROPERTY;
 use crate::geometry::{self, Area, Occupied, Point, Size};
+use crate::given_sizes::{GivenSizes, TOLERANCE};
 use crate::message::{Message, Sender};
 use crate::platform::{self, Engine, WebViewSetup};
 use crate::{webview, zoom};
@@ -23,8 +24,6 @@ use crate::{webview, zoom};
 const WINDOWS_PER_PROCESS: u32 = 20;
 const DOUBLE_CLICK: Duration = Duration::from_millis(500);
 const TITLE_CHARACTERS: usize = 120;
-/// How many pixels a window may be from the size or place that it was given, and still count as having it.
-const TOLERANCE: f64 = 2.0;
 
 pub struct NativeWindow {
     // The webview is declared before its window, so that it is dropped first.
@@ -65,9 +64,7 @@ pub struct PassThrough {
 
 struct Placement {
     first_corner: Point,
-    /// The sizes that we gave the window lately, oldest first. Each takes a moment to come true, so the window may
-    /// have any of them. If it has none of them, the person has resized it.
-    given_sizes: Vec<Size>,
+    sizes: GivenSizes,
 }
 
 impl NativeWindow {
@@ -201,7 +198,7 @@ impl NativeWindow {
 
     /// None while the window is hidden.
     pub fn last_given_size(&self) -> Option<Size> {
-        self.placement.as_ref()?.given_sizes.last().copied()
+        Some(self.placement.as_ref()?.sizes.last())
     }
 
     /// Where it is now. None while it is hidden.
@@ -263,8 +260,9 @@ impl NativeWindow {
             self.resize(size, screen);
         } else {
             let corner = geometry::first_corner(self.position, size, screen, others);
+            let sizes = GivenSizes::new(platform::content_size(&self.window), size);
             platform::show(&self.window, corner, size, self.takes_focus);
-            self.placement = Some(Placement { first_corner: corner, given_sizes: vec![size] });
+            self.placement = Some(Placement { first_corner: corner, sizes });
         }
     }
 
@@ -273,16 +271,19 @@ impl NativeWindow {
         let size = self.size_for(content);
         let Some(placement) = &mut self.placement else { return };
         // The present size counts as ours from now on, so that the window follows its content again.
-        placement.given_sizes.push(platform::content_size(&self.window));
-        placement.given_sizes.push(size);
+        placement.sizes.allow(platform::content_size(&self.window));
+        placement.sizes.give(size);
         self.window.set_inner_size(size);
     }
 
-    fn set_smallest(&self, size: Size) {
+    fn set_smallest(&mut self, size: Size) {
         if matches!(self.position, Position::Question(_)) {
             let smallest = self.size_for(geometry::SMALLEST_QUESTION);
-            self.window
-                .set_min_inner_size(Some(Size::new(smallest.width.min(size.width), smallest.height.min(size.height))));
+            let smallest = Size::new(smallest.width.min(size.width), smallest.height.min(size.height));
+            self.window.set_min_inner_size(Some(smallest));
+            if let Some(placement) = &mut self.placement {
+                placement.sizes.allow(smallest);
+            }
         }
     }
 
@@ -290,13 +291,12 @@ impl NativeWindow {
         if self.last_given_size() == Some(size) {
             return;
         }
-        let Some(Placement { given_sizes, .. }) = &mut self.placement else { return };
-        let actual = platform::content_size(&self.window);
-        let Some(in_effect) = given_sizes.iter().position(|given| is_near(*given, actual)) else { return };
-        given_sizes.drain(..in_effect);
-        given_sizes.push(size);
-        self.window.set_inner_size(size);
-        self.keep_on_screen(size, screen);
+        let Some(Placement { sizes, .. }) = &mut self.placement else { return };
+        if sizes.explain(platform::content_size(&self.window)) {
+            sizes.give(size);
+            self.window.set_inner_size(size);
+            self.keep_on_screen(size, screen);
+        }
     }
 
     fn keep_on_screen(&self, size: Size, screen: Area) {
@@ -317,10 +317,6 @@ impl Drop for NativeWindow {
             platform::end_web_process(&self.webview);
         }
     }
-}
-
-fn is_near(one: Size, other: Size) -> bool {
-    (one.width - other.width).abs() <= TOLERANCE && (one.height - other.height).abs() <= TOLERANCE
 }
 
 /// None follows the system.
