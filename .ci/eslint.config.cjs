@@ -5,7 +5,7 @@ module.exports = [
   { ignores: ["tests/fixtures/"] },
   require("@eslint/js").configs.recommended,
   {
-    files: ["app/live/**/*.js"],
+    files: ["app/live/**/*.js", "app/preview/*.js"],
     languageOptions: { sourceType: "script", globals: { ...globals.browser, nimble: "readonly" } },
   },
   { files: ["app/live/shell.js"], languageOptions: { sourceType: "module" } },

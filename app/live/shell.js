@@ -122,7 +122,13 @@ function onAllowed(error) {
     element("sites").textContent = error;
     [element("held").hidden, element("allow").hidden, element("always").hidden] = [false, true, true];
   }
+  reloadPage();
+}
+
+/** What was typed into its fields goes on to the new page. */
+function reloadPage() {
   toPage({ kind: "leave" });
+  clearTimeout(leaving);
   leaving = setTimeout(loadPage, LEAVE_MS);
 }
 
@@ -287,6 +293,9 @@ function connect() {
       offerSites(message.sites);
     } else if (message.kind === "allowed") {
       onAllowed(message.error);
+    } else if (message.kind === "reload") {
+      [listening, counts.reloads] = [false, 0];
+      reloadPage();
     } else {
       retired = true;
       retire(message.kind);

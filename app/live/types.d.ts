@@ -27,6 +27,8 @@ interface NimbleConfig {
 /** What the host tells the runtime as it starts. */
 interface Start {
   callbackId: string;
+  /** What the agent has asked for. */
+  width: number | null;
   /** The agent's messages up to this one are in `history`, and are not given again. */
   handled: number;
   history: ReturnType<Nimble["history"]>;
@@ -70,4 +72,5 @@ type FromHost =
   | { kind: "said"; token: string; error: string | null }
   | { kind: "held"; sites: string[] }
   | { kind: "allowed"; error: string | null }
+  | { kind: "reload" }
   | { kind: "closed" | "elsewhere" };

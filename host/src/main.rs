@@ -5,6 +5,7 @@ mod base;
 mod cli;
 mod client;
 mod permissions;
+mod preview;
 mod server;
 mod store;
 

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::id::DialogId;
+use crate::mark::{PageElement, Region, Viewport};
 use crate::patch::LeftOut;
 use crate::problem::Problem;
 
@@ -251,12 +252,12 @@ pub struct Attachment {
     pub size: u64,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Comment {
-    /// Null for Markdown that came with no name.
+    /// Null for a page, and for Markdown that came with no name.
     pub file: Option<String>,
-    /// From 1. It is 0 for a file that has no lines to show.
+    /// From 1. It is 0 for a picture, a page, or a file that has no lines to show.
     pub line: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub end_line: Option<u64>,
@@ -268,12 +269,34 @@ pub struct Comment {
     /// What the person wants in place of these lines, whole. If it is empty, they want them gone.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub suggestion: Option<String>,
+    /// Where it points, on a picture or a page.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub region: Option<Region>,
+    /// The path of a PNG: the box, or what is around the pin.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub crop: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub viewport: Option<Viewport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub element: Option<PageElement>,
 }
 
 impl Comment {
-    /// Such a one is not sent.
+    /// Such a one is not sent. A pin or a box says something by itself.
     pub fn is_blank(&self) -> bool {
-        self.text.trim().is_empty() && self.suggestion.is_none()
+        self.text.trim().is_empty() && self.suggestion.is_none() && self.region.is_none()
+    }
+
+    /// Where it is, in a few words.
+    pub fn place(&self) -> String {
+        let name = self.file.as_deref().or(self.url.as_deref()).unwrap_or_default();
+        match (&self.element, self.region) {
+            (Some(element), _) => format!("{name} {}", element.selector),
+            (None, Some(region)) => format!("{name} ({}, {})", region.x, region.y),
+            (None, None) => format!("{name}:{}", self.line),
+        }
     }
 }
 
@@ -296,4 +319,7 @@ pub struct Reviewed {
     pub patch_file: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub left_out: Vec<LeftOut>,
+    /// What a page reported while it was under review. The page wrote these, not the person.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub console_errors: Option<Vec<String>>,
 }

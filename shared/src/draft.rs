@@ -26,6 +26,8 @@ pub struct Draft {
     pub viewed: Vec<usize>,
     /// The ids of the earlier round's comments that they have marked as resolved.
     pub resolved: Vec<String>,
+    /// What a page under review has reported.
+    pub console_errors: Vec<String>,
     pub pointing: Option<Pointing>,
     /// The command or text that they would allow instead. None until they choose to edit.
     pub edited: Option<String>,
@@ -65,7 +67,7 @@ pub struct UploadedFile {
 pub struct DraftComment {
     /// Ties it to its box in the page.
     pub id: String,
-    /// As in a `Spot`.
+    /// As in a `Spot`, or a picture's place.
     pub panel: Option<usize>,
     pub comment: Comment,
 }
@@ -129,6 +131,11 @@ impl Draft {
             ..answer
         }
     }
+}
+
+/// A stored file lies in a folder that is named after its blob.
+pub fn blob_in(path: &str) -> &str {
+    path.rsplit(['/', '\\']).nth(1).unwrap_or_default()
 }
 
 /// `text` without the blanks around it. None if that leaves nothing.

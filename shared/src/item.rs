@@ -101,6 +101,11 @@ impl Item {
         serde_json::to_writer(vec![0; LIGHT_BYTES].as_mut_slice(), self).is_err()
     }
 
+    /// Whether it could hold up or bring down the other dialogs of a window, as a page under review can.
+    pub fn needs_own_window(&self) -> bool {
+        self.request().and_then(Request::review).is_some_and(|review| review.page.is_some()) || self.is_heavy()
+    }
+
     /// The language that the caller wrote in.
     pub fn language(&self) -> Option<Language> {
         match self {

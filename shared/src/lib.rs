@@ -16,6 +16,7 @@ mod interview;
 pub mod item;
 pub mod limits;
 pub mod live;
+pub mod mark;
 pub mod node;
 pub mod order;
 pub mod patch;

@@ -42,6 +42,14 @@ pub const MARKDOWN_BYTES: usize = 1024 * 1024;
 pub const DIFF_BYTES: usize = 8 * 1024 * 1024;
 /// Bytes in an image, or in a file that the person attaches.
 pub const ATTACHMENT_BYTES: u64 = 25 * 1024 * 1024;
+/// Pictures in one review.
+pub const PICTURES: usize = 50;
+/// Pixels in a picture under review.
+pub const PICTURE_PIXELS: u64 = 120_000_000;
+/// Console errors in the answer to a page's review.
+pub const CONSOLE_ERRORS: usize = 30;
+/// Sites that the person is asked about at once. More would not be read before the click.
+pub const HELD_SITES: usize = 6;
 /// Files in one answer's attachments, or in one field.
 pub const ATTACHMENTS: usize = 20;
 /// Bytes in a data file.

@@ -1,5 +1,7 @@
 //! A live window: an agent's own HTML, with messages both ways.
 
+use std::ops::RangeInclusive;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +12,7 @@ use crate::screen::{self, Button, Manner, Screen};
 use crate::widget::Widget;
 use crate::words::Language;
 
+pub const WIDTHS: RangeInclusive<u32> = 200..=10_000;
 const LIFESPAN: Real = Real(1_800.0);
 
 /// What a caller sends to open one.
@@ -24,6 +27,9 @@ pub struct Show {
     /// Seconds until it closes. The default is 1,800.
     #[schemars(range(min = 0.001, max = limits::SECONDS), extend("x-unit" = "seconds"))]
     pub lifespan: Option<Real>,
+    /// In pixels. By default it is 360, or as wide as the page needs.
+    #[schemars(range(min = *WIDTHS.start(), max = *WIDTHS.end()), extend("x-unit" = "pixels"))]
+    pub width: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,13 +39,14 @@ pub struct LiveWindow {
     pub recall_text: String,
     /// In seconds.
     pub lifespan: Real,
+    pub width: Option<u32>,
     pub source: Option<Source>,
 }
 
 impl From<Show> for LiveWindow {
-    fn from(Show { html, title, recall_text, lifespan }: Show) -> Self {
+    fn from(Show { html, title, recall_text, lifespan, width }: Show) -> Self {
         let recall_text = recall_text.unwrap_or_default();
-        Self { html, title, recall_text, lifespan: lifespan.unwrap_or(LIFESPAN), source: None }
+        Self { html, title, recall_text, lifespan: lifespan.unwrap_or(LIFESPAN), width, source: None }
     }
 }
 

@@ -7,7 +7,7 @@ use crate::answer::{CANCELLED, FieldError};
 use crate::draft::{Draft, trimmed};
 use crate::node::{Alert, DataNode, Level};
 use crate::reveal::hides_something;
-use crate::widget::{Choices, Field, Inputs, Reading, Widget};
+use crate::widget::{Choices, Field, Inputs, Reading, Visual, Widget};
 use crate::words::{Language, fill};
 
 /// Widths in CSS pixels.
@@ -197,6 +197,11 @@ impl Screen {
     /// A `confirm`'s options.
     pub fn choices(&self) -> Option<&Choices> {
         if let Field::Choices(choices) = self.field(Field::CHOICES_ID)? { Some(choices) } else { None }
+    }
+
+    /// The pictures or the page that it reviews.
+    pub fn visual(&self) -> Option<&Visual> {
+        if let Widget::Visual(visual) = self.widgets.last()? { Some(visual) } else { None }
     }
 
     pub fn button(&self, id: &str) -> Option<&Button> {

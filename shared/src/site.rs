@@ -20,6 +20,18 @@ impl Site {
         Self::of_authority(rest.split(['/', '?', '#']).next().filter(|_| is_secure)?)
     }
 
+    /// As `of_url`, or plain `http` or `ws` on this machine, where a page under review often has its API.
+    pub fn of_page_url(url: &str) -> Option<Self> {
+        let as_secure = || Self::of_url(&url.replacen("://", "s://", 1));
+        Self::of_url(url).or_else(|| as_secure().filter(|site| site.local_port().is_some()))
+    }
+
+    /// None unless it is on this machine.
+    pub fn local_port(&self) -> Option<u16> {
+        let (host, port) = self.0.split_once(':')?;
+        port.parse().ok().filter(|_| host == "localhost" || host == "127.0.0.1")
+    }
+
     /// As the user writes one: `example.com`, or an address there.
     pub fn parse(text: &str) -> Result<Self, String> {
         let site = Self::of_url(text).or_else(|| Self::of_authority(text));

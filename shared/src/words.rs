@@ -161,6 +161,38 @@ words! {
     title_changes: "Review these changes", "请审阅这些修改";
     request_changes: "Request changes", "要求修改";
     comment: "Comment", "评论";
+    title_pictures: "Review {} pictures", "审阅 {} 张图片";
+    picture_hint: "Click for a pin, or drag for a box. Then say what should change.", "单击添加标记，或拖出方框，然后写下应如何修改。";
+    page_hint: "Click an element, or drag for a box. Then say what should change.", "单击元素，或拖出方框，然后写下应如何修改。";
+    using_hint: "You are using the page. Switch to Point to comment.", "正在操作页面。切换到“指点”即可评论。";
+    point: "Point", "指点";
+    use_page: "Use", "操作";
+    phone: "Phone", "手机";
+    tablet: "Tablet", "平板";
+    desktop: "Desktop", "桌面";
+    reload: "Reload", "重新加载";
+    zoom_to_fit: "Fit", "适应窗口";
+    actual_size: "Actual size", "实际大小";
+    before: "Before", "修改前";
+    after: "After", "修改后";
+    compare: "Before and after", "前后对比";
+    unchanged_picture: "Same as in the last round", "与上一轮相同";
+    key_mode: "Point at the page, or use it", "指点或操作页面";
+    key_aim: "Move the pointer", "移动指针";
+    key_box: "Draw a box", "画方框";
+    key_picture: "Last and next picture", "上一张、下一张图片";
+    key_zoom: "Zoom", "缩放";
+    console_errors: "Console errors, sent with your answer: {}", "控制台错误，将随答复发送：{}";
+    page_loading: "Loading the page…", "正在加载页面…";
+    page_down: "Nothing answers at {}.", "{} 没有响应。";
+    page_down_hint: "The page shows here as soon as its server runs.", "服务器启动后，页面会自动显示在这里。";
+    page_status: "The server answered {}, with no page.", "服务器返回 {}，没有页面。";
+    page_outside: "Not followed, since it leaves this page: {}", "该地址不属于此页面，未打开：{}";
+    page_lost: "This is no page that can be pointed at. Reload goes back to the last one.",
+        "无法在此内容上指点。重新加载可回到上一个页面。";
+    page_unreachable: "This browser cannot reach the page. Forward port {} as well, or review it on that machine.",
+        "此浏览器无法访问该页面。请同时转发端口 {}，或在那台机器上审阅。";
+    page_ended: "The page is served only while its review is open.", "页面仅在审阅进行期间提供。";
     comment_hint: "What should change here?", "这里应如何修改？";
     review_hint: "Select text or point at a line to comment.", "选中文字或指向某行即可评论。";
     title_working_tree: "Review the uncommitted changes", "请审阅未提交的修改";
@@ -235,7 +267,8 @@ words! {
         "最多只能勾选 {} 行，此范围未被选中。请改用筛选：所有符合条件的行都会被选中。";
     clear: "Clear", "清除";
     zoom_in: "Zoom in", "放大";
-    zoom_out: "Show all", "显示全部";
+    zoom_out: "Zoom out", "缩小";
+    show_whole_chart: "Show all", "显示全部";
     brush_hint: "Drag to select", "拖动以选择";
     saved_to: "Saved as {}", "已保存到 {}";
     save_as: "Save as {}", "另存为 {}";

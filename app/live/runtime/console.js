@@ -15,13 +15,13 @@ function makeConsole({ callbackId, handled, messageBytes, unacknowledged }) {
   let handler = null;
   let [sent, lastSeq] = [0, handled];
 
-  /** Puts a fault in the console, once, without waking the agent. @param {object} fault */
-  function report(fault) {
+  /** Puts a fault in the console, once. @param {object} fault @param {boolean} wakes */
+  function report(fault, wakes = false) {
     const json = JSON.stringify(fault);
     if (reported.size > REPORTS || reported.has(json)) return;
     reported.add(json);
     const last = JSON.stringify({ type: "script-error", message: `Only the first ${REPORTS} faults are reported.` });
-    toShell({ kind: "say", id: 0, wakes: false, json: reported.size > REPORTS ? last : json });
+    toShell({ kind: "say", id: 0, wakes, json: reported.size > REPORTS ? last : json });
   }
 
   function deliver() {

@@ -29,7 +29,7 @@ function shimStorage() {
 /** @param {Start} start */
 function install(start) {
   const { sendMessage, setMessageHandler, hear, report } = makeConsole(start);
-  const { resize, size, forget } = makeLayout();
+  const { resize, size, forget } = makeLayout(start.width);
   const pose = { scale: 1, fullscreen: false };
   /** Whether the page has asked for a size that its window has not taken yet. */
   let resizing = true;

@@ -2,14 +2,17 @@
 /* global toShell */
 /* exported makeLayout */
 
-/** Keeps the window the size that the page asks for, and its click-through where the page has it. */
-function makeLayout() {
+/** Keeps the window the size that the page asks for, and its click-through where the page has it. @param {number | null} width */
+function makeLayout(width) {
   const INTERACTIVE = "a[href], button, input, select, textarea, label, summary, [tabindex], [onclick]";
-  /** @type {{width: number | "auto", height: number | "auto"}} */
-  const wanted = { width: 360, height: "auto" };
+  const FIRST_WIDTH = 360;
+  /** @type {{width: number | "auto" | null, height: number | "auto"}} */
+  const wanted = { width, height: "auto" };
   const told = { size: "", boxes: JSON.stringify({ holes: [], solids: [] }), overshoot: NaN, width: 0, height: 0 };
+  /** By how much the page was last too wide. */
+  let overflow = 0;
   const FIRST_HEIGHT = 240;
-  const size = { width: 360, height: FIRST_HEIGHT };
+  const size = { width: width ?? FIRST_WIDTH, height: FIRST_HEIGHT };
   /** Whether the page itself has changed since it was last measured. */
   let changed = true;
   let due = false;
@@ -40,6 +43,17 @@ function makeLayout() {
     return width;
   }
 
+  /** Text wraps, and only what cannot, such as a table or a canvas, widens the window. It never narrows again. */
+  function neededWidth() {
+    const { scrollWidth, clientWidth } = document.documentElement;
+    const margin = parseFloat(getComputedStyle(document.body).marginRight) || 0;
+    const before = overflow;
+    overflow = scrollWidth - clientWidth || overflow;
+    // A page that is sized by its window is too wide by as much at any width.
+    if (scrollWidth <= clientWidth || overflow === before) return size.width;
+    return Math.max(size.width, Math.min(Math.ceil(scrollWidth + margin), Math.floor(screen.availWidth * 0.9)));
+  }
+
   /** @param {Iterable<Element>} elements @returns {Box[]} */
   const boxes = (elements) =>
     [...elements].slice(0, 200).map((element) => {
@@ -51,7 +65,7 @@ function makeLayout() {
   function measure(insists) {
     due = false;
     if (!document.body) return;
-    size.width = wanted.width === "auto" ? contentWidth() : wanted.width;
+    size.width = wanted.width === "auto" ? contentWidth() : (wanted.width ?? neededWidth());
     size.height = wanted.height === "auto" ? contentHeight() : wanted.height;
     if (insists || JSON.stringify(size) !== told.size) toShell({ kind: "size", ...size, insists });
     told.size = JSON.stringify(size);

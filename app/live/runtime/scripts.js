@@ -29,6 +29,11 @@ function prepareScripts({ asFunction, scriptLines }) {
     script.removeAttribute("async");
   }
 
+  /** A file beside the page is of another origin, whose errors an engine hides. @param {HTMLScriptElement} script */
+  function showErrorsOf(script) {
+    if (script.src.startsWith(location.origin)) script.crossOrigin = "anonymous";
+  }
+
   /** @param {Element} element */
   function guardHandlers(element) {
     const report = "window.dispatchEvent(new ErrorEvent('error', { message: String(error) }))";
@@ -48,7 +53,8 @@ function prepareScripts({ asFunction, scriptLines }) {
     // A page's own content policy may forbid both `data:` scripts and `Function`.
     if (document.querySelector("meta[http-equiv='content-security-policy' i]")) return observer.disconnect();
     const added = changes.flatMap((change) => [...change.addedNodes]);
-    if (document.readyState === "loading") {
+    for (const node of added) if (node instanceof HTMLScriptElement) showErrorsOf(node);
+    if (document.readyState === "loading" && (hidesErrors || asFunction)) {
       // A long script's text arrives in pieces.
       const touched = [...added, ...changes.map((change) => change.target)];
       const owners = new Set(touched.map((node) => (node instanceof Text ? node.parentNode : node)));
@@ -61,17 +67,19 @@ function prepareScripts({ asFunction, scriptLines }) {
       if (document.readyState !== "loading") node.querySelectorAll("*").forEach(guardHandlers);
     }
   });
-  if (hidesErrors || asFunction) observer.observe(document, { childList: true, subtree: true, characterData: true });
+  observer.observe(document, { childList: true, subtree: true, characterData: true });
   if (!hidesErrors) document.addEventListener("readystatechange", () => observer.disconnect());
 }
 
 /**
  * Tells the agent of what goes wrong, and gives a second chance to a script that only parses as a function's body.
- * @param {(fault: object) => void} report
+ * What may have left the page dead wakes the agent.
+ * @param {(fault: object, wakes: boolean) => void} report
  */
 function superviseScripts(report) {
-  const fault = (/** @type {unknown} */ message, /** @type {object} */ where = {}) =>
-    report({ type: "script-error", message: String(message).slice(0, 1000), ...where });
+  const fault = (/** @type {unknown} */ message, wakes = false, /** @type {object} */ where = {}) =>
+    report({ type: "script-error", message: String(message).replaceAll(folder, "").slice(0, 1000), ...where }, wakes);
+  const folder = location.href.split("#")[0];
   /** How Chromium, WebKit and Firefox each word those two faults. */
   const EARLY = new RegExp(
     "^(Uncaught )?SyntaxError: (Illegal return|Return statements are only|return not in|" +
@@ -84,23 +92,29 @@ function superviseScripts(report) {
   function onError(event) {
     if (!(event instanceof ErrorEvent)) {
       const { src, href } = /** @type {{src?: string, href?: string}} */ (event.target);
-      return fault(`${src ?? href ?? "A resource"} did not load. Only data:, blob: and allowed https URLs can.`);
+      const address = src ?? href ?? "A resource";
+      const what = "Only data:, blob:, allowed https URLs, and files beside the page's that no rule denies can.";
+      const isFatal = event.target instanceof HTMLScriptElement && !address.startsWith("https:");
+      return fault(`${address} did not load. ${what}`, isFatal);
     }
     const isOwn = event.filename === location.href || event.filename.startsWith("data:");
     // A top-level `return`, or a name that is taken globally, is fine in a function. No line of the script has run.
     const script = isOwn && document.readyState === "loading" ? [...document.scripts].at(-1) : undefined;
     if (script?.text && script.type !== "module" && EARLY.test(event.message)) return void bodies.push(script.text);
-    fault(event.message, isOwn ? { line: event.lineno } : {});
+    const file = !isOwn && event.filename.startsWith(folder) ? { file: event.filename.slice(folder.length) } : undefined;
+    // Browsers report this one for a page that works.
+    const isFatal = !event.message.startsWith("ResizeObserver loop");
+    fault(event.message, isFatal, isOwn || file ? { ...file, line: event.lineno } : {});
   }
 
   addEventListener("error", onError, true);
   addEventListener(
     "unhandledrejection",
-    ({ reason }) => reason?.name === "NimbleError" || fault(`Unhandled rejection: ${reason}`),
+    ({ reason }) => reason?.name === "NimbleError" || fault(`Unhandled rejection: ${reason}`, true),
   );
   addEventListener("securitypolicyviolation", ({ blockedURI, effectiveDirective }) => {
     if (!/^(https|wss):/.test(blockedURI) || /^(frame|object|form)-/.test(effectiveDirective))
-      return fault(`${blockedURI} was blocked: a page can reach only https, and can frame or submit nothing.`);
+      return fault(`${blockedURI} was blocked: a page can reach only https and, by relative paths, its own folder. It can frame or submit nothing.`);
     fault(`${blockedURI} is held until the person allows its site.`);
     toShell({ kind: "held", url: blockedURI });
   });
@@ -109,7 +123,7 @@ function superviseScripts(report) {
       try {
         new Function(body)();
       } catch (error) {
-        fault(error);
+        fault(error, true);
       }
     }
   });

@@ -182,7 +182,7 @@ impl Brush {
             <div class="tools">
                 <span class="count" role="status">{texts.join(" · ")}</span>
                 {can_zoom_in.then(|| text_tool(words.zoom_in, zoom_in))}
-                {zoom.is_some().then(|| text_tool(words.zoom_out, move || self.zoom.set(None)))}
+                {zoom.is_some().then(|| text_tool(words.show_whole_chart, move || self.zoom.set(None)))}
                 {selected.is_some().then(|| text_tool(words.clear, move || self.select(None)))}
             </div>
         };

@@ -71,6 +71,16 @@ pub fn rgb(colour: &str) -> Option<[u8; 3]> {
     Some([next()?, next()?, next()?])
 }
 
+pub fn has_focus(element: &Element) -> bool {
+    document().active_element().as_ref() == Some(element)
+}
+
+/// Its left, top, width and height on the screen.
+pub fn rectangle(element: &Element) -> [f64; 4] {
+    let its = element.get_bounding_client_rect();
+    [its.left(), its.top(), its.width(), its.height()]
+}
+
 /// No further than it takes.
 pub fn scroll_into_view(element: &Element) {
     let options = web_sys::ScrollIntoViewOptions::new();

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
-use web_sys::{Event, KeyboardEvent, MouseEvent, Selection};
+use web_sys::{Event, KeyboardEvent, MouseEvent, Selection, WheelEvent};
 
 /// The key code of a key that an input method has taken.
 const COMPOSITION_KEY: u32 = 229;
@@ -25,6 +25,17 @@ pub fn text_selection() -> Option<Selection> {
 /// Whether it is the second half of a double click, which was aimed at whatever the first one hit.
 pub fn is_repeat(click: &MouseEvent) -> bool {
     click.detail() > 1
+}
+
+/// With the fractions of a pixel that a pointer event has on a sharp screen.
+pub fn point_of(event: &MouseEvent) -> [f64; 2] {
+    ["clientX", "clientY"].map(|name| property(event, name).and_then(|value| value.as_f64()).unwrap_or_default())
+}
+
+/// Some engines count in lines.
+pub fn wheel_pixels(wheel: &WheelEvent) -> [f64; 2] {
+    let unit = if wheel.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { 32.0 };
+    [wheel.delta_x() * unit, wheel.delta_y() * unit]
 }
 
 /// Sends the page an event of our own.

@@ -45,8 +45,15 @@ pub async fn post(path: &str, body: &JsValue) -> Result<Response, HttpError> {
 /// Posts a file under a name, and reads the reply's JSON.
 pub async fn post_file<T: DeserializeOwned>(path: &str, name: &str, file: &JsValue) -> Result<T, HttpError> {
     let name = String::from(js_sys::encode_uri_component(name));
-    let response = post(&format!("{path}?name={name}"), file).await?;
-    let json = text(&response).await.unwrap_or_default();
+    read(&post(&format!("{path}?name={name}"), file).await?).await
+}
+
+pub async fn post_json<T: DeserializeOwned>(path: &str, json: &str) -> Result<T, HttpError> {
+    read(&post(path, &json.into()).await?).await
+}
+
+async fn read<T: DeserializeOwned>(response: &Response) -> Result<T, HttpError> {
+    let json = text(response).await.unwrap_or_default();
     serde_json::from_str(&json).map_err(|_| HttpError::default())
 }
 

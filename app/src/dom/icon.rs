@@ -36,6 +36,14 @@ pub const CLIP: &str =
     "M20 11.5l-8 8a5 5 0 0 1-7-7l8.5-8.5a3.3 3.3 0 0 1 4.7 4.7L9.7 17.2a1.6 1.6 0 0 1-2.3-2.3L15 7.3";
 pub const SPEECH: &str = "M4 4.5h16v12H10l-4.5 4v-4H4z";
 pub const SAVE: &str = "M12 4v11M7.5 11l4.5 4.5 4.5-4.5M5 20h14";
+pub const PLUS: &str = "M12 5v14M5 12h14";
+pub const MINUS: &str = "M5 12h14";
+pub const RELOAD: &str = "M20 12a8 8 0 1 1-2.6-5.9L20 8.5M20 3.5v5h-5";
+pub const AIM: &str = "M12 5a7 7 0 1 0 0 14 7 7 0 0 0 0-14zM12 2v6M12 16v6M2 12h6M16 12h6";
+pub const ARROW: &str = "M5 4l6 16 2.5-6.5L20 11z";
+pub const PHONE: &str = "M7.5 3h9v18h-9zM12 17.5v.1";
+pub const TABLET: &str = "M4.5 3h15v18h-15zM12 17.5v.1";
+pub const SCREEN: &str = "M3 4.5h18v12H3zM9 20.5h6";
 pub const TRAY: &str = "M3 13.5 6 5h12l3 8.5V19H3zM3 13.5h5.5l1.2 2.5h4.6l1.2-2.5H21";
 
 pub fn icon(path: &'static str) -> impl IntoView {

@@ -13,7 +13,8 @@ pub mod socket;
 pub mod storage;
 
 pub use element::{
-    all, closest, find, focus, is, number_attribute, rgb, scroll_into_view, set_on_root, set_value, style, unique_id,
+    all, closest, find, focus, has_focus, is, number_attribute, rectangle, rgb, scroll_into_view, set_on_root,
+    set_value, style, unique_id,
 };
-pub use global::{dispatch, is_composing, is_repeat, now, property, text_selection};
-pub use reactive::{after, effect, every, keep_value, live, on_resize, on_window, set_if_changed};
+pub use global::{dispatch, is_composing, is_repeat, now, point_of, property, text_selection, wheel_pixels};
+pub use reactive::{after, effect, every, follow_size, keep_value, live, on_resize, on_window, set_if_changed};

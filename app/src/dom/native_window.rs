@@ -11,6 +11,11 @@ pub fn is_present() -> bool {
     property(&window(), "nativeWindow").is_some()
 }
 
+/// It is good for this window's dialogs, and signs what the page asks of the window.
+pub fn secret() -> String {
+    location().hash().unwrap_or_default().trim_start_matches('#').to_owned()
+}
+
 /// In a browser this does nothing.
 pub fn send(message: &PageToWindow) {
     if let Some(ipc) = property(&window(), "ipc")
@@ -18,6 +23,6 @@ pub fn send(message: &PageToWindow) {
         && let Some(post) = post.dyn_ref::<Function>()
         && let Ok(text) = serde_json::to_string(message)
     {
-        let _ = post.call1(&ipc, &text.into());
+        let _ = post.call1(&ipc, &(secret() + &text).into());
     }
 }

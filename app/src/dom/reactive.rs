@@ -72,3 +72,14 @@ pub fn on_resize(elements: &[Element], action: impl Fn() + 'static) {
     let observer = SendWrapper::new(observer);
     on_cleanup(move || observer.disconnect());
 }
+
+/// Keeps `size` the width and the height of an element, with its scroll bars.
+pub fn follow_size(element: NodeRef<leptos::html::Div>, size: RwSignal<[f64; 2]>) {
+    effect(move || {
+        let Some(element) = element.get() else { return };
+        let observed = [Element::from(element.clone())];
+        let measure = move || set_if_changed(size, [element.offset_width(), element.offset_height()].map(f64::from));
+        measure();
+        on_resize(&observed, measure);
+    });
+}

@@ -92,8 +92,8 @@ pub fn listen(controls: Controls, presence: Presence) {
     for (name, event) in [
         (COVERED_EVENT, Event::Covered),
         (UNCOVERED_EVENT, Event::Uncovered),
-        (ROLLED_UP_EVENT, Event::RolledUp(true)),
-        (UNROLLED_EVENT, Event::RolledUp(false)),
+        (ROLLED_UP_EVENT, Event::Hidden(true)),
+        (UNROLLED_EVENT, Event::Hidden(false)),
         (HANDED_OVER_EVENT, Event::HandedOver),
         (INHERITED_EVENT, Event::Inherited),
         (TAKEN_EVENT, Event::Taken),

@@ -2,6 +2,7 @@
 
 mod buttons;
 mod dropped_files;
+mod enlarged;
 mod focus;
 mod head;
 mod input;
@@ -17,6 +18,7 @@ use shared::answering::Appearance;
 use shared::screen::Manner;
 
 pub use self::buttons::copy_button;
+use self::enlarged::Enlarged;
 pub use self::head::{asker_line, whose};
 pub use self::input::{Arrival, Presence};
 use self::size::Size;
@@ -31,6 +33,8 @@ pub struct FrameOptions {
     pub on_height: Option<Callback<u32>>,
     /// Gets the appearance at the start, and at each change.
     pub on_appearance: Option<fn(&Appearance)>,
+    /// Gets the size of a picture that opens large, and None as it closes.
+    pub on_enlarged: Option<Callback<Option<(u32, u32)>>>,
     /// Small buttons at the end of its first line.
     pub tools: Option<AnyView>,
     /// How a past dialog ended, in place of its buttons.
@@ -50,6 +54,7 @@ impl FrameOptions {
             on_dismiss: Callback::new(|()| {}),
             on_height: None,
             on_appearance: None,
+            on_enlarged: None,
             tools: None,
             outcome: None,
         }
@@ -73,6 +78,7 @@ pub fn frame(dialog: DialogState, options: FrameOptions) -> AnyView {
     let size = Size::follow(controls, body_element, options.on_height);
     focus::manage(controls, options.presence.alone);
 
+    let enlarged = Enlarged::new(controls, options.on_enlarged);
     let title_id = dom::unique_id();
     let screen = dialog.screen.get_untracked();
     view! {
@@ -86,16 +92,19 @@ pub fn frame(dialog: DialogState, options: FrameOptions) -> AnyView {
             style=move || format!("--width: {}px", dialog.screen.read().width)
             data-id=dialog.id.get_value().to_string()
             data-manner=manner_name(screen.manner)
+            data-fills=screen.visual().is_some()
             data-armed=move || controls.appearance.read().takes_keys
             data-clickable=move || controls.appearance.read().takes_clicks
             data-saved=move || dialog.is_saved()
             data-above=move || size.overflow.get().above
             data-below=move || size.overflow.get().below
+            on:click=move |click| enlarged.on_click(click)
         >
             {head::head(dialog, title_id.clone(), options.tools)}
             {warnings::warnings(dialog)}
             {body(controls, body_element, size)}
             {foot(controls, options.outcome)}
+            {enlarged.view()}
         </section>
     }
     .into_any()

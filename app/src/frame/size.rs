@@ -14,6 +14,9 @@ const TOAST_BODY_HEIGHT: f64 = 170.0;
 /// So do the warnings. Both are as in the stylesheet.
 const WARNINGS_HEIGHT: f64 = 240.0;
 
+/// For a frame whose content takes any height that it is given.
+const FILLED_HEIGHT: u32 = 960;
+
 /// Whether the body has more above, and more below.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Overflow {
@@ -81,6 +84,9 @@ fn full_height(root: &Element, part: &str) -> f64 {
 }
 
 fn natural_height(root: &Element, manner: Manner) -> u32 {
+    if root.has_attribute("data-fills") {
+        return FILLED_HEIGHT;
+    }
     let height = |part: &str| full_height(root, part);
     let content = if manner == Manner::Toast { height(".content").min(TOAST_BODY_HEIGHT) } else { height(".content") };
     let warnings = height(".warnings").min(WARNINGS_HEIGHT);

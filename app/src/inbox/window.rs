@@ -23,6 +23,7 @@ const INBOX_SIZE: (u32, u32) = (1100, 680);
 const LIST_WIDTH: u32 = 260;
 const LIST_HEAD: u32 = 56;
 const LIST_ROW: u32 = 76;
+const AROUND_PICTURE: (u32, u32) = (12, 56);
 const MOST_ROWS: u32 = 5;
 
 #[derive(Clone, Copy)]
@@ -34,6 +35,8 @@ struct Page {
     card_height: RwSignal<Option<(DialogId, u32)>>,
     /// That of the widest dialog since the list came, so that the list stays where it is.
     card_width: StoredValue<u32>,
+    /// The size of a picture that is opened large.
+    picture: RwSignal<Option<(u32, u32)>>,
 }
 
 pub fn page() -> AnyView {
@@ -44,10 +47,10 @@ pub fn page() -> AnyView {
         on_screen: RwSignal::new(false),
         card_height: RwSignal::new(None),
         card_width: StoredValue::new(0),
+        picture: RwSignal::new(None),
     };
     sync::start(inbox);
-    let secret = location().hash().unwrap_or_default().trim_start_matches('#').to_owned();
-    inbox.store.connect(ToHost::Hello { secret });
+    inbox.store.connect(ToHost::Hello { secret: native_window::secret() });
     page.follow_window();
 
     let is_inbox = Memo::new(move |_| inbox.mode.get().is_inbox);
@@ -132,6 +135,7 @@ impl Page {
                 dom::set_if_changed(self.card_height, Some((dialog.id.get_value(), height)))
             })),
             on_appearance: Some(report_guard),
+            on_enlarged: Some(Callback::new(move |size| dom::set_if_changed(self.picture, size))),
             ..options
         };
         frame(dialog, options)
@@ -156,6 +160,9 @@ impl Page {
                 };
                 (one_line(&screen.title, TITLE_CHARACTERS), size)
             };
+        let (width, height) = self.picture.get().map_or((width, height), |(across, down)| {
+            (width.max(across + AROUND_PICTURE.0), height.max(down + AROUND_PICTURE.1))
+        });
         let background = document().body().and_then(|body| dom::rgb(&dom::style(&body, "--surface"))).unwrap_or(WHITE);
         Some(PageToWindow::Fit { front: front.map(|front| front.id.get_value()), title, width, height, background })
     }

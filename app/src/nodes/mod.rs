@@ -21,7 +21,7 @@ use leptos::prelude::*;
 use shared::widget::Widget;
 
 use self::key::Key;
-use crate::{chart, parts, permission};
+use crate::{chart, parts, permission, review};
 
 pub fn list(widgets: Signal<Vec<Widget>>) -> AnyView {
     let keys = Memo::new(move |_| key::keys_of(&widgets.read()));
@@ -65,7 +65,8 @@ fn widget_view(widget: Memo<Widget>) -> AnyView {
         Widget::Field(first) => fields::field(memo!(Field, first)),
         Widget::Layout(first) => layout::layout(memo!(Layout, first), list),
         Widget::Launch(address) => display::launch(address),
-        // A permission prompt is never patched.
+        // A request for consent is never patched.
+        Widget::Visual(visual) => review::visual(visual),
         Widget::Command(command) => permission::command(command),
         Widget::Address(address) => permission::address(address),
         Widget::Grant(grant) => permission::grant(grant),

@@ -8,6 +8,7 @@ mod search;
 mod table;
 mod tools;
 mod wording;
+mod zoom;
 
 pub use disclosure::disclosure;
 pub use file_list::{Chooser, file_list};
@@ -17,3 +18,4 @@ pub use search::has_every_word;
 pub use table::{sortable_heading, table};
 pub use tools::{save_button, text_tool, tool};
 pub use wording::{Wording, revealed};
+pub use zoom::Zoom;

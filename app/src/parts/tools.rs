@@ -11,8 +11,9 @@ pub fn tool(
     title: Option<String>,
     action: Box<dyn Fn()>,
 ) -> AnyView {
+    let label = title.clone().filter(|_| text.is_empty());
     view! {
-        <button class="quiet" data-tool=text title=title on:click=move |_| action()>{icon_path.map(icon)}{text}</button>
+        <button class="quiet" data-tool=text aria-label=label title=title on:click=move |_| action()>{icon_path.map(icon)}{text}</button>
     }
     .into_any()
 }

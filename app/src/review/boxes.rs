@@ -1,6 +1,8 @@
-//! The box of a comment, right below the last line that it is about.
+//! The box of a comment, and its place right below the last line that it is about.
 
-use shared::draft::DraftComment;
+use shared::answer::Comment;
+use shared::draft::{DraftComment, blob_in};
+use shared::protocol::page::BLOBS_PATH;
 use shared::words::{Words, fill};
 use web_sys::Element;
 
@@ -35,8 +37,17 @@ pub fn remove(shown: &Element) {
     dom::closest(shown, "tr.comment-row").as_ref().unwrap_or(shown).remove();
 }
 
+/// Later ones sort after earlier ones.
+pub fn new_id() -> String {
+    format!("c{}", js_sys::Date::now() as u64)
+}
+
+pub fn empty(id: &str, words: &Words) -> String {
+    format!("<div class=comment role=group aria-label='{}' data-comment={id}></div>", words.comment)
+}
+
 pub fn insert(line: &Element, id: &str, words: &Words) {
-    let empty = format!("<div class=comment role=group aria-label='{}' data-comment={id}></div>", words.comment);
+    let empty = empty(id, words);
     let (mut before, html) = match dom::closest(
         line,
         ".line, .header, pre > *, pre > code > *, figure, summary, p, li, tr, h2, h3, h4, h5, h6",
@@ -87,8 +98,19 @@ fn content(kind: Kind, written: &DraftComment, words: &Words) -> String {
     format!("<header><b>{name}</b><q></q>{buttons}</header><p class=text></p><pre class='suggested suggestion'></pre>")
 }
 
+/// Its number on the stage, and on a page, which changes, the crop of what it was about.
+fn fill_in_mark(shown: &Element, number: usize, comment: &Comment) {
+    let number = if number == 0 { String::new() } else { number.to_string() };
+    let _ = dom::find(shown, "header").map(|header| header.set_attribute("data-number", &number));
+    let blob = comment.crop.as_deref().filter(|_| comment.url.is_some()).map(blob_in);
+    let is_id = |blob: &&str| blob.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+    if let Some(blob) = blob.filter(is_id).filter(|_| dom::find(shown, "img").is_none()) {
+        let _ = shown.insert_adjacent_html("beforeend", &format!("<img alt='' src='{BLOBS_PATH}/{blob}'>"));
+    }
+}
+
 /// Writes only what differs, which spares the caret.
-pub fn fill_in(shown: &Element, kind: Kind, written: &DraftComment, is_past: bool, words: &Words) {
+pub fn fill_in(shown: &Element, kind: Kind, number: usize, written: &DraftComment, is_past: bool, words: &Words) {
     if shown.get_attribute("data-state").as_deref() != Some(kind.name()) {
         let _ = shown.set_attribute("data-state", kind.name());
         shown.set_inner_html(&content(kind, written, words));
@@ -96,8 +118,13 @@ pub fn fill_in(shown: &Element, kind: Kind, written: &DraftComment, is_past: boo
     let comment = &written.comment;
     let _ = shown.toggle_attribute_with_force("data-suggests", comment.suggestion.is_some());
     let _ = shown.toggle_attribute_with_force("data-past", is_past);
+    if comment.region.is_some() {
+        fill_in_mark(shown, number, comment);
+    }
+    let selector = comment.element.as_ref().map(|element| &element.selector);
+    let name = selector.or(comment.file.as_ref()).filter(|_| comment.region.is_some() && comment.quote.is_empty());
     for (part, text) in [
-        ("q", &*comment.quote),
+        ("q", name.unwrap_or(&comment.quote).as_str()),
         (".text", &comment.text),
         (".suggestion", comment.suggestion.as_deref().unwrap_or_default()),
     ] {

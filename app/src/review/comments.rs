@@ -1,23 +1,24 @@
 //! This round's comments, which the draft holds, and those of the round before.
 
+use leptos::html::Div;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use shared::answer::Comment;
 use shared::draft::DraftComment;
-use shared::protocol::review::ReviewQuery;
-use shared::widget::ReviewAids;
+use shared::words::Words;
 use web_sys::Element;
 
 use super::boxes::{self, Kind};
-use super::cursor::Cursor;
-use super::{host, lines};
 use crate::dom;
-use crate::parts::LazyHtml;
 use crate::state::Controls;
+
+/// Puts an empty box for a comment into the root, if there is a place for it yet.
+pub type Place = fn(&Element, &DraftComment, &Words);
 
 #[derive(Clone, Copy)]
 pub struct Comments {
-    html: LazyHtml,
+    /// Their boxes are in it.
+    root: NodeRef<Div>,
+    place: Place,
     controls: Controls,
     /// One that is sent again has the id of the earlier one, and takes its place.
     pub all: Memo<Vec<(Kind, DraftComment)>>,
@@ -28,11 +29,18 @@ pub struct Comments {
 }
 
 impl Comments {
-    pub fn new(html: LazyHtml, aids: &ReviewAids) -> Self {
-        let (earlier, number) = (aids.earlier.clone(), aids.round.unwrap_or(1) - 1);
+    /// `drawn` fires when the root has more places.
+    pub fn new(
+        root: NodeRef<Div>,
+        drawn: Trigger,
+        place: Place,
+        earlier: Vec<DraftComment>,
+        round: Option<u32>,
+    ) -> Self {
+        let (controls, number) = (Controls::current(), round.unwrap_or(1) - 1);
         let removed = RwSignal::new(Vec::<DraftComment>::new());
         let all = Memo::new(move |_| {
-            html.dialog.with_draft(|draft| {
+            controls.dialog.with_draft(|draft| {
                 let mut all: Vec<_> = draft.comments.iter().map(|own| (Kind::Own, own.clone())).collect();
                 let gone = removed.get().into_iter().filter(|gone| draft.comments.iter().all(|own| own.id != gone.id));
                 all.extend(gone.map(|gone| (Kind::Removed, gone)));
@@ -50,59 +58,74 @@ impl Comments {
                 all
             })
         });
-        let comments = Self { html, controls: Controls::current(), all, removed, visited: StoredValue::default() };
+        let comments = Self { root, place, controls, all, removed, visited: StoredValue::default() };
         dom::effect(move || {
-            html.drawn.track();
-            comments.keep_shown(&all.get());
+            drawn.track();
+            comments.keep_shown();
         });
         comments
     }
 
-    /// A box waits until its line is drawn.
-    fn keep_shown(self, all: &[(Kind, DraftComment)]) {
-        let (Some(root), dialog) = (self.html.element(), self.html.dialog) else { return };
+    /// This round's count from 1, and so do those of the round before.
+    pub fn numbered(self) -> Vec<(Kind, usize, DraftComment)> {
+        let mut counts = [0; 3];
+        let numbered = |(kind, comment)| {
+            let count = &mut counts[match kind {
+                Kind::Own => 0,
+                Kind::Earlier(_) | Kind::Resolved(_) => 1,
+                Kind::Removed => 2,
+            }];
+            *count += usize::from(kind != Kind::Removed);
+            (kind, *count, comment)
+        };
+        self.all.get().into_iter().map(numbered).collect()
+    }
+
+    fn keep_shown(self) {
+        let (all, dialog) = (self.numbered(), self.controls.dialog);
+        let Some(root) = self.root.get() else { return };
         for shown in dom::all(&root, ".comment") {
             let id = shown.get_attribute("data-comment").unwrap_or_default();
-            if all.iter().all(|(_, comment)| comment.id != id) {
+            if all.iter().all(|(.., comment)| comment.id != id) {
                 boxes::remove(&shown);
             }
         }
-        for (kind, comment) in all {
-            if boxes::find(&root, &comment.id).is_none()
-                && let Some(line) = lines::settled(&root, comment.last_line())
-            {
-                boxes::insert(&line, &comment.id, dialog.words());
+        for (kind, number, comment) in &all {
+            if boxes::find(&root, &comment.id).is_none() {
+                (self.place)(&root, comment, dialog.words());
             }
             if let Some(shown) = boxes::find(&root, &comment.id) {
-                boxes::fill_in(&shown, *kind, comment, dialog.is_past(), dialog.words());
+                boxes::fill_in(&shown, *kind, *number, comment, dialog.is_past(), dialog.words());
             }
         }
     }
 
-    /// At once, so that the next key finds its box. Returns whether that has the focus.
-    fn focus(self, id: &str, part: &str) -> bool {
-        self.keep_shown(&self.all.get_untracked());
-        self.html.element().and_then(|root| boxes::find(&root, id)).is_some_and(|shown| {
-            dom::scroll_into_view(&shown);
-            dom::focus(&shown, part)
-        })
+    /// At once, so that the next key finds its box.
+    pub fn show(self, id: &str) -> Option<Element> {
+        untrack(|| self.keep_shown());
+        boxes::find(&*self.root.get_untracked()?, id).inspect(dom::scroll_into_view)
     }
 
-    pub fn add(self, comment: DraftComment, below: &Element) -> bool {
+    pub fn focus(self, id: &str, part: &str) {
+        self.show(id).inspect(|shown| _ = dom::focus(shown, part));
+    }
+
+    /// Gives its id.
+    pub fn add(self, comment: DraftComment) -> String {
         let id = comment.id.clone();
-        boxes::insert(below, &id, self.html.dialog.words());
-        self.html.dialog.change_draft(|draft| draft.comments.push(comment));
-        self.focus(&id, "textarea")
+        self.controls.dialog.change_draft(|draft| draft.comments.push(comment));
+        self.focus(&id, "textarea");
+        id
     }
 
     /// That of the box which `inside` is in.
-    fn around(self, inside: &Element) -> Option<DraftComment> {
+    pub fn around(self, inside: &Element) -> Option<DraftComment> {
         let id = dom::closest(inside, ".comment")?.get_attribute("data-comment")?;
         self.all.get_untracked().into_iter().map(|(_, comment)| comment).find(|comment| comment.id == id)
     }
 
-    fn change(self, id: &str, change: &dyn Fn(&mut Comment)) {
-        self.html.dialog.change_draft(|draft| {
+    pub fn change(self, id: &str, change: &dyn Fn(&mut Comment)) {
+        self.controls.dialog.change_draft(|draft| {
             if let Some(own) = draft.comments.iter_mut().find(|own| own.id == id) {
                 change(&mut own.comment);
             }
@@ -124,7 +147,7 @@ impl Comments {
     }
 
     pub fn on_button(self, button: &Element) {
-        let (Some(comment), dialog) = (self.around(button), self.html.dialog) else { return };
+        let (Some(comment), dialog) = (self.around(button), self.controls.dialog) else { return };
         let id = comment.id.clone();
         // The button goes, and the keys must not be left with nothing.
         self.controls.focus(".body");
@@ -139,26 +162,27 @@ impl Comments {
                 self.remember(comment);
                 self.change(&id, &|comment| comment.suggestion = None);
             }
-            "resend" | "restore" => {
+            action @ ("resend" | "restore") => {
+                let mut comment = comment;
+                // The crop of the round before shows what is no longer there.
+                comment.comment.crop.take_if(|_| action == "resend");
                 dialog.change_draft(|draft| draft.comments.push(comment));
                 self.focus(&id, "textarea");
             }
-            _ => spawn_local(async move {
-                let query = ReviewQuery::Source(comment.first_line(), comment.last_line().line);
-                let source = host::ask::<String>(self.html, &query).await;
-                if self.html.element().is_some() {
-                    let dropped = self.removed.get_untracked().into_iter().find(|gone| gone.id == id);
-                    let start =
-                        dropped.and_then(|gone| gone.comment.suggestion).or(source).unwrap_or(comment.comment.quote);
-                    self.change(&id, &|comment| _ = comment.suggestion.get_or_insert(start.clone()));
-                    self.focus(&id, ".suggestion");
-                }
-            }),
+            _ => {}
         }
     }
 
+    /// One that was dropped comes back. Else it starts as `source`.
+    pub fn suggest(self, DraftComment { id, comment, .. }: DraftComment, source: Option<String>) {
+        let dropped = self.removed.get_untracked().into_iter().find(|gone| gone.id == id);
+        let start = dropped.and_then(|gone| gone.comment.suggestion).or(source).unwrap_or(comment.quote);
+        self.change(&id, &|comment| _ = comment.suggestion.get_or_insert(start.clone()));
+        self.focus(&id, ".suggestion");
+    }
+
     /// In the order of the document, and around its ends.
-    pub fn step(self, cursor: Cursor, is_down: bool) {
+    pub fn next(self, is_down: bool) -> Option<DraftComment> {
         let open =
             self.all.get_untracked().into_iter().filter(|(kind, _)| matches!(kind, Kind::Own | Kind::Earlier(_)));
         let open: Vec<DraftComment> = open.map(|(_, comment)| comment).collect();
@@ -168,18 +192,7 @@ impl Comments {
             true => open.iter().min_by_key(|comment| (Some(key(comment)) <= visited, key(comment))),
             false => open.iter().max_by_key(|comment| (Some(key(comment)) < visited, key(comment))),
         };
-        let Some(next) = next else { return };
-        let id = next.id.clone();
-        self.visited.set_value(id.clone());
-        let show_box = move |line: &Element| {
-            if self.html.element().is_some_and(|root| boxes::find(&root, &id).is_none()) {
-                boxes::insert(line, &id, self.html.dialog.words());
-                self.html.drawn.notify();
-            }
-            if let Some(file) = dom::closest(line, ".file") {
-                super::files::fold(&file, false);
-            }
-        };
-        cursor.jump(next.last_line(), Box::new(show_box));
+        self.visited.set_value(next?.id.clone());
+        next.cloned()
     }
 }

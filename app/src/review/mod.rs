@@ -11,11 +11,16 @@ mod outline;
 mod passage;
 mod ticks;
 mod toolbar;
+mod visual;
 
 use leptos::ev;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use shared::answering::{ReviewAction, Stop};
+use shared::draft::DraftComment;
+use shared::protocol::review::ReviewQuery;
 use shared::widget::ReviewAids;
+use shared::words::Words;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, KeyboardEvent};
 
@@ -24,6 +29,7 @@ use self::cursor::Cursor;
 use self::lines::OLD_COLUMN;
 use self::outline::Outline;
 use self::passage::Passage;
+pub use self::visual::visual;
 use crate::dom;
 use crate::dom::icon::{self, icon};
 use crate::parts::LazyHtml;
@@ -47,13 +53,16 @@ struct Review {
 /// `panels` is the document, and `switch` that of its layout.
 pub fn review(html: LazyHtml, aids: ReviewAids, panels: AnyView, switch: AnyView) -> AnyView {
     let (controls, cursor) = (Controls::current(), Cursor::new(html));
-    let (comments, outline) = (Comments::new(html, &aids), Outline::new(html, cursor));
+    let (comments, outline) = (
+        Comments::new(html.root, html.drawn, below_its_line, aids.earlier.clone(), aids.round),
+        Outline::new(html, cursor),
+    );
     let review = Review { html, controls, cursor, comments, outline, shows_edits: RwSignal::new(true) };
     ticks::keep_shown(html.dialog, html);
     files::keep_viewed(html, &aids.viewed);
     review.listen();
     view! {
-        {toolbar::toolbar(html, cursor, comments, aids.round.map(|number| (number, review.shows_edits)), switch)}
+        {toolbar::toolbar(html, cursor, comments, Callback::new(move |()| review.step(Stop::Comment, true)), aids.round.map(|number| (number, review.shows_edits)), switch)}
         <div class="reviewed" data-edits=review.shows_edits>
             {(!aids.outline.is_empty()).then(|| outline.view(aids.outline))}
             <div class="reading">{panels} {(!html.dialog.is_past()).then(|| comment_button(review))}</div>
@@ -142,6 +151,8 @@ impl Review {
         } else if self.html.dialog.is_past() {
         } else if dom::is(&button, ".viewed") {
             files::toggle_viewed(self.html, &button);
+        } else if dom::is(&button, "[data-does=suggest]") {
+            spawn_local(self.suggest(button));
         } else if dom::is(&button, "[data-does]") {
             self.comments.on_button(&button);
         }
@@ -157,6 +168,7 @@ impl Review {
                     self.outline.step(true);
                 }
             }
+            ReviewAction::Zoom(_) | ReviewAction::Compare => {}
             ReviewAction::Next(stop) => self.step(stop, true),
             ReviewAction::Previous(stop) => self.step(stop, false),
         }
@@ -169,17 +181,51 @@ impl Review {
             Stop::File => self.outline.step(is_down),
             Stop::Comment => {
                 self.shows_edits.set(true);
-                self.comments.step(self.cursor, is_down);
+                self.comments.next(is_down).inspect(|next| self.go_to(next));
             }
         }
     }
 
-    /// Starts a comment on the selection, or else on the cursor's line. Returns whether its box has the focus.
+    /// Starts a comment on the selection, or else on the cursor's line. Returns whether there was any.
     fn start_comment(self) -> bool {
         let Some(root) = self.html.element() else { return false };
         let passage = Passage::selected(&root).or_else(|| Passage::whole_line(self.cursor.line()?));
         let placed = passage.and_then(|passage| passage.comment().zip(passage.last_line()));
-        placed.is_some_and(|(comment, line)| self.comments.add(comment, &line))
+        let Some((comment, line)) = placed else { return false };
+        boxes::insert(&line, &comment.id, self.html.dialog.words());
+        self.comments.add(comment);
+        true
+    }
+
+    /// A suggestion starts as the lines that it is about.
+    async fn suggest(self, button: Element) {
+        let Some(comment) = self.comments.around(&button) else { return };
+        self.controls.focus(".body");
+        let source = host::ask(self.html, &ReviewQuery::Source(comment.first_line(), comment.last_line().line)).await;
+        if self.html.element().is_some() {
+            self.comments.suggest(comment, source);
+        }
+    }
+
+    fn go_to(self, comment: &DraftComment) {
+        let id = comment.id.clone();
+        let show_box = move |line: &Element| {
+            if self.html.element().is_some_and(|root| boxes::find(&root, &id).is_none()) {
+                boxes::insert(line, &id, self.html.dialog.words());
+                self.html.drawn.notify();
+            }
+            if let Some(file) = dom::closest(line, ".file") {
+                files::fold(&file, false);
+            }
+        };
+        self.cursor.jump(comment.last_line(), Box::new(show_box));
+    }
+}
+
+/// A box waits until its line is drawn.
+fn below_its_line(root: &Element, comment: &DraftComment, words: &Words) {
+    if let Some(line) = lines::settled(root, comment.last_line()) {
+        boxes::insert(&line, &comment.id, words);
     }
 }
 

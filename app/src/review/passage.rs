@@ -80,9 +80,9 @@ impl Passage {
         let side = file.as_ref().map(|_| if is_old { Side::Old } else { Side::New });
         let (end_line, quote) = ((last > first).then_some(last), self.quote());
         Some(DraftComment {
-            id: format!("c{}", js_sys::Date::now() as u64),
+            id: super::boxes::new_id(),
             panel: lines::spot_of(&line).panel,
-            comment: Comment { file, line: first, end_line, side, quote, text: String::new(), suggestion: None },
+            comment: Comment { file, line: first, end_line, side, quote, ..Comment::default() },
         })
     }
 }

@@ -16,6 +16,7 @@ pub fn toolbar(
     html: LazyHtml,
     cursor: Cursor,
     comments: Comments,
+    to_next_comment: Callback<()>,
     round: Option<(u32, RwSignal<bool>)>,
     switch: AnyView,
 ) -> AnyView {
@@ -38,19 +39,19 @@ pub fn toolbar(
     view! {
         <div class="toolbar">
             {round}
-            <button class="quiet count" title=words.next_comment on:click=move |_| comments.step(cursor, true)>
+            <button class="quiet count" title=words.next_comment on:click=move |_| to_next_comment.run(())>
                 {icon(icon::SPEECH)}<span>{dom::live(counts)}</span>
             </button>
             {find::view(html, cursor)}
             {switch}
-            <details class="keys"><summary class="quiet">{words.keys}</summary><dl inner_html=keys(words)></dl></details>
+            {keys(&key_rows(words), words)}
         </div>
     }
     .into_any()
 }
 
-fn keys(words: &Words) -> String {
-    let rows = [
+fn key_rows(words: &Words) -> [(&str, &str); 7] {
+    [
         ("J K", words.key_line),
         (", .", words.key_hunk),
         ("[ ]", words.key_file),
@@ -58,8 +59,15 @@ fn keys(words: &Words) -> String {
         ("C", words.comment),
         ("V", words.viewed),
         ("/", words.find),
-    ];
-    rows.iter()
-        .map(|(keys, name)| format!("<dt><kbd>{}</kbd></dt><dd>{name}</dd>", keys.replace(' ', "</kbd> <kbd>")))
-        .collect()
+    ]
+}
+
+/// Each row is some keys, as HTML, and what they do.
+pub fn keys(rows: &[(&str, &str)], words: &'static Words) -> AnyView {
+    let row = |(keys, name): &(&str, &str)| {
+        format!("<dt><kbd>{}</kbd></dt><dd>{name}</dd>", keys.replace(' ', "</kbd> <kbd>"))
+    };
+    let list: String = rows.iter().map(row).collect();
+    view! { <details class="keys"><summary class="quiet">{words.keys}</summary><dl inner_html=list></dl></details> }
+        .into_any()
 }

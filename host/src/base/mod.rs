@@ -6,6 +6,7 @@ pub mod error;
 pub mod git;
 pub mod home;
 pub mod log;
+pub mod page_file;
 pub mod platform;
 pub mod processes;
 pub mod programs;

@@ -166,3 +166,10 @@ impl From<Answer> for ShownWindow {
         Self { callback_id: answer.dialog_id.callback_id(), url: answer.url, warnings: answer.warnings }
     }
 }
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Reloaded {
+    pub reloaded: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Problem>,
+}

@@ -8,6 +8,7 @@ use shared::problem::Problem;
 
 use super::caller_env::CallerEnv;
 use super::error::{Error, ErrorKind};
+use super::page_file::PageFile;
 use super::replies::Origin;
 use super::settings::Linger;
 use super::shown_file::ShownFile;
@@ -43,6 +44,7 @@ pub struct NewItem {
     pub bound: bool,
     /// The files that it asks for consent about.
     pub shown_files: Vec<ShownFile>,
+    pub page_file: Option<PageFile>,
     /// The top folder of the project that asks.
     pub project: Option<String>,
     #[serde(default)]
@@ -57,6 +59,7 @@ impl NewItem {
             warnings,
             bound: false,
             shown_files: Vec::new(),
+            page_file: None,
             project: None,
             origin: Origin::default(),
             gate: None,

@@ -8,6 +8,7 @@ use shared::limits;
 use shared::problem::{Pointer, Refusal};
 
 use crate::base::error::Error;
+use crate::base::page_file::PageFile;
 use crate::client::{Connect, Readable};
 
 /// Reads an argument that stands for JSON.
@@ -21,14 +22,14 @@ pub fn read(argument: &str, connect: &dyn Connect) -> Result<Vec<u8>, Error> {
 /// Reads an argument that stands for any text.
 pub fn read_any(argument: &str, connect: &dyn Connect) -> Result<Vec<u8>, Error> {
     match argument.strip_prefix('@') {
-        Some(path) => read_file(path, connect),
+        Some(path) => read_file(path, &Readable::check(path.as_ref(), connect)?),
         None if argument == "-" => Readable::check_stdin(connect).and_then(|()| read_limited("stdin", io::stdin())),
         None => Ok(argument.into()),
     }
 }
 
-fn read_file(path: &str, connect: &dyn Connect) -> Result<Vec<u8>, Error> {
-    let file = Readable::check(path.as_ref(), connect)?.open().map_err(|error| unreadable(path, &error))?;
+fn read_file(path: &str, readable: &Readable) -> Result<Vec<u8>, Error> {
+    let file = readable.open().map_err(|error| unreadable(path, &error))?;
     read_limited(path, file)
 }
 
@@ -58,16 +59,18 @@ pub fn port(argument: Option<String>, connect: &dyn Connect) -> Result<Option<u1
     Ok(Some(port))
 }
 
-/// The HTML that an argument stands for. A built-in page keeps its name, which the host resolves.
-pub fn page(argument: &str, connect: &dyn Connect) -> Result<String, Error> {
-    let bytes = match argument.strip_prefix("path:") {
-        Some(uri) if uri.starts_with("skill://") => return Ok(argument.to_owned()),
-        Some(path) => read_file(path.strip_prefix("file://").unwrap_or(path), connect)?,
+/// The HTML that an argument stands for, and its file. A built-in page keeps its name, which the host resolves.
+pub fn page(argument: &str, connect: &dyn Connect) -> Result<(String, Option<PageFile>), Error> {
+    let path = match argument.strip_prefix("path:") {
+        Some(uri) if uri.starts_with("skill://") => return Ok((argument.to_owned(), None)),
+        Some(path) => Some(path.strip_prefix("file://").unwrap_or(path)),
         None if argument.ends_with(".html") && !argument.starts_with('@') && !argument.contains('<') => {
             let advice = format!("it looks like a file's name; pass it as @{argument}");
             return Err(Error::invalid("This is no HTML", advice));
         }
-        None => read_any(argument, connect)?,
+        None => argument.strip_prefix('@'),
     };
-    Ok(intake::text(&bytes)?)
+    let Some(path) = path else { return Ok((intake::text(&read_any(argument, connect)?)?, None)) };
+    let readable = Readable::check(path.as_ref(), connect)?;
+    Ok((intake::text(&read_file(path, &readable)?)?, readable.as_page(connect)?))
 }

@@ -10,7 +10,7 @@ use super::connect::Client;
 use super::wait::time_left;
 use crate::base::error::Error;
 use crate::base::log::note;
-use crate::base::replies::{Closed, Cursor, WindowEvents, WindowSummary, Written};
+use crate::base::replies::{Closed, Cursor, Reloaded, WindowEvents, WindowSummary, Written};
 use crate::base::time::{Millis, SECOND};
 use crate::base::tokens;
 
@@ -51,6 +51,10 @@ impl Client {
 impl WindowHandle<'_> {
     pub fn write(&self, message: &[u8]) -> Result<Written, Error> {
         self.call_once(Method::POST, &format!("{}/write", self.path), message)
+    }
+
+    pub fn reload(&self) -> Result<Reloaded, Error> {
+        self.call_once(Method::POST, &format!("{}/reload", self.path), &[])
     }
 
     pub fn close(&self) -> Result<Closed, Error> {

@@ -6,10 +6,8 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use policy::{AskCause, Verdict};
-use serde_json::Map;
+use shared::dialog::Request;
 use shared::dialog::permission::Decision;
-use shared::dialog::{Permission, Request};
 use shared::real::Real;
 use shared::rule::RuleLists;
 
@@ -19,13 +17,13 @@ use super::wait::fill_source;
 use crate::agents::{Agent, Surroundings};
 use crate::base::error::{Error, ErrorKind};
 use crate::base::home::Home;
+use crate::base::page_file::{PageFile, Reader};
 use crate::base::project::project_root;
 use crate::base::{platform, tokens};
-use crate::permissions::{self, Caller, Judgement, Permissions};
+use crate::permissions::{Judgement, Permissions};
 
 /// An MCP client gives up on a call after a minute.
 const PROMPT_SECONDS: f64 = 45.0;
-const CALLER: Caller = Caller { reads_files: false, takes_edits: false, takes_note: false, enforces_mode: true };
 
 /// Gives a client only when the person must be asked, so that a command that needs no settings reads none.
 pub trait Connect {
@@ -52,10 +50,7 @@ pub struct Readable(PathBuf);
 /// The rules as they are for this caller, for any number of paths.
 pub(super) struct ReadRules {
     permissions: Permissions,
-    here: PathBuf,
-    /// An agent's limits go by where it was started, wherever its command has gone.
-    start: PathBuf,
-    agents_limits: Option<RuleLists>,
+    reader: Reader,
 }
 
 impl ReadRules {
@@ -64,33 +59,11 @@ impl ReadRules {
         let agent = connect.agent().map(|agent| (agent, AroundAgent::new(agent)));
         let start = agent.as_ref().and_then(|(_, around)| around.agent_folder()).unwrap_or(&here).to_owned();
         let agents_limits = agent.as_ref().and_then(|(agent, around)| limits_of(*agent, &start, around));
-        Ok(Self { permissions: Permissions::new(&Home::find()?), here, start, agents_limits })
+        Ok(Self { permissions: Permissions::new(&Home::find()?), reader: Reader { here, start, agents_limits } })
     }
 
-    /// The strictest, with the request that it is the verdict on.
     fn restriction(&self, path: &Path) -> Option<(Judgement, Request)> {
-        let Self { permissions, here, start, agents_limits } = self;
-        let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let needs_a_rule = agents_limits.is_some() && real.is_absolute() && !real.starts_with(project_root(start));
-        let restriction = |mut request: Request, needs_a_rule: bool| {
-            permissions::fill_cwd(&mut request);
-            let judgement = permissions.judge(request.permission()?, CALLER);
-            match judgement.verdict() {
-                Verdict::Allow(_) => None,
-                Verdict::Ask(AskCause::Unruled) if !needs_a_rule => None,
-                Verdict::Ask(_) | Verdict::Deny(_) => Some((judgement, request)),
-            }
-        };
-        // A rule such as `Read(.env)` is about a project, so the file's own counts as well as the caller's.
-        let from_its_folder = request_to_read(&real, real.parent().filter(|_| real.is_absolute()), None);
-        [
-            restriction(request_to_read(&here.join(path), Some(start), agents_limits.clone()), needs_a_rule),
-            (start != here).then(|| restriction(request_to_read(path, None, None), false)).flatten(),
-            restriction(from_its_folder, false),
-        ]
-        .into_iter()
-        .flatten()
-        .min_by_key(|(judgement, _)| !matches!(judgement.verdict(), Verdict::Deny(_)))
+        self.permissions.read_restriction(&self.reader, path)
     }
 
     /// With nobody asked.
@@ -99,11 +72,12 @@ impl ReadRules {
     }
 
     pub fn denies(&self, path: &Path) -> bool {
-        self.restriction(path).is_some_and(|(judgement, _)| matches!(judgement.verdict(), Verdict::Deny(_)))
+        self.restriction(path).is_some_and(|(judgement, _)| judgement.denies())
     }
 
     pub fn check(&self, path: &Path, connect: &dyn Connect) -> Result<Readable, Error> {
         let Some((judgement, mut request)) = self.restriction(path) else { return Ok(Readable(path.to_owned())) };
+        request.timeout = Some(Real(PROMPT_SECONDS));
         fill_source(&mut request);
         let reason = judgement.verdict().reason();
         let answer = match judgement.conclude(&tokens::dialog_id(), &mut request) {
@@ -129,6 +103,12 @@ impl Readable {
         platform::stdin_file().map_or(Ok(()), |file| Self::check(&file, connect).map(drop))
     }
 
+    /// The page in this file, for the host to serve with what is beside it. None for a pipe.
+    pub fn as_page(&self, connect: &dyn Connect) -> Result<Option<PageFile>, Error> {
+        let Some(path) = self.0.canonicalize().ok().filter(|path| path.is_file()) else { return Ok(None) };
+        Ok(Some(PageFile { path, reader: ReadRules::new(connect)?.reader }))
+    }
+
     pub fn open(&self) -> io::Result<File> {
         File::open(&self.0)
     }
@@ -146,9 +126,12 @@ fn limits_of(agent: Agent, start: &Path, around: &AroundAgent) -> Option<RuleLis
     })
 }
 
-fn request_to_read(path: &Path, cwd: Option<&Path>, rules: Option<RuleLists>) -> Request {
-    let input = Map::from_iter([("file_path".to_owned(), path.to_string_lossy().into())]);
-    let cwd = cwd.map(|cwd| cwd.to_string_lossy().into_owned());
-    let permission = Permission { tool: "Read".to_owned(), input, cwd, rules, ..Permission::default() };
-    Request { timeout: Some(Real(PROMPT_SECONDS)), ..Request::from(permission) }
+/// No shell has expanded a path inside JSON.
+pub(super) fn expand_home(path: &str) -> PathBuf {
+    if let Some(rest) = path.strip_prefix("~/")
+        && let Ok(home) = etcetera::home_dir()
+    {
+        return home.join(rest);
+    }
+    path.into()
 }

@@ -1,4 +1,5 @@
-//! What a review needs of the caller's files: the patch of its repository, and the pictures beside its Markdown.
+//! What a review needs of the caller's files: the patch of its repository, its page, and the pictures beside its
+//! Markdown.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -15,9 +16,11 @@ use url::Url;
 use super::connect::Client;
 use super::git_changes::GitChanges;
 use super::http::unsendable;
-use super::read_rules::ReadRules;
+use super::read_rules::{ReadRules, Readable, expand_home};
 use crate::base::error::Error;
+use crate::base::page_file::PageFile;
 use crate::base::shown_file::ShownFile;
+use crate::preview::is_address;
 use crate::store::blobs;
 
 const MOST_PICTURES: usize = 100;
@@ -80,6 +83,22 @@ impl Client {
             review.upload.blob = Some(self.upload("changes.patch", &file)?.blob);
         }
         Ok(shown)
+    }
+
+    /// None unless it reviews an HTML file, or a folder with an `index.html`.
+    pub(super) fn reviewed_page_file(&self, request: &Request) -> Result<Option<PageFile>, Error> {
+        let page = request.review().and_then(|review| review.page.as_deref());
+        let Some(page) = page.filter(|page| !is_address(page)) else { return Ok(None) };
+        let from_url =
+            Url::parse(page).ok().filter(|url| url.scheme() == "file").and_then(|url| url.to_file_path().ok());
+        let mut path = from_url.unwrap_or_else(|| expand_home(page));
+        if path.is_dir() {
+            path.push("index.html");
+        }
+        let advice =
+            format!("{} is no file; give an HTML file, or an address like http://localhost:5173", path.display());
+        let missing = Refusal::at("The page cannot be reviewed", &Pointer::root().key("page"), advice);
+        Ok(Some(Readable::check(&path, self)?.as_page(self)?.ok_or(missing)?))
     }
 
     /// The blob of each, by its address. One that is missing, or that a rule is about, shows as its address.

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek};
-use std::path::PathBuf;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -16,7 +15,7 @@ use ureq::http::Method;
 
 use super::connect::Client;
 use super::http::{json_body, read_json, unsendable};
-use super::read_rules::{Connect, Readable};
+use super::read_rules::{Connect, Readable, expand_home};
 use crate::base::error::Error;
 use crate::base::replies::StoredBlob;
 use crate::base::shown_file::ShownFile;
@@ -62,23 +61,17 @@ fn copy_to_temporary_file(pipe: impl Read, max_bytes: u64) -> io::Result<File> {
     Ok(copy)
 }
 
-/// No shell has expanded a path inside JSON.
-fn expand_home(path: &str) -> PathBuf {
-    if let Some(rest) = path.strip_prefix("~/")
-        && let Ok(home) = etcetera::home_dir()
-    {
-        return home.join(rest);
-    }
-    path.into()
-}
-
 /// The limit for the file of this node, or of this request.
-fn max_bytes_for(owner: &Value) -> u64 {
+fn max_bytes_for(owner: &Value, at: &Pointer) -> u64 {
     match owner["kind"].as_str().or(owner["type"].as_str()) {
-        Some("image") => limits::ATTACHMENT_BYTES,
-        Some("review") => limits::DIFF_BYTES as u64,
+        _ if is_reviewed_picture(at) => limits::ATTACHMENT_BYTES,
+        Some("image" | "review") => limits::ATTACHMENT_BYTES,
         _ => limits::DATA_BYTES,
     }
+}
+
+fn is_reviewed_picture(at: &Pointer) -> bool {
+    Pointer::root().key("images").holds(at)
 }
 
 impl Client {
@@ -119,7 +112,7 @@ impl Client {
             let readable = readable(&path, self)?;
             before_reading(&path);
             let file = self
-                .open_for_upload(&path, readable.as_ref(), max_bytes_for(owner))
+                .open_for_upload(&path, readable.as_ref(), max_bytes_for(owner, at))
                 .map_err(|advice| Refusal::at("The file cannot be read", &at.key("file"), advice))?;
             if opens_window && !found_any {
                 self.expect_dialog()?;
@@ -129,9 +122,9 @@ impl Client {
             if owner["type"] == "review" && path != STDIN {
                 let pictures = self.upload_pictures_beside(&expand_home(&path), &file)?;
                 owner["uploaded"] = json!(Uploaded { pictures, ..Uploaded::default() });
-                if owner["name"].is_null() {
-                    owner["name"] = path.into();
-                }
+            }
+            if (owner["type"] == "review" || is_reviewed_picture(at)) && path != STDIN && owner["name"].is_null() {
+                owner["name"] = path.into();
             }
             if let Some(fields) = owner.as_object_mut() {
                 fields.shift_remove("file");

@@ -18,6 +18,7 @@ use super::connect::Client;
 use super::http::{Connection, json_body, successful};
 use crate::agents::Agent;
 use crate::base::error::{Error, ErrorKind};
+use crate::base::page_file::PageFile;
 use crate::base::project::{branch_of, project_name, project_root};
 use crate::base::replies::{Origin, ShownWindow};
 use crate::base::time::Millis;
@@ -62,7 +63,9 @@ impl Client {
         }
         shown_files.extend(permissions::written_files(&request));
         let project = folder_of(&request).map(|folder| project_root(&folder).to_string_lossy().into_owned());
-        let opens = NewItem { shown_files, project, gate: self.gate, ..NewItem::new(Item::Dialog(request), warnings) };
+        let page_file = self.reviewed_page_file(&request)?;
+        let new = NewItem::new(Item::Dialog(request), warnings);
+        let opens = NewItem { shown_files, page_file, project, gate: self.gate, ..new };
         self.follow(self.wait_request(id, Some(opens), timeout), on_progress)
     }
 
@@ -97,21 +100,25 @@ impl Client {
     /// Opens the window of a command that has ended, and leaves it open.
     pub fn show_job(&self, mut request: Request) -> Result<(), Error> {
         fill_source(&mut request);
-        self.open_without_waiting(Item::Job(request), Vec::new())?;
+        self.open_without_waiting(NewItem::new(Item::Job(request), Vec::new()))?;
         Ok(())
     }
 
     /// `warnings` say what was corrected in the request.
-    pub fn show_window(&self, show: Show, warnings: Vec<Problem>) -> Result<ShownWindow, Error> {
+    pub fn show_window(
+        &self,
+        show: Show,
+        page_file: Option<PageFile>,
+        warnings: Vec<Problem>,
+    ) -> Result<ShownWindow, Error> {
         let window = LiveWindow {
             source: Some(complete_source(Source::default(), std::env::current_dir().ok())),
             ..show.into()
         };
-        Ok(self.open_without_waiting(Item::Window(window), warnings)?.into())
+        Ok(self.open_without_waiting(NewItem { page_file, ..NewItem::new(Item::Window(window), warnings) })?.into())
     }
 
-    fn open_without_waiting(&self, item: Item, warnings: Vec<Problem>) -> Result<Answer, Error> {
-        let opens = NewItem::new(item, warnings);
+    fn open_without_waiting(&self, opens: NewItem) -> Result<Answer, Error> {
         self.follow(self.wait_request(tokens::dialog_id(), Some(opens), Some(0)), |_| {})
     }
 

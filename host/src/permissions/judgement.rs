@@ -31,6 +31,10 @@ impl Judgement {
         &self.verdict
     }
 
+    pub fn denies(&self) -> bool {
+        matches!(self.verdict(), Verdict::Deny(_))
+    }
+
     /// Tells the caller that the rules file is broken, if it is.
     pub fn warning(&self) -> Option<Problem> {
         self.policy.broken().map(|error| Problem::general(policy::broken_file_message(error)))

@@ -8,8 +8,10 @@ mod disk;
 mod file_change;
 mod judgement;
 mod preview;
+mod reading;
 
 use std::io;
+use std::path::Path;
 
 use policy::{DenyCause, Places, Policy, ToolCall, Verdict};
 use shared::answer::Answer;
@@ -25,6 +27,7 @@ use self::disk::Disk;
 pub use self::judgement::Judgement;
 use crate::agents::Agent;
 use crate::base::home::Home;
+use crate::base::page_file::Reader;
 use crate::base::shown_file::ShownFile;
 use crate::store::rules::{RuleStore, SavedRules};
 use crate::store::{audit, hook_calls};
@@ -55,6 +58,11 @@ impl Permissions {
     pub fn decide(&self, id: &DialogId, request: &mut Request, caller: Caller) -> Option<Answer> {
         let judgement = self.judge(request.permission()?, caller);
         judgement.conclude(id, request)
+    }
+
+    /// What keeps a caller from reading a file, and the request to put to the person. None if nothing does.
+    pub fn read_restriction(&self, reader: &Reader, path: &Path) -> Option<(Judgement, Request)> {
+        reading::restriction(reader, path, |permission, caller| self.judge(permission, caller))
     }
 
     /// The deny rules against a call that the person would allow: an edit, or a rule written since, may hit one.

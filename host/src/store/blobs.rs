@@ -20,6 +20,9 @@ use crate::base::platform;
 use crate::base::time::{self, DAY, Millis};
 use crate::base::tokens;
 
+pub const JPEG: &str = "image/jpeg";
+pub const SVG: &str = "image/svg+xml";
+
 #[derive(Clone, Debug)]
 pub struct Blobs {
     folder: PathBuf,
@@ -42,16 +45,16 @@ pub fn safe_name(name: &str) -> String {
 }
 
 /// A picture's media type, by its first bytes and never by its name.
-fn picture_type(path: &Path) -> Option<&'static str> {
+pub fn picture_type(path: &Path) -> Option<&'static str> {
     let mut start = Vec::new();
     File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start)).ok()?;
     let is_svg = || start.trim_ascii_start().starts_with(b"<") && String::from_utf8_lossy(&start).contains("<svg");
     match &start[..] {
         [0x89, b'P', b'N', b'G', ..] => Some("image/png"),
-        [0xff, 0xd8, 0xff, ..] => Some("image/jpeg"),
+        [0xff, 0xd8, 0xff, ..] => Some(JPEG),
         [b'G', b'I', b'F', b'8', ..] => Some("image/gif"),
         [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some("image/webp"),
-        _ => is_svg().then_some("image/svg+xml"),
+        _ => is_svg().then_some(SVG),
     }
 }
 
@@ -128,6 +131,10 @@ impl Blobs {
     pub fn picture(&self, id: &str) -> Option<(&'static str, Vec<u8>)> {
         let path = self.path(id).ok()?;
         Some((check_picture(&path).ok()?, fs::read(path).ok()?))
+    }
+
+    pub fn picture_type(&self, id: &str) -> Option<&'static str> {
+        picture_type(&self.path(id).ok()?)
     }
 
     /// Whether a path is that of a blob.

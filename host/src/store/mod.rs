@@ -4,6 +4,7 @@ pub mod allowed_sites;
 pub mod audit;
 pub mod blobs;
 pub mod console;
+pub mod crops;
 pub mod downloads;
 pub mod hook_calls;
 pub mod journal;

@@ -17,7 +17,7 @@ use crate::native_window::NativeWindow;
 use crate::platform::{self, Engine};
 use crate::sound::Sound;
 use crate::stacking::Stacking;
-use crate::{focus, live, rescue, zoom};
+use crate::{capture, focus, live, rescue, zoom};
 
 /// After this long a live window shows whatever its page is doing, so that the person can close it.
 const LIVE_SIZE_TIMEOUT: Duration = Duration::from_secs(2);
@@ -93,6 +93,11 @@ impl Desktop {
                 if let Some(window) = self.windows.get(&id) {
                     window.run_script(&script);
                 }
+            }
+        }
+        for (id, window) in &mut self.windows {
+            if let Err(error) = window.load(*id) {
+                report(&FromWindow::Failed(*id, format!("its page did not load: {error}")));
             }
         }
     }
@@ -182,6 +187,7 @@ impl Desktop {
         if closing.window.is_focused() {
             self.last_closed_at = Some(Instant::now());
         }
+        closing.process.on_closed(id);
         self.stacking.remove(id);
         self.tell_what_is_covered();
         drop(closing);
@@ -217,11 +223,15 @@ impl Desktop {
 
     fn handle_page_request(&mut self, id: WindowId, request: PageToWindow) {
         let Some(window) = self.windows.get_mut(&id) else { return };
+        if !matches!(request, PageToWindow::Crashed(_) | PageToWindow::Zoom(_)) {
+            window.process.on_page_running();
+        }
         match request {
             // A live window and a dialog each make only their own kind of request.
             PageToWindow::Fit { .. }
             | PageToWindow::Guard { .. }
             | PageToWindow::Writing(_)
+            | PageToWindow::Capture(..)
             | PageToWindow::Keep(_)
             | PageToWindow::Leave
                 if window.is_live() => {}
@@ -243,6 +253,9 @@ impl Desktop {
                     window.set_zoom(factor);
                 }
             }
+            PageToWindow::Capture(name, area) => capture::take(window, id, name, area, self.sender.clone()),
+            // The webview has taken note, before the frame's first navigation.
+            PageToWindow::Frames(_) => {}
             PageToWindow::Raised => self.raise(id),
             PageToWindow::Keep(_) | PageToWindow::Leave if self.has_host => {}
             PageToWindow::Keep(rescued) => {

@@ -3,6 +3,7 @@
 
 #![cfg_attr(windows, windows_subsystem = "windows")]
 
+mod capture;
 mod desktop;
 mod dropped_files;
 mod focus;
@@ -17,6 +18,7 @@ mod platform;
 mod rescue;
 mod sound;
 mod stacking;
+mod web_process;
 mod webview;
 mod zoom;
 

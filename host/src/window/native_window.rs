@@ -1,12 +1,11 @@
 //! One window and its webview, for dialogs or a live page. It stays hidden until the page is drawn and gives its size.
 
-use std::cell::Cell;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use shared::id::DialogId;
 use shared::protocol::Theme;
-use shared::protocol::window::{MOVED_EVENT, OpenWindow, PageToWindow, Position, SHOWN_EVENT};
+use shared::protocol::window::{MOVED_EVENT, OpenWindow, PageToWindow, Position, SHOWN_EVENT, WindowId};
 use shared::reveal::one_line;
 use tao::dpi::LogicalSize;
 use tao::event_loop::EventLoopWindowTarget;
@@ -18,10 +17,9 @@ use crate::geometry::{self, Area, Occupied, Point, Size};
 use crate::given_sizes::{GivenSizes, TOLERANCE};
 use crate::message::{Message, Sender};
 use crate::platform::{self, Engine, WebViewSetup};
+use crate::web_process::WebProcess;
 use crate::{webview, zoom};
 
-/// WebKit keeps up to 1 MiB of each closed page until its web process ends, which an open window puts off.
-const WINDOWS_PER_PROCESS: u32 = 20;
 const DOUBLE_CLICK: Duration = Duration::from_millis(500);
 const TITLE_CHARACTERS: usize = 120;
 
@@ -29,6 +27,7 @@ pub struct NativeWindow {
     // The webview is declared before its window, so that it is dropped first.
     pub webview: WebView,
     pub window: Window,
+    pub process: Rc<WebProcess>,
     /// A spare's `Fit`, kept in case it arrives before the host's `Assign`.
     pub early_fit: Option<PageToWindow>,
     /// None unless it is a live window that lets some clicks through.
@@ -52,8 +51,8 @@ pub struct NativeWindow {
     shares_process: bool,
     /// None while the window is hidden.
     placement: Option<Placement>,
-    /// How many windows its web process has served, counting those that have closed.
-    windows_served: Rc<Cell<u32>>,
+    /// The address of its page, until that begins to load.
+    unloaded: Option<String>,
 }
 
 /// Clicks in `holes` go to whatever is behind the window, but for those in `solids`.
@@ -107,8 +106,8 @@ impl NativeWindow {
             platform::prepare_to_show(&window);
         }
 
-        let windows_served = sibling.map(|sibling| Rc::clone(&sibling.windows_served)).unwrap_or_default();
-        windows_served.update(|count| count + 1);
+        let process: Rc<WebProcess> = sibling.map(|sibling| Rc::clone(&sibling.process)).unwrap_or_default();
+        process.add_window();
         let mut opened = Self {
             webview,
             window,
@@ -126,10 +125,16 @@ impl NativeWindow {
             is_spare: order.position.is_none(),
             shares_process: order.shares_process,
             placement: None,
-            windows_served,
+            process,
+            unloaded: Some(order.url.clone()),
         };
         opened.set_zoom(zoom::factor());
         Ok(opened)
+    }
+
+    /// Does nothing if it has done so, or its web process is not ready for it.
+    pub fn load(&mut self, id: WindowId) -> wry::Result<()> {
+        self.unloaded.take_if(|_| self.process.lets_load(id)).map_or(Ok(()), |url| self.webview.load_url(&url))
     }
 
     /// Makes a spare into a dialog's window.
@@ -189,7 +194,7 @@ impl NativeWindow {
 
     /// Whether another dialog may join this window's web process.
     pub fn can_share_process(&self) -> bool {
-        self.shares_process && self.windows_served.get() < WINDOWS_PER_PROCESS
+        self.shares_process && self.process.has_room()
     }
 
     pub fn work_area(&self) -> Area {

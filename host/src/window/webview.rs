@@ -1,6 +1,8 @@
 //! What a page may do in its webview, and how its requests reach the event loop.
 
+use std::cell::RefCell;
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use shared::protocol::window::{FromWindow, OpenWindow, PageToWindow, Position, WindowId};
 use tao::dpi::LogicalPosition;
@@ -10,7 +12,10 @@ use crate::message::{Message, Sender};
 use crate::platform::{self, Engine, WebViewSetup};
 use crate::{dropped_files, host_pipe};
 
-/// Puts a webview in the window, and starts to load the order's page.
+/// What the page's frames may show, besides what is below its own address.
+type FrameOrigins = Rc<RefCell<Vec<String>>>;
+
+/// Puts a webview in the window, for the order's page.
 pub fn open(
     order: &OpenWindow,
     setup: &WebViewSetup<'_>,
@@ -31,26 +36,27 @@ pub fn open(
             format!("window.nativeWindow = {abilities};{}", platform::ZOOM_SCRIPT),
             true,
         );
-    builder = confine(builder, address.to_owned(), is_live);
-    // The agent's iframe can post requests too, so a live window's shell signs its own with its secret.
-    let signature = if is_live { secret } else { "" };
-    builder = forward_requests(builder, id, signature.to_owned(), sender.clone());
+    let frames = FrameOrigins::default();
+    builder = confine(builder, address.to_owned(), Rc::clone(&frames), is_live);
+    builder = forward_requests(builder, id, secret.to_owned(), frames, sender.clone());
     builder = forward_dropped_files(builder, id, is_live, sender.clone());
 
     let sender = sender.clone();
     let on_crash =
         move || sender.send(Message::FromPage(id, PageToWindow::Crashed("its page died, or did not load".to_owned())));
-    let webview = platform::attach(builder, setup, on_crash)?;
-    webview.load_url(&order.url)?;
-    Ok(webview)
+    platform::attach(builder, setup, on_crash)
 }
 
 /// Keeps the page at its address, with no new windows, downloads or permissions. A dialog's links go to the host.
-fn confine(builder: WebViewBuilder<'_>, address: String, is_live: bool) -> WebViewBuilder<'_> {
+fn confine(builder: WebViewBuilder<'_>, address: String, frames: FrameOrigins, is_live: bool) -> WebViewBuilder<'_> {
+    let is_allowed = move |url: String| {
+        let is_framed = |origin: &String| url.trim_start_matches("blob:").starts_with(&format!("{origin}/"));
+        url.starts_with(&address) || url.starts_with("about:") || frames.borrow().iter().any(is_framed)
+    };
     builder
         // A link or a file that is dropped on a window would otherwise take the page's place. A prefix is enough,
         // because a live window's iframe lies below its shell's address.
-        .with_navigation_handler(move |url| url.starts_with(&address) || url == "about:blank")
+        .with_navigation_handler(is_allowed)
         .with_new_window_req_handler(move |url, _| {
             if !is_live && ["http://", "https://", "mailto:"].iter().any(|scheme| url.starts_with(scheme)) {
                 host_pipe::report(&FromWindow::Link(url));
@@ -61,17 +67,21 @@ fn confine(builder: WebViewBuilder<'_>, address: String, is_live: bool) -> WebVi
         .with_permission_handler(|_| PermissionResponse::Deny)
 }
 
-/// Passes on each request that the page posts, if it starts with the signature.
+/// Passes on each request that the page posts, if it starts with the signature. An agent's frame can post too.
 fn forward_requests(
     builder: WebViewBuilder<'_>,
     id: WindowId,
     signature: String,
+    frames: FrameOrigins,
     sender: Sender,
 ) -> WebViewBuilder<'_> {
     builder.with_ipc_handler(move |posted| {
         if let Some(json) = posted.body().strip_prefix(&signature)
             && let Ok(request) = serde_json::from_str(json)
         {
+            if let PageToWindow::Frames(origins) = &request {
+                frames.borrow_mut().clone_from(origins);
+            }
             sender.send(Message::FromPage(id, request));
         }
     })

@@ -30,8 +30,8 @@ pub enum Event {
     /// Another window lies over it.
     Covered,
     Uncovered,
-    /// Whether only its window's title bar shows. Neither the focus nor a click undoes that.
-    RolledUp(bool),
+    /// Whether only its window's title bar shows, or only one of its pictures. Neither the focus nor a click undoes that.
+    Hidden(bool),
     KeyDown(KeyPress),
     /// With the key's `code`.
     KeyUp(String),
@@ -165,6 +165,10 @@ pub enum ReviewAction {
     MarkViewed,
     Next(Stop),
     Previous(Stop),
+    /// A picture's, by so many steps. With 0, it fits.
+    Zoom(i8),
+    /// Switches between a picture and the one of the round before.
+    Compare,
 }
 
 /// What a key goes to in a review.
@@ -173,7 +177,7 @@ pub enum Stop {
     Line,
     /// In Markdown, what has changed since the round before.
     Hunk,
-    /// In Markdown, a heading.
+    /// In Markdown, a heading. Among pictures, a picture.
     File,
     Comment,
 }

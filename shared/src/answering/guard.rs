@@ -15,7 +15,7 @@ const GLANCE: Millis = 1_500;
 pub(super) struct Guard {
     is_shown: bool,
     is_covered: bool,
-    is_rolled_up: bool,
+    is_hidden: bool,
     has_focus: bool,
     clicks_from: Millis,
     keys_from: Millis,
@@ -88,8 +88,8 @@ impl Guard {
         }
     }
 
-    pub(super) fn roll_up(&mut self, is_rolled_up: bool, now: Millis) {
-        if std::mem::replace(&mut self.is_rolled_up, is_rolled_up) != is_rolled_up {
+    pub(super) fn hide(&mut self, is_hidden: bool, now: Millis) {
+        if std::mem::replace(&mut self.is_hidden, is_hidden) != is_hidden {
             self.restart(now);
         }
     }
@@ -190,7 +190,7 @@ impl Guard {
     }
 
     fn is_in_view(&self) -> bool {
-        self.is_shown && !self.is_covered && !self.is_rolled_up
+        self.is_shown && !self.is_covered && !self.is_hidden
     }
 
     pub(super) fn takes_keys(&self, now: Millis) -> bool {

@@ -6,7 +6,7 @@ use super::guard::Stroke;
 use super::machine::{Answering, Context, Step};
 use super::typing::Deferred;
 use crate::screen::{Manner, Screen};
-use crate::widget::{Choices, Field};
+use crate::widget::{Choices, Field, Visual};
 
 /// A key, with what the guard and the clock make of it.
 #[derive(Clone, Copy)]
@@ -178,7 +178,7 @@ impl Answering {
         match (letter, screen.choices()) {
             _ if self.step != Step::Buttons => None,
             ('e', _) if screen.field(Field::EDITOR_ID).is_some() => Some(Shortcut::Waits(Deferred::Edit)),
-            _ if screen.reviews => review_shortcut(letter),
+            _ if screen.reviews => review_shortcut(letter, screen.visual()),
             (' ', Some(choices)) if matches!(focus, Focus::Body | Focus::Option(_)) => {
                 Some(Shortcut::Picks(current_option(focus, choices, &choices.picked(draft)).unwrap_or(0)))
             }
@@ -322,24 +322,32 @@ impl Answering {
     }
 }
 
-fn review_shortcut(letter: char) -> Option<Shortcut> {
+fn review_shortcut(letter: char, visual: Option<&Visual>) -> Option<Shortcut> {
+    let pictures = visual.map_or(&[][..], |visual| &visual.pictures);
     let action = match letter {
         'c' => ReviewAction::Comment,
+        '>' => ReviewAction::Next(Stop::Comment),
+        '<' => ReviewAction::Previous(Stop::Comment),
+        ']' => ReviewAction::Next(Stop::File),
+        '[' => ReviewAction::Previous(Stop::File),
+        '+' | '=' if !pictures.is_empty() => ReviewAction::Zoom(1),
+        '-' if !pictures.is_empty() => ReviewAction::Zoom(-1),
+        '0' if !pictures.is_empty() => ReviewAction::Zoom(0),
+        'b' if pictures.iter().any(|picture| picture.before.is_some()) => ReviewAction::Compare,
+        _ if visual.is_some() => return None,
         '/' => ReviewAction::Find,
         'v' => ReviewAction::MarkViewed,
         'j' => ReviewAction::Next(Stop::Line),
         'k' => ReviewAction::Previous(Stop::Line),
         '.' => ReviewAction::Next(Stop::Hunk),
         ',' => ReviewAction::Previous(Stop::Hunk),
-        ']' => ReviewAction::Next(Stop::File),
-        '[' => ReviewAction::Previous(Stop::File),
-        '>' => ReviewAction::Next(Stop::Comment),
-        '<' => ReviewAction::Previous(Stop::Comment),
         _ => return None,
     };
     Some(match action {
-        ReviewAction::Next(_) | ReviewAction::Previous(_) => Shortcut::Moves(Action::Review(action)),
-        ReviewAction::Comment | ReviewAction::Find | ReviewAction::MarkViewed => {
+        ReviewAction::Next(_) | ReviewAction::Previous(_) | ReviewAction::Zoom(_) => {
+            Shortcut::Moves(Action::Review(action))
+        }
+        ReviewAction::Comment | ReviewAction::Find | ReviewAction::MarkViewed | ReviewAction::Compare => {
             Shortcut::Waits(Deferred::Review(action))
         }
     })

@@ -103,9 +103,9 @@ impl Answering {
                 self.typing.refuse(|_| Hint::Covered);
             }
             Event::Uncovered => self.guard.uncover(now),
-            Event::RolledUp(is_rolled_up) => {
-                self.guard.roll_up(is_rolled_up, now);
-                if is_rolled_up {
+            Event::Hidden(is_hidden) => {
+                self.guard.hide(is_hidden, now);
+                if is_hidden {
                     self.typing.refuse(Hint::Left);
                 }
             }

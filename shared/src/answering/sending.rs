@@ -131,11 +131,9 @@ impl Screen {
             paragraphs.push(format!("{}: {}", field.name(words), field.in_words(draft, words)));
         }
         for comment in draft.comments.iter().map(|written| &written.comment) {
-            let file = comment.file.as_deref().unwrap_or_default();
-            paragraphs.extend(trimmed(&comment.text).map(|text| format!("{file}:{}: {text}", comment.line)));
-            paragraphs.extend(
-                comment.suggestion.iter().map(|text| format!("{file}:{}: {}\n{text}", comment.line, words.suggestion)),
-            );
+            let place = comment.place();
+            paragraphs.extend(trimmed(&comment.text).map(|text| format!("{place}: {text}")));
+            paragraphs.extend(comment.suggestion.iter().map(|text| format!("{place}: {}\n{text}", words.suggestion)));
         }
         paragraphs.extend(draft.note.as_deref().and_then(trimmed));
         paragraphs.extend(draft.attachments.iter().map(|uploaded| uploaded.file.path.clone()));

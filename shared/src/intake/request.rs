@@ -78,7 +78,7 @@ fn deserialize<T: DeserializeOwned + JsonSchema>(
     Err(findings.problems)
 }
 
-/// Visits all that may name a file or hold a chart: a request or a patch itself, and each of its nodes.
+/// Visits all that may name a file or hold a chart: a request or a patch itself, each of its nodes, and a review's images.
 pub fn visit<E>(
     value: &mut Value,
     at: &Pointer,
@@ -87,7 +87,7 @@ pub fn visit<E>(
     if value.is_object() {
         visitor(value, at)?;
     }
-    for key in ["content", "children"] {
+    for key in ["content", "children", "images"] {
         if let Some(Value::Array(nodes)) = value.get_mut(key) {
             for (index, node) in nodes.iter_mut().enumerate() {
                 visit(node, &at.key(key).index(index), visitor)?;

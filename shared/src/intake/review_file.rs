@@ -29,7 +29,7 @@ pub fn review_file(review: &mut Review, bytes: &[u8], extension: Option<&str>) -
     if is_patch {
         review.patch = Some(text.into_owned());
     } else if text.contains('\0') {
-        return Err("is binary; give Markdown or a patch".to_owned());
+        return Err("is binary; give Markdown, a patch, or a PNG, JPEG, GIF or WebP picture".to_owned());
     } else {
         review.markdown = Some(text.into_owned());
     }

@@ -11,7 +11,7 @@ use crate::words::Words;
 const ORDINARY_INDENT: usize = 80;
 
 /// Text that is safe in an element, and in an attribute under either kind of quote.
-pub(super) fn escape(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     let mut html = String::with_capacity(text.len());
     for letter in text.chars() {
         match letter {

@@ -19,6 +19,7 @@ pub(crate) mod tests;
 mod verbatim;
 
 pub use markdown::local_pictures;
+pub use markup::escape as escape_html;
 pub use parts::Parts;
 pub use screen::screen;
 pub use sources::{Draw, EarlierRound, Figure, FileVersion, ReadFile, ReviewSources, Sources};

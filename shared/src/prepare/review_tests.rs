@@ -30,11 +30,9 @@ fn after(earlier: &str, comments: &[(&str, u64, Option<Side>)]) -> ReviewSources
     let comment = |&(file, line, side): &(&str, u64, Option<Side>)| Comment {
         file: Some(file.to_owned()),
         line,
-        end_line: None,
         side,
-        quote: String::new(),
         text: "?".to_owned(),
-        suggestion: None,
+        ..Comment::default()
     };
     let comments = comments.iter().map(comment).collect();
     ReviewSources {

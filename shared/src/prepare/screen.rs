@@ -79,6 +79,7 @@ impl Preparer<'_> {
             | Widget::Steps(_)
             | Widget::Rows(_)
             | Widget::Rendered(_)
+            | Widget::Visual(_)
             | Widget::Field(_)
             | Widget::Address(_)
             | Widget::Grant(_)

@@ -2,6 +2,7 @@
 
 pub mod data;
 pub mod page;
+pub mod preview;
 pub mod review;
 mod theme;
 pub mod window;

@@ -38,6 +38,9 @@ pub const MOVED_EVENT: &str = "agent-interact-moved";
 pub const ORPHANED_EVENT: &str = "agent-interact-orphaned";
 /// The event that an element gets when files are dropped on it, as its `files`. WebKitGTK's own has no files.
 pub const DROPPED_EVENT: &str = "agent-interact-dropped";
+/// The event that a page gets in reply to `PageToWindow::Capture`, with the `name` that it gave, and a `file` unless
+/// none could be made.
+pub const CAPTURED_EVENT: &str = "agent-interact-captured";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -109,7 +112,7 @@ pub enum FromWindow {
     Link(String),
 }
 
-/// From a page to its window. None of these can answer a dialog.
+/// From a page to its window, after the page's secret, since a frame in the page can post too. None of these can answer a dialog.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum PageToWindow {
@@ -136,6 +139,10 @@ pub enum PageToWindow {
     Leave,
     /// So many steps larger, or with 0, the usual size.
     Zoom(i8),
+    /// Its frames may show what is at these origins.
+    Frames(Vec<String>),
+    /// Asks for a PNG of this box of the page, under this name.
+    Capture(String, [i32; 4]),
     Crashed(String),
     Live(LivePageToWindow),
 }

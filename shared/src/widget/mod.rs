@@ -10,6 +10,7 @@ mod preview;
 mod reading;
 mod rendered;
 mod rows;
+mod visual;
 
 use std::sync::Arc;
 
@@ -23,6 +24,7 @@ pub use preview::{Address, ChangedLines, Command, CommandPart, FileAction, FileC
 pub use reading::{Inputs, PatternMatcher, Reading};
 pub use rendered::{Rendered, ReviewAids};
 pub use rows::{ColumnHead, Row, Rows};
+pub use visual::{Picture, Visual};
 
 use crate::node::{Alert, Badge, Chart, Choice, Gap, Heading, Image, Pairs, Step, Table, Text, When};
 use crate::real::Real;
@@ -52,6 +54,7 @@ pub enum Widget {
     Document(Document),
     /// What the host makes of a document.
     Rendered(Arc<Rendered>),
+    Visual(Visual),
     Field(Field),
     Layout(Layout),
     Command(Command),
@@ -154,7 +157,7 @@ impl Widget {
             Self::Document(_) => Vec::new(),
             // An address is shown as a browser would encode it, and a rule repeats a part of the call.
             Self::Address(_) | Self::Grant(_) => Vec::new(),
-            Self::Divider | Self::Layout(_) | Self::Launch(_) => Vec::new(),
+            Self::Visual(_) | Self::Divider | Self::Layout(_) | Self::Launch(_) => Vec::new(),
         };
         texts.into_iter().any(hides_something)
     }
@@ -162,7 +165,7 @@ impl Widget {
     /// Whether it needs the wide window.
     pub(crate) fn is_wide(&self) -> bool {
         match self {
-            Self::Table(_) | Self::Rows(_) | Self::Chart(_) | Self::Rendered(_) => true,
+            Self::Table(_) | Self::Rows(_) | Self::Chart(_) | Self::Rendered(_) | Self::Visual(_) => true,
             Self::Document(document) => document.is_wide(),
             Self::Layout(layout) => {
                 matches!(layout.style, LayoutStyle::Grid { columns: 3.., .. } | LayoutStyle::Previews { .. })

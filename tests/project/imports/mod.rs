@@ -16,7 +16,7 @@ const CRATES: [&str; 5] = [SHARED, POLICY, HOST, "host/src/window/main.rs", "app
 
 /// From the top down. Modules in the same layer do not know each other.
 const HOST_LAYERS: &[&[&str]] =
-    &[&["cli"], &["client", "server"], &["permissions"], &["agents"], &["store"], &["base"]];
+    &[&["cli"], &["client", "server"], &["preview"], &["permissions"], &["agents"], &["store"], &["base"]];
 
 fn project() -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("..")

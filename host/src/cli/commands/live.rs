@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use clap::Subcommand;
-use shared::live::Show;
+use shared::live::{Show, WIDTHS};
 use shared::real::Real;
 
 use super::hints::print_tunnel_hint;
@@ -38,7 +38,12 @@ pub enum Window {
         /// Close it after this long
         #[arg(long, value_name = "SECS", value_parser = time::parse_seconds, default_value = "1800")]
         lifespan: Millis,
+        /// In pixels; by default 360, or as wide as the page needs
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(i64::from(*WIDTHS.start())..=i64::from(*WIDTHS.end())))]
+        width: Option<u32>,
     },
+    /// Start the page again, from its file if it has one
+    Reload { id: String },
     /// Send a message to the page, or a reserved command to its window
     Write {
         id: String,
@@ -77,13 +82,14 @@ pub enum Window {
 
 pub fn run(command: Window, client: &Client, output: Output) -> Result<ExitCode, Error> {
     Ok(match command {
-        Window::Show { html, title, recall_text, lifespan } => {
+        Window::Show { html, title, recall_text, lifespan, width } => {
             if lifespan == 0 {
                 return Err(Error::invalid("Invalid usage", "--lifespan must be more than 0 seconds"));
             }
             let lifespan = Some(Real::seconds_of_ms(lifespan));
-            output.json(&show(client, Show { html: input::page(&html, client)?, title, recall_text, lifespan })?)
+            output.json(&show(client, Show { html, title, recall_text, lifespan, width })?)
         }
+        Window::Reload { id } => output.json(&client.window(&id)?.reload()?),
         Window::Write { id, message, wait } => {
             let window = client.window(&id)?;
             let written = window.write(&input::read_any(&message, client)?)?;
@@ -102,7 +108,8 @@ pub fn run(command: Window, client: &Client, output: Output) -> Result<ExitCode,
 }
 
 fn show(client: &Client, show: Show) -> Result<ShownWindow, Error> {
-    let shown = client.show_window(show, Vec::new())?;
+    let (html, file) = input::page(&show.html, client)?;
+    let shown = client.show_window(Show { html, ..show }, file, Vec::new())?;
     if let Some(url) = &shown.url {
         note(format_args!("open it in a browser: {url}"));
         print_tunnel_hint(client);

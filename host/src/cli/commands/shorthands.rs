@@ -13,7 +13,7 @@ use shared::dialog::review;
 use shared::dialog::{Dialog, Request};
 use shared::gate::{NO, YES};
 use shared::intake;
-use shared::node::{Choice, DiffView, TextInput, Upload};
+use shared::node::{Choice, DiffView, TextInput};
 use shared::words::{Language, Words};
 
 use super::dialogs::{self, exit_code};
@@ -70,10 +70,14 @@ pub struct Approve {
 #[derive(Args)]
 #[command(after_help = CONSENT_EXITS)]
 pub struct Review {
-    /// Markdown or a patch; - for stdin, as in `git diff | agent-interact review -`. With none, the working tree against HEAD
-    file: Option<String>,
+    /// Markdown, a patch, or any number of pictures; - for stdin. With none, the working tree against HEAD
+    #[arg(value_name = "FILE")]
+    files: Vec<String>,
+    /// A running page, such as http://localhost:5173, or an HTML file
+    #[arg(long, value_name = "URL|FILE", conflicts_with_all = ["files", "git"])]
+    page: Option<String>,
     /// A commit, or a range such as main..HEAD
-    #[arg(long, value_name = "RANGE", conflicts_with = "file")]
+    #[arg(long, value_name = "RANGE", conflicts_with = "files")]
     git: Option<String>,
     /// The round before; by default the last review of this file or title, if that asked for changes
     #[arg(long, value_name = "ID|none")]
@@ -194,14 +198,19 @@ fn json_or_text(text: String) -> Value {
 }
 
 pub fn review(arguments: Review, client: &Client, output: Output) -> Result<ExitCode, Error> {
-    let review = review::Review {
-        git: arguments.file.is_none().then(|| arguments.git.unwrap_or_default()),
-        upload: Upload { file: arguments.file, blob: None },
+    let mut review = review::Review {
+        page: arguments.page,
         previous: arguments.previous,
         brief: arguments.brief,
         view: if arguments.split { DiffView::Split } else { DiffView::Unified },
         ..review::Review::default()
     };
+    match &arguments.files[..] {
+        [] => review.git = review.page.is_none().then(|| arguments.git.unwrap_or_default()),
+        [address] if address.starts_with("http://") => review.page = Some(address.clone()),
+        [file] => review.upload.file = Some(file.clone()),
+        pictures => review.images = pictures.iter().cloned().map(review::ReviewImage::of_file).collect(),
+    }
     let answer =
         arguments.flags.ask(&gated(client, Gate::Consent), arguments.title, Request::new(Dialog::Review(review)))?;
     Ok(exit_code(output.json(&answer), &answer, Some(Gate::Consent)))

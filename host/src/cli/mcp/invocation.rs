@@ -147,6 +147,7 @@ impl Invocation {
                 })
             }
             WindowAction::Code => ContentBlock::text(named_window()?.text(WindowText::Code)?),
+            WindowAction::Reload => json_block(&named_window()?.reload()?),
             WindowAction::Close => json_block(&named_window()?.close()?),
             WindowAction::List => json_block(&client.windows()?),
         })
@@ -155,10 +156,11 @@ impl Invocation {
     fn show_window(&mut self) -> Result<ShownWindow, Error> {
         let (mut show, warnings) = intake::live_window(&self.arguments.rest_as_json())?;
         // `-` and `@file` are a command's notation, and stdin here carries the protocol.
+        let mut file = None;
         if show.html.starts_with("path:") {
-            show.html = input::page(&show.html, &self.client)?;
+            (show.html, file) = input::page(&show.html, &self.client)?;
         }
-        self.client.show_window(show, warnings)
+        self.client.show_window(show, file, warnings)
     }
 
     fn events(

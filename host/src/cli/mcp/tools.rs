@@ -30,6 +30,7 @@ pub(super) enum WindowAction {
     Read,
     Summary,
     Code,
+    Reload,
     Close,
     List,
 }

@@ -188,7 +188,9 @@ fn free_position(dialog: &Dialog, dialogs: &[Dialog]) -> Option<Position> {
             .any(|other| matches!(other.placement, Placement::Window { position, .. } if position == *wanted))
     };
     match dialog.manner() {
-        Manner::Question | Manner::Consent if dialog.failures.are_suspicious() || dialog.record.item.is_heavy() => {
+        Manner::Question | Manner::Consent
+            if dialog.failures.are_suspicious() || dialog.record.item.needs_own_window() =>
+        {
             (1..PLACES).map(Position::Question).find(is_free)
         }
         Manner::Question | Manner::Consent => Some(Position::Question(0)),

@@ -58,7 +58,8 @@ async fn page(headers: HeaderMap) -> impl IntoResponse {
     let start = BASE64_STANDARD.encode(Sha256::digest(START.replace('\r', "")));
     let policy = format!(
         "default-src 'none'; script-src 'self' 'sha256-{start}' 'wasm-unsafe-eval'; style-src 'unsafe-inline'; \
-         img-src 'self' https: data:; connect-src 'self' ws://{host}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+         img-src 'self' https: data:; connect-src 'self' ws://{host}; frame-src 'self'; \
+         base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     );
     ([(header::CONTENT_SECURITY_POLICY, policy), (header::REFERRER_POLICY, "no-referrer".to_owned())], Html(PAGE))
 }

@@ -47,3 +47,9 @@ pub async fn read(body: Body, limit: usize) -> Result<Vec<u8>, Error> {
     }
     Ok(bytes)
 }
+
+/// What the app asks.
+pub async fn read_query<T: serde::de::DeserializeOwned>(body: Body) -> Result<T, Error> {
+    let json = read(body, shared::limits::REQUEST_BYTES).await?;
+    serde_json::from_slice(&json).map_err(|error| Error::invalid("Invalid query", error.to_string()))
+}

@@ -8,7 +8,6 @@ use axum::http::header;
 use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use axum::{Extension, Json};
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 use shared::draft::UploadedFile;
 use shared::limits;
@@ -17,7 +16,7 @@ use shared::protocol::page::{BLOBS_PATH, DOWNLOADS_PATH, FILES_PATH, PARTS_PATH,
 use shared::protocol::review::REVIEW_PATH;
 
 use super::access::{Access, Routes};
-use super::body::{self, LimitedBody};
+use super::body::{self, LimitedBody, read_query};
 use super::parameters::Parameters;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::replies::StoredBlob;
@@ -133,9 +132,4 @@ async fn query_review(
         return Err(Error::unknown_dialog(id.as_str()));
     }
     service.blocking(move |service| service.query_review(&id, &query)).await?.map(Json)
-}
-
-async fn read_query<T: DeserializeOwned>(body: Body) -> Result<T, Error> {
-    let json = body::read(body, limits::REQUEST_BYTES).await?;
-    serde_json::from_slice(&json).map_err(|error| Error::invalid("Invalid query", error.to_string()))
 }

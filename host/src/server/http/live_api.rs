@@ -15,7 +15,7 @@ use super::access::Routes;
 use super::body;
 use super::parameters::Parameters;
 use crate::base::error::Error;
-use crate::base::replies::{Closed, Cursor, ShownWindow, WindowEvents, WindowSummary, Written};
+use crate::base::replies::{Closed, Cursor, Reloaded, ShownWindow, WindowEvents, WindowSummary, Written};
 use crate::base::wire::IDEMPOTENCY_HEADER;
 use crate::server::broker::Canceller;
 use crate::server::service::Service;
@@ -26,6 +26,7 @@ pub fn add(routes: &mut Routes) {
     routes.route("/api/windows", get(list));
     routes.route("/api/window/{id}", delete(close));
     routes.route("/api/window/{id}/write", post(write));
+    routes.route("/api/window/{id}/reload", post(reload));
     routes.route("/api/window/{id}/wait", get(wait));
     routes.route("/api/window/{id}/cursor", post(move_cursor));
     routes.route("/api/window/{id}/read", get(|window: Window| async move { window.transcript() }));
@@ -54,6 +55,10 @@ async fn list(State(service): State<Arc<Service>>) -> Json<Vec<WindowSummary>> {
 
 async fn close(State(service): State<Arc<Service>>, window: Window) -> Result<Json<Closed>, Error> {
     Ok(Json(Closed { closed: service.broker.cancel(window.record.id.clone(), Canceller::Caller).await? }))
+}
+
+async fn reload(State(service): State<Arc<Service>>, window: Window) -> Result<Json<Reloaded>, Error> {
+    Ok(Json(Reloaded { reloaded: true, warnings: service.reload(&window).await? }))
 }
 
 async fn write(

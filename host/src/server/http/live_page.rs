@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use axum::extract::State;
 use axum::extract::ws::{WebSocket, WebSocketUpgrade};
-use axum::http::{HeaderMap, HeaderName, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
 use serde::{Deserialize, Serialize};
@@ -25,15 +25,14 @@ use super::parameters::Parameters;
 use super::socket::{Gone, greeting, receive, send};
 use crate::base::error::Error;
 use crate::base::tokens;
+use crate::permissions::Permissions;
+use crate::preview::{connection_allowlist, folder};
 use crate::server::broker::Canceller;
 use crate::server::service::Service;
 use crate::server::service::live_document;
 use crate::server::surface::{live_page_key, live_shell_secret};
 use crate::store::console::{Author, ConsoleState, Entry, Viewer, Window};
 use crate::store::journal::Record;
-
-/// More than these would not be read before the click.
-const MOST_HELD_SITES: usize = 6;
 
 static NEXT_VIEWER: AtomicU64 = AtomicU64::new(0);
 
@@ -92,6 +91,8 @@ enum ToShell {
     Allowed {
         error: Option<String>,
     },
+    /// The page starts again.
+    Reload,
     Closed,
     /// Another window or tab has taken over.
     Elsewhere,
@@ -103,7 +104,8 @@ pub fn add(routes: &mut Routes) {
     routes.route_for(Access::Anyone, "/live/{id}", get(shell));
     // Neither a socket nor a frame takes a header, so these two check a secret of their own.
     routes.route_for(Access::OwnPage, "/live/{id}/socket", get(connect));
-    routes.route_for(Access::OwnPage, "/live/{id}/page/{key}", get(page));
+    routes.route_for(Access::OwnPage, "/live/{id}/page/{key}/", get(page));
+    routes.route_for(Access::OwnPage, "/live/{id}/page/{key}/{*path}", get(page));
 }
 
 async fn shell(parameters: Parameters, headers: HeaderMap) -> Result<Response, Error> {
@@ -117,18 +119,44 @@ async fn shell(parameters: Parameters, headers: HeaderMap) -> Result<Response, E
     Ok(([(header::CONTENT_SECURITY_POLICY, policy)], Html(live_document::SHELL)).into_response())
 }
 
-async fn page(State(service): State<Arc<Service>>, parameters: Parameters) -> Result<Response, Error> {
+fn page_path(record: &Record) -> String {
+    format!("/live/{}/page/{}/", record.id.callback_id(), live_page_key(record))
+}
+
+/// The page, or with a path, a file beside it. That may be a document too, so it gets the same policy.
+async fn page(
+    State(service): State<Arc<Service>>,
+    parameters: Parameters,
+    headers: HeaderMap,
+) -> Result<Response, Error> {
     let id = parameters.window_id()?;
     let window = unlock(&service, &id, parameters.segment("key"), live_page_key)?;
-    let html = live_document::page(window.html(), &id.callback_id(), &window.console.state.borrow());
     let sites = sites_of(&service, &window);
+    let mut sources: Vec<String> =
+        sites.iter().flat_map(|site| [format!("https://{site}"), format!("wss://{site}")]).collect();
+    let allowlist = connection_allowlist(&sources);
+    let record = Arc::clone(&window.record);
+    sources.extend(
+        record.page_file.iter().map(|_| format!("http://{}{}", local_only::host_name(&headers), page_path(&record))),
+    );
     let headers = [
-        (header::CONTENT_SECURITY_POLICY, live_document::page_policy(&sites)),
-        (HeaderName::from_static("connection-allowlist"), live_document::connection_allowlist(&sites)),
+        (header::CONTENT_SECURITY_POLICY, live_document::page_policy(&sources)),
+        allowlist,
         (header::REFERRER_POLICY, "no-referrer".to_owned()),
         (header::X_DNS_PREFETCH_CONTROL, "off".to_owned()),
+        (header::ACCESS_CONTROL_ALLOW_ORIGIN, "null".to_owned()),
     ];
-    Ok((headers, Html(html)).into_response())
+    let response = match (parameters.segment("path").to_owned(), record.item.window(), record.page_file.clone()) {
+        (path, Some(live), _) if path.is_empty() => {
+            Html(live_document::page(live, &id.callback_id(), &window.console.state.borrow())).into_response()
+        }
+        (path, _, Some(file)) => {
+            let permissions = Permissions::new(&service.callers.home(&record.caller_env));
+            service.blocking(move |_| folder::respond(&file, &path, &permissions)).await?
+        }
+        _ => StatusCode::NOT_FOUND.into_response(),
+    };
+    Ok((headers, response).into_response())
 }
 
 fn sites_of(service: &Service, window: &Window) -> BTreeSet<Site> {
@@ -137,7 +165,7 @@ fn sites_of(service: &Service, window: &Window) -> BTreeSet<Site> {
 
 fn hold(window: &Window, site: Site) -> ToShell {
     let console = &window.console.state;
-    console.send_if_modified(|state| state.held_sites.len() < MOST_HELD_SITES && state.held_sites.insert(site));
+    console.send_if_modified(|state| state.held_sites.len() < limits::HELD_SITES && state.held_sites.insert(site));
     ToShell::Held { sites: console.borrow().held_sites.clone() }
 }
 
@@ -191,13 +219,17 @@ async fn relay(service: &Service, window: &Window, viewer: Viewer, socket: &mut 
     let mut snapshots = service.broker.snapshots();
     send(socket, &welcome(&window.record)).await?;
     let mut sent = 0;
+    let mut reloads = console.borrow().reloads;
     loop {
         let lines = {
             let state = console.borrow_and_update();
             if state.viewer != Some(viewer) {
                 return Ok(ToShell::Elsewhere);
             }
-            let lines = lines_due(&state, sent);
+            let mut lines = lines_due(&state, sent);
+            if std::mem::replace(&mut reloads, state.reloads) != state.reloads {
+                lines.insert(0, ToShell::Reload);
+            }
             sent = state.last_seq();
             lines
         };
@@ -245,7 +277,7 @@ fn welcome(record: &Record) -> ToShell {
     let words = record.language.words();
     ToShell::Welcome {
         title: one_line(&record.title(), 120),
-        page: format!("/live/{}/page/{}", record.id.callback_id(), live_page_key(record)),
+        page: page_path(record),
         words: json!({
             "byAgent": words.by_agent,
             "close": words.close,

@@ -14,7 +14,7 @@ use crate::base::wire;
 use crate::server::service::Service;
 
 pub async fn guard(State(service): State<Arc<Service>>, request: Request, next: Next) -> Response {
-    let mut response = match check(request.headers()) {
+    let mut response = match check(request.headers(), request.uri().path()) {
         Ok(()) => next.run(request).await,
         Err(error) => error.into_response(),
     };
@@ -32,16 +32,23 @@ pub fn host_name(headers: &HeaderMap) -> &str {
     loopback_name(headers, header::HOST.as_str()).unwrap_or("127.0.0.1")
 }
 
-fn check(headers: &HeaderMap) -> Result<(), Error> {
-    let Some(host) = loopback_name(headers, header::HOST.as_str()) else {
+/// Behind `trunk serve` the page's own name is the forwarded one. A page cannot set that header itself.
+pub fn page_host_name(headers: &HeaderMap) -> &str {
+    loopback_name(headers, "x-forwarded-host").unwrap_or(host_name(headers))
+}
+
+fn check(headers: &HeaderMap, path: &str) -> Result<(), Error> {
+    if loopback_name(headers, header::HOST.as_str()).is_none() {
         let advice = "the Host header must be 127.0.0.1, localhost or [::1]";
         return Err(Error::new(ErrorKind::Forbidden, "Forbidden host", advice));
+    }
+    // A live page has no origin, and the files beside it have a secret for their address.
+    let is_live_file = matches!(path.split('/').collect::<Vec<_>>()[..], ["", "live", _, "page", ..]);
+    let Some(origin) = headers.get(header::ORIGIN).filter(|origin| !(is_live_file && *origin == "null")) else {
+        return Ok(());
     };
-    let Some(origin) = headers.get(header::ORIGIN) else { return Ok(()) };
-    // Behind `trunk serve` the page's own name is the forwarded one. A page cannot set that header itself.
-    let page_host = loopback_name(headers, "x-forwarded-host").unwrap_or(host);
     let origin_host = origin.to_str().unwrap_or_default().strip_prefix("http://");
-    if origin_host.is_some_and(|name| name.eq_ignore_ascii_case(page_host)) {
+    if origin_host.is_some_and(|name| name.eq_ignore_ascii_case(page_host_name(headers))) {
         return Ok(());
     }
     let advice = "web pages cannot call this API; call it from a program, with no Origin";

@@ -7,6 +7,7 @@ mod api;
 mod assets;
 mod body;
 mod command;
+mod connections;
 mod files;
 mod live_api;
 mod live_page;
@@ -14,8 +15,8 @@ mod local_only;
 mod openapi;
 mod page;
 mod parameters;
+mod preview;
 mod routes;
-mod server;
 mod socket;
 
-pub use server::serve;
+pub use routes::serve;

@@ -43,6 +43,7 @@ const ROUTES: &[(&str, &str, Access, Body, Body, &str)] = {
         ("get", "/api/windows", Token, None, Json, "List the open live windows"),
         ("delete", "/api/window/{id}", Token, None, Json, "Close a live window"),
         ("post", "/api/window/{id}/write?wait", Token, Text, Json, "Send a message to a live window's page"),
+        ("post", "/api/window/{id}/reload", Token, None, Json, "Start a live window's page again, from its file"),
         ("get", "/api/window/{id}/wait?wait&after", Token, None, Json, "Wait for the page's waking messages"),
         ("get", "/api/window/{id}/read", Token, None, Text, "A live window's whole console"),
         ("get", "/api/window/{id}/summary", Token, None, Text, "A live window's summary"),

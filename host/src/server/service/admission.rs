@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use shared::dialog::review::ReviewImage;
 use shared::dialog::{Dialog, Request};
 use shared::intake::{self, Intake};
 use shared::item::Item;
@@ -14,7 +15,8 @@ use super::live_document;
 use super::state::Service;
 use crate::base::caller_env::CallerEnv;
 use crate::base::error::Error;
-use crate::store::blobs;
+use crate::store::blobs::{self, SVG};
+use crate::store::crops;
 
 /// An item that can be shown. Only `Service::admit` makes one.
 pub(super) struct Admitted {
@@ -41,6 +43,7 @@ impl Service {
                 self.free_memory(request.screen(Language::default()).data_nodes());
                 self.inline_review(request, &mut warnings)?;
                 self.check_resources(request, &mut warnings)?;
+                self.check_reviewed_pictures(request)?;
             }
             Item::Window(window) => live_document::resolve(window)?,
         }
@@ -57,6 +60,17 @@ impl Service {
                     }
                 }
                 Resource::Data(node) => warnings.extend(self.check_data(&node, &at)?),
+            }
+        }
+        Ok(())
+    }
+
+    fn check_reviewed_pictures(&self, request: &Request) -> Result<(), Refusal> {
+        for (index, image) in request.review().iter().flat_map(|review| review.images.iter().enumerate()) {
+            let at = Pointer::root().key("images").index(index);
+            let name = image.name.as_deref().unwrap_or("it");
+            if let Some(path) = self.stored_path(&image.upload, &at)? {
+                crops::check(&path).map_err(|advice| cannot_show(&at, format!("{name} {advice}")))?;
             }
         }
         Ok(())
@@ -83,6 +97,12 @@ impl Service {
                 .map_or(Ok(()), |_| Err(Refusal::at("Commits cannot be named over HTTP", &file, advice)));
         };
         let extension = path.extension().and_then(|extension| extension.to_str());
+        // Markdown may begin with a drawing.
+        let is_picture = blobs::picture_type(&path).is_some_and(|its| its != SVG || extension == Some("svg"));
+        if is_picture {
+            review.images = vec![ReviewImage { upload: std::mem::take(&mut review.upload), name: review.name.take() }];
+            return Ok(());
+        }
         blobs::read(&path, limits::DIFF_BYTES as u64)
             .and_then(|bytes| intake::review_file(review, &bytes, extension))
             .map_err(|advice| cannot_show(&file, advice))?;

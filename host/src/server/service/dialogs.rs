@@ -104,7 +104,7 @@ impl Service {
     pub(super) async fn submit(
         self: &Arc<Self>,
         id: DialogId,
-        NewItem { item, warnings, bound, shown_files, project, origin, gate }: NewItem,
+        NewItem { item, warnings, bound, shown_files, page_file, project, origin, gate }: NewItem,
         trust: Trust,
         caller_env: CallerEnv,
         wait_for: WaitFor,
@@ -116,7 +116,8 @@ impl Service {
             let session = item.request().and_then(|request| request.permission()?.session.clone()).or(origin.session);
             let origin = Origin { session, ..origin };
             let record = Record::new(id, item, trust, caller_env, time::now());
-            let mut record = Record { warnings, bound, shown_files, project, origin, gate, ..record };
+            let mut record = Record { warnings, bound, shown_files, page_file, project, origin, gate, ..record };
+            service.target_of(record.review(), record.page_file.as_ref())?;
             record.round = service.round_of(&record)?;
             // An inbox that had to wait for this screen would not hear of other dialogs meanwhile.
             if record.item.is_heavy() {

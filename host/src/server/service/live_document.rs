@@ -1,12 +1,9 @@
 //! The two documents of a live window: our shell, and the agent's page in its sandboxed frame.
 
-use std::collections::BTreeSet;
-
 use serde_json::{Value, json};
 use shared::limits;
 use shared::live::LiveWindow;
 use shared::problem::{Pointer, Refusal};
-use shared::site::Site;
 use shared::suggest::one_of;
 
 use crate::base::error::{Error, ErrorKind};
@@ -46,21 +43,15 @@ const RUNTIME: &str = concat!(
     asset!("runtime/install.js")
 );
 
-/// The page has an opaque origin, and may reach these sites and nothing else. With no `allow-` for them, it opens
+/// The page has an opaque origin, and may reach these sources and nothing else. With no `allow-` for them, it opens
 /// no window, starts no download, shows no modal, and cannot navigate the shell.
-pub fn page_policy(sites: &BTreeSet<Site>) -> String {
-    let sources: String = sites.iter().map(|site| format!(" https://{site} wss://{site}")).collect();
+pub fn page_policy(sources: &[String]) -> String {
+    let sources: String = sources.iter().map(|source| format!(" {source}")).collect();
     format!(
         "sandbox allow-scripts allow-forms allow-pointer-lock; \
          default-src data: blob: 'unsafe-inline' 'unsafe-eval'{sources}; \
          frame-src 'none'; object-src 'none'; form-action 'none'"
     )
-}
-
-/// For the connections that no content policy governs: one that is only made ready, and WebRTC.
-pub fn connection_allowlist(sites: &BTreeSet<Site>) -> String {
-    let patterns: String = sites.iter().map(|site| format!(" \"https://{site}\" \"wss://{site}\"")).collect();
-    format!("(response-origin{patterns});redirects=allow")
 }
 
 /// Puts a built-in page in place of its name, and checks the page's size.
@@ -90,12 +81,13 @@ fn template(uri: &str) -> Result<&'static str, String> {
 /// The agent's HTML behind one line of ours, so that the line numbers of its errors are its own.
 ///
 /// A whole document works too: a parser merges its `html` and `body` into these, and skips its doctype.
-pub fn page(html: &str, callback_id: &str, console: &ConsoleState) -> String {
+pub fn page(LiveWindow { html, width, .. }: &LiveWindow, callback_id: &str, console: &ConsoleState) -> String {
     let is_past = |line: &&Line| line.from == Author::Page || (line.seq <= console.handled && !line.is_command());
     let past = console.lines.iter().filter(is_past);
     let history: Vec<Value> = past.map(|line| json!({"from": line.from, "payload": line.payload})).collect();
     let options = json!({
         "callbackId": callback_id,
+        "width": width,
         "handled": console.handled,
         "history": history,
         "asFunction": wants_a_function(html),

@@ -7,7 +7,10 @@ use serde_json::Value;
 use shared::id::DialogId;
 use shared::intake::{self, WindowCommand};
 use shared::item::Item;
+use shared::limits;
+use shared::problem::Problem;
 
+use super::admission::Admitted;
 use super::dialogs::WaitEnd;
 use super::state::Service;
 use crate::base::error::{Error, ErrorKind};
@@ -15,10 +18,13 @@ use crate::base::replies::{ShownWindow, WindowEvents, WindowSummary};
 use crate::base::time::Millis;
 use crate::base::tokens;
 use crate::base::wire::NewItem;
+use crate::permissions::Permissions;
+use crate::preview::folder;
 use crate::server::broker::Canceller;
 use crate::server::handle::WaitFor;
+use crate::store::blobs;
 use crate::store::console::{Author, Window};
-use crate::store::journal::Trust;
+use crate::store::journal::{Record, Trust};
 
 /// How long `set-coord` waits for a window that is still opening.
 const OPENING: Duration = Duration::from_secs(8);
@@ -58,16 +64,47 @@ impl Service {
             self.require_movable(window).await?;
         }
         // No await lies between this look and the line, so no line can come after the event of the closing.
-        if !self.is_open(id) {
-            let advice = "`window wait` and `window read` still give what it sent; show a new one to go on";
-            return Err(Error::new(ErrorKind::Conflict, "The window has closed", advice));
-        }
+        self.require_open(id)?;
         let seq = window.console.append(Author::Agent, message, false, key.map(|key| format!("agent {key}")))?;
         if command == Some(WindowCommand::Close) {
             // This fails only as the host exits, which closes the window too.
             let _ = self.broker.cancel(id.clone(), Canceller::Caller).await;
         }
         Ok(seq)
+    }
+
+    fn require_open(&self, id: &DialogId) -> Result<(), Error> {
+        let advice = "`window wait` and `window read` still give what it sent; show a new one to go on";
+        if self.is_open(id) { Ok(()) } else { Err(Error::new(ErrorKind::Conflict, "The window has closed", advice)) }
+    }
+
+    /// Starts the page again, from its file if it has one. Gives the warnings.
+    pub async fn reload(self: &Arc<Self>, window: &Window) -> Result<Vec<Problem>, Error> {
+        let record = Arc::clone(&window.record);
+        self.require_open(&record.id)?;
+        let (id, old) = (record.id.clone(), Arc::clone(&record.item));
+        let (new, warnings) = self.blocking(move |service| service.read_again(&record)).await??.into_parts();
+        self.broker.replace(id, old, new).await?;
+        window.console.state.send_modify(|state| state.reloads += 1);
+        Ok(warnings)
+    }
+
+    fn read_again(&self, record: &Record) -> Result<Admitted, Error> {
+        let mut item = Item::clone(&record.item);
+        if let (Item::Window(window), Some(file)) = (&mut item, &record.page_file) {
+            let permissions = Permissions::new(&self.callers.home(&record.caller_env));
+            let name = file.path.file_name().unwrap_or_default().to_string_lossy();
+            let read =
+                folder::find(file, &name, &permissions).and_then(|path| blobs::read(&path, limits::PAGE_BYTES as u64));
+            let unreadable = |cause| {
+                Error::invalid(
+                    "The page cannot be read",
+                    format!("{}: {cause}; the window stays as it is", file.path.display()),
+                )
+            };
+            window.html = intake::text(&read.map_err(unreadable)?)?;
+        }
+        self.admit(item, Vec::new(), &record.caller_env)
     }
 
     async fn require_movable(self: &Arc<Self>, window: &Window) -> Result<(), Error> {

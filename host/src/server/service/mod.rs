@@ -9,12 +9,14 @@ pub mod live_document;
 mod live_windows;
 mod pages;
 mod press;
+mod previews;
 mod reviews;
 mod screen_cache;
 mod screens;
 mod shown_files;
 mod sites;
 mod state;
+mod visuals;
 mod warm_up;
 
 pub use dialogs::{Opened, Wait, WaitEnd, host_status};

@@ -70,6 +70,7 @@ impl Service {
         if let Some(rules) = self.denying_rules(record, &press) {
             return Err(PressResult::Forbidden(rules));
         }
+        self.store_crops(record, &mut press);
         let life = self.callers.settings(&record.caller_env).secret_life;
         let stored = self.store_accepted_patch(record, &mut press);
         if let Err(error) = stored.and_then(|()| self.store_secrets(&screen, secrets, life, &mut press)) {

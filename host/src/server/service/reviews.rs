@@ -30,7 +30,7 @@ impl Service {
             Some(id) => {
                 // A caller with no token may not learn what the person told another.
                 let is_its_like = |earlier: &Record| {
-                    earlier.review().is_some_and(|earlier| earlier.patch.is_some() == review.patch.is_some())
+                    earlier.review().is_some_and(|earlier| earlier.kind() == review.kind())
                         && (record.trust == Trust::Token || earlier.trust == record.trust)
                 };
                 let found = DialogId::parse(id).and_then(|id| self.journal.done(&id)).filter(is_its_like);
@@ -82,10 +82,15 @@ impl Service {
     /// Does nothing unless the answer is to name such a file.
     pub(super) fn store_accepted_patch(&self, record: &Record, press: &mut Press) -> io::Result<()> {
         let Some(patch) = record.review().and_then(|review| review.patch_for_file(&press.draft)) else { return Ok(()) };
-        let mut incoming = self.blobs.begin("accepted.patch", &self.token)?;
-        incoming.write(&patch)?;
-        press.patch_file = Some(self.blobs.finish(incoming, true)?.file.path);
+        press.patch_file = Some(self.store_file("accepted.patch", &patch)?);
         Ok(())
+    }
+
+    /// Gives its path, for an answer.
+    pub(super) fn store_file(&self, name: &str, bytes: &[u8]) -> io::Result<String> {
+        let mut incoming = self.blobs.begin(name, &self.token)?;
+        incoming.write(bytes)?;
+        Ok(self.blobs.finish(incoming, true)?.file.path)
     }
 }
 

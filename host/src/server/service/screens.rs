@@ -24,8 +24,10 @@ impl Service {
             let data_of = |node: &DataNode| self.data.of(node).map_err(|error| error.message);
             let sources = Sources { data: &data_of, draw: figures::draw, review: self.review_sources(record) };
             let parts = prepare::screen(&mut screen, sources);
-            if let Some(Widget::Launch(href)) = screen.widgets.first_mut() {
-                *href = Some(live_shell_path(record));
+            match screen.widgets.last_mut() {
+                Some(Widget::Launch(href)) => *href = Some(live_shell_path(record)),
+                Some(Widget::Visual(visual)) => self.complete_visual(record, visual),
+                _ => {}
             }
             Prepared { screen: Arc::new(screen), parts }
         })

@@ -30,7 +30,8 @@ impl Service {
 
     /// Those that the user has allowed for good. It reads the disk, if the item could reach any.
     pub fn allowed_sites(&self, record: &Record) -> BTreeSet<Site> {
-        let may_reach_any = record.item.window().is_some() || !addresses_in(&record.item).is_empty();
+        let has_page = record.item.window().is_some() || record.review().is_some_and(|review| review.page.is_some());
+        let may_reach_any = has_page || !addresses_in(&record.item).is_empty();
         if may_reach_any { self.callers.allowed_sites(&record.caller_env) } else { BTreeSet::new() }
     }
 

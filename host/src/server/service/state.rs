@@ -1,5 +1,6 @@
 //! What all requests share.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -14,6 +15,7 @@ use crate::base::home::{Address, Home};
 use crate::base::log::note;
 use crate::base::settings::{Linger, Settings, Ui};
 use crate::base::time::{self, MINUTE};
+use crate::preview::PageOrigin;
 use crate::server::broker::Event;
 use crate::server::callers::Callers;
 use crate::server::handle::BrokerHandle;
@@ -42,6 +44,7 @@ pub struct Service {
     pub(super) recalled: Mutex<Option<Arc<Record>>>,
     /// How many windows and inboxes are connected.
     pub(super) pages: AtomicUsize,
+    pub(super) page_origins: Mutex<BTreeMap<DialogId, Arc<PageOrigin>>>,
     default_env: Mutex<CallerEnv>,
 }
 
@@ -65,6 +68,7 @@ impl Service {
             data: DataCache::new(Blobs::new(&home)),
             screens: ScreenCache::default(),
             recalled: Mutex::default(),
+            page_origins: Mutex::default(),
             pages: AtomicUsize::new(0),
             default_env: Mutex::new(CallerEnv::current(&home, &settings)),
             home,

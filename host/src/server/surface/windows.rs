@@ -64,7 +64,7 @@ impl Purpose<'_> {
     /// What could hold up other windows has a web process of its own, and so has a retry.
     fn shares_process(self) -> bool {
         let is_apart = matches!(self.position, Position::Question(1..) | Position::Live(_));
-        self.failures == 0 && !is_apart && !self.record.is_some_and(|record| record.item.is_heavy())
+        self.failures == 0 && !is_apart && !self.record.is_some_and(|record| record.item.needs_own_window())
     }
 }
 

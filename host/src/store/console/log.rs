@@ -83,6 +83,8 @@ pub struct ConsoleState {
     /// What the person has let this window reach, and what it has tried to reach besides. Neither is stored.
     pub allowed_sites: BTreeSet<Site>,
     pub held_sites: BTreeSet<Site>,
+    /// How often the agent has had the page loaded again. It is not stored.
+    pub reloads: u64,
     tokens: HashSet<String>,
     /// By author. Each has its own limit, so a flood cannot mute the other.
     usage: [Usage; 2],

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use shared::answer::{Answer, Reason, Unsent};
 use shared::dialog::{Press, PressError};
-use shared::draft::{Draft, UploadedFile};
+use shared::draft::{Draft, UploadedFile, blob_in};
 use shared::item::Item;
 use shared::node::Node;
 use shared::pattern;
@@ -104,10 +104,10 @@ impl Record {
             return press.draft.clone();
         }
         let Some(answer) = self.answer() else { return Draft::default() };
-        // A stored file lies in a folder that is named after its blob.
-        let blob_of = |path: &str| path.rsplit(['/', '\\']).nth(1).unwrap_or_default().to_owned();
-        let files =
-            answer.attachments.iter().map(|file| UploadedFile { blob: blob_of(&file.path), file: file.clone() });
+        let files = answer
+            .attachments
+            .iter()
+            .map(|file| UploadedFile { blob: blob_in(&file.path).to_owned(), file: file.clone() });
         Draft { note: answer.note.clone(), attachments: files.collect(), ..Draft::default() }
     }
 }

@@ -13,6 +13,7 @@ use shared::screen::Screen;
 use shared::words::Language;
 
 use crate::base::caller_env::CallerEnv;
+use crate::base::page_file::PageFile;
 use crate::base::replies::Origin;
 use crate::base::shown_file::ShownFile;
 use crate::base::time::Millis;
@@ -55,6 +56,8 @@ pub struct Record {
     pub bound: bool,
     /// The files that it asks for consent about.
     pub shown_files: Vec<ShownFile>,
+    /// The file of its page, if it is a live window or reviews one.
+    pub page_file: Option<PageFile>,
     /// One of those has changed. It is not stored, since the next host looks again.
     pub stale: bool,
     /// The answers that left it open.
@@ -122,6 +125,7 @@ impl Record {
             reminded: false,
             bound: false,
             shown_files: Vec::new(),
+            page_file: None,
             stale: false,
             submissions: Vec::new(),
             delivered: 0,

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use shared::dialog::review::{CHANGES_REQUESTED, Review};
+use shared::dialog::review::{CHANGES_REQUESTED, Review, ReviewKind};
 
 use super::folders::id_in;
 use super::reader::Journal;
@@ -20,13 +20,17 @@ impl Record {
         self.item.request()?.review()
     }
 
-    /// Its file, by the whole path where that is known, or its commits.
+    /// Its file or its first picture, by the whole path where that is known; its commits; or its page.
     fn reviewed_thing(&self) -> Option<String> {
-        let Review { git, name, .. } = self.review()?;
+        let Review { git, name, images, page, .. } = self.review()?;
+        if let Some(page) = page {
+            let file = self.page_file.as_ref().map(|file| file.path.to_string_lossy());
+            return Some(format!("page {}", file.as_deref().unwrap_or(page).trim_end_matches('/')));
+        }
         if let Some(range) = git {
             return Some(format!("git {range}"));
         }
-        let name = Path::new(name.as_ref()?);
+        let name = Path::new(images.first().map_or(name, |first| &first.name).as_ref()?);
         let shown = self.shown_files.iter().map(|file| &*file.path).find(|path| path.file_name() == name.file_name());
         let path = shown.map_or(name.to_owned(), |path| path.canonicalize().unwrap_or(path.to_owned()));
         Some(format!("file {}", path.display()))
@@ -44,16 +48,16 @@ impl Record {
         if names.is_empty() {
             names.push(format!("session {}", self.origin.session.as_deref().unwrap_or_default()));
         }
-        let (has_token, is_patch) = (self.trust == Trust::Token, review.patch.is_some());
+        let (has_token, kind) = (self.trust == Trust::Token, review.kind());
         let project = self.project.as_deref().unwrap_or_default();
-        names.iter().map(|name| format!("review\0{has_token}\0{is_patch}\0{project}\0{name}")).collect()
+        names.iter().map(|name| format!("review\0{has_token}\0{kind:?}\0{project}\0{name}")).collect()
     }
 
-    /// They have a link in common. Two files may still have one title, and anything may have none.
+    /// They have a link in common. Two documents may still have one title, and anything may have none.
     fn may_follow(&self, earlier: &Self) -> bool {
         match (self.reviewed_thing(), earlier.reviewed_thing()) {
             (Some(thing), Some(earlier_thing)) => {
-                thing == earlier_thing || self.review().is_some_and(|review| review.patch.is_some())
+                thing == earlier_thing || self.review().is_some_and(|review| review.kind() != ReviewKind::Markdown)
             }
             _ => {
                 self.own_title().is_some()

@@ -20,10 +20,12 @@ const SHELVING: Millis = 5 * SECOND;
 
 impl JournalWriter {
     pub fn shelve(&self, record: &Record) {
-        if record.unsent.is_empty() || record.permission().is_some() {
+        // The next page reports its own errors.
+        let unsent = Draft { console_errors: Vec::new(), ..record.unsent.clone() };
+        if unsent.is_empty() || record.permission().is_some() {
             return;
         }
-        if let (Some(file), Ok(bytes)) = (self.shelf_file(record), v1::write_draft(&record.unsent)) {
+        if let (Some(file), Ok(bytes)) = (self.shelf_file(record), v1::write_draft(&unsent)) {
             let _ = write_private(&file, &bytes);
         }
     }

@@ -15,7 +15,7 @@ use tao::platform::unix::WindowExtUnix;
 use tao::window::Window;
 use webkit2gtk::{
     CacheModel, HardwareAccelerationPolicy, NetworkError, NetworkProxyMode, NetworkProxySettings, PolicyError,
-    SettingsExt, WebContextExt, WebViewExt, WebsiteDataManagerExt,
+    SettingsExt, SnapshotOptions, SnapshotRegion, WebContextExt, WebViewExt, WebsiteDataManagerExt,
 };
 use wry::{WebView, WebViewBuilder, WebViewBuilderExtUnix, WebViewExtUnix};
 
@@ -133,7 +133,7 @@ fn set_up_session(view: &webkit2gtk::WebView) {
     // By default WebKitGTK sends even loopback requests to `http_proxy`. Only remote images need a proxy.
     match https_proxy() {
         Some(proxy) => {
-            let mut settings = NetworkProxySettings::new(Some(&proxy), &["127.0.0.1", "localhost"]);
+            let mut settings = NetworkProxySettings::new(Some(&proxy), &["127.0.0.1", "localhost", "::1"]);
             manager.set_network_proxy_settings(NetworkProxyMode::Custom, Some(&mut settings));
         }
         None => manager.set_network_proxy_settings(NetworkProxyMode::NoProxy, None),
@@ -242,6 +242,19 @@ pub fn set_x11_property(window: &Window, name: &str, value: &str) {
             gdk::ChangeData::UChars(value.as_bytes()),
         );
     }
+}
+
+/// Gives a PNG of this box of the view, at the screen's own scale.
+pub fn capture(webview: &WebView, area: [i32; 4], done: impl FnOnce(Option<Vec<u8>>) + 'static) {
+    let view = webview.webview();
+    let [x, y, width, height] = area.map(|length| length.clamp(0, MAX_EXTENT) * view.scale_factor());
+    view.snapshot(SnapshotRegion::Visible, SnapshotOptions::NONE, gtk::gio::Cancellable::NONE, move |surface| {
+        let pixels = surface.ok().filter(|_| width > 0 && height > 0).and_then(|surface| {
+            surface.set_device_scale(1.0, 1.0);
+            gdk::pixbuf_get_from_surface(&surface, x, y, width, height)
+        });
+        done(pixels.and_then(|pixels| pixels.save_to_bufferv("png", &[]).ok()));
+    });
 }
 
 pub const CAN_PASS_THROUGH: bool = true;

@@ -23,6 +23,11 @@ pub fn open_display() -> Result<(), String> {
     }
 }
 
+/// wry offers no picture of a view, so a comment on a page has no crop here.
+pub fn capture(_webview: &wry::WebView, _area: [i32; 4], done: impl FnOnce(Option<Vec<u8>>) + 'static) {
+    done(None);
+}
+
 pub fn exit() -> ! {
     std::process::exit(0)
 }

@@ -7,6 +7,7 @@ use serde_json::Value;
 use shared::answer::{Attachment, Comment, Side};
 use shared::dialog::Press;
 use shared::draft::{Draft, DraftComment, Entry, GrantChoice, Pointing, Sort, UploadedFile};
+use shared::mark::{PageElement, Region, Viewport};
 
 use super::file::{self, ReadError, VERSION};
 use crate::store::mirror::{convert_all, stored_enum};
@@ -45,6 +46,8 @@ pub struct StoredEntries {
     viewed: Vec<usize>,
     #[serde(rename = "__resolved", default, skip_serializing_if = "Vec::is_empty")]
     resolved: Vec<String>,
+    #[serde(rename = "__consoleErrors", default, skip_serializing_if = "Vec::is_empty")]
+    console_errors: Vec<String>,
     #[serde(rename = "__pointing", skip_serializing_if = "Option::is_none")]
     pointing: Option<StoredPointing>,
     /// Only in a press.
@@ -97,6 +100,17 @@ struct StoredComment {
     text: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     suggestion: Option<String>,
+    /// These are stored as callers get them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    region: Option<Region>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    crop: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    url: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    viewport: Option<Viewport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    element: Option<PageElement>,
 }
 
 stored_enum!(StoredSide for Side { Old = "old", New = "new" });
@@ -132,6 +146,7 @@ impl From<Draft> for StoredEntries {
             unticked,
             viewed,
             resolved,
+            console_errors,
             pointing,
             edited,
             feedback,
@@ -155,6 +170,7 @@ impl From<Draft> for StoredEntries {
             unticked,
             viewed,
             resolved,
+            console_errors,
             pointing: pointing.map(Into::into),
             selection: None,
             edited,
@@ -201,6 +217,7 @@ impl StoredEntries {
             unticked: self.unticked,
             viewed: self.viewed,
             resolved: self.resolved,
+            console_errors: self.console_errors,
             pointing: self.pointing.map(Into::into),
             edited: self.edited,
             feedback: self.feedback,
@@ -226,17 +243,63 @@ impl From<StoredFile> for UploadedFile {
 
 impl From<DraftComment> for StoredComment {
     fn from(DraftComment { id, panel, comment }: DraftComment) -> Self {
-        let Comment { file, line, end_line, side, quote, text, suggestion } = comment;
-        Self { id, panel, file, side: side.map(Into::into), line, end_line, quote, text, suggestion }
+        let Comment { file, line, end_line, side, quote, text, suggestion, region, crop, url, viewport, element } =
+            comment;
+        Self {
+            id,
+            panel,
+            file,
+            side: side.map(Into::into),
+            line,
+            end_line,
+            quote,
+            text,
+            suggestion,
+            region,
+            crop,
+            url,
+            viewport,
+            element,
+        }
     }
 }
 
 impl From<StoredComment> for DraftComment {
-    fn from(StoredComment { id, panel, file, side, line, end_line, quote, text, suggestion }: StoredComment) -> Self {
+    fn from(
+        StoredComment {
+            id,
+            panel,
+            file,
+            side,
+            line,
+            end_line,
+            quote,
+            text,
+            suggestion,
+            region,
+            crop,
+            url,
+            viewport,
+            element,
+        }: StoredComment,
+    ) -> Self {
         Self {
             id,
             panel,
-            comment: Comment { file, line, end_line, side: side.map(Into::into), quote, text, suggestion },
+            comment: Comment {
+                file,
+                line,
+                end_line,
+                side: side.map(Into::into),
+                quote,
+                text,
+                suggestion,
+                region,
+                crop,
+                url,
+                viewport,
+                element,
+            },
         }
     }
 }

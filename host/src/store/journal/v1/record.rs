@@ -16,12 +16,14 @@ use shared::node::Node;
 use shared::problem::{Problem, Refusal};
 use shared::protocol::Theme;
 use shared::real::Real;
+use shared::rule::RuleLists;
 use shared::words::Language;
 
 use super::draft::StoredEntries;
 use super::file::{self, ReadError, VERSION};
 use super::preview::StoredPreview;
 use crate::base::caller_env::{CallerEnv, Session};
+use crate::base::page_file::{PageFile, Reader};
 use crate::base::replies::Origin;
 use crate::base::settings::Ui;
 use crate::base::shown_file::{FileState, ShownFile};
@@ -66,6 +68,8 @@ struct StoredRecord {
     bound: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     shown_files: Vec<StoredShownFile>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    page_file: Option<StoredPageFile>,
     submissions: Vec<Answer>,
     delivered: u64,
     end: Option<StoredEnd>,
@@ -78,6 +82,14 @@ struct StoredShownFile {
     path: PathBuf,
     /// Its size, its time and its digest.
     was: Option<(u64, u64, Option<String>)>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredPageFile {
+    path: PathBuf,
+    here: PathBuf,
+    start: PathBuf,
+    limits: Option<RuleLists>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -97,6 +109,8 @@ struct StoredWindow {
     #[serde(skip_serializing_if = "Option::is_none")]
     title: Option<String>,
     timeout: Real,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    width: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     source: Option<Source>,
 }
@@ -193,6 +207,7 @@ fn to_stored(record: &Record) -> StoredRecord {
         reminded: record.reminded,
         bound: record.bound,
         shown_files: convert_all(record.shown_files.clone()),
+        page_file: record.page_file.clone().map(Into::into),
         submissions: record.submissions.clone(),
         delivered: record.delivered,
         end: record.end.clone().map(Into::into),
@@ -222,6 +237,7 @@ fn from_stored(stored: StoredRecord, request: &Value) -> serde_json::Result<Reco
         reminded: stored.reminded,
         bound: stored.bound,
         shown_files: convert_all(stored.shown_files),
+        page_file: stored.page_file.map(Into::into),
         stale: false,
         submissions: stored.submissions,
         delivered: stored.delivered,
@@ -235,8 +251,8 @@ fn write_item(item: &Item) -> (StoredKind, Value) {
         Item::Dialog(request) => (StoredKind::Dialog, write_request(request)),
         Item::Job(request) => (StoredKind::Job, write_request(request)),
         Item::Window(window) => {
-            let LiveWindow { html, title, recall_text, lifespan, source } = window.clone();
-            (StoredKind::Window, json!(StoredWindow { html, recall_text, title, timeout: lifespan, source }))
+            let LiveWindow { html, title, recall_text, lifespan, width, source } = window.clone();
+            (StoredKind::Window, json!(StoredWindow { html, recall_text, title, timeout: lifespan, width, source }))
         }
     }
 }
@@ -254,8 +270,8 @@ fn write_request(request: &Request) -> Value {
 
 fn read_item(kind: Option<StoredKind>, stored: &Value) -> serde_json::Result<Item> {
     if stored["type"] == "window" {
-        let StoredWindow { html, recall_text, title, timeout, source } = StoredWindow::deserialize(stored)?;
-        return Ok(Item::Window(LiveWindow { html, title, recall_text, lifespan: timeout, source }));
+        let StoredWindow { html, recall_text, title, timeout, width, source } = StoredWindow::deserialize(stored)?;
+        return Ok(Item::Window(LiveWindow { html, title, recall_text, lifespan: timeout, width, source }));
     }
     let mut request = Request::deserialize(stored)?;
     if let Some(permission) = request.permission_mut() {
@@ -326,6 +342,18 @@ impl From<ShownFile> for StoredShownFile {
 impl From<StoredShownFile> for ShownFile {
     fn from(StoredShownFile { path, was }: StoredShownFile) -> Self {
         Self { path, was: was.map(|(size, modified, digest)| FileState { size, modified, digest }) }
+    }
+}
+
+impl From<PageFile> for StoredPageFile {
+    fn from(PageFile { path, reader: Reader { here, start, agents_limits } }: PageFile) -> Self {
+        Self { path, here, start, limits: agents_limits }
+    }
+}
+
+impl From<StoredPageFile> for PageFile {
+    fn from(StoredPageFile { path, here, start, limits }: StoredPageFile) -> Self {
+        Self { path, reader: Reader { here, start, agents_limits: limits } }
     }
 }
 

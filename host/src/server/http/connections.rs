@@ -15,7 +15,6 @@ use tokio::task::JoinSet;
 use tokio_io_timeout::TimeoutWriter;
 
 use super::body::SILENCE;
-use super::routes;
 use crate::base::log::note;
 use crate::base::platform::Peer;
 use crate::server::service::Service;
@@ -25,8 +24,7 @@ const LAST_REPLIES: Duration = Duration::from_millis(250);
 /// The pause when no connection can be accepted, as for want of file descriptors.
 const ACCEPT_RETRY: Duration = Duration::from_millis(50);
 
-pub async fn serve(listener: TcpListener, service: Arc<Service>) {
-    let router = routes::router(Arc::clone(&service));
+pub async fn serve(listener: TcpListener, router: Router, service: Arc<Service>) {
     let mut connections = JoinSet::new();
     let mut is_failing = false;
     loop {

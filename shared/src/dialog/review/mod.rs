@@ -1,4 +1,6 @@
-//! `review`: the person reads Markdown or a patch, comments on it, and approves or asks for changes.
+//! `review`: the person comments on Markdown, a patch, pictures or a page, and approves or asks for changes.
+
+mod image;
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -6,25 +8,37 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+pub use self::image::ReviewImage;
 use super::approval::APPROVED;
 use super::dialog_type::{DialogType, Submission};
 use crate::answer::{Answer, Comment, Reviewed, Unsent};
 use crate::check::Check;
 use crate::draft::Draft;
 use crate::id::DialogId;
+use crate::limits;
 use crate::node::{Diff, DiffView, Markdown, Upload};
 use crate::patch::{self, LeftOut};
 use crate::problem::Pointer;
 use crate::screen::{self, Button, Manner, Screen};
-use crate::widget::{Document, Widget};
+use crate::widget::{Document, Visual, Widget};
 use crate::words::{Words, fill};
 
 pub const CHANGES_REQUESTED: &str = "changes_requested";
 /// As `previous`.
 pub const NO_ROUND: &str = "none";
 const DIFF_WIDTH: u32 = 960;
+const VISUAL_WIDTH: u32 = 1_240;
 
-/// Give one of `markdown`, `patch`, `file` and `git`.
+/// What a review is of. A round follows only one of the same kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ReviewKind {
+    Markdown,
+    Patch,
+    Pictures,
+    Page,
+}
+
+/// Give one of `markdown`, `patch`, `file`, `git`, `images` and `page`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(extend("x-unknown-keys" = "refuse"))]
 pub struct Review {
@@ -43,6 +57,13 @@ pub struct Review {
     /// A commit or a range of the caller's repository. "" is the working tree against HEAD, new files included.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub git: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = limits::PICTURES))]
+    pub images: Vec<ReviewImage>,
+    /// An http address on this machine, such as `http://localhost:5173`, or the path of an HTML file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(length(min = 1))]
+    pub page: Option<String>,
     /// The id of the round before, or "none". By default it is found by the file or the title.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub previous: Option<String>,
@@ -72,6 +93,36 @@ impl Uploaded {
 }
 
 impl Review {
+    /// Once its file has been read.
+    pub fn kind(&self) -> ReviewKind {
+        match (&self.page, &self.images[..], &self.markdown) {
+            (Some(_), ..) => ReviewKind::Page,
+            (None, [_, ..], _) => ReviewKind::Pictures,
+            (None, [], Some(_)) => ReviewKind::Markdown,
+            (None, [], None) => ReviewKind::Patch,
+        }
+    }
+
+    /// None for a text.
+    pub fn visual(&self) -> Option<Visual> {
+        let pictures = self.images.iter().enumerate().map(|(index, image)| image.picture(index)).collect();
+        let visual = Visual { pictures, page: self.page.clone(), ..Visual::default() };
+        matches!(self.kind(), ReviewKind::Pictures | ReviewKind::Page).then_some(visual)
+    }
+
+    fn default_title(&self, words: &Words) -> String {
+        let name = match (self.kind(), &self.images[..]) {
+            (ReviewKind::Patch, _) if self.git.as_deref() == Some("") => return words.title_working_tree.to_owned(),
+            (ReviewKind::Patch, _) if self.git.is_none() => return words.title_changes.to_owned(),
+            (ReviewKind::Patch, _) => &self.git,
+            (ReviewKind::Markdown, _) => &self.name,
+            (ReviewKind::Page, _) => &self.page,
+            (ReviewKind::Pictures, [only]) => &only.name,
+            (ReviewKind::Pictures, several) => return fill(words.title_pictures, several.len()),
+        };
+        name.as_ref().map_or(words.title_review.to_owned(), |name| fill(words.title_review_of, name))
+    }
+
     pub fn text(&self) -> &str {
         self.markdown.as_deref().or(self.patch.as_deref()).unwrap_or_default()
     }
@@ -88,14 +139,16 @@ impl Review {
         Some(texts.into_iter().enumerate().flat_map(bytes).collect())
     }
 
-    /// The comments that say something, in the order of the document.
+    /// The comments that say something, in the order of the text, or else as they were made.
     fn comments(&self, draft: &Draft) -> Vec<Comment> {
         let finished = |comment: &Comment| {
             let file = comment.file.clone().or_else(|| self.name.clone());
             (!comment.is_blank()).then(|| Comment { file, text: comment.text.trim().to_owned(), ..comment.clone() })
         };
         let mut comments: Vec<Comment> = draft.comments.iter().filter_map(|entry| finished(&entry.comment)).collect();
-        comments.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+        if matches!(self.kind(), ReviewKind::Markdown | ReviewKind::Patch) {
+            comments.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+        }
         comments
     }
 }
@@ -120,6 +173,13 @@ impl DialogType for Review {
         if self.git.is_some() && (inline.is_some() || self.upload.is_given()) {
             check.refuse(&at("git"), "does not go with \"markdown\", \"patch\" or \"file\"; give one of them");
         }
+        let has_text = inline.is_some() || self.upload.is_given() || self.git.is_some();
+        if self.page.is_some() && (has_text || !self.images.is_empty()) {
+            check.refuse(&at("page"), "does not go with anything else to review; ask for one review of each");
+        } else if has_text && !self.images.is_empty() {
+            check.refuse(&at("images"), "does not go with a text to review; put Markdown about them in \"content\"");
+        }
+        check.each(&self.images, &at("images"), |check, image, at| image.check(check, at));
         if self.previous.as_deref().is_some_and(|id| id != NO_ROUND && DialogId::parse(id).is_none()) {
             check.refuse(&at("previous"), "must be the dialogId of the round before, or \"none\"");
         }
@@ -137,33 +197,29 @@ impl DialogType for Review {
                     check.refuse(&at("patch"), format!("could not be applied: {flaw}; {advice}"));
                 }
             }
-            (None, None) if self.upload.is_given() || self.git.is_some() => {}
-            (None, None) => check.refuse(&at("markdown"), "is required, or else \"patch\", \"file\" or \"git\""),
+            (None, None) if has_text || self.visual().is_some() => {}
+            (None, None) => check
+                .refuse(&at("markdown"), "is required, or else \"patch\", \"file\", \"git\", \"images\" or \"page\""),
         }
     }
 
     fn lower(&self, content: Vec<Widget>, words: &Words) -> Screen {
-        let title = match (&self.markdown, &self.name) {
-            (None, _) => match self.git.as_deref() {
-                Some("") => words.title_working_tree.to_owned(),
-                Some(commits) => fill(words.title_review_of, commits),
-                None => words.title_changes.to_owned(),
-            },
-            (Some(_), None) => words.title_review.to_owned(),
-            (Some(_), Some(name)) => fill(words.title_review_of, name),
-        };
-        let document = match &self.markdown {
-            Some(text) => Document::Markdown(text.clone()),
-            None => Document::Diff(Diff { patch: self.patch.clone(), view: self.view, ..Diff::default() }),
+        let (reviewed, width) = match (self.visual(), &self.markdown) {
+            (Some(visual), _) => (Widget::Visual(visual), VISUAL_WIDTH),
+            (None, Some(text)) => (Widget::Document(Document::Markdown(text.clone())), screen::WIDE),
+            (None, None) => {
+                let diff = Diff { patch: self.patch.clone(), view: self.view, ..Diff::default() };
+                (Widget::Document(Document::Diff(diff)), DIFF_WIDTH)
+            }
         };
         Screen {
-            title,
-            widgets: content.into_iter().chain([Widget::Document(document)]).collect(),
+            title: self.default_title(words),
+            widgets: content.into_iter().chain([reviewed]).collect(),
             buttons: vec![
                 Button::refusal(CHANGES_REQUESTED, words.request_changes),
                 Button::consent(APPROVED, words.approve),
             ],
-            width: if self.markdown.is_some() { screen::WIDE } else { DIFF_WIDTH },
+            width,
             reviews: true,
             ..Screen::default()
         }
@@ -172,7 +228,8 @@ impl DialogType for Review {
     fn fill_answer(&self, Submission { draft, patch_file, .. }: Submission<'_>, answer: &mut Answer) {
         let comments = self.comments(draft);
         let Some(whole) = self.patch.as_deref().and_then(|text| patch::read(text).ok()) else {
-            answer.review = Some(Reviewed { comments, ..Reviewed::default() });
+            let console_errors = self.page.as_ref().map(|_| draft.console_errors.clone());
+            answer.review = Some(Reviewed { comments, console_errors, ..Reviewed::default() });
             return;
         };
         let (mut accepted, mut left_out) = patch::accepted_by_file(&whole, &unticked(draft));
@@ -201,7 +258,8 @@ impl DialogType for Review {
         let key = if patch_file.is_some() { "review.patchFile" } else { "review.patch" };
         answer.hint = (!hints.is_empty()).then(|| hints.join(" ").replace("review.patch", key));
         let patch = (!self.brief).then(|| accepted.concat());
-        answer.review = Some(Reviewed { comments, patch, patch_file: patch_file.map(str::to_owned), left_out });
+        let patch_file = patch_file.map(str::to_owned);
+        answer.review = Some(Reviewed { comments, patch, patch_file, left_out, console_errors: None });
     }
 
     /// With no `patch`, which a caller might apply.
