@@ -141,6 +141,13 @@ function leaveTheKeysAlone() {
   addEventListener("keydown", (event) => event.key === "F2" && !event.repeat && tell("point"), true);
 }
 
+/** On a phone or a tablet, a scroll bar takes none of the page's width. */
+function hideScrollBarsOnDevices() {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync("@media (max-width: 768px) { html { scrollbar-width: none } }");
+  document.adoptedStyleSheets = [sheet];
+}
+
 // A framework that takes over the document must find it as its server wrote it.
 script.remove();
 // WebRTC could reach the local network, and not every browser lets the host forbid it.
@@ -153,6 +160,7 @@ if ("entrance" in script.dataset) {
   leaveTheKeysAlone();
   // A frame inside the page is one of its elements.
   if (parent.parent === app) {
+    hideScrollBarsOnDevices();
     keepLinksInside(script.dataset.origin ?? "");
     answerTheApp();
     tell("hello");

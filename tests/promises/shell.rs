@@ -70,6 +70,7 @@ impl Shell {
         for (variable, path) in [("PATH", "bin"), ("PRINTED", "printed"), ("FAILURES", "failures")] {
             machine.set(variable, &machine.path(path).display().to_string());
         }
+        machine.write("shop/shot.png", PIXEL);
         let shell = Self { machine };
         for (name, text) in FILES {
             shell.save(name, text);

@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 
 use super::machine::Machine;
 use super::running::Running;
+use super::system::picture_of_failure;
 use super::waiting::{until, wait_for};
 
 /// WebDriver's codes for keys.
@@ -24,6 +25,7 @@ pub mod key {
     pub const END: &str = "\u{e010}";
     pub const DOWN: &str = "\u{e015}";
     pub const UP: &str = "\u{e013}";
+    pub const F2: &str = "\u{e032}";
     pub const CONTROL: char = '\u{e009}';
     pub const CONTROL_ENTER: &str = "\u{e009}\u{e007}";
 }
@@ -56,7 +58,7 @@ impl Browser {
         let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-sync \
                      --disable-component-update --disable-dev-shm-usage --no-proxy-server --window-size=1280,1100 --lang=en-US";
         let mut flags: Vec<&str> = flags.split_whitespace().collect();
-        flags.push("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
+        flags.push("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE *.localhost");
         // Chromium does not start as root with its sandbox on.
         if profile.path().metadata().unwrap().uid() == 0 {
             flags.push("--no-sandbox");
@@ -116,6 +118,22 @@ impl Browser {
             });
             entered.is_ok_and(|ready| ready == true)
         });
+    }
+
+    /// Runs a function's body in the page under review. Null while that is loading.
+    pub fn run_in_review(&self, script: &str) -> Value {
+        self.runtime.block_on(async {
+            let result = async {
+                self.client.enter_frame(0).await?;
+                self.client.enter_frame(0).await?;
+                self.client.execute(script, Vec::new()).await
+            };
+            let result = result.await.unwrap_or_default();
+            for _ in 0..2 {
+                self.client.enter_parent_frame().await.unwrap();
+            }
+            result
+        })
     }
 
     pub fn leave_page(&self) {
@@ -237,6 +255,23 @@ impl Browser {
         self.runtime.block_on(self.client.perform_actions(actions)).unwrap();
     }
 
+    /// Presses at one point of the tab, and lets go at another.
+    pub fn drag_between(&self, from: [f64; 2], to: [f64; 2]) {
+        for (kind, [x, y], buttons) in
+            [("mouseMoved", from, 0), ("mousePressed", from, 1), ("mouseMoved", to, 1), ("mouseReleased", to, 0)]
+        {
+            let button = if kind == "mouseMoved" && buttons == 0 { "none" } else { "left" };
+            let event = json!({"type": kind, "x": x, "y": y, "button": button, "buttons": buttons, "clickCount": 1});
+            self.devtools("Input.dispatchMouseEvent", event);
+        }
+    }
+
+    /// Left, top, width and height.
+    pub fn rectangle(&self, selector: &str) -> [f64; 4] {
+        let sides = "(({x, y, width, height}) => [x, y, width, height])(element.getBoundingClientRect())";
+        serde_json::from_value(self.each(selector, sides)[0].take()).unwrap()
+    }
+
     /// Moves the pointer to this far from an element's centre.
     pub fn hover(&self, selector: &str, x: f64, y: f64) {
         let actions = MouseActions::new("mouse".to_owned()).then(self.move_to((selector, x, y)));
@@ -271,6 +306,11 @@ fn no_click_was_sent(error: &CmdError) -> bool {
 
 impl Drop for Browser {
     fn drop(&mut self) {
+        if std::thread::panicking()
+            && let Ok(picture) = self.runtime.block_on(self.client.screenshot())
+        {
+            let _ = std::fs::write(picture_of_failure("browser"), picture);
+        }
         // The whole group that the driver leads, which holds the browser.
         let _ = Command::new("sh").args(["-c", &format!("kill -KILL -{}", self.driver.id())]).status();
         let _ = self.driver.wait();

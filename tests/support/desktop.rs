@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use super::machine::Machine;
 use super::running::Running;
+use super::system::picture_of_failure;
 use super::waiting::{TIMEOUT, until, wait_for};
 
 const SCREEN_WIDTH: usize = 1280;
@@ -27,6 +28,16 @@ impl std::ops::Deref for Desktop {
 
     fn deref(&self) -> &Machine {
         &self.machine
+    }
+}
+
+impl Drop for Desktop {
+    fn drop(&mut self) {
+        if std::thread::panicking() && self.path("Xvfb_screen0").exists() {
+            let rgb = self.pixels().chunks(4).flat_map(|pixel| [pixel[2], pixel[1], pixel[0]]).collect();
+            let screen = image::RgbImage::from_raw(SCREEN_WIDTH as u32, SCREEN_HEIGHT as u32, rgb);
+            let _ = screen.map(|screen| screen.save(picture_of_failure("desktop")));
+        }
     }
 }
 
@@ -253,6 +264,16 @@ impl Desktop {
     pub fn pixels(&self) -> Vec<u8> {
         let mut file = std::fs::read(self.path("Xvfb_screen0")).unwrap();
         file.split_off(file.len() - SCREEN_WIDTH * SCREEN_HEIGHT * 4)
+    }
+
+    /// Left, top, width and height of what has this very colour on the screen.
+    pub fn patch_of(&self, [red, green, blue]: [u8; 3]) -> Option<[usize; 4]> {
+        let pixels = self.pixels();
+        let places: Vec<usize> =
+            (0..pixels.len() / 4).filter(|place| pixels[place * 4..][..3] == [blue, green, red]).collect();
+        let columns = || places.iter().map(|place| place % SCREEN_WIDTH);
+        let (left, top) = (columns().min()?, places.first()? / SCREEN_WIDTH);
+        Some([left, top, columns().max()? + 1 - left, places.last()? / SCREEN_WIDTH + 1 - top])
     }
 
     /// The brightness of the screen at a point, from 0 to 255.

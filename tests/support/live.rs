@@ -22,8 +22,12 @@ impl Machine {
     }
 
     pub fn game_titled(&self, name: &str, title: &str) -> Live<'_> {
-        let shown =
-            self.json(&["window", "show", &format!("path:skill://nimble-window/{name}.html"), "--title", title]);
+        self.live_from(&[&format!("path:skill://nimble-window/{name}.html"), "--title", title])
+    }
+
+    /// With these arguments of `window show`.
+    pub fn live_from(&self, arguments: &[&str]) -> Live<'_> {
+        let shown = self.json(&[&["window", "show"], arguments].concat());
         Live { machine: self, id: shown["callback_id"].as_str().unwrap().to_owned() }
     }
 }

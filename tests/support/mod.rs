@@ -11,10 +11,11 @@ mod running;
 mod samples;
 mod socket;
 mod system;
+mod vite;
 pub mod waiting;
 
 pub use browser::{Browser, key};
-pub use desktop::{Desktop, Input};
+pub use desktop::{Desktop, Input, Window};
 pub use heavy::HEAVY_REQUESTS;
 pub use http::Api;
 pub use live::Live;
@@ -25,4 +26,5 @@ pub use samples::{PIXEL, custom, example, note_form, outcome};
 pub use serde_json::{Value, json};
 pub use socket::PageSocket;
 pub use system::{kill, mebibytes, node_modules, program};
+pub use vite::{BUY_COLOUR, Vite};
 pub use waiting::{until, wait_for, within};

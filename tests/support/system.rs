@@ -27,6 +27,14 @@ pub fn node_modules() -> PathBuf {
     folder
 }
 
+/// Where a test that fails leaves what was on a screen.
+pub fn picture_of_failure(screen: &str) -> String {
+    let test = std::thread::current().name().unwrap_or("main").replace("::", "-");
+    let path = format!("{}/{test}-{screen}.png", env!("CARGO_TARGET_TMPDIR"));
+    eprintln!("The {screen}: {path}");
+    path
+}
+
 pub fn kill(pid: u32) {
     let _ = Command::new("sh").args(["-c", &format!("kill -KILL {pid}")]).stderr(Stdio::null()).status();
 }

@@ -3,5 +3,6 @@
 mod attention;
 mod dialogs;
 mod notifications;
+mod pointing;
 mod questions;
 mod warmth;

@@ -85,7 +85,8 @@ impl PageLink {
         }
         if known.as_ref() != Some(&preview) {
             let origin = |entrance: &String| entrance.splitn(4, '/').take(3).collect::<Vec<_>>().join("/");
-            native_window::send(&PageToWindow::Frames(preview.entrances.iter().map(origin).collect()));
+            let outer = window().origin() + PREVIEW_PATH;
+            native_window::send(&PageToWindow::Frames(preview.entrances.iter().map(origin).chain([outer]).collect()));
             self.preview.set(Some(preview));
         } else if !request.allow.is_empty() {
             self.reload();

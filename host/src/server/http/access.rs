@@ -97,7 +97,10 @@ async fn authorise(
 
 /// A wrong token is never taken for none.
 fn trust_of(service: &Service, peer: Peer, headers: &HeaderMap) -> Result<Trust, Error> {
-    if service.callers.require_token() || peer != Peer::OwnUser || headers.contains_key(header::AUTHORIZATION) {
+    // A page's GET for a script or a picture has no `Origin`.
+    let is_from_page = headers.get("sec-fetch-site").is_some_and(|site| site == "same-site" || site == "cross-site");
+    let is_stranger = peer != Peer::OwnUser || is_from_page;
+    if service.callers.require_token() || is_stranger || headers.contains_key(header::AUTHORIZATION) {
         require_token(service, headers)?;
         return Ok(Trust::Token);
     }
