@@ -2,60 +2,11 @@
 
 use std::cmp::Ordering;
 
-/// Units that one column may mix, each as a multiple of one, a millisecond or a byte.
-const UNITS: [(&str, f64); 20] = [
-    ("k", 1e3),
-    ("K", 1e3),
-    ("M", 1e6),
-    ("万", 1e4),
-    ("亿", 1e8),
-    ("ns", 1e-6),
-    ("µs", 1e-3),
-    ("us", 1e-3),
-    ("s", 1e3),
-    ("min", 6e4),
-    ("h", 3.6e6),
-    ("kB", 1e3),
-    ("KB", 1e3),
-    ("MB", 1e6),
-    ("GB", 1e9),
-    ("TB", 1e12),
-    ("KiB", 1024.0),
-    ("MiB", 1_048_576.0),
-    ("GiB", 1_073_741_824.0),
-    ("TiB", 1_099_511_627_776.0),
-];
+use crate::quantity::Measure;
 
-/// The value of a cell such as `45`, `2.3%`, `1,200`, `-$5` or `120 ms`.
+/// The value of a cell such as `45`, `2.3%`, `1,200`, `-$5` or `120 ms`, in its own unit.
 pub fn number(cell: &str) -> Option<f64> {
-    let cell = cell.trim().replace('−', "-");
-    let start = cell.find(|letter: char| letter.is_ascii_digit() || letter == '.')?;
-    let (prefix, rest) = cell.split_at(start);
-    if !prefix.chars().all(|letter| "+-$€£¥￥~≈ ".contains(letter)) {
-        return None;
-    }
-    let sign = if prefix.contains('-') { -1.0 } else { 1.0 };
-    if let Some(plain) = rest.parse::<f64>().ok().filter(|plain| plain.is_finite()) {
-        return Some(sign * plain);
-    }
-    let unit_start = rest.find(|letter: char| !letter.is_ascii_digit() && !",.".contains(letter));
-    let (digits, unit) = rest.split_at(unit_start.unwrap_or(rest.len()));
-    Some(sign * with_commas(digits)? * factor(unit.trim())?)
-}
-
-/// Reads digits in which a comma marks thousands if three digits follow it, and else a fraction.
-fn with_commas(digits: &str) -> Option<f64> {
-    let whole = digits.split('.').next().unwrap_or(digits);
-    let marks_fraction = whole.rsplit_once(',').is_some_and(|(_, last)| last.len() != 3);
-    digits.replace(',', if marks_fraction { "." } else { "" }).parse().ok()
-}
-
-/// What a unit multiplies its number by. None for text that is no unit, being long or having digits.
-fn factor(unit: &str) -> Option<f64> {
-    if unit.chars().count() > 5 || unit.chars().any(|letter| letter.is_ascii_digit()) {
-        return None;
-    }
-    Some(UNITS.iter().find(|(name, _)| *name == unit).map_or(1.0, |(_, factor)| *factor))
+    Measure::PLAIN.read(cell)
 }
 
 fn is_blank(cell: &str) -> bool {
@@ -70,7 +21,13 @@ pub fn is_numeric<'cell>(cells: impl Iterator<Item = &'cell str>) -> bool {
 
 /// The order of the rows, by one column's cells. Blank cells stay last either way.
 pub fn sorted(cells: &[&str], descending: bool) -> Vec<usize> {
-    let values: Vec<Option<f64>> = cells.iter().map(|cell| number(cell)).collect();
+    let measure = Measure::of(cells.iter().copied());
+    sorted_by(cells, &|cell| measure?.read(cell), descending)
+}
+
+/// Cells that have no value come after those that do.
+pub fn sorted_by(cells: &[&str], value_of: &dyn Fn(&str) -> Option<f64>, descending: bool) -> Vec<usize> {
+    let values: Vec<Option<f64>> = cells.iter().map(|cell| value_of(cell)).collect();
     let blank: Vec<bool> = cells.iter().map(|cell| is_blank(cell)).collect();
     let mut rows: Vec<usize> = (0..cells.len()).collect();
     rows.sort_by(|&a, &b| {
@@ -129,7 +86,16 @@ mod tests {
         let ascending = ["-$5", "0,5", "2.3%", "45", "1e3", "1,200", "1.5k", "12,000.5"];
         let shuffled = ["1,200", "45", "12,000.5", "2.3%", "1.5k", "-$5", "1e3", "0,5"];
         assert_eq!(sort(&shuffled, false), ascending);
-        assert_eq!(sort(&["1.2 s", "900ms", "2 min"], false), ["900ms", "1.2 s", "2 min"]);
+        for ascending in [
+            &["900ms", "1.2 s", "2 min"][..],
+            &["0", "4.0K", "1010K", "1.0M", "980M", "1.2G", "2T"],
+            &["900Ki", "512Mi", "2Gi"],
+            &["45s", "5m30s", "20m", "3h", "2d4h", "11d"],
+            &["250m", "1", "1500m", "2"],
+            &["12B", "3.4kB", "72.8MB", "1.2GB"],
+        ] {
+            assert_eq!(sort(&ascending.iter().rev().copied().collect::<Vec<_>>(), false), ascending);
+        }
     }
 
     #[test]

@@ -204,6 +204,11 @@ impl Screen {
         if let Widget::Visual(visual) = self.widgets.last()? { Some(visual) } else { None }
     }
 
+    /// Whether it takes all the height that it is given.
+    pub fn fills(&self) -> bool {
+        self.visual().is_some() || matches!(&self.widgets[..], [Widget::Rows(rows)] if rows.is_long())
+    }
+
     pub fn button(&self, id: &str) -> Option<&Button> {
         self.buttons.iter().find(|button| button.id == id)
     }

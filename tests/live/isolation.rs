@@ -52,7 +52,7 @@ fn a_page_reaches_no_dialog_no_api_no_other_console_and_nothing_local() {
         );
         let live = machine.live(&page, "Prisoner");
         show(&live);
-        assert_eq!(live.event(), json!({"reached": [], "origin": "null", "paired": 0}));
+        assert_eq!(live.own_event(), json!({"reached": [], "origin": "null", "paired": 0}));
         bystander.set_nonblocking(true).unwrap();
         assert!(bystander.accept().is_err());
         assert_eq!((machine.open_count(), other.text("read")), (1, String::new()));
@@ -107,7 +107,7 @@ fn fragments_documents_and_both_kinds_of_script_work_and_errors_reach_the_consol
         }
         let live = machine.live("<script>nimble.sendMessage(false, 'once'); JSON.parse('return')</script><script>addEventListener('load', () => nimble.sendMessage(true, 0))</script>", "Once");
         show(&live);
-        assert_eq!((live.event(), live.text("read").matches(">once").count()), (json!(0), 1));
+        assert_eq!((live.own_event(), live.text("read").matches(">once").count()), (json!(0), 1));
         let live = machine.live("<script>Promise.reject('dropped')</script>\n<script>\nmissing()</script><script>let = = </script><a id='a' onclick='absent()'></a><script>a.click()</script>",
             "Broken",
         );

@@ -93,7 +93,11 @@ impl Shell {
         let script = format!("{PRELUDE}\n{setup}\n{code}")
             .replace("http://127.0.0.1:7890", &origin)
             .replace("/tmp/", &machine.path("").display().to_string());
-        assert!(!script.replace(&origin, "").contains("http://"), "it names another host:\n{code}");
+        // Nobody here opens the page of a review, so its server is never asked.
+        assert!(
+            !script.replace(&origin, "").replace("--page http://", "").contains("http://"),
+            "it names another host:\n{code}"
+        );
         assert!(!script.contains("https://"), "it names another host:\n{code}");
         let mut bash = machine.tool(machine.path("bin/bash"));
         bash.args(["-c", &script]);

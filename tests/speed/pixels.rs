@@ -141,15 +141,15 @@ pub fn large(report: &mut Report) {
     let run = |words: &'static [&'static str]| move |screen: &Screen| screen.desktop.command(words);
     let chart = |file: &'static str| move |screen: &Screen| screen.desktop.command(&["chart", file, "--message", MARK]);
     let [small, tenth, whole, table] =
-        cold_runs(&screen, 3, [&confirm, &chart("small.csv"), &chart("large.csv"), &run(&["table", "large.csv"])]);
+        cold_runs(&screen, 7, [&confirm, &chart("small.csv"), &chart("large.csv"), &run(&["table", "large.csv"])]);
     let [_, file] = sizes.map(|bytes| bytes as f64 / f64::from(1 << 20));
     report.figure("cold, a confirm", small.time, "ms");
     report.figure("cold, a chart of 100,000 rows", tenth.time, "ms");
-    report.goal("cold, a chart of 1,000,000 rows", whole.time, "ms", (small.time, "a confirm"), 3.0);
-    report.goal("cold, a table of 1,000,000 rows", table.time, "ms", (small.time, "a confirm"), 3.0);
+    report.goal("cold, a chart of 1,000,000 rows", whole.time, "ms", (small.time, "a confirm"), 1.5);
+    report.goal("cold, a table of 1,000,000 rows", table.time, "ms", (small.time, "a confirm"), 1.5);
     report.figure("the file of 1,000,000 rows", file, "MiB");
-    report.goal("the host's peak with that chart", whole.host_peak, "MiB", (file, "the file"), 4.0);
-    report.goal("the host's peak with that table", table.host_peak, "MiB", (file, "the file"), 4.0);
+    report.goal("the host's peak with that chart", whole.host_peak, "MiB", (file, "the file"), 3.0);
+    report.goal("the host's peak with that table", table.host_peak, "MiB", (file, "the file"), 3.0);
     report.goal(
         "what 1,000,000 rows add to the host's peak",
         whole.host_peak - small.host_peak,

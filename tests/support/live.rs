@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::browser::Browser;
 use super::machine::Machine;
-use super::waiting::until;
+use super::waiting::{until, wait_for};
 
 pub struct Live<'machine> {
     machine: &'machine Machine,
@@ -56,6 +56,12 @@ impl Live<'_> {
     pub fn event(&self) -> Value {
         let [event] = self.events().try_into().unwrap();
         event
+    }
+
+    /// The next that the page has sent itself, and that is not about an error in it.
+    #[track_caller]
+    pub fn own_event(&self) -> Value {
+        wait_for("the page's own event", || self.events().into_iter().find(|event| event["type"] != "script-error"))
     }
 
     pub fn unread(&self) -> Vec<Value> {

@@ -38,7 +38,7 @@ pub struct Brush {
     state: ChartState,
     drag: RwSignal<Option<Drag>>,
     /// The range of positions that is zoomed in on.
-    zoom: RwSignal<Option<[f64; 2]>>,
+    pub zoom: RwSignal<Option<[f64; 2]>>,
     /// How many rows are selected, once the host has counted them.
     count: RwSignal<Option<String>>,
 }

@@ -61,6 +61,7 @@ fn draw(state: ChartState, surface: &Surface, hover: Option<Hover>) {
         hidden: &state.hidden.read(),
         hover,
         size,
+        total_word: state.words.total,
         measure: &|text| surface.text_width(text),
     });
     surface.draw(&plot.shapes, size, &state.palette.read());

@@ -9,6 +9,9 @@ use super::palette::css;
 use super::state::{ChartState, series_name};
 use crate::state::toggle;
 
+/// In characters.
+const NAME_WIDTH: usize = 80;
+
 pub struct LegendEntry {
     pub name: String,
     pub ink: Ink,
@@ -29,7 +32,8 @@ pub fn entries(chart: &Chart, words: &Words) -> Vec<LegendEntry> {
                 .push(LegendEntry { name: series_name(chart, dataset, words), ink: Ink::Fill { dataset, point: 0 } });
         }
     }
-    entries
+    let names = geometry::short_names(&entries.iter().map(|entry| entry.name.clone()).collect::<Vec<_>>(), NAME_WIDTH);
+    entries.into_iter().zip(names).map(|(entry, name)| LegendEntry { name, ..entry }).collect()
 }
 
 pub fn legend(state: ChartState) -> impl IntoView {
@@ -38,7 +42,6 @@ pub fn legend(state: ChartState) -> impl IntoView {
 }
 
 fn button(state: ChartState, index: usize, LegendEntry { name, ink }: LegendEntry) -> impl IntoView {
-    let tooltip = name.clone();
     let is_on = move || (!state.hidden.read().contains(&index)).to_string();
     let switch = move |_| {
         toggle(&mut state.hidden.write(), index);
@@ -48,7 +51,7 @@ fn button(state: ChartState, index: usize, LegendEntry { name, ink }: LegendEntr
         }
     };
     view! {
-        <button class="quiet" title=tooltip aria-pressed=is_on on:click=switch>
+        <button class="quiet" aria-pressed=is_on on:click=switch>
             {swatch(state, ink)}
             <span class="name">{name}</span>
         </button>

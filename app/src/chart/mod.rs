@@ -71,9 +71,11 @@ fn top_bar(state: ChartState, brush: Brush, canvas: NodeRef<Canvas>) -> impl Int
     view! {
         <div class="chart-bar">
             <div class="legend">{dom::live(move || legend::legend(state))}</div>
-            <button class="quiet switch" on:click=switch>{dom::live(switch_label)}</button>
-            {parts::save_button("PNG", words, save_picture)}
-            {parts::save_button("CSV", words, move || brush.save_csv())}
+            <div class="chart-tools">
+                <button class="quiet switch" on:click=switch>{dom::live(switch_label)}</button>
+                {parts::save_button("PNG", words, save_picture)}
+                {parts::save_button("CSV", words, move || brush.save_csv())}
+            </div>
         </div>
     }
 }
@@ -111,11 +113,13 @@ fn overlay(state: ChartState, brush: Brush) -> AnyView {
     let has_data = Memo::new(move |_| geometry::has_data(&state.chart.read()));
     dom::live(move || {
         if state.as_table.get() {
-            Some(parts::table(Memo::new(move |_| table::table_of(&state.chart.read(), state.words))))
+            Some(table::table(state, brush.zoom.get()))
         } else if has_data.get() {
             brush.outline()
         } else {
-            Some(view! { <p class="placeholder">{state.words.no_data}</p> }.into_any())
+            let has_zeros =
+                state.chart.read().data.datasets.iter().any(|dataset| dataset.data.iter().any(Option::is_some));
+            Some(view! { <p class="placeholder">{if has_zeros { state.words.all_zero } else { state.words.no_data }}</p> }.into_any())
         }
     })
 }

@@ -1,4 +1,4 @@
-//! A chart as a PNG, with the background and the legend that its canvas lacks.
+//! A chart as a PNG, with the background, the legend and the caption that its canvas lacks.
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -37,7 +37,10 @@ fn paint(state: ChartState, chart: &HtmlCanvasElement, surface: &Surface) -> Res
     let Size { width, height } = state.size.get_untracked();
     let legend = place_legend(state, surface, width);
     let chart_top = legend.last().map_or(0.0, |last| last.at.y) + LINE_HEIGHT;
-    let whole = Size { width: width + 2.0 * MARGIN, height: chart_top + height + 2.0 * MARGIN };
+    let caption =
+        state.chart.read_untracked().plotted.as_ref().map(|plotted| plotted.caption.clone()).unwrap_or_default();
+    let caption_room = if caption.is_empty() { 0.0 } else { LINE_HEIGHT };
+    let whole = Size { width: width + 2.0 * MARGIN, height: chart_top + height + caption_room + 2.0 * MARGIN };
 
     let ratio = window().device_pixel_ratio();
     canvas.set_width((whole.width * ratio) as u32);
@@ -53,8 +56,10 @@ fn paint(state: ChartState, chart: &HtmlCanvasElement, surface: &Surface) -> Res
         use_ink(entry.ink);
         context.fill_rect(at.x, at.y, SWATCH_SIZE, SWATCH_SIZE);
         use_ink(Ink::Text);
-        context.fill_text(&entry.name, at.x + SPACING, at.y + SWATCH_SIZE)?;
+        context.fill_text_with_max_width(&entry.name, at.x + SPACING, at.y + SWATCH_SIZE, width - SPACING)?;
     }
+    use_ink(Ink::Label);
+    context.fill_text_with_max_width(&caption, 0.0, chart_top + height + LINE_HEIGHT, width)?;
     context.draw_image_with_html_canvas_element_and_dw_and_dh(chart, 0.0, chart_top, width, height)
 }
 

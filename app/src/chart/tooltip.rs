@@ -3,24 +3,34 @@
 use leptos::prelude::*;
 use shared::node::{Axis, Chart};
 
-use super::geometry::{self, Hover, Ink, Point, Size};
+use super::geometry::{self, Ink, Point, Reading, Size};
 use super::legend::swatch;
 use super::state::{ChartState, Pointer, series_name};
 
 const MOST_ROWS: usize = 12;
 /// From the pointer, in pixels.
 const OFFSET: f64 = 12.0;
+/// In a narrow chart it rather covers the pointer than has less room than this.
+const LEAST_ROOM: f64 = 260.0;
+/// In characters.
+const NAME_WIDTH: usize = 28;
 
 pub fn tooltip(state: ChartState, Pointer { hover, at }: Pointer) -> impl IntoView {
     let chart = state.chart.read();
     let hidden = state.hidden.read();
-    let listed = (0..chart.data.datasets.len()).filter(|dataset| is_listed(&chart, &hidden, hover, *dataset));
-    let rows = listed.take(MOST_ROWS).map(|dataset| {
+    let names: Vec<String> =
+        (0..chart.data.datasets.len()).map(|dataset| series_name(&chart, dataset, state.words)).collect();
+    let names = geometry::short_names(&names, NAME_WIDTH);
+    let mut readings = geometry::readings(&chart, &hidden, hover);
+    let left_out = readings.split_off(readings.len().min(MOST_ROWS)).len();
+    let rows = readings.into_iter().map(|Reading { dataset, point }| {
+        let its_label = chart.data.labels.get(point).filter(|label| Some(*label) != chart.data.labels.get(hover.point));
         view! {
             <li>
-                {swatch(state, Ink::Fill { dataset, point: hover.point })}
-                <span class="name">{series_name(&chart, dataset, state.words)}</span>
-                <b>{value_text(&chart, &hidden, dataset, hover.point)}</b>
+                {swatch(state, Ink::Fill { dataset, point })}
+                <span class="name">{names[dataset].clone()}</span>
+                {its_label.map(|label| view! { <small>{label.clone()}</small> })}
+                <b>{value_text(&chart, &hidden, dataset, point)}</b>
             </li>
         }
     });
@@ -28,17 +38,9 @@ pub fn tooltip(state: ChartState, Pointer { hover, at }: Pointer) -> impl IntoVi
         <div class="tooltip" role="tooltip" style=position(at, state.size.get())>
             <p>{chart.data.labels.get(hover.point).cloned()}</p>
             <ul>{rows.collect_view()}</ul>
+            {(left_out > 0).then(|| format!("+{left_out}"))}
         </div>
     }
-}
-
-fn is_listed(chart: &Chart, hidden: &[usize], hover: Hover, dataset: usize) -> bool {
-    let is_meant = match hover.dataset {
-        Some(hovered) => hovered == dataset,
-        None => !hidden.contains(&dataset),
-    };
-    let has_gaps = !chart.plotted.as_ref().is_some_and(|plotted| plotted.joined);
-    is_meant && (has_gaps || geometry::value(chart, dataset, hover.point).is_some())
 }
 
 fn value_text(chart: &Chart, hidden: &[usize], dataset: usize, point: usize) -> String {
@@ -62,7 +64,12 @@ fn with_unit(figure: String, axis: &Axis) -> String {
 
 /// A style that puts the tooltip on the side of the pointer that has the room, and slides it so as to stay inside.
 fn position(Point { x, y }: Point, Size { width, height }: Size) -> String {
-    let side =
-        if x > width / 2.0 { format!("right: {}px", width - x + OFFSET) } else { format!("left: {}px", x + OFFSET) };
-    format!("{side}; top: {y}px; transform: translateY(-{}%)", y / height.max(1.0) * 100.0)
+    let side = if x > width / 2.0 { ("right", width - x) } else { ("left", x) };
+    let from_side = (side.1 + OFFSET).min(width - LEAST_ROOM).max(0.0);
+    format!(
+        "{}: {from_side}px; max-width: {}px; top: {y}px; transform: translateY(-{}%)",
+        side.0,
+        width - from_side,
+        y / height.max(1.0) * 100.0
+    )
 }

@@ -25,6 +25,7 @@ pub const COPY: &str = "M9 9h11v11H9zM5 15H4V4h11v1";
 pub const DOWN: &str = "M6 9l6 6 6-6";
 pub const UP: &str = "M6 15l6-6 6 6";
 pub const LEFT: &str = "M15 5l-7 7 7 7";
+pub const EXPAND: &str = "M14 4h6v6M10 20H4v-6M20 4l-6 6M4 20l6-6";
 pub const SORT: &str = "M7.5 9 12 4.5 16.5 9M7.5 15l4.5 4.5 4.5-4.5";
 pub const TABLE: &str = "M3.5 4.5h17v15h-17zM3.5 9.5h17M3.5 14.5h17M10 4.5v15";
 pub const BARS: &str = "M6 20v-7M12 20V4M18 20V9";

@@ -92,7 +92,7 @@ pub fn frame(dialog: DialogState, options: FrameOptions) -> AnyView {
             style=move || format!("--width: {}px", dialog.screen.read().width)
             data-id=dialog.id.get_value().to_string()
             data-manner=manner_name(screen.manner)
-            data-fills=screen.visual().is_some()
+            data-fills=move || dialog.screen.read().fills()
             data-armed=move || controls.appearance.read().takes_keys
             data-clickable=move || controls.appearance.read().takes_clicks
             data-saved=move || dialog.is_saved()

@@ -1,5 +1,6 @@
 //! Pieces of views that more than one widget, or a widget and the frame, are made of.
 
+mod cell;
 mod disclosure;
 mod file_list;
 mod lazy_html;
@@ -10,6 +11,7 @@ mod tools;
 mod wording;
 mod zoom;
 
+pub use cell::cell_content;
 pub use disclosure::disclosure;
 pub use file_list::{Chooser, file_list};
 pub use lazy_html::{LazyHtml, UNDRAWN};

@@ -6,6 +6,9 @@ use shared::node::Table;
 use shared::order;
 use shared::words::Words;
 
+use shared::status::Status;
+
+use super::cell::cell_content;
 use super::wording::Wording;
 use crate::dom;
 use crate::dom::icon::{self, icon};
@@ -13,12 +16,15 @@ use crate::state::DialogState;
 
 /// A cell with more characters than this may break anywhere, and is given room to.
 const LONG_CELL: usize = 32;
+/// With more bytes than this, it scrolls by itself.
+const SCROLLING_CELL: usize = 400;
 
 #[derive(Clone, Copy)]
 struct TableView {
     table: Memo<Table>,
     /// For each column, whether it holds numbers.
     numeric: Memo<Vec<bool>>,
+    statuses: Memo<Vec<bool>>,
     sort: RwSignal<Option<Sort>>,
     wording: Wording,
     words: &'static Words,
@@ -27,7 +33,8 @@ struct TableView {
 pub fn table(table: Memo<Table>) -> AnyView {
     let words = DialogState::current().words();
     let numeric = Memo::new(move |_| numeric_columns(&table.read()));
-    let shown = TableView { table, numeric, sort: RwSignal::new(None), wording: Wording::current(), words };
+    let statuses = Memo::new(move |_| status_columns(&table.read()));
+    let shown = TableView { table, numeric, statuses, sort: RwSignal::new(None), wording: Wording::current(), words };
     view! {
         <div class="table" role="group" aria-label=words.show_table tabindex="0">
             <table>
@@ -45,6 +52,15 @@ fn cells_of(table: &Table, column: usize) -> Vec<&str> {
 
 fn numeric_columns(table: &Table) -> Vec<bool> {
     (0..table.columns.len()).map(|column| order::is_numeric(cells_of(table, column).into_iter())).collect()
+}
+
+fn status_columns(table: &Table) -> Vec<bool> {
+    table
+        .columns
+        .iter()
+        .enumerate()
+        .map(|(column, name)| Status::is_in_column(name, cells_of(table, column).into_iter()))
+        .collect()
 }
 
 impl TableView {
@@ -84,7 +100,12 @@ impl TableView {
         let cell = |column: usize| {
             let text = cells.get(column).map_or("", String::as_str);
             let is_long = text.chars().nth(LONG_CELL).is_some();
-            view! { <td data-numeric=self.is_numeric(column) data-long=is_long>{self.wording.view(text)}</td> }
+            let mut content =
+                cell_content(text, self.wording.view(text), self.statuses.read().get(column) == Some(&true));
+            if text.len() > SCROLLING_CELL {
+                content = view! { <div tabindex="0">{content}</div> }.into_any();
+            }
+            view! { <td data-numeric=self.is_numeric(column) data-long=is_long>{content}</td> }
         };
         view! { <tr>{(0..columns).map(cell).collect_view()}</tr> }
     }

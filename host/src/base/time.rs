@@ -9,6 +9,10 @@ pub const SECOND: Millis = 1000;
 pub const MINUTE: Millis = 60 * SECOND;
 pub const DAY: Millis = 24 * 3600 * SECOND;
 
+pub fn this_year() -> i16 {
+    jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::now()).year()
+}
+
 pub fn now() -> Millis {
     of(SystemTime::now())
 }

@@ -37,18 +37,27 @@ pub(super) fn choose(columns: &[Column], chart: &Chart, notes: &mut Vec<String>)
             choice.y.push(x);
         }
     } else if choice.x.is_none() {
-        choice.x = guess::x_column(columns, chart.chart_type, &choice.taken(), !choice.y.is_empty());
+        choice.x = guess::x_column(columns, chart, &choice.taken(), !choice.y.is_empty());
     }
-    let may_split = choice.by.is_none() && choice.y.len() < 2 && chart.columns.aggregate.is_none();
-    if may_split && chart.chart_type.has_axes() && choice.x.is_some_and(|x| has_repeated_values(&columns[x])) {
-        choice.by = guess::by_column(columns);
+    let is_grouped = chart.columns.aggregate.is_some() || chart.columns.every.is_some();
+    let wants_split = |x: &Column| match chart.stacked {
+        true => chart.columns.every.is_some() || has_repeated_values(x),
+        false => !is_grouped && !x.kind.is_text() && has_repeated_values(x),
+    };
+    let may_split = choice.by.is_none() && choice.y.len() < 2 && chart.chart_type.has_axes();
+    if may_split && choice.x.is_some_and(|x| wants_split(&columns[x])) {
+        choice.by = guess::by_column(columns, &choice.taken(), chart.stacked);
     }
     if choice.y.is_empty() && chart.columns.aggregate != Some(Aggregate::Count) {
         choice.guess_y(columns, notes)?;
     }
     choice.check_y(columns)?;
-    if let Some(x) = choice.x {
-        check_x(&columns[x], chart)?;
+    match choice.x {
+        Some(x) => check_x(&columns[x], chart)?,
+        None if chart.columns.every.is_some() => {
+            return Err(DataError::new("every", "needs a column of dates, and there is none"));
+        }
+        None => {}
     }
     if chart.chart_type == ChartType::Unnamed {
         choice.chart_type = guess::chart_type(chart, choice.x.map(|x| &columns[x]), choice.y.len());
@@ -117,7 +126,7 @@ impl Choice {
     }
 
     fn check_y(&self, columns: &[Column]) -> Result<(), DataError> {
-        if let Some(index) = self.y.iter().find(|index| !columns[**index].kind.is_number()) {
+        if let Some(index) = self.y.iter().find(|index| !columns[**index].kind.is_measurable()) {
             return Err(holds_no("numbers", &columns[*index], "y"));
         }
         if self.y.len() > limits::SERIES || (self.by.is_some() && self.y.len() > 1) {
@@ -139,7 +148,7 @@ fn find(columns: &[Column], name: &str, key: &'static str) -> Result<usize, Data
 
 fn has_repeated_values(column: &Column) -> bool {
     let mut seen = HashSet::new();
-    !column.kind.is_text() && column.cells().take(GUESSED_ROWS).any(|cell| !seen.insert(cell))
+    column.cells().take(GUESSED_ROWS).any(|cell| !seen.insert(cell))
 }
 
 /// Refuses a column that does not hold what the axis needs.
@@ -147,8 +156,11 @@ fn check_x(column: &Column, chart: &Chart) -> Result<(), DataError> {
     let kind = &column.kind;
     let needed = match chart.x_axis.scale {
         Some(AxisScale::Time) if kind.is_text() => "dates",
-        Some(AxisScale::Linear | AxisScale::Log) if !kind.is_number() => "numbers",
-        None if chart.chart_type == ChartType::Scatter && kind.is_text() => "numbers or dates",
+        Some(AxisScale::Linear | AxisScale::Log) if !kind.is_measurable() => "numbers",
+        None if chart.columns.every.is_some() && !kind.is_time() => {
+            "dates (for seconds since 1970, give --x-scale time)"
+        }
+        None if chart.chart_type == ChartType::Scatter && kind.is_text() && !kind.is_measurable() => "numbers or dates",
         None if matches!(kind, Kind::Ambiguous { .. }) => "numbers or dates",
         _ => return Ok(()),
     };

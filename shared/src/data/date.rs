@@ -1,13 +1,14 @@
-//! Dates and times in their usual spellings, as epoch milliseconds. One with no zone is taken as it reads, in UTC.
+//! Dates and times in their usual spellings, each by the clock that it is written in.
 
 use std::borrow::Cow;
+use std::fmt;
 use std::ops::{Range, RangeInclusive};
 
-use jiff::Timestamp;
 use jiff::civil::{Date, DateTime, Time};
 use jiff::fmt::strtime::BrokenDownTime;
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::Offset;
+use jiff::{SignedDuration, Timestamp};
 
 use crate::node::DateOrder;
 
@@ -32,6 +33,50 @@ const CLOCKS: [&str; 5] = ["%H:%M:%S%.f", "%H:%M", "%H:%M:%S%.f %p", "%H:%M %p",
 const MONTHS: &str = "january february march april may june july august september october november december";
 const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
 
+/// The latest that a year of two digits stands for where nothing more is known, as in spreadsheets.
+pub(super) const USUAL_LAST_YEAR: i16 = 2049;
+
+/// A time as it is written.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Stamp {
+    pub(super) time: DateTime,
+    pub(super) offset: Option<Offset>,
+}
+
+impl Stamp {
+    pub(super) fn as_written(self) -> f64 {
+        to_epoch(self.time)
+    }
+
+    /// By the clock of another zone. One with no zone of its own is taken to be in that.
+    pub(super) fn in_zone(self, zone: Offset) -> f64 {
+        self.as_written() + f64::from(zone.seconds() - self.offset.unwrap_or(zone).seconds()) * 1000.0
+    }
+}
+
+impl From<DateTime> for Stamp {
+    fn from(time: DateTime) -> Self {
+        Self { time, offset: None }
+    }
+}
+
+/// In ISO 8601.
+impl fmt::Display for Stamp {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.offset {
+            Some(Offset::UTC) => write!(formatter, "{}Z", self.time),
+            Some(offset) => write!(formatter, "{}{}", self.time, offset_text(offset)),
+            None => formatter.write_str(self.time.to_string().trim_end_matches("T00:00:00")),
+        }
+    }
+}
+
+/// Such as `+08:00`.
+pub(super) fn offset_text(offset: Offset) -> String {
+    let minutes = offset.seconds().abs() / 60;
+    format!("{}{:02}:{:02}", if offset.is_negative() { '-' } else { '+' }, minutes / 60, minutes % 60)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Format {
     Iso,
@@ -49,23 +94,29 @@ pub(super) struct DateReader {
     pub(super) order: DateOrder,
     /// The format that is tried first. Only a cell that is spelled otherwise pays for a search.
     usual: Format,
+    /// A year of two digits is this one at the latest.
+    last_year: i16,
 }
 
 impl DateReader {
     pub(super) fn new(order: DateOrder) -> Self {
-        Self { order, usual: Format::Iso }
+        Self { order, usual: Format::Iso, last_year: USUAL_LAST_YEAR }
     }
 
     /// A reader for cells that are mostly spelled like `example`.
-    pub(super) fn for_cells_like(example: &str, order: DateOrder) -> Self {
-        Self { order, usual: Format::of(example, order).unwrap_or(Format::Iso) }
+    pub(super) fn for_cells_like(example: &str, order: DateOrder, last_year: i16) -> Self {
+        Self { order, usual: Format::of(example, order).unwrap_or(Format::Iso), last_year }
     }
 
-    pub(super) fn read(self, cell: &str) -> Option<f64> {
+    pub(super) fn has_short_years(self) -> bool {
+        matches!(self.usual, Format::Patterns { date, .. } if date.contains("%y"))
+    }
+
+    pub(super) fn read(self, cell: &str) -> Option<Stamp> {
         if !CELL_BYTES.contains(&cell.len()) {
             return None;
         }
-        self.usual.read(cell).or_else(|| Format::of(cell, self.order)?.read(cell))
+        self.usual.read(cell, self.last_year).or_else(|| Format::of(cell, self.order)?.read(cell, self.last_year))
     }
 }
 
@@ -87,38 +138,41 @@ impl Format {
         })
     }
 
-    fn read(self, cell: &str) -> Option<f64> {
+    fn read(self, cell: &str, last_year: i16) -> Option<Stamp> {
         match self {
             Self::Iso => read_iso(cell),
             Self::Patterns { date: date_pattern, clock } => {
                 let (date, time) = split_at_time(cell);
-                let midnight = to_epoch(read_date(date_pattern, &simplified(date)?)?.into());
-                Some(midnight + read_time(clock, time)?)
+                let mut day = read_date(date_pattern, &simplified(date)?)?;
+                if date_pattern.contains("%y") {
+                    day = day.with().year(last_year - (last_year - day.year()).rem_euclid(100)).build().ok()?;
+                }
+                let (since_midnight, offset) = read_time(clock, time)?;
+                Some(Stamp { time: DateTime::from(day).checked_add(since_midnight).ok()?, offset })
             }
         }
     }
 }
 
-fn read_iso(cell: &str) -> Option<f64> {
+fn read_iso(cell: &str) -> Option<Stamp> {
     // ISO 8601 also has `20260131` and `2026-01-31 12`, which in a file are more often a number and a code.
     let bytes = cell.as_bytes();
     if bytes.get(4) != Some(&b'-') || (bytes.len() > 10 && bytes.get(13) != Some(&b':')) {
         return None;
     }
     let pieces = Pieces::parse(cell).ok().filter(|pieces| YEARS.contains(&pieces.date().year()))?;
-    let as_it_reads = to_epoch(pieces.date().to_datetime(pieces.time().unwrap_or(Time::midnight())));
-    let offset = pieces.to_numeric_offset().unwrap_or(Offset::UTC);
-    Some(as_it_reads - f64::from(offset.seconds()) * 1000.0)
+    let time = pieces.date().to_datetime(pieces.time().unwrap_or(Time::midnight()));
+    Some(Stamp { time, offset: pieces.to_numeric_offset() })
 }
 
 /// Reads `20260131`.
-pub(super) fn read_compact(cell: &str) -> Option<f64> {
+pub(super) fn read_compact(cell: &str) -> Option<DateTime> {
     let date = read_date("%Y%m%d", cell).filter(|_| cell.len() == 8)?;
-    Some(to_epoch(date.into()))
+    Some(date.into())
 }
 
 /// A cell's date, and its time or "".
-fn split_at_time(cell: &str) -> (&str, &str) {
+pub(super) fn split_at_time(cell: &str) -> (&str, &str) {
     let Some(colon) = cell.find(':') else { return (cell, "") };
     let date = cell[..colon].trim_end_matches(|letter: char| letter.is_ascii_digit());
     (date.trim_end_matches([' ', 'T', ',', '_']), &cell[date.len()..])
@@ -169,24 +223,26 @@ fn read_date(pattern: &str, date: &str) -> Option<Date> {
     Date::new(year, parsed.month()?, parsed.day().unwrap_or(1)).ok()
 }
 
-/// Milliseconds since midnight in UTC, of a clock time and its zone. An empty text is midnight.
-fn read_time(pattern: &str, time: &str) -> Option<f64> {
+/// A clock time as the time since midnight, and its zone. An empty text is midnight.
+fn read_time(pattern: &str, time: &str) -> Option<(SignedDuration, Option<Offset>)> {
     if time.is_empty() {
-        return Some(0.0);
+        return Some((SignedDuration::ZERO, None));
     }
     // Meter readings end a day at 24:00, which strptime does not take.
     if let Some(rest) = time.strip_prefix("24:") {
-        return Some(DAY + read_time(pattern, &format!("00:{rest}"))?);
+        let (clock, offset) = read_time(pattern, &format!("00:{rest}"))?;
+        return Some((clock + SignedDuration::from_hours(24), offset));
     }
     let (clock, length) = BrokenDownTime::parse_prefix(pattern, time).ok()?;
-    Some(since_midnight(&clock)? - read_zone(time.get(length..)?.trim_start())?)
+    let zone = time.get(length..)?.trim_start();
+    Some((since_midnight(&clock)?, if zone.is_empty() { None } else { Some(read_zone(zone)?) }))
 }
 
-/// How many milliseconds a zone such as `Z`, `+02:00`, `-0500` or `GMT+8` is ahead of UTC.
-fn read_zone(zone: &str) -> Option<f64> {
+/// Reads `Z`, `+02:00`, `-0500` or `GMT+8`.
+fn read_zone(zone: &str) -> Option<Offset> {
     let offset = ["Z", "UTC", "GMT"].iter().find_map(|name| zone.strip_prefix(name)).unwrap_or(zone);
     if offset.is_empty() {
-        return Some(0.0);
+        return Some(Offset::UTC);
     }
     // It is read as a clock time, since `%z` wants two digits for the hours and takes only one of the three forms.
     let digits = offset.strip_prefix(['+', '-'])?;
@@ -196,11 +252,16 @@ fn read_zone(zone: &str) -> Option<f64> {
         _ => "%H%M",
     };
     let size = since_midnight(&BrokenDownTime::parse(pattern, digits).ok()?)?;
-    Some(if offset.starts_with('-') { -size } else { size })
+    Offset::try_from(if offset.starts_with('-') { -size } else { size }).ok()
 }
 
-fn since_midnight(clock: &BrokenDownTime) -> Option<f64> {
-    Some(clock.to_time().ok()?.duration_since(Time::midnight()).as_millis_f64())
+fn since_midnight(clock: &BrokenDownTime) -> Option<SignedDuration> {
+    Some(clock.to_time().ok()?.duration_since(Time::midnight()))
+}
+
+/// Such as `2026-02` or `Feb 2026`.
+pub(super) fn names_no_day(date: &str) -> bool {
+    simplified(date).is_some_and(|date| date.split(['-', '/', '.']).count() == 2)
 }
 
 /// A date that begins with its year, or names its month, reads the same in any order.
@@ -210,13 +271,9 @@ pub(super) fn depends_on_order(cell: &str) -> bool {
     !starts_with_year && !words.any(|word| abbreviates(word, MONTHS))
 }
 
-/// Whether a cell names its zone, so that its time is in UTC and not as it reads.
-pub(super) fn has_zone(cell: &str) -> bool {
-    cell.split_once(':').is_some_and(|(_, rest)| rest.contains(['Z', '+', '-', 'U', 'G']))
-}
-
+/// To the microsecond, which is as fine as an f64 holds today's times.
 pub(super) fn from_epoch(milliseconds: f64) -> Option<DateTime> {
-    Some(Offset::UTC.to_datetime(Timestamp::from_millisecond(milliseconds.round() as i64).ok()?))
+    Some(Offset::UTC.to_datetime(Timestamp::from_microsecond((milliseconds * 1000.0).round() as i64).ok()?))
 }
 
 pub(super) fn to_epoch(time: DateTime) -> f64 {
@@ -266,9 +323,13 @@ mod tests {
     #[test]
     fn every_spelling_is_read_whichever_its_column_starts_with() {
         for (first, _) in SPELLINGS {
-            let reader = DateReader::for_cells_like(first, DateOrder::Dmy);
+            let reader = DateReader::for_cells_like(first, DateOrder::Dmy, USUAL_LAST_YEAR);
             for (cell, expected) in SPELLINGS {
-                assert_eq!(reader.read(cell).and_then(from_epoch), expected.parse().ok(), "{cell} after {first}");
+                assert_eq!(
+                    reader.read(cell).and_then(|stamp| from_epoch(stamp.in_zone(Offset::UTC))),
+                    expected.parse().ok(),
+                    "{cell} after {first}"
+                );
             }
         }
     }
@@ -288,7 +349,7 @@ mod tests {
         ];
         for order in [DateOrder::Dmy, DateOrder::Mdy, DateOrder::Ymd] {
             for cell in cells {
-                assert_eq!(DateReader::for_cells_like("10.11.12", order).read(cell), None, "{cell}");
+                assert_eq!(DateReader::for_cells_like("10.11.12", order, USUAL_LAST_YEAR).read(cell), None, "{cell}");
             }
         }
     }

@@ -34,16 +34,16 @@ pub(super) fn decode<'bytes>(
         return Err(format!("is not valid {}; save it as UTF-8, or {ADVICE}", encoding.name()));
     };
     if is_binary(&text) {
-        return Err("is binary; give CSV, TSV, JSON or JSON Lines".to_owned());
+        return Err("is binary; give CSV, TSV, JSON, JSON Lines or .xlsx".to_owned());
     }
     Ok(text)
 }
 
-/// Refuses the formats that hold data and are not text, by their signatures: ZIP, Excel's old one, and gzip.
+/// Refuses the formats that hold data and are not text, by their signatures: Excel's old one, and gzip.
 fn refuse_containers(bytes: &[u8]) -> Result<(), String> {
     match bytes {
-        [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
-            Err("is a workbook or an archive; save its sheet as CSV".to_owned())
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => {
+            Err("is an old .xls workbook, or one with a password; save it as .xlsx with none, or as CSV".to_owned())
         }
         [0x1f, 0x8b, ..] => Err("is compressed; pipe it through `gunzip -c`".to_owned()),
         _ => Ok(()),

@@ -8,19 +8,21 @@ use serde_json::{Value, json};
 use super::choice::{Choice, choose};
 use super::column::Column;
 use super::error::DataError;
-use super::kind::Kind;
+use super::kind::{Kind, Zone};
 use super::points::{Categories, Member, Points};
+use super::series::{self, Series};
 use super::table::DataTable;
 use crate::limits;
-use crate::node::{Aggregate, Chart, ChartData, ChartType, Decimal};
+use crate::node::{Aggregate, Chart, ChartData, ChartType};
 use crate::problem::quote;
 use crate::real::Real;
 use crate::reveal::one_line;
 
 const RADAR_SPOKES: usize = 60;
 /// So many bars are laid on their sides unasked: their labels do not fit below them, and a window is tall enough.
-const LYING_BARS: RangeInclusive<usize> = 13..=40;
-const LABEL_CHARACTERS: usize = 200;
+const LYING_BARS: RangeInclusive<usize> = 13..=MOST_LYING_BARS;
+pub(super) const MOST_LYING_BARS: usize = 60;
+pub(super) const LABEL_CHARACTERS: usize = 200;
 
 pub struct Figure {
     pub(super) table: Arc<DataTable>,
@@ -31,14 +33,9 @@ pub struct Figure {
     pub(super) series: Vec<Series>,
     /// How the rows of a point were combined, if any were.
     pub(super) aggregate: Option<Aggregate>,
+    /// How many rows or values have no place on an axis.
+    pub(super) unshown: usize,
     pub(super) notes: Vec<String>,
-}
-
-pub(super) struct Series {
-    /// Empty for a count of rows.
-    pub(super) name: String,
-    /// One for each point. NaN for a gap.
-    pub(super) values: Vec<f64>,
 }
 
 impl Figure {
@@ -64,7 +61,7 @@ impl Figure {
         let table = table_of(&asked.data);
         let x = if asked.chart_type == ChartType::Histogram { None } else { Some(0) };
         let labels = &table.columns[0].kind;
-        if x.is_some() && table.rows() > 0 && asked.is_computed() && labels.is_text() {
+        if x.is_some() && table.rows() > 0 && asked.is_computed() && labels.is_text() && !labels.is_measurable() {
             let message = match labels.why_text() {
                 Some(reason) => format!("its labels cannot be read: {reason}"),
                 None => {
@@ -77,30 +74,65 @@ impl Figure {
         Self::new(Arc::new(table), asked, choice, Vec::new())
     }
 
-    fn new(table: Arc<DataTable>, asked: &Chart, choice: Choice, mut notes: Vec<String>) -> Result<Self, DataError> {
-        let mut points = Points::new(&table.columns, asked, &choice, &mut notes);
+    fn new(table: Arc<DataTable>, asked: &Chart, choice: Choice, notes: Vec<String>) -> Result<Self, DataError> {
+        let groups = groups_of(&table.columns, &choice)?;
+        let mut points = Points::new(&table.columns, asked, &choice);
         let wanted = wanted_aggregate(asked, &choice, &points);
-        let has_merged = wanted.is_some() && points.merge_equal_positions();
+        // Series that each have a row at a position then share that point, and one tooltip.
+        let may_share = matches!(choice.chart_type, ChartType::Line | ChartType::Area)
+            && groups.as_ref().is_some_and(|groups| !points.repeat_within(groups));
+        let has_repeats = wanted.is_some() && groups.as_ref().is_none_or(|groups| points.repeat_within(groups));
+        let has_combined = (wanted.is_some() || may_share) && points.merge_equal_positions() && has_repeats;
+        if let Some(period) = asked.columns.every.filter(|_| choice.chart_type.has_axes()) {
+            points.add_empty_periods(period);
+        }
         let aggregate = match wanted {
             _ if choice.y.is_empty() => Some(Aggregate::Count),
-            Some(how) if has_merged || how == Aggregate::Count => Some(how),
+            Some(how) if has_combined || how == Aggregate::Count || asked.columns.every.is_some() => Some(how),
             _ => None,
         };
-        let series = all_series(&table.columns, &choice, &points, aggregate)?;
-
-        let values = || series.iter().flat_map(|series| &series.values);
-        if choice.chart_type.is_round() && values().any(|value| *value < 0.0) {
+        let series = series::all(&table.columns, &choice, groups.as_ref(), &points, aggregate);
+        if choice.chart_type.is_round() && series.iter().any(|series| series.values.iter().any(|value| *value < 0.0)) {
             return Err(DataError::new("chartType", "a slice cannot be negative; use \"bar\" instead"));
         }
-        let unshown = if asked.y_axis.is_log() { values().filter(|value| **value <= 0.0).count() } else { 0 };
-        if unshown > 0 {
-            notes.push(format!("{unshown} values are not above 0, and a log axis cannot show them"));
+        let chart = Chart { chart_type: choice.chart_type, ..asked.clone() };
+        let mut figure = Self { table, chart, choice, points, series, aggregate, unshown: 0, notes };
+        figure.note_what_is_left_out();
+        Ok(figure)
+    }
+
+    fn note_what_is_left_out(&mut self) {
+        let Self { chart, points, notes, .. } = self;
+        // The datasets of a histogram that is written out may differ in length, which is nothing to remark on.
+        if points.unplaced > 0 && (chart.source.upload.is_given() || chart.chart_type != ChartType::Histogram) {
+            let cause = if chart.x_axis.is_log() { "empty or not above 0" } else { "empty" };
+            notes.push(format!("{} rows have no place on the axis, being {cause}, and are not shown", points.unplaced));
+            self.unshown += points.unplaced;
         }
-        if aggregate == Some(Aggregate::Sum) && asked.columns.aggregate.is_none() {
+        let has_axes = chart.chart_type.has_axes();
+        let values =
+            self.series.iter().filter(|_| has_axes && chart.y_axis.is_log()).flat_map(|series| series.values.iter());
+        if let unshown @ 1.. = values.filter(|value| **value <= 0.0).count() {
+            notes.push(format!("{unshown} values are not above 0, and a log axis cannot show them"));
+            self.unshown += unshown;
+        }
+        if self.aggregate == Some(Aggregate::Sum) && chart.columns.aggregate.is_none() {
             notes.push("rows with the same x are summed; give --aggregate for another way".to_owned());
         }
-        let chart = Chart { chart_type: choice.chart_type, ..asked.clone() };
-        Ok(Self { table, chart, choice, points, series, aggregate, notes })
+        if chart.horizontal && chart.is_computed() && points.count() > MOST_LYING_BARS {
+            notes.push(format!(
+                "--horizontal is for at most {MOST_LYING_BARS} bars, so these {} stand upright",
+                points.count()
+            ));
+        }
+        if !has_axes && (chart.y_axis.is_log() || chart.x_axis.is_log()) {
+            notes.push("this type of chart has no log scale, and is drawn without one".to_owned());
+        }
+        if chart.chart_type == ChartType::Histogram
+            && chart.columns.aggregate.is_some_and(|how| how != Aggregate::Count)
+        {
+            notes.push("a histogram only counts, so --aggregate does nothing".to_owned());
+        }
     }
 
     /// Takes from the columns the titles and units that the caller did not give.
@@ -114,9 +146,15 @@ impl Figure {
         if let Some(column) = along_x {
             x_axis.title.get_or_insert_with(|| column.name.clone());
         }
-        let zone = matches!(self.points.kind, Kind::Time { has_zone: true, .. }).then_some("UTC");
-        if let Some(unit) = along_x.and_then(|column| column.kind.unit()).or(zone) {
-            x_axis.unit.get_or_insert_with(|| unit.to_owned());
+        let unit = match self.points.kind {
+            // Periods go by the clock of each cell.
+            Kind::Time { zone, .. } => {
+                zone.filter(|zone| !zone.is_mixed || self.chart.columns.every.is_none()).map(Zone::name)
+            }
+            _ => along_x.and_then(Column::unit).map(str::to_owned),
+        };
+        if let Some(unit) = unit {
+            x_axis.unit.get_or_insert(unit);
         }
         if is_histogram {
             return;
@@ -128,8 +166,8 @@ impl Figure {
             y_axis.title.get_or_insert_with(|| column.name.clone());
         }
         if self.aggregate != Some(Aggregate::Count)
-            && let Some(unit) = y_columns.first().and_then(|first| first.kind.unit())
-            && y_columns.iter().all(|column| column.kind.unit() == Some(unit))
+            && let Some(unit) = y_columns.first().and_then(|first| first.unit())
+            && y_columns.iter().all(|column| column.unit() == Some(unit))
         {
             y_axis.unit.get_or_insert_with(|| unit.to_owned());
         }
@@ -152,8 +190,11 @@ impl Figure {
         }
     }
 
-    /// A point's cell as it was written, or else its row's number.
+    /// A point's period, or its cell as it was written, or else its row's number.
     pub(super) fn label(&self, point: usize) -> String {
+        if let Some(period) = self.chart.columns.every {
+            return period.label(self.points.positions[point]);
+        }
         let row = self.points.first_member(point).row;
         match self.x_column() {
             Some(column) => one_line(column.cell(row), LABEL_CHARACTERS),
@@ -182,12 +223,7 @@ fn table_of(data: &ChartData) -> DataTable {
             .collect();
         columns.push(Column::padded(&name, &cells, rows));
     }
-    let mut table = DataTable::inline(columns);
-    // Whatever a dataset is called, it holds no dates.
-    for dataset in table.columns.iter_mut().skip(1).filter(|dataset| dataset.kind.is_time()) {
-        dataset.kind = Kind::Number { decimal: Decimal::Point, unit: None };
-    }
-    table
+    DataTable::of_datasets(columns)
 }
 
 /// What to make of rows with the same position. None: each stays a point of its own.
@@ -198,83 +234,19 @@ fn wanted_aggregate(asked: &Chart, choice: &Choice, points: &Points) -> Option<A
     let can_show_each_row = matches!(choice.chart_type, ChartType::Line | ChartType::Area | ChartType::Scatter)
         && !points.kind.is_text()
         && !asked.stacked
+        && asked.columns.every.is_none()
         && !choice.y.is_empty();
     let by_default = if can_show_each_row { None } else { Some(Aggregate::Sum) };
     asked.columns.aggregate.or(by_default)
 }
 
-/// A series for each value of `by`, or else for each `y`, or else one that counts rows.
-fn all_series(
-    columns: &[Column],
-    choice: &Choice,
-    points: &Points,
-    aggregate: Option<Aggregate>,
-) -> Result<Vec<Series>, DataError> {
-    let is_histogram = choice.chart_type == ChartType::Histogram;
-    // A histogram's values are its positions, so each of its rows counts as 1.
-    let measured = |y_index: usize| choice.y.get(y_index).filter(|_| !is_histogram).map(|y| &columns[*y]);
-    let mut all = Vec::new();
-    if let Some(by) = choice.by {
-        let groups = Categories::of(&columns[by]);
-        if groups.names.len() > limits::SERIES {
-            let message = format!(
-                "has {} different values, and a chart takes at most {} series",
-                groups.names.len(),
-                limits::SERIES
-            );
-            return Err(DataError::new("by", message));
+/// The values of the `by` column, if there is one.
+fn groups_of<'table>(columns: &'table [Column], choice: &Choice) -> Result<Option<Categories<'table>>, DataError> {
+    match choice.by.map(|by| Categories::of(&columns[by])) {
+        Some(groups) if groups.names.len() > limits::SERIES => {
+            let (count, most) = (groups.names.len(), limits::SERIES);
+            Err(DataError::new("by", format!("has {count} different values, and a chart takes at most {most} series")))
         }
-        for (index, name) in groups.names.iter().enumerate() {
-            let values = values(points, measured(0), aggregate, |member| groups.of_row[member.row] as usize == index);
-            all.push(Series { name: (*name).to_owned(), values });
-        }
-    } else if choice.y.is_empty() {
-        all.push(Series { name: String::new(), values: values(points, None, aggregate, |_| true) });
-    } else {
-        for (index, y) in choice.y.iter().enumerate() {
-            let values = values(points, measured(index), aggregate, |member| !is_histogram || member.y_index == index);
-            all.push(Series { name: columns[*y].name.clone(), values });
-        }
-    }
-    Ok(all)
-}
-
-/// One series' value at each point, from the members that belong to it. With no column, each counts as 1.
-fn values(
-    points: &Points,
-    column: Option<&Column>,
-    aggregate: Option<Aggregate>,
-    belongs: impl Fn(Member) -> bool,
-) -> Vec<f64> {
-    let value_of = |member: Member| match column {
-        _ if !belongs(member) => f64::NAN,
-        Some(column) => column.value(member.row),
-        None => 1.0,
-    };
-    match aggregate {
-        Some(how) => (0..points.count()).map(|point| combine(points.members(point).map(value_of), how)).collect(),
-        None => (0..points.count()).map(|point| value_of(points.first_member(point))).collect(),
-    }
-}
-
-/// NaN if there are only gaps.
-fn combine(values: impl Iterator<Item = f64>, aggregate: Aggregate) -> f64 {
-    let mut count = 0.0;
-    let mut sum: f64 = 0.0;
-    let mut least = f64::NAN;
-    let mut greatest = f64::NAN;
-    for value in values.filter(|value| !value.is_nan()) {
-        count += 1.0;
-        sum = (sum + value).clamp(f64::MIN, f64::MAX);
-        least = value.min(least);
-        greatest = value.max(greatest);
-    }
-    match aggregate {
-        _ if count == 0.0 => f64::NAN,
-        Aggregate::Sum => sum,
-        Aggregate::Mean => sum / count,
-        Aggregate::Min => least,
-        Aggregate::Max => greatest,
-        Aggregate::Count => count,
+        groups => Ok(groups),
     }
 }

@@ -5,6 +5,8 @@ use std::ops::RangeInclusive;
 
 use super::column::Column;
 use super::kind::Kind;
+use super::names;
+use crate::limits;
 use crate::node::{Chart, ChartType};
 
 /// A guess rests on this many of a column's first values.
@@ -14,14 +16,21 @@ const FEW_VALUES: RangeInclusive<usize> = 2..=8;
 const FEW_VALUES_ROWS: usize = 100_000;
 /// One axis can show two series whose sizes differ by up to this factor.
 const SIZE_RATIO: f64 = 25.0;
-const ID_NAMES: [&str; 10] = ["id", "index", "#", "no", "no.", "row", "column 1", "unnamed: 0", "序号", "编号"];
 
-pub(super) fn x_column(columns: &[Column], chart_type: ChartType, taken: &[usize], has_y: bool) -> Option<usize> {
+pub(super) fn x_column(columns: &[Column], chart: &Chart, taken: &[usize], has_y: bool) -> Option<usize> {
     let indices: Vec<usize> = (0..columns.len()).filter(|index| !taken.contains(index)).collect();
     let numbers = indices.iter().filter(|index| columns[**index].kind.is_number()).count();
     let free = FreeColumns { columns, indices, can_spare_a_number: has_y || numbers > 1 };
     let any_number = || free.number(|_| true);
-    match chart_type {
+    let named_time = || {
+        free.first(|column| names::is_of_time(&column.name) && (column.kind.is_text() || free.is_spare_number(column)))
+    };
+    if (chart.stacked || chart.columns.every.is_some())
+        && let Some(time) = free.time().or_else(named_time)
+    {
+        return Some(time);
+    }
+    match chart.chart_type {
         ChartType::Scatter => free.number(|column| !is_id(column)).or_else(|| free.time()).or_else(any_number),
         ChartType::Bar | ChartType::Pie | ChartType::Doughnut | ChartType::Radar => {
             free.text().or_else(|| free.time()).or_else(any_number)
@@ -83,15 +92,18 @@ impl FreeColumns<'_> {
 }
 
 /// A column of text with few values, each of which can have a series.
-pub(super) fn by_column(columns: &[Column]) -> Option<usize> {
+pub(super) fn by_column(columns: &[Column], taken: &[usize], is_stacked: bool) -> Option<usize> {
+    let few = if is_stacked { 2..=limits::SERIES } else { FEW_VALUES };
     let distinct_cells = |column: &Column| column.cells().take(FEW_VALUES_ROWS).collect::<HashSet<_>>().len();
-    columns.iter().position(|column| matches!(column.kind, Kind::Text) && FEW_VALUES.contains(&distinct_cells(column)))
+    let fits = |column: &Column| matches!(column.kind, Kind::Text) && few.contains(&distinct_cells(column));
+    (0..columns.len()).find(|index| !taken.contains(index) && fits(&columns[*index]))
 }
 
 /// The free columns of numbers, without ids unless there is nothing else.
 pub(super) fn y_candidates(columns: &[Column], taken: &[usize]) -> Vec<usize> {
     let mut numbers: Vec<usize> =
-        (0..columns.len()).filter(|index| !taken.contains(index) && columns[*index].kind.is_number()).collect();
+        (0..columns.len()).filter(|index| !taken.contains(index) && columns[*index].kind.is_measurable()).collect();
+    numbers.sort_by_key(|index| !columns[*index].kind.is_number());
     if numbers.iter().any(|index| !is_id(&columns[*index])) {
         numbers.retain(|index| !is_id(&columns[*index]));
     }
@@ -107,7 +119,7 @@ pub(super) fn y_columns(columns: &[Column], candidates: &[usize], most: usize) -
 fn share_an_axis(one: &Column, other: &Column) -> bool {
     let one_size = magnitude(one);
     let other_size = magnitude(other);
-    one.kind.unit() == other.kind.unit() && one_size.max(other_size) <= SIZE_RATIO * one_size.min(other_size)
+    one.unit() == other.unit() && one_size.max(other_size) <= SIZE_RATIO * one_size.min(other_size)
 }
 
 pub(super) fn chart_type(chart: &Chart, x: Option<&Column>, y_columns: usize) -> ChartType {
@@ -116,6 +128,7 @@ pub(super) fn chart_type(chart: &Chart, x: Option<&Column>, y_columns: usize) ->
         None if y_columns == 1 => ChartType::Histogram,
         Some(x) if x.kind.is_text() => ChartType::Bar,
         _ if chart.stacked => ChartType::Area,
+        _ if chart.columns.every.is_some() => ChartType::Line,
         Some(x) if x.kind.is_number() && !is_monotonic(x) => ChartType::Scatter,
         _ => ChartType::Line,
     }
@@ -142,6 +155,5 @@ fn magnitude(column: &Column) -> f64 {
 }
 
 fn is_id(column: &Column) -> bool {
-    let name = column.name.to_lowercase();
-    ID_NAMES.contains(&name.as_str()) || name.ends_with("_id") || name.ends_with(" id")
+    names::is_of_ids(&column.name)
 }

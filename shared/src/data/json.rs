@@ -1,4 +1,4 @@
-//! JSON and JSON Lines: a list of objects or of lists, an object of columns, or one of those under a key.
+//! JSON and JSON Lines: a list of objects or of lists, an object of columns or of rows, or a list under a key.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -8,10 +8,14 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::column::Column;
+use super::infer::Origin;
 use super::kind::is_value;
 use super::lenient_json::to_strict;
 use super::size::{check_rows, check_size};
 use crate::limits;
+
+/// The name of the column that holds the keys of rows.
+pub(super) const INDEX: &str = "index";
 
 /// A CSV header may begin with a bracket too, as in `[id],[name]`.
 pub(super) fn is_json(text: &str) -> bool {
@@ -28,7 +32,7 @@ fn starts_like_json(text: &str) -> bool {
         || inside.starts_with("null")
 }
 
-pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Vec<Column>, String> {
+pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<(Vec<Column>, Origin), String> {
     let strict;
     let values = match top_level_values(text) {
         Ok(values) => values,
@@ -43,7 +47,7 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Vec<Column>, S
         [only] if is_object(only) => builder.add_whole_object(only, notes)?,
         _ => builder.add_rows(&values, None)?,
     }
-    Ok(builder.columns)
+    Ok((builder.columns, if builder.is_from_pandas { Origin::Pandas } else { Origin::Json }))
 }
 
 /// It stops at a header and one row too many, which is enough to refuse the file.
@@ -57,6 +61,7 @@ struct ColumnBuilder {
     index_by_name: HashMap<String, usize>,
     /// How many rows are complete.
     rows: usize,
+    is_from_pandas: bool,
 }
 
 /// A list under one key of the object that is the whole file.
@@ -130,8 +135,44 @@ impl ColumnBuilder {
                 first.key, second.key
             )),
             [] if lists.len() == entries.len() => self.add_columns(&lists),
+            [] if entries.iter().all(|entry| is_object(entry.value)) => self.add_objects(&entries, whole),
             [] => self.add_row(whole, &[]),
         }
+    }
+
+    /// pandas writes an object for each column, with a key for each row. Others write an object for each row.
+    fn add_objects(&mut self, outer: &[Entry<'_>], whole: &RawValue) -> Result<(), String> {
+        check_rows(outer.len())?;
+        let inner: Vec<Vec<Entry<'_>>> = outer.iter().map(|entry| entries(entry.value)).collect::<Result<_, _>>()?;
+        let has_first_keys =
+            |others: &Vec<Entry<'_>>| others.iter().map(|entry| &entry.key).eq(inner[0].iter().map(|entry| &entry.key));
+        let are_numbered = |entries: &[Entry<'_>]| entries.iter().all(|entry| entry.key.parse::<i64>().is_ok());
+        let is_of_one_type = |entries: &Vec<Entry<'_>>| {
+            let mut are_text = entries
+                .iter()
+                .filter(|entry| entry.value.get() != "null")
+                .map(|entry| entry.value.get().starts_with('"'));
+            are_text.next().is_none_or(|first| are_text.all(|other| other == first))
+        };
+        if !inner.iter().all(has_first_keys) {
+            return self.add_row(whole, &[]);
+        }
+        self.is_from_pandas = are_numbered(&inner[0]) || (!are_numbered(outer) && inner.iter().all(is_of_one_type));
+        let (rows, names) = if self.is_from_pandas { (&inner[0][..], outer) } else { (outer, &inner[0][..]) };
+        let has_index = rows.iter().enumerate().any(|(row, entry)| entry.key.parse() != Ok(row));
+        for (row, key) in rows.iter().map(|entry| &entry.key).enumerate() {
+            if has_index {
+                let index =
+                    self.find_or_add_column(if names.iter().any(|name| name.key == INDEX) { "" } else { INDEX })?;
+                self.columns[index].push(key);
+            }
+            for (column, name) in names.iter().enumerate() {
+                let cell = if self.is_from_pandas { &inner[column][row] } else { &inner[row][column] };
+                self.add_cell(&name.key, column + usize::from(has_index), cell.value)?;
+            }
+            self.end_row()?;
+        }
+        Ok(())
     }
 
     fn add_columns(&mut self, columns: &[NamedList<'_>]) -> Result<(), String> {

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use jiff::tz::Offset;
 use serde_json::{Value, json};
 
-use super::date::{self, DateReader};
+use super::date::{self, DateReader, Stamp};
 use super::number;
 use crate::node::{DateOrder, Decimal};
 use crate::real::Real;
@@ -13,6 +14,8 @@ const GAPS: [&str; 13] = ["", "-", "–", "—", "--", "?", "na", "n/a", "#n/a",
 pub(super) const DATE_ORDERS: [DateOrder; 3] = [DateOrder::Dmy, DateOrder::Mdy, DateOrder::Ymd];
 /// A spreadsheet's day numbers for the years 1970 to 2099.
 const SERIAL_DAYS: Range<f64> = 25_569.0..73_050.0;
+/// The same for the years 1973 to 2099, in milliseconds since 1970.
+const EPOCH_MILLISECONDS: Range<f64> = 1e11..4.1e12;
 
 #[derive(Clone, Debug, Default)]
 pub(super) enum Kind {
@@ -27,14 +30,36 @@ pub(super) enum Kind {
         reason: String,
         is_dates: bool,
     },
+    /// Text such as `1.10` and `1.9`. They may be numbers after all, so a chart can show them.
+    Versions,
     Number {
         decimal: Decimal,
         unit: Option<&'static str>,
     },
     Time {
         spelling: TimeSpelling,
-        has_zone: bool,
+        zone: Option<Zone>,
     },
+}
+
+/// The clock by which a column's times lie on an axis.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Zone {
+    pub(super) offset: Offset,
+    /// Some cells are written in another.
+    pub(super) is_mixed: bool,
+}
+
+impl Zone {
+    /// For cells with offsets from one to the other. With summer time's, no midnight falls on the day before.
+    pub(super) fn between(least: Offset, greatest: Offset) -> Self {
+        let is_one_place = greatest.seconds() - least.seconds() <= 3_600;
+        Self { offset: if is_one_place { greatest } else { Offset::UTC }, is_mixed: least != greatest }
+    }
+
+    pub(super) fn name(self) -> String {
+        if self.offset == Offset::UTC { "UTC".to_owned() } else { format!("UTC{}", date::offset_text(self.offset)) }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -44,19 +69,24 @@ pub(super) enum TimeSpelling {
     Serial(Decimal),
     /// `20260131`.
     Compact,
+    /// Milliseconds since 1970, as pandas writes a date.
+    Epoch,
 }
 
 impl TimeSpelling {
-    pub(super) fn read(self, cell: &str) -> Option<f64> {
+    pub(super) fn read(self, cell: &str) -> Option<Stamp> {
         match self {
             Self::Written(reader) => reader.read(cell),
             Self::Serial(decimal) => {
                 let days = number::read(cell, decimal)
                     .filter(|days| days.unit.is_none() && SERIAL_DAYS.contains(&days.value))?;
                 let seconds = (days.value - SERIAL_DAYS.start) * 86_400.0;
-                Some(seconds.round() * 1000.0)
+                date::from_epoch(seconds.round() * 1000.0).map(Stamp::from)
             }
-            Self::Compact => date::read_compact(cell),
+            Self::Compact => date::read_compact(cell).map(Stamp::from),
+            Self::Epoch => {
+                date::from_epoch(cell.parse().ok().filter(|time| EPOCH_MILLISECONDS.contains(time))?).map(Stamp::from)
+            }
         }
     }
 }
@@ -79,7 +109,16 @@ pub(super) fn is_gap(cell: &str) -> bool {
 /// Whether a cell could be a number or a date.
 pub(super) fn is_value(cell: &str) -> bool {
     let cell = cell.trim();
-    number::is_number(cell) || DATE_ORDERS.iter().any(|order| DateReader::new(*order).read(cell).is_some())
+    number::is_number(cell) || is_date(cell)
+}
+
+/// Such as `4.0K` or `512Mi`.
+pub(super) fn is_size(cell: &str) -> bool {
+    cell.ends_with(['K', 'M', 'G', 'T', 'B', 'i']) && crate::order::number(cell).is_some()
+}
+
+pub(super) fn is_date(cell: &str) -> bool {
+    DATE_ORDERS.iter().any(|order| DateReader::new(*order).read(cell).is_some())
 }
 
 impl Kind {
@@ -87,7 +126,10 @@ impl Kind {
     pub(super) fn read(&self, cell: &str) -> Option<f64> {
         match self {
             Self::Number { decimal, .. } => number::read(cell, *decimal).map(|number| number.value),
-            Self::Time { spelling, .. } => spelling.read(cell),
+            Self::Versions => cell.parse().ok(),
+            Self::Time { spelling, zone } => {
+                spelling.read(cell).map(|stamp| zone.map_or(stamp.as_written(), |zone| stamp.in_zone(zone.offset)))
+            }
             Self::Text | Self::NearlyValues { .. } | Self::Ambiguous { .. } => None,
         }
     }
@@ -96,19 +138,25 @@ impl Kind {
     pub(super) fn to_json(&self, value: f64) -> Value {
         match (self, date::from_epoch(value)) {
             _ if value.is_nan() => Value::Null,
-            (Self::Time { has_zone: true, .. }, Some(time)) => format!("{time}Z").into(),
-            (Self::Time { .. }, Some(time)) => time.to_string().trim_end_matches("T00:00:00").into(),
+            (Self::Time { zone, .. }, Some(time)) => {
+                Stamp { time, offset: zone.map(|zone| zone.offset) }.to_string().into()
+            }
             _ => json!(Real(value)),
         }
     }
 
-    /// Whether it is any of the three kinds of text.
+    /// Whether it is any kind of text.
     pub(super) fn is_text(&self) -> bool {
         !self.is_number() && !self.is_time()
     }
 
     pub(super) fn is_number(&self) -> bool {
         matches!(self, Self::Number { .. })
+    }
+
+    /// Whether a chart can take its cells for values.
+    pub(super) fn is_measurable(&self) -> bool {
+        matches!(self, Self::Number { .. } | Self::Versions)
     }
 
     pub(super) fn is_time(&self) -> bool {
@@ -123,13 +171,13 @@ impl Kind {
     pub(super) fn why_text(&self) -> Option<&str> {
         match self {
             Self::NearlyValues { reason } | Self::Ambiguous { reason, .. } => Some(reason),
-            Self::Text | Self::Number { .. } | Self::Time { .. } => None,
+            Self::Text | Self::Versions | Self::Number { .. } | Self::Time { .. } => None,
         }
     }
 
     pub(super) fn name(&self) -> &'static str {
         match self {
-            Self::Text | Self::NearlyValues { .. } | Self::Ambiguous { .. } => "text",
+            Self::Text | Self::Versions | Self::NearlyValues { .. } | Self::Ambiguous { .. } => "text",
             Self::Number { .. } => "number",
             Self::Time { .. } => "time",
         }

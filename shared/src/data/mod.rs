@@ -6,7 +6,9 @@
 //! A file becomes a `DataTable` (`table`). A chart of it chooses columns (`choice`), becomes a `Figure` with every
 //! point (`figure`), and is reduced to what the page draws (`plot`). `Data` answers the page's queries (`query`).
 
+mod caption;
 mod choice;
+mod codes;
 mod column;
 mod date;
 mod delimited;
@@ -15,23 +17,30 @@ mod error;
 mod export;
 mod figure;
 mod filter;
+mod format;
 mod guess;
 mod infer;
 mod json;
 mod kind;
 mod lenient_json;
+mod names;
 mod number;
+mod period;
 mod plot;
 mod points;
+mod printed;
 mod query;
 mod reduce;
 mod selection;
+mod series;
 mod size;
 mod table;
 #[cfg(test)]
 mod tests;
 mod ticks;
+mod totals;
 mod view;
+mod workbook;
 
 pub use error::DataError;
 pub use query::Data;

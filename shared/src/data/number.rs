@@ -21,21 +21,48 @@ pub(super) fn read(cell: &str, decimal: Decimal) -> Option<Number> {
     if is_code(cell) {
         return None;
     }
-    if let Ok(value) = cell.parse::<f64>()
-        && (decimal == Decimal::Point || !cell.contains('.'))
+    if (decimal == Decimal::Point || !cell.contains('.'))
+        && let Ok(value) = cell.parse::<f64>()
     {
         return value.is_finite().then_some(Number { value, unit: None });
     }
     if cell.len() > 40 || !cell.chars().any(|letter| narrow(letter).is_ascii_digit()) {
         return None;
     }
-    read_formatted(&cell.chars().map(narrow).collect::<String>(), decimal)
+    if cell.is_ascii() {
+        read_formatted(cell, decimal)
+    } else {
+        read_formatted(&cell.chars().map(narrow).collect::<String>(), decimal)
+    }
+}
+
+/// How many decimals a cell has that is only digits, with at most a minus and a point. Most are, and it is quickly seen.
+pub(super) fn plain_decimals(cell: &str) -> Option<usize> {
+    let unsigned = cell.strip_prefix('-').unwrap_or(cell).as_bytes();
+    let whole = unsigned.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    match &unsigned[whole..] {
+        _ if whole == 0 || whole > 15 || (whole > 1 && unsigned[0] == b'0') => None,
+        [] => Some(0),
+        [b'.', fraction @ ..] if !fraction.is_empty() && fraction.iter().all(u8::is_ascii_digit) => {
+            Some(fraction.len())
+        }
+        _ => None,
+    }
 }
 
 /// Leading zeros make a code, such as a postcode, and beyond 15 digits a whole number is an id that no f64 holds.
-fn is_code(cell: &str) -> bool {
+/// Nobody writes several digits before an unsigned exponent, but a hexadecimal id has them: `73928e03`.
+pub(super) fn is_code(cell: &str) -> bool {
     let unsigned = cell.strip_prefix('-').unwrap_or(cell).as_bytes();
-    matches!(unsigned, [b'0', b'0'..=b'9', ..]) || (unsigned.len() > 15 && unsigned.iter().all(u8::is_ascii_digit))
+    let digits = unsigned.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    match &unsigned[digits..] {
+        _ if digits > 1 && unsigned[0] == b'0' => true,
+        [] => digits > 15,
+        [b'e' | b'E', exponent @ ..] => {
+            exponent.iter().all(u8::is_ascii_digit) && (digits > 1 || exponent.len() > 3 || unsigned[0] == b'0')
+        }
+        _ => false,
+    }
 }
 
 fn read_formatted(text: &str, decimal: Decimal) -> Option<Number> {
@@ -73,17 +100,19 @@ fn read_digits(text: &str, decimal: Decimal) -> Option<f64> {
         Decimal::Comma => (',', '.'),
     };
     let (whole, fraction) = text.split_once(decimal_mark).unwrap_or((text, ""));
-    let groups: Vec<&str> = whole.split([thousands_mark, ' ', '\'', '’', '\u{a0}', '\u{202f}', '\u{2009}']).collect();
-    let digits = groups.concat();
-    if !is_well_grouped(&groups) || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+    let is_mark = |letter: char| [thousands_mark, ' ', '\'', '’', '\u{a0}', '\u{202f}', '\u{2009}'].contains(&letter);
+    if !is_well_grouped(whole.split(is_mark)) || !whole.chars().all(|letter| letter.is_ascii_digit() || is_mark(letter))
+    {
         return None;
     }
-    format!("{digits}.{fraction}").parse::<f64>().ok().filter(|value| value.is_finite())
+    let mut plain = String::with_capacity(text.len() + 1);
+    plain.extend(whole.chars().filter(char::is_ascii_digit).chain(['.']).chain(fraction.chars()));
+    plain.parse::<f64>().ok().filter(|value| value.is_finite())
 }
 
-fn is_well_grouped(groups: &[&str]) -> bool {
-    let [first, middle @ .., last] = groups else { return true };
-    let middle_has_size = |size: usize| middle.iter().all(|group| group.len() == size);
+fn is_well_grouped<'text>(mut groups: impl DoubleEndedIterator<Item = &'text str> + Clone) -> bool {
+    let (Some(first), Some(last)) = (groups.next(), groups.next_back()) else { return true };
+    let middle_has_size = |size: usize| groups.clone().all(|group| group.len() == size);
     // India groups by twos above the first thousand.
     (1..=3).contains(&first.len())
         && !first.starts_with('0')

@@ -1,17 +1,21 @@
 //! A figure as the chart that the page draws: its points reduced, its slices gathered, or its values binned.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
-use super::figure::{Figure, Series};
+use super::figure::{Figure, LABEL_CHARACTERS, MOST_LYING_BARS};
 use super::reduce::{Scale, reduce};
+use super::series::{self, Series};
 use super::ticks;
-use crate::node::{Aggregate, Chart, ChartData, ChartType, Columns, DataSource, Dataset, Plotted};
+use crate::node::{Aggregate, Chart, ChartData, ChartType, Columns, DataSource, Dataset, Period, Plotted};
 use crate::real::Real;
+use crate::reveal::one_line;
 use crate::words::{Words, fill, grouped};
 
 const SLICES: usize = 12;
-/// With more bars than these, or narrower ones, the axis is continuous and a label has no band of its own.
-const MOST_LYING_BARS: usize = 60;
+/// Beyond these, a sum's digits are the noise of arithmetic.
+const EXACT_DIGITS: usize = 15;
+/// With narrower bars, the axis is continuous and a label has no band of its own.
 const BAND_PIXELS: usize = 3;
 /// How many labels a continuous axis of text shows.
 const TEXT_TICKS: usize = 6;
@@ -30,25 +34,28 @@ impl Figure {
     pub(super) fn plot(&self, slot: usize, range: Option<[f64; 2]>, pixels: usize, words: &Words) -> Chart {
         let points = self.points.within(range);
         let chart_type = self.chart.chart_type;
-        let Marks { labels, values, plotted } = match chart_type {
+        let marks = match chart_type {
             _ if points.is_empty() => Marks::default(),
-            ChartType::Histogram => self.bins(points),
-            _ if chart_type.is_round() && points.len() > SLICES => self.largest_slices(points, words),
-            _ => self.reduced_points(points, pixels.clamp(100, 4_000)),
+            ChartType::Histogram => self.bins(points.clone()),
+            _ if chart_type.is_round() && points.len() > SLICES => self.largest_slices(points.clone(), words),
+            _ => self.reduced_points(points.clone(), pixels.clamp(100, 4_000)),
         };
-        let datasets = values.iter().enumerate().map(|(index, values)| self.dataset(index, values, words)).collect();
+        let drawn = (chart_type != ChartType::Histogram).then_some((marks.labels.len(), points.len()));
+        let plotted = Plotted {
+            slot,
+            caption: self.caption(drawn.filter(|_| !chart_type.is_round()), words),
+            // With an aggregate, a missing value is a period or a category that the series has no row for.
+            joined: self.is_split() && self.aggregate.is_none() && !self.chart.stacked,
+            zooms: chart_type.has_axes(),
+            all_points: drawn.filter(|(drawn, all)| drawn < all).map(|(_, all)| all),
+            ..marks.plotted
+        };
         let mut chart = Chart {
-            data: ChartData { labels, datasets },
+            data: self.chart_data(marks.labels, marks.values, words),
             horizontal: self.chart.horizontal && plotted.span.is_none(),
             source: DataSource::default(),
             columns: Columns::default(),
-            plotted: Some(Plotted {
-                slot,
-                caption: self.caption(words),
-                joined: self.is_split(),
-                zooms: chart_type.has_axes(),
-                ..plotted
-            }),
+            plotted: Some(plotted),
             ..self.chart.clone()
         };
         if chart_type == ChartType::Histogram {
@@ -57,18 +64,20 @@ impl Figure {
         chart
     }
 
-    fn caption(&self, words: &Words) -> String {
-        if !self.chart.source.upload.is_given() {
-            return String::new();
+    /// Every point of a stretch, for the table of a chart that draws only some.
+    pub(super) fn stretch(&self, range: Option<[f64; 2]>, from: usize, count: usize, words: &Words) -> ChartData {
+        let marks = self.marks_at(&self.points.within(range).skip(from).take(count).collect::<Vec<_>>());
+        self.chart_data(marks.labels, marks.values, words)
+    }
+
+    fn chart_data(&self, labels: Vec<String>, mut values: Vec<Vec<f64>>, words: &Words) -> ChartData {
+        if self.aggregate.is_some() {
+            hide_noise(&mut values, self.aggregate == Some(Aggregate::Mean));
         }
-        let phrase = match self.aggregate {
-            Some(Aggregate::Sum) => words.sum_of,
-            Some(Aggregate::Mean) => words.mean_of,
-            Some(Aggregate::Min) => words.min_of,
-            Some(Aggregate::Max) => words.max_of,
-            Some(Aggregate::Count) | None => "{}",
-        };
-        fill(phrase, words.count_of_rows(self.table.rows()))
+        ChartData {
+            labels,
+            datasets: values.iter().enumerate().map(|(index, values)| self.dataset(index, values, words)).collect(),
+        }
     }
 
     /// A dataset that was written out keeps its label and its colours.
@@ -77,9 +86,12 @@ impl Figure {
         if let Some(written) = self.chart.data.datasets.get(index) {
             return Dataset { data, ..written.clone() };
         }
-        let name = self.series[index].name.as_str();
-        let label = if name.is_empty() && !self.is_split() { words.count } else { name };
-        Dataset { data, label: Some(label.to_owned()), ..Dataset::default() }
+        let label = match self.series[index].name.as_str() {
+            "" if self.is_split() => "–",
+            "" => words.count,
+            name => name,
+        };
+        Dataset { data, label: Some(one_line(label, LABEL_CHARACTERS)), ..Dataset::default() }
     }
 
     fn reduced_points(&self, points: Range<usize>, pixels: usize) -> Marks {
@@ -93,8 +105,11 @@ impl Figure {
         let scale = Scale { ends, is_log: self.chart.x_axis.is_log() }.padded(padding);
         let mut marks = self.marks_at(&reduce(self, points.clone(), scale, pixels));
         marks.plotted.span = Some(scale.ends);
-        if self.points.kind.is_time() {
-            marks.plotted.ticks = ticks::of_time(scale.ends);
+        if ends[0] == ends[1] {
+            marks.plotted.ticks = vec![(ends[0], self.label(points.start))];
+        } else if self.points.kind.is_time() {
+            let grain = self.chart.columns.every.or_else(|| Period::of_all(&positions[points]));
+            marks.plotted.ticks = ticks::of_time(scale.ends, grain);
         } else if self.points.kind.is_text() {
             let step = points.len().div_ceil(TEXT_TICKS);
             marks.plotted.ticks = points.step_by(step).map(|point| (positions[point], self.label(point))).collect();
@@ -104,8 +119,8 @@ impl Figure {
 
     fn has_continuous_axis(&self, points: usize, pixels: usize) -> bool {
         let chart_type = self.chart.chart_type;
-        let prefers_bands =
-            chart_type == ChartType::Bar || (self.points.kind.is_text() && chart_type != ChartType::Scatter);
+        let prefers_bands = (chart_type == ChartType::Bar && (self.chart.horizontal || !self.chart.x_axis.is_log()))
+            || (self.points.kind.is_text() && chart_type != ChartType::Scatter);
         let most_bands = if self.chart.horizontal { MOST_LYING_BARS } else { pixels / BAND_PIXELS };
         chart_type.has_axes() && (!prefers_bands || points > most_bands)
     }
@@ -128,9 +143,10 @@ impl Figure {
         }
         let (largest, rest) = by_size.split_at(SLICES - 1);
         let mut marks = Marks { plotted: Plotted::default(), ..self.marks_at(largest) };
-        marks.labels.push(format!("{} ({})", words.other, grouped(rest.len())));
+        marks.labels.push(fill(words.other_slices, grouped(rest.len())));
         for (values, series) in marks.values.iter_mut().zip(&self.series) {
-            values.push(rest.iter().map(|point| size(series, *point)).sum::<f64>().min(f64::MAX));
+            values
+                .push(ticks::round_to_digits(series::sum(rest.iter().map(|point| size(series, *point))), EXACT_DIGITS));
         }
         marks
     }
@@ -152,6 +168,19 @@ impl Figure {
                 ..Plotted::default()
             },
         }
+    }
+}
+
+/// A mean gets two decimals or six digits, whichever says more, unless two that differ would then read the same.
+fn hide_noise(values: &mut [Vec<f64>], is_mean: bool) {
+    let exact = |value: f64| ticks::round_to_digits(value, EXACT_DIGITS);
+    let brief = |value: f64| ticks::round_to_digits(value, (value.abs().log10() as usize + 3).clamp(6, EXACT_DIGITS));
+    let different = |round: &dyn Fn(f64) -> f64| {
+        values.iter().flatten().map(|value| round(*value).to_bits()).collect::<HashSet<_>>().len()
+    };
+    let is_brief = is_mean && different(&brief) == different(&exact);
+    for value in values.iter_mut().flatten() {
+        *value = if is_brief { brief(*value) } else { exact(*value) };
     }
 }
 

@@ -2,13 +2,18 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
+
+use jiff::tz::Offset;
+use rayon::prelude::*;
 
 use super::choice::Choice;
-use super::column::{Column, row_count};
-use super::date::DateReader;
-use super::kind::{Kind, TimeSpelling};
-use crate::node::{AxisScale, Chart, ChartType, DateOrder};
+use super::column::{Column, ROWS_A_THREAD, row_count};
+use super::kind::{Kind, TimeSpelling, Zone};
+use crate::node::{AxisScale, Chart, ChartType, Decimal, Period};
 
+/// With more than these, each is far less than a pixel wide.
+const MOST_EMPTY_PERIODS: usize = 100_000;
 /// Epoch seconds reach this in the year 5138, so a greater number is milliseconds.
 const LEAST_MILLISECONDS: f64 = 1e11;
 /// About 950 years each side of 1970, which keeps a time within the calendar.
@@ -18,9 +23,11 @@ const FARTHEST_MILLISECONDS: f64 = 3e13;
 pub(super) struct Points {
     /// What the positions are: numbers, times, or as text, places in order.
     pub(super) kind: Kind,
-    pub(super) positions: Vec<f64>,
-    /// The members of all points, in order, each as `y_index * table_rows + row`.
-    members: Vec<u32>,
+    pub(super) positions: Arc<Vec<f64>>,
+    /// How many rows have no place on the axis.
+    pub(super) unplaced: usize,
+    /// The members of all points, in order, each as `y_index * table_rows + row`. None if that counts up from 0.
+    members: Option<Vec<u32>>,
     /// Where each point's members start, and where the last one's end. Empty while each has just one.
     starts: Vec<u32>,
     table_rows: usize,
@@ -59,29 +66,49 @@ impl<'table> Categories<'table> {
 
 impl Points {
     /// A point for each row that has a place on the axis.
-    pub(super) fn new(columns: &[Column], asked: &Chart, choice: &Choice, notes: &mut Vec<String>) -> Self {
+    pub(super) fn new(columns: &[Column], asked: &Chart, choice: &Choice) -> Self {
         let mut kind = axis_kind(columns, asked, choice);
         let mut positions = positions_by_row(columns, asked, choice, &kind);
         if asked.x_axis.scale == Some(AxisScale::Time) && kind.is_number() {
-            convert_to_milliseconds(&mut positions);
-            kind = Kind::Time { spelling: TimeSpelling::Written(DateReader::new(DateOrder::Ymd)), has_zone: true };
+            convert_to_milliseconds(Arc::make_mut(&mut positions).as_mut_slice());
+            kind = Kind::Time { spelling: TimeSpelling::Epoch, zone: Some(Zone::between(Offset::UTC, Offset::UTC)) };
+        }
+        if let Some(period) = asked.columns.every {
+            let starts = positions.par_iter().with_min_len(ROWS_A_THREAD).map(|time| period.start(*time, 0));
+            positions = Arc::new(starts.collect());
         }
 
         let is_log = asked.x_axis.is_log();
         let has_a_place = |position: f64| !position.is_nan() && (position > 0.0 || !is_log);
-        let mut members: Vec<u32> =
-            (0..positions.len() as u32).filter(|member| has_a_place(positions[*member as usize])).collect();
-        let unplaced = positions.len() - members.len();
-        // The datasets of a histogram that is written out may differ in length, which is nothing to remark on.
-        if unplaced > 0 && (asked.source.upload.is_given() || choice.chart_type != ChartType::Histogram) {
-            let cause = if is_log { "empty or not above 0" } else { "empty" };
-            notes.push(format!("{unplaced} rows have no place on the axis, being {cause}, and are not shown"));
+        let (rows, mut members) = (positions.len(), None);
+        if !positions.is_sorted() || !positions.iter().all(|position| has_a_place(*position)) {
+            let mut placed: Vec<u32> =
+                (0..rows as u32).filter(|member| has_a_place(positions[*member as usize])).collect();
+            placed.par_sort_by(|a, b| positions[*a as usize].total_cmp(&positions[*b as usize]));
+            positions = Arc::new(placed.iter().map(|member| positions[*member as usize]).collect());
+            members = Some(placed);
         }
-        if unplaced > 0 || !positions.is_sorted() {
-            members.sort_by(|a, b| positions[*a as usize].total_cmp(&positions[*b as usize]));
-            positions = members.iter().map(|member| positions[*member as usize]).collect();
+        Self {
+            kind,
+            unplaced: rows - positions.len(),
+            positions,
+            members,
+            starts: Vec::new(),
+            table_rows: row_count(columns),
         }
-        Self { kind, positions, members, starts: Vec::new(), table_rows: row_count(columns) }
+    }
+
+    /// Whether each row is a point, in the file's order.
+    pub(super) fn are_the_rows(&self) -> bool {
+        self.members.is_none() && self.starts.is_empty()
+    }
+
+    /// Whether two rows of one group have the same position.
+    pub(super) fn repeat_within(&self, groups: &Categories<'_>) -> bool {
+        let mut last = vec![f64::NAN; groups.names.len()];
+        self.positions.iter().enumerate().any(|(point, position)| {
+            std::mem::replace(&mut last[groups.of_row[self.first_member(point).row] as usize], *position) == *position
+        })
     }
 
     /// Makes one point of all that have the same position. Returns whether there were any.
@@ -89,14 +116,34 @@ impl Points {
         if self.positions.is_sorted_by(|a, b| a < b) {
             return false;
         }
-        let mut start = 0;
+        let (mut merged, mut start) = (Vec::new(), 0);
         self.starts.push(start);
         for equal in self.positions.chunk_by(|a, b| a == b) {
             start += equal.len() as u32;
             self.starts.push(start);
+            merged.push(equal[0]);
         }
-        self.positions.dedup();
+        self.positions = Arc::new(merged);
         true
+    }
+
+    /// Gives each period between the first and the last a point, so that one with no rows shows as such.
+    pub(super) fn add_empty_periods(&mut self, period: Period) {
+        let (mut positions, mut starts) = (Vec::new(), Vec::new());
+        for (point, position) in self.positions.iter().enumerate() {
+            while let Some(next) = positions.last().map(|last| period.start(*last, 1)).filter(|next| next < position) {
+                if positions.len() > point + MOST_EMPTY_PERIODS {
+                    return;
+                }
+                positions.push(next);
+                starts.push(self.start(point) as u32);
+            }
+            positions.push(*position);
+            starts.push(self.start(point) as u32);
+        }
+        starts.push(self.start(self.count()) as u32);
+        self.positions = Arc::new(positions);
+        self.starts = starts;
     }
 
     pub(super) fn count(&self) -> usize {
@@ -112,8 +159,7 @@ impl Points {
     }
 
     pub(super) fn members(&self, point: usize) -> impl Iterator<Item = Member> {
-        let end = if self.starts.is_empty() { point + 1 } else { self.starts[point + 1] as usize };
-        (self.start(point)..end).map(|index| self.member(index))
+        (self.start(point)..self.start(point + 1)).map(|index| self.member(index))
     }
 
     pub(super) fn first_member(&self, point: usize) -> Member {
@@ -125,7 +171,7 @@ impl Points {
     }
 
     fn member(&self, index: usize) -> Member {
-        let packed = self.members[index] as usize;
+        let packed = self.members.as_ref().map_or(index, |members| members[index] as usize);
         Member { row: packed % self.table_rows, y_index: packed / self.table_rows }
     }
 }
@@ -138,25 +184,31 @@ fn axis_kind(columns: &[Column], asked: &Chart, choice: &Choice) -> Kind {
     } else {
         choice.x
     };
-    match column {
-        Some(index) if asked.is_computed() => columns[index].kind.clone(),
+    let needs_numbers =
+        asked.x_axis.scale.is_some() || matches!(choice.chart_type, ChartType::Scatter | ChartType::Histogram);
+    match column.map(|index| &columns[index].kind) {
+        Some(Kind::Versions) if needs_numbers => Kind::Number { decimal: Decimal::Point, unit: None },
+        Some(kind) if asked.is_computed() => kind.clone(),
         _ => Kind::Text,
     }
 }
 
 /// Each row's position, or NaN. For a histogram, those of each counted column in turn.
-fn positions_by_row(columns: &[Column], asked: &Chart, choice: &Choice, kind: &Kind) -> Vec<f64> {
-    if choice.chart_type == ChartType::Histogram {
-        return choice.y.iter().flat_map(|y| columns[*y].values()).collect();
-    }
-    match choice.x {
-        Some(x) if !kind.is_text() => columns[x].values().collect(),
+fn positions_by_row(columns: &[Column], asked: &Chart, choice: &Choice, kind: &Kind) -> Arc<Vec<f64>> {
+    Arc::new(match choice.x {
+        _ if choice.chart_type == ChartType::Histogram => {
+            choice.y.iter().flat_map(|y| columns[*y].values().iter()).copied().collect()
+        }
+        Some(x) if asked.columns.every.is_some() => {
+            (0..columns[x].rows()).map(|row| columns[x].written_value(row)).collect()
+        }
+        Some(x) if !kind.is_text() => return Arc::clone(columns[x].values()),
         // A file's rows with the same text share a place. Labels that were written out each keep their own.
         Some(x) if asked.source.upload.is_given() => {
             Categories::of(&columns[x]).of_row.into_iter().map(f64::from).collect()
         }
         _ => (0..row_count(columns)).map(|row| row as f64).collect(),
-    }
+    })
 }
 
 /// Takes numbers for seconds or for milliseconds since 1970.

@@ -20,7 +20,7 @@ use crate::words::Words;
 
 /// Pixels across a chart and rows of a table, until the page has said what it needs.
 const FIRST_PIXELS: usize = 700;
-const FIRST_ROWS: usize = 40;
+const FIRST_ROWS: usize = 60;
 /// The most rows that are sent with their cells at once.
 const ROWS_AT_ONCE: usize = 200;
 
@@ -76,7 +76,8 @@ impl Data {
                 Widget::Chart(Box::new(figure.plot(slot, None, FIRST_PIXELS, words)))
             }
             Self::Chart(figure) => {
-                let plotted = Plotted { slot, positions: figure.points.positions.clone(), ..Plotted::default() };
+                let (positions, caption) = (figure.points.positions.to_vec(), figure.caption(None, words));
+                let plotted = Plotted { slot, positions, caption, ..Plotted::default() };
                 Widget::Chart(Box::new(Chart { plotted: Some(plotted), ..figure.chart.clone() }))
             }
         }
@@ -93,6 +94,11 @@ impl Data {
                 Self::Chart(figure) => to_json(&figure.plot(pointing.slot, pointing.x, pixels, words)),
                 Self::Table(_) => to_json(&Value::Null),
             },
+            Want::Points { from, count } => match self {
+                Self::Chart(figure) => to_json(&figure.stretch(pointing.x, from, count.min(ROWS_AT_ONCE), words)),
+                Self::Table(_) => to_json(&Value::Null),
+            },
+            Want::Row { number } => to_json(&table.whole_row(number, words)),
             Want::Count => to_json(&self.rows(pointing).len()),
             Want::Copy => {
                 let mut rows = self.rows(pointing);

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::figure::{Figure, Series};
+use super::figure::Figure;
+use super::series::Series;
 use crate::node::ChartType;
 
 /// A scatter keeps one dot in each square of this many pixels, on a plot this high.
@@ -55,7 +56,8 @@ pub(super) fn reduce(figure: &Figure, points: Range<usize>, x_scale: Scale, pixe
         let mut start = points.start;
         while start < points.end {
             let pixel = pixel_of(start) as usize;
-            let end = (start..points.end).find(|point| pixel_of(*point) as usize != pixel).unwrap_or(points.end);
+            let is_in_pixel = |position: &f64| (x_scale.fraction(*position) * pixels as f64) as usize <= pixel;
+            let end = start + figure.points.positions[start..points.end].partition_point(is_in_pixel).max(1);
             keep_for_pixel(figure, start..end, &mut kept);
             start = end;
         }

@@ -6,9 +6,12 @@ use std::sync::{Arc, Mutex};
 use serde_json::{Value, json};
 
 use super::column::{Column, row_count};
-use super::{delimited, encoding, infer, json};
+use super::format::read_columns;
+use super::infer::{self, Origin};
+use super::kind::Kind;
+use super::totals;
 use crate::draft::Sort;
-use crate::node::DataSource;
+use crate::node::{DataSource, Decimal};
 use crate::reveal::one_line;
 
 /// A name or a cell that goes to the caller is cut to this many characters.
@@ -33,30 +36,17 @@ pub(super) struct RowOrder {
 }
 
 impl DataTable {
-    /// Reads a file. The error says what to do.
-    pub fn read(bytes: Vec<u8>, source: &DataSource) -> Result<Self, String> {
+    /// Reads a file. `this_year` settles the century of a year of two digits. The error says what to do.
+    pub fn read(bytes: Vec<u8>, source: &DataSource, this_year: i16) -> Result<Self, String> {
         let mut notes = Vec::new();
-        let text = encoding::decode(&bytes, source.encoding.as_deref(), &mut notes)?;
-        // C's and DOS's marks for the end of a file.
-        let content = unfenced(text.trim_end_matches(['\0', '\u{1a}']));
-        let mut separator = None;
-        let mut columns = if source.separator.is_none() && json::is_json(content) {
-            json::read(content, &mut notes)?
-        } else {
-            let layout = delimited::Layout::of(content, source, &mut notes)?;
-            separator = Some(layout.separator);
-            delimited::read(content, &layout, &mut notes)?
-        };
-        // The columns hold a copy of it all, and a file can be hundreds of megabytes.
-        drop(text);
-        drop(bytes);
-
+        let (mut columns, origin) = read_columns(bytes, source, &mut notes)?;
         columns.retain(|column| !column.name.is_empty() || !column.is_blank());
         if row_count(&columns) == 0 {
             return Err("has no rows of data".to_owned());
         }
         make_names_unique(&mut columns);
-        infer::set_kinds(&mut columns, source, separator, &mut notes);
+        totals::remove(&mut columns, &mut notes);
+        infer::set_kinds(&mut columns, source, origin, Some(this_year), &mut notes);
         Ok(Self { columns, notes, last_order: Mutex::default() })
     }
 
@@ -64,8 +54,20 @@ impl DataTable {
     pub(super) fn inline(mut columns: Vec<Column>) -> Self {
         make_names_unique(&mut columns);
         // The notes would advise options that only a file has.
-        infer::set_kinds(&mut columns, &DataSource::default(), Some(b','), &mut Vec::new());
+        infer::set_kinds(&mut columns, &DataSource::default(), Origin::Separated(b','), None, &mut Vec::new());
         Self { columns, notes: Vec::new(), last_order: Mutex::default() }
+    }
+
+    /// The same for a chart's labels and its datasets, which are numbers whatever they are called.
+    pub(super) fn of_datasets(mut columns: Vec<Column>) -> Self {
+        let datasets = columns.split_off(1);
+        let mut table = Self::inline(columns);
+        for mut dataset in datasets {
+            dataset.kind = Kind::Number { decimal: Decimal::Point, unit: None };
+            table.columns.push(dataset);
+        }
+        make_names_unique(&mut table.columns);
+        table
     }
 
     pub fn rows(&self) -> usize {
@@ -95,21 +97,14 @@ impl DataTable {
 fn describe_column(column: &Column) -> Value {
     let mut description = json!({"name": column.name, "type": column.kind.name()});
     if !column.kind.is_text() {
-        let values: Vec<f64> = column.values_without_gaps().collect();
-        description["min"] = column.kind.to_json(values.iter().copied().fold(f64::NAN, f64::min));
-        description["max"] = column.kind.to_json(values.iter().copied().fold(f64::NAN, f64::max));
-        description["gaps"] = (column.rows() - values.len()).into();
+        let values = column.values();
+        let filled = || (0..values.len()).filter(|row| !values[*row].is_nan());
+        let by_value = |one: &usize, other: &usize| values[*one].total_cmp(&values[*other]);
+        description["min"] = filled().min_by(by_value).map(|row| column.to_json(row)).into();
+        description["max"] = filled().max_by(by_value).map(|row| column.to_json(row)).into();
+        description["gaps"] = (column.rows() - filled().count()).into();
     }
     description
-}
-
-/// What a Markdown fence holds, as when a model has saved the file.
-fn unfenced(text: &str) -> &str {
-    let fenced = text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
-    match fenced.and_then(|fenced| fenced.split_once('\n')) {
-        Some((_language, inside)) => inside,
-        None => text,
-    }
 }
 
 /// Gives each column a name that no other has.

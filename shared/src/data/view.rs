@@ -2,22 +2,31 @@
 
 use std::sync::{Arc, PoisonError};
 
+use rayon::prelude::*;
+use unicode_width::UnicodeWidthStr;
+
 use super::column::Column;
 use super::filter::matching_rows;
+use super::kind::{Kind, is_gap};
+use super::names;
 use super::table::{DataTable, RowOrder};
 use crate::draft::{Pointing, Sort};
+use crate::quantity::Measure;
 use crate::reveal::{bracketed, hides_something, one_line};
+use crate::status::Status;
 use crate::widget::{ColumnHead, Row, Rows};
 use crate::words::Words;
 use crate::{limits, order};
 
 /// A longer cell is cut on screen. It is whole when it is copied or saved.
 const CELL_CHARACTERS: usize = 300;
+/// The same in a row that is opened.
+const OPENED_CELL_BYTES: usize = 256 << 10;
 /// A column's width is judged by about this many of its cells, and is at most this many characters.
 const MEASURED_CELLS: usize = 200;
 const WIDEST_COLUMN: usize = 44;
-/// Room beside a column's name, for the arrow that shows its order.
-const ARROW_WIDTH: usize = 3;
+/// Room for the arrow beside a column's name, or the icon of a status.
+const ICON_WIDTH: usize = 3;
 
 /// How a table's cells are sent.
 #[derive(Clone, Copy)]
@@ -88,6 +97,16 @@ impl DataTable {
         (range.len() <= limits::PICKED_ROWS).then(|| range.iter().map(|row| row + 1).collect())
     }
 
+    /// None if there is no such row.
+    pub(super) fn whole_row(&self, number: usize, words: &Words) -> Option<Vec<String>> {
+        let row = number.checked_sub(1).filter(|row| *row < self.rows())?;
+        let whole = |cell: &str| match cell.floor_char_boundary(OPENED_CELL_BYTES) {
+            end if end < cell.len() => format!("{} {}", &cell[..end], words.cell_cut),
+            _ => cell.to_owned(),
+        };
+        Some(self.columns.iter().map(|column| whole(column.cell(row))).collect())
+    }
+
     pub(crate) fn hides_something(&self) -> bool {
         self.columns.iter().any(|column| hides_something(&column.name) || column.cells().any(hides_something))
     }
@@ -97,10 +116,15 @@ impl DataTable {
 fn sorted(mut rows: Vec<u32>, column: &Column, descending: bool) -> Vec<u32> {
     if column.kind.is_text() {
         let cells: Vec<&str> = rows.iter().map(|row| column.cell(*row as usize)).collect();
-        return order::sorted(&cells, descending).into_iter().map(|place| rows[place]).collect();
+        let measure = Measure::of(column.cells())
+            .filter(|_| !matches!(column.kind, Kind::Versions) && !names::is_of_versions(&column.name));
+        return order::sorted_by(&cells, &|cell| measure?.read(cell), descending)
+            .into_iter()
+            .map(|place| rows[place])
+            .collect();
     }
-    let values: Vec<f64> = column.values().collect();
-    rows.sort_by(|a, b| {
+    let values = column.values();
+    rows.par_sort_by(|a, b| {
         let a = values[*a as usize];
         let b = values[*b as usize];
         a.is_nan().cmp(&b.is_nan()).then(if descending { b.total_cmp(&a) } else { a.total_cmp(&b) })
@@ -112,19 +136,29 @@ fn shown_row(columns: &[Column], row: usize, cells: Cells) -> Row {
     Row { number: row + 1, cells: columns.iter().map(|column| cells.text(column.cell(row))).collect() }
 }
 
+/// It is as wide as nine in ten of its cells. A figure is never cut, so those all count.
 fn column_head(column: &Column, cells: Cells) -> ColumnHead {
     let last_row = column.rows().checked_sub(1);
     let measured_rows = (0..column.rows()).step_by(column.rows() / MEASURED_CELLS + 1).chain(last_row);
-    let widest_cell = measured_rows.map(|row| width(&cells.text(column.cell(row)))).max().unwrap_or(0);
-    let name = cells.text(&column.name);
+    let measured = measured_rows.map(|row| column.cell(row));
+    let mut widths: Vec<usize> = measured.clone().map(|cell| cells.text(cell).width()).collect();
+    widths.sort_unstable();
+    let widest = widths.last().copied().unwrap_or(0);
+    let usual = widths.get(widths.len() * 9 / 10).map_or(0, |usual| (2 * usual).max(WIDEST_COLUMN / 2));
+    let is_status = column.kind.is_text() && Status::is_in_column(&column.name, measured.clone());
+    let cell_width =
+        if column.kind.is_text() { widest.min(usual) } else { widest } + if is_status { ICON_WIDTH } else { 0 };
+    let name = cells
+        .text(&column.stated_unit.as_ref().map_or(column.name.clone(), |unit| format!("{} ({unit})", column.name)));
     ColumnHead {
-        width: widest_cell.max(width(&name) + ARROW_WIDTH).min(WIDEST_COLUMN),
+        width: cell_width.max(name.width() + ICON_WIDTH).min(WIDEST_COLUMN),
         name,
-        numeric: column.kind.is_number(),
+        numeric: column.kind.is_number()
+            || (measured.clone().any(|cell| cell.ends_with(char::is_alphabetic)) && is_quantity(measured)),
+        is_status,
     }
 }
 
-/// Chinese characters, and all that come after them in Unicode, count twice.
-fn width(text: &str) -> usize {
-    text.chars().take(WIDEST_COLUMN).map(|letter| if letter < '\u{2e80}' { 1 } else { 2 }).sum()
+fn is_quantity<'cell>(mut cells: impl Iterator<Item = &'cell str> + Clone) -> bool {
+    Measure::of(cells.clone()).is_some_and(|measure| cells.all(|cell| is_gap(cell) || measure.read(cell).is_some()))
 }

@@ -161,6 +161,8 @@ pub struct Plotted {
     pub joined: bool,
     /// The host has more detail to give, for a narrower range.
     pub zooms: bool,
+    /// How many points the range has, if only some are drawn.
+    pub all_points: Option<usize>,
     pub caption: String,
 }
 
@@ -198,10 +200,16 @@ impl Chart {
         if self.horizontal && !matches!(self.chart_type, ChartType::Bar | ChartType::Unnamed) {
             check.refuse(&at.key("horizontal"), "is only for the type \"bar\"");
         }
+        if self.columns.every.is_some() && self.chart_type == ChartType::Histogram {
+            check.refuse(&at.key("every"), "is not for a histogram; to count rows by period, use \"bar\"");
+        }
+        if self.columns.every.is_some() && self.x_axis.scale.is_some_and(|scale| scale != AxisScale::Time) {
+            check.refuse(&at.key("every"), "needs an axis of time; leave out the scale of x");
+        }
         if self.columns != Columns::default() && !self.source.upload.is_given() {
             check.refuse(
                 &at.key("file"),
-                "is required with \"x\", \"y\", \"by\" or \"aggregate\", which are about its columns",
+                "is required with \"x\", \"y\", \"by\", \"every\" or \"aggregate\", which are about its columns",
             );
         }
     }

@@ -5,12 +5,15 @@ use serde::{Deserialize, Serialize};
 
 use super::upload::Upload;
 
-/// A CSV, TSV, JSON or JSON Lines file. The options settle what the file itself leaves open.
+/// A CSV, TSV, JSON or .xlsx file, or a printed table. The options settle what the file itself leaves open.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct DataSource {
     #[serde(flatten)]
     pub upload: Upload,
+    /// Of a workbook. By default, the first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sheet: Option<String>,
     /// One character, or `tab`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub separator: Option<String>,
@@ -57,6 +60,9 @@ pub struct Columns {
     /// What is made of rows with the same `x`. Bars and slices sum them by default.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub aggregate: Option<Aggregate>,
+    /// Groups the dates of `x`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub every: Option<Period>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -74,4 +80,18 @@ pub enum Aggregate {
     Min,
     Max,
     Count,
+    Median,
+    P95,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Period {
+    Minute,
+    Hour,
+    Day,
+    Week,
+    Month,
+    Quarter,
+    Year,
 }

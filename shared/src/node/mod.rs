@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 pub use chart::{Axis, AxisScale, Chart, ChartData, ChartType, Colours, Dataset, Plotted};
 pub use choice::Choice;
 pub(crate) use choice::check_recommended;
-pub use data_source::{Aggregate, Columns, DataSource, DateOrder, Decimal, Names};
+pub use data_source::{Aggregate, Columns, DataSource, DateOrder, Decimal, Names, Period};
 pub use display::{
     Alert, Badge, BadgeVariant, Code, Heading, Image, Level, Pair, Pairs, ProgressBar, Step, StepStatus, Text,
 };

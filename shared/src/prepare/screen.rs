@@ -12,6 +12,11 @@ use crate::screen::{Manner, Screen};
 use crate::widget::{Document, Rendered, Widget};
 use crate::words::Words;
 
+/// For the width of a dialog that is only a table, in pixels.
+const DIGIT_PIXELS: usize = 8;
+const MARGINS: usize = 64;
+const WIDEST_TABLE: usize = 1_240;
+
 /// Makes a screen ready for the page. Gives the rest of its long texts, which the page asks for as it comes near them.
 pub fn screen(screen: &mut Screen, Sources { data, draw, review }: Sources<'_>) -> Parts {
     let mut preparer = Preparer {
@@ -32,6 +37,10 @@ pub fn screen(screen: &mut Screen, Sources { data, draw, review }: Sources<'_>) 
         {
             screen.width += outline::WIDTH;
         }
+    }
+    if let [Widget::Rows(rows)] = &screen.widgets[..] {
+        let (characters, padding) = rows.width();
+        screen.width = screen.width.max((characters * DIGIT_PIXELS + padding + MARGINS).min(WIDEST_TABLE) as u32);
     }
     screen.data_hides_something = preparer.data_hides_something;
     preparer.parts

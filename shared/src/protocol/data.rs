@@ -24,6 +24,10 @@ pub enum Want {
     Between { first: usize, second: usize },
     /// A `Chart` for so many pixels across, in JSON.
     Plot { pixels: usize },
+    /// A `ChartData`, in JSON, with so many points of the range and none left out.
+    Points { from: usize, count: usize },
+    /// The cells of the row with this number, whole, in JSON.
+    Row { number: usize },
     /// How many rows are meant.
     Count,
     /// Those rows, as a file.

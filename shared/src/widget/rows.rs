@@ -21,6 +21,8 @@ pub struct ColumnHead {
     /// In characters.
     pub width: usize,
     pub numeric: bool,
+    /// Cells such as `failed` get a colour.
+    pub is_status: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,4 +30,21 @@ pub struct Row {
     /// Its place in the file, from 1.
     pub number: usize,
     pub cells: Vec<String>,
+}
+
+impl Rows {
+    /// In pixels, as in the stylesheet: beside a cell's text, and beside a row's number.
+    pub const CELL_PADDING: usize = 26;
+    pub const HEAD_PADDING: usize = 72;
+
+    /// Whether it is too long to be shown whole.
+    pub fn is_long(&self) -> bool {
+        self.total > 20
+    }
+
+    /// The least that it needs: so many characters, and so many pixels.
+    pub fn width(&self) -> (usize, usize) {
+        let characters = self.total.to_string().len() + self.columns.iter().map(|column| column.width).sum::<usize>();
+        (characters, Self::HEAD_PADDING + Self::CELL_PADDING * self.columns.len())
+    }
 }

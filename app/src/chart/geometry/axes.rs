@@ -17,7 +17,7 @@ const TITLE_ROOM: f64 = 20.0;
 /// The widest that a slanted or thinned-out label gets.
 const WIDEST_LABEL: f64 = 110.0;
 /// The widest that a label of a continuous axis gets.
-const WIDEST_TICK_LABEL: f64 = 150.0;
+const WIDEST_TICK_LABEL: f64 = 200.0;
 /// With this much room in its band, a label is wrapped to fit there.
 const WRAPPING_ROOM: f64 = 54.0;
 /// In a narrower band, slanted labels would touch.
@@ -79,7 +79,7 @@ impl Axes<'_> {
     fn left_labels(&self) -> Vec<String> {
         let width = self.scene.size.width;
         if self.grid.horizontal {
-            self.point_labels().iter().map(|text| self.shorten(text, width / 3.0)).collect()
+            self.shorten_all(&self.scene.chart.data.labels, width * 0.4)
         } else {
             let scale = &self.grid.value_scale;
             scale.ticks.iter().map(|tick| self.shorten(&scale.label(*tick), width / 2.0 - TITLE_ROOM)).collect()
@@ -133,65 +133,77 @@ impl Axes<'_> {
         }
     }
 
-    /// A label that would run into the one before is left out.
+    /// Every so many of them, so that none runs into the one before.
     fn add_tick_labels(&mut self, ticks: Vec<TickLabel>) {
         self.grid.area.bottom -= BOTTOM_PADDING + LINE_HEIGHT;
-        let mut free_from = 0.0;
-        for tick in ticks {
-            let text = self.shorten(&labels::tidy(&tick.text), WIDEST_TICK_LABEL.min(self.scene.size.width / 2.0));
-            let half_width = self.scene.text_width(&text) / 2.0;
-            let x = self.moved_inside(tick.x, half_width);
-            if x - half_width >= free_from && (x - tick.x).abs() < 2.0 * LABEL_GAP {
-                free_from = x + half_width + LABEL_GAP;
-                self.shapes.push(Shape::label(Point::new(x, self.first_line_y()), text, Align::Middle));
-            }
-        }
+        let texts: Vec<String> = ticks.iter().map(|tick| tick.text.clone()).collect();
+        let texts = self.shorten_all(
+            &texts,
+            WIDEST_TICK_LABEL.min(self.scene.size.width * if ticks.len() > 1 { 0.4 } else { 0.9 }),
+        );
+        let half_width = |index: usize| self.scene.text_width(&texts[index]) / 2.0;
+        let centre = |index: usize| self.moved_inside(ticks[index].x, half_width(index));
+        let are_apart =
+            |one: usize, next: usize| centre(one) + half_width(one) + LABEL_GAP <= centre(next) - half_width(next);
+        let fits = |stride: &usize| (*stride..ticks.len()).step_by(*stride).all(|next| are_apart(next - stride, next));
+        let stride = (1..).find(fits).unwrap_or(1);
+        let label = |index: usize| {
+            Shape::label(Point::new(centre(index), self.first_line_y()), texts[index].clone(), Align::Middle)
+        };
+        let labels: Vec<Shape> = (0..ticks.len()).step_by(stride).map(label).collect();
+        self.shapes.extend(labels);
     }
 
     /// Each label gets its own band, on two lines if need be. Failing that, bars have theirs slanted, and else only
     /// every so many is shown.
     fn add_band_labels(&mut self) {
-        let texts = self.point_labels();
-        let widest = self.scene.widest(&texts);
+        let texts = &self.scene.chart.data.labels;
+        let widest = self.scene.widest(&texts.iter().map(|text| labels::tidy(text)).collect::<Vec<_>>());
         let room = self.grid.band() - LABEL_GAP;
         if widest <= room || room >= WRAPPING_ROOM {
-            self.add_wrapped_labels(&texts, room);
+            self.add_wrapped_labels(texts, room);
         } else if self.scene.chart.chart_type == ChartType::Bar && self.grid.band() >= SLANTING_BAND {
-            self.add_slanted_labels(&texts, widest.min(WIDEST_LABEL).min(self.scene.size.height / 3.0));
+            self.add_slanted_labels(texts, widest.min(WIDEST_LABEL).min(self.scene.size.height / 3.0));
         } else {
-            self.add_thinned_labels(&texts, widest.min(WIDEST_LABEL).min(self.scene.size.width / 2.0));
+            self.add_thinned_labels(texts, widest.min(WIDEST_LABEL).min(self.scene.size.width / 2.0));
         }
     }
 
     fn add_wrapped_labels(&mut self, texts: &[String], room: f64) {
-        let wrapped: Vec<Vec<String>> = texts.iter().map(|text| labels::wrap(text, room, self.scene.measure)).collect();
-        let most_lines = wrapped.iter().map(Vec::len).max().unwrap_or(1);
+        let wrapped = labels::fit_all(texts, &|text| labels::wrap(text, room, self.scene.measure));
+        let most_lines = wrapped.iter().map(|text| text.lines().count()).max().unwrap_or(1).max(1);
         self.grid.area.bottom -= BOTTOM_PADDING + LINE_HEIGHT * most_lines as f64;
-        for (point, lines) in wrapped.into_iter().enumerate() {
-            for (row, text) in lines.into_iter().enumerate() {
+        for (point, lines) in wrapped.iter().enumerate() {
+            for (row, text) in lines.lines().enumerate() {
                 let at = Point::new(self.grid.along(point), self.first_line_y() + row as f64 * LINE_HEIGHT);
-                self.shapes.push(Shape::label(at, text, Align::Middle));
+                self.shapes.push(Shape::label(at, text.to_owned(), Align::Middle));
             }
         }
     }
 
+    /// The grid gives way to the first label, which leans out to the left.
     fn add_slanted_labels(&mut self, texts: &[String], room: f64) {
         self.grid.area.bottom -= (room * FRAC_PI_4.sin() + 18.0).ceil();
-        for (point, text) in texts.iter().enumerate() {
+        let texts = self.shorten_all(texts, room);
+        let reach = self.scene.widest(&texts[..texts.len().min(3)]) * FRAC_PI_4.cos() + 3.0;
+        self.grid.area.left = self.grid.area.left.max(reach - SLANTING_BAND / 3.0);
+        let interval = (SLANTING_BAND * 0.9 / self.grid.band()).ceil() as usize;
+        for (point, text) in texts.into_iter().enumerate().step_by(interval.max(1)) {
             let at = Point::new(self.grid.along(point) + 2.0, self.grid.area.bottom + 10.0);
-            let room_to_left_edge = (at.x - 5.0) / FRAC_PI_4.cos();
-            let label = Label::new(at, self.shorten(text, room.min(room_to_left_edge)), Align::End);
-            self.shapes.push(Shape::Text(Label { angle: -FRAC_PI_4, ..label }));
+            if at.x >= self.scene.text_width(&text) * FRAC_PI_4.cos() {
+                self.shapes.push(Shape::Text(Label { angle: -FRAC_PI_4, ..Label::new(at, text, Align::End) }));
+            }
         }
     }
 
     fn add_thinned_labels(&mut self, texts: &[String], room: f64) {
         self.grid.area.bottom -= BOTTOM_PADDING + LINE_HEIGHT;
         let bands_needed = ((room + 2.0 * LABEL_GAP) / self.grid.band()).ceil() as usize;
-        let interval = ROUND_INTERVALS.into_iter().find(|interval| *interval >= bands_needed).unwrap_or(bands_needed);
-        for (point, text) in texts.iter().enumerate().step_by(interval.max(1)) {
-            let text = self.shorten(text, room);
-            let centre = self.grid.along(point);
+        let interval =
+            ROUND_INTERVALS.into_iter().find(|interval| *interval >= bands_needed).unwrap_or(bands_needed).max(1);
+        let shown: Vec<String> = texts.iter().step_by(interval).cloned().collect();
+        for (index, text) in self.shorten_all(&shown, room).into_iter().enumerate() {
+            let centre = self.grid.along(index * interval);
             // A label that would run off an edge moves in by as much as the gap allows, or is left out.
             let x = self.moved_inside(centre, self.scene.text_width(&text) / 2.0);
             if (x - centre).abs() < LABEL_GAP {
@@ -200,8 +212,8 @@ impl Axes<'_> {
         }
     }
 
-    fn point_labels(&self) -> Vec<String> {
-        self.scene.chart.data.labels.iter().map(|label| labels::tidy(label)).collect()
+    fn shorten_all(&self, texts: &[String], room: f64) -> Vec<String> {
+        labels::fit_all(texts, &|text| self.shorten(text, room))
     }
 
     fn shorten(&self, text: &str, room: f64) -> String {

@@ -61,7 +61,7 @@ fn lane_width(scene: &Scene<'_>, grid: &Grid, lanes: usize) -> f64 {
 }
 
 impl Bar {
-    fn new(grid: &Grid, &Mark { point, from, to }: &Mark, lane: Lane, lane_width: f64) -> Self {
+    fn new(grid: &Grid, &Mark { point, from, to, .. }: &Mark, lane: Lane, lane_width: f64) -> Self {
         let is_roomy = lane_width >= ROOMY_LANE;
         let width = if is_roomy { (lane_width - 2.0).floor() } else { lane_width };
         let lane_start = grid.along(point) + (lane.index as f64 - lane.count as f64 / 2.0) * lane_width;

@@ -49,7 +49,7 @@ fn has_bars(scene: &Scene<'_>) -> bool {
 }
 
 fn value_scale(scene: &Scene<'_>, all_series: &[Series]) -> Scale {
-    let values = || all_series.iter().flat_map(|series| &series.marks).map(|mark| mark.to);
+    let values = || all_series.iter().flat_map(|series| &series.marks).filter(|mark| !mark.is_gap).map(|mark| mark.to);
     let (least, most) = extent(values()).unwrap_or(1.0..=1.0).into_inner();
     // A bar's length is its value. A line takes in zero only where that costs little room.
     let zero_is_near = least.abs().min(most.abs()) < least.abs().max(most.abs()) / 2.0;
@@ -85,7 +85,12 @@ fn pixel_of(grid: &Grid, point: usize, value: f64) -> Point {
 }
 
 fn vertices(grid: &Grid, series: &Series) -> Vec<Vertex> {
-    series.marks.iter().map(|mark| Vertex { point: mark.point, at: pixel_of(grid, mark.point, mark.to) }).collect()
+    series
+        .marks
+        .iter()
+        .filter(|mark| !mark.is_gap)
+        .map(|mark| Vertex { point: mark.point, at: pixel_of(grid, mark.point, mark.to) })
+        .collect()
 }
 
 fn add_scatter(scene: &Scene<'_>, grid: &Grid, series: &Series, shapes: &mut Vec<Shape>, dots: &mut Vec<Dot>) {

@@ -2,6 +2,8 @@
 //!
 //! "Along" is the way that the labels run, and "across" the way that the values do, whichever way the bars lie.
 
+use shared::node::ChartType;
+
 use super::scale::Scale;
 use super::scene::Scene;
 use super::shape::{Point, Rect};
@@ -55,12 +57,14 @@ impl Grid {
             Some(plotted) if plotted.positions.len() == count => plotted.positions.clone(),
             _ => (0..count).map(|point| point as f64).collect(),
         };
-        let intervals = (scene.size.width / TICK_DISTANCE) as u32;
+        let intervals = ((scene.size.width / TICK_DISTANCE) as u32).max(4);
         let span = chart.plotted.as_ref().and_then(|plotted| plotted.span);
+        let is_whole =
+            chart.chart_type != ChartType::Histogram && positions.iter().all(|position| position.fract() == 0.0);
         Self {
             area: Rect { left: 0.0, top: 10.0, right: scene.size.width - 4.0, bottom: scene.size.height },
             horizontal: chart.horizontal,
-            position_scale: span.map(|span| Scale::between(span, intervals, chart.x_axis.is_log())),
+            position_scale: span.map(|span| Scale::between(span, intervals, chart.x_axis.is_log(), is_whole)),
             value_scale,
             positions,
         }

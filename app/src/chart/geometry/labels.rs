@@ -8,8 +8,59 @@ const MOST_CHARACTERS: usize = 120;
 /// The width of a text.
 type Measure<'a> = &'a dyn Fn(&str) -> f64;
 
+const ROUNDS: usize = 4;
+const SHORT_WORD: usize = 5;
+
 pub fn tidy(label: &str) -> String {
     one_line(label.trim(), MOST_CHARACTERS)
+}
+
+/// Each text as `fit` makes it. Those that would then read the same give up what they share, or else are left empty.
+pub fn fit_all(texts: &[String], fit: &dyn Fn(&str) -> String) -> Vec<String> {
+    let mut cores: Vec<String> = texts.iter().map(|text| tidy(text)).collect();
+    let mut shown: Vec<String> = cores.iter().map(|core| fit(core)).collect();
+    for rounds_left in (0..ROUNDS).rev() {
+        let mut order: Vec<usize> = (0..texts.len()).filter(|index| !shown[*index].is_empty()).collect();
+        order.sort_unstable_by_key(|index| &shown[*index]);
+        let alike = order.chunk_by(|one, other| shown[*one] == shown[*other]);
+        let alike: Vec<&[usize]> =
+            alike.filter(|group| group.iter().any(|index| texts[*index] != texts[group[0]])).collect();
+        for group in alike {
+            let differences = differences(&group.iter().map(|index| texts[*index].as_str()).collect::<Vec<_>>());
+            for (index, difference) in group.iter().zip(differences) {
+                cores[*index] = tidy(&difference);
+                shown[*index] = if rounds_left > 0 { fit(&cores[*index]) } else { String::new() };
+            }
+        }
+    }
+    shown
+}
+
+/// For a legend or a tooltip, in which each has room for so many characters. One that cannot be told apart stays whole.
+pub fn short_names(names: &[String], room: usize) -> Vec<String> {
+    let measure = |text: &str| text.chars().map(|letter| if letter < '\u{2e80}' { 1.0 } else { 2.0 }).sum();
+    let short = fit_all(names, &|name| shorten(name, room as f64, &measure));
+    short.into_iter().zip(names).map(|(short, name)| if short.is_empty() { name.clone() } else { short }).collect()
+}
+
+/// Each text without the start and the end that all have. It keeps a short word whole.
+fn differences(texts: &[&str]) -> Vec<String> {
+    let letters: Vec<Vec<char>> = texts.iter().map(|text| text.chars().collect()).collect();
+    let shortest = letters.iter().map(Vec::len).min().unwrap_or(0);
+    let shared = |letter_at: &dyn Fn(&[char], usize) -> char, most: usize| {
+        let count = (0..most)
+            .take_while(|at| letters.iter().all(|text| letter_at(text, *at) == letter_at(&letters[0], *at)))
+            .count();
+        let word = (0..count).rev().take_while(|at| letter_at(&letters[0], *at).is_ascii_alphanumeric()).count();
+        if word <= SHORT_WORD { count - word } else { count }
+    };
+    let start = shared(&|text, at| text[at], shortest);
+    let end = shared(&|text, at| text[text.len() - 1 - at], shortest - start);
+    let ellipsis = |count: usize| (count > 0).then_some('…');
+    let difference = |text: &Vec<char>| {
+        ellipsis(start).into_iter().chain(text[start..text.len() - end].iter().copied()).chain(ellipsis(end)).collect()
+    };
+    letters.iter().map(difference).collect()
 }
 
 /// `text`, or its two ends around an ellipsis, or nothing. Labels often differ only at their ends.
@@ -25,16 +76,16 @@ pub fn shorten(text: &str, room: f64, measure: Measure<'_>) -> String {
 }
 
 /// `text` on one line or two. It breaks after a space or a slash where there is one, as CJK text has not.
-pub fn wrap(text: &str, room: f64, measure: Measure<'_>) -> Vec<String> {
+pub fn wrap(text: &str, room: f64, measure: Measure<'_>) -> String {
     if measure(text) <= room {
-        return vec![text.to_owned()];
+        return text.to_owned();
     }
     let start = start_that_fits(text, "", room, measure);
     let after_last_word = start.rfind([' ', '/', '-', '_']).map(|index| index + 1);
     // A break in the first third would waste most of the line.
     let break_at = after_last_word.filter(|index| index * 3 > start.len()).unwrap_or(start.len());
     let (first, rest) = text.split_at(break_at);
-    vec![first.trim_end().to_owned(), shorten(rest.trim_start(), room, measure)]
+    format!("{}\n{}", first.trim_end(), shorten(rest.trim_start(), room, measure))
 }
 
 /// The longest start of `text` that fits when `suffix` follows it.

@@ -22,9 +22,10 @@ mod tests;
 use shared::node::ChartType;
 
 pub use grid::Region;
+pub use labels::short_names;
 pub use round::shares;
 pub use scale::figure;
-pub use scene::{Hover, Scene, has_data, value};
+pub use scene::{Hover, Reading, Scene, has_data, readings, value};
 pub use shape::{Align, FONT_SIZE, Ink, Label, Point, Rect, Shape, Size};
 pub use targets::{Plot, Targets};
 

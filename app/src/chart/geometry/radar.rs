@@ -12,6 +12,7 @@ use super::targets::{Plot, Targets};
 /// With more labels than this, only some get a spoke.
 const MOST_SPOKES: usize = 24;
 const WIDEST_LABEL: f64 = 200.0;
+const LABEL_DISTANCE: f64 = 13.0;
 
 struct Radar<'a> {
     scene: &'a Scene<'a>,
@@ -26,7 +27,7 @@ struct Radar<'a> {
 pub fn plot(scene: &Scene<'_>) -> Plot {
     let count = scene.point_count();
     let centre = scene.size.centre();
-    let radius = (centre.y - 26.0).min(centre.x * 0.6);
+    let radius = (centre.y - 26.0).min(centre.x * 0.5);
     let shown = scene.shown_datasets().flat_map(|dataset| samples(scene.chart, dataset));
     let (least, most) = extent(shown.map(|sample| sample.value)).unwrap_or(0.0..=1.0).into_inner();
     let scale = Scale::new(least.min(0.0), most.max(0.0), 4);
@@ -35,8 +36,12 @@ pub fn plot(scene: &Scene<'_>) -> Plot {
     for &tick in &scale.ticks {
         radar.add_ring(tick);
     }
-    for point in (0..count).step_by(count.div_ceil(MOST_SPOKES)) {
-        radar.add_spoke(point);
+    let interval = count.div_ceil(MOST_SPOKES);
+    let texts: Vec<String> = scene.chart.data.labels.iter().step_by(interval).cloned().collect();
+    let room = (centre.x - radius - LABEL_DISTANCE).min(WIDEST_LABEL);
+    for (index, text) in labels::fit_all(&texts, &|text| labels::shorten(text, room, scene.measure)).iter().enumerate()
+    {
+        radar.add_spoke(index * interval, text);
     }
     for dataset in scene.shown_datasets() {
         radar.add_dataset(dataset);
@@ -70,11 +75,11 @@ impl Radar<'_> {
         self.shapes.push(Shape::grid_line(points, tick));
     }
 
-    fn add_spoke(&mut self, point: usize) {
+    fn add_spoke(&mut self, point: usize, text: &str) {
         let ink = if self.scene.is_hovered(point) { Ink::Axis } else { Ink::Grid };
         self.shapes.push(Shape::Line { points: vec![self.centre, self.on_spoke(point, self.radius)], ink, width: 1.0 });
 
-        let at = self.on_spoke(point, self.radius + 13.0);
+        let at = self.on_spoke(point, self.radius + LABEL_DISTANCE);
         let room_on_right = self.scene.size.width - at.x;
         let rightward = self.angle_of(point).sin();
         let (align, room) = if rightward > 0.1 {
@@ -84,8 +89,7 @@ impl Radar<'_> {
         } else {
             (Align::Middle, 2.0 * at.x.min(room_on_right))
         };
-        let text = labels::tidy(&self.scene.chart.data.labels[point]);
-        self.add_text(at, &text, align, room.min(WIDEST_LABEL));
+        self.add_text(at, text, align, room.min(WIDEST_LABEL));
     }
 
     fn add_dataset(&mut self, dataset: usize) {

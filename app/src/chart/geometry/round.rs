@@ -125,7 +125,8 @@ impl Pie<'_> {
 
     /// Only where it fits.
     fn add_percentage(&mut self, slice: &Slice, fraction: f64) {
-        let text = format!("{:.0}%", fraction * 100.0);
+        let text =
+            if (0.995..1.0).contains(&fraction) { ">99%".to_owned() } else { format!("{:.0}%", fraction * 100.0) };
         let reaches_centre = slice.radii.start < 1.0;
         let radius = if reaches_centre { slice.radii.end * 0.66 } else { slice.radii.end - self.thickness / 2.0 };
         let room = (fraction * TAU * radius).min(self.thickness);
@@ -139,10 +140,13 @@ impl Pie<'_> {
     /// In the hole, if there is one and the total fits.
     fn add_total(&mut self, ring: &Ring, hole_radius: f64) {
         let total: f64 = ring.shares.iter().map(|share| share.value).sum();
-        let text = figure(total);
+        // Further digits are the noise of a sum such as 0.1 + 0.2.
+        let text = figure(format!("{total:.12e}").parse().unwrap_or(total));
         let size = (FONT_SIZE * hole_radius * 1.5 / self.scene.text_width(&text)).min(LARGEST_TOTAL);
         if total.is_finite() && size >= FONT_SIZE {
-            let label = Label::new(self.centre, text, Align::Middle);
+            let below = |pixels: f64| Point::new(self.centre.x, self.centre.y + pixels);
+            self.on_top.push(Shape::label(below(size / 2.0 + 4.0), self.scene.total_word.to_owned(), Align::Middle));
+            let label = Label::new(below(-FONT_SIZE / 2.0), text, Align::Middle);
             self.on_top.push(Shape::Text(Label { ink: Ink::Text, size, ..label }));
         }
     }

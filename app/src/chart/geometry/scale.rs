@@ -10,6 +10,8 @@ use shared::words::grouped;
 const TINY: f64 = 1e-290;
 /// Keeps a value that is all but on a tick from being rounded to the next.
 const TOLERANCE: f64 = 1e-9;
+/// An axis within these may be of years, which have no comma and no `k`.
+const YEARS: RangeInclusive<f64> = 1_400.0..=2_400.0;
 const MOST_LOG_TICKS: usize = 7;
 /// Powers of ten, with the letter that stands for each.
 const SUFFIXES: [(i32, &str); 4] = [(12, "T"), (9, "B"), (6, "M"), (3, "k")];
@@ -62,9 +64,12 @@ impl Scale {
     }
 
     /// An axis with just these ends, and the round ticks between them.
-    pub fn between([low, high]: [f64; 2], intervals: u32, log: bool) -> Self {
+    pub fn between([low, high]: [f64; 2], intervals: u32, log: bool, is_whole: bool) -> Self {
         let has_powers_of_ten = log && high / low >= 30.0;
         let mut scale = if has_powers_of_ten { Self::log(low, high) } else { Self::new(low, high, intervals) };
+        if is_whole {
+            scale = scale.whole();
+        }
         scale.ticks.retain(|tick| (low..=high).contains(tick));
         Self { low, high, log, ..scale }
     }
@@ -94,6 +99,7 @@ impl Scale {
     pub fn label(&self, tick: f64) -> String {
         match self.step {
             _ if tick == 0.0 => "0".to_owned(),
+            Some(1.0..) if YEARS.contains(&self.low) && YEARS.contains(&self.high) => (tick as u32).to_string(),
             Some(step) => tick_label(tick, step, self.low.abs().max(self.high.abs())),
             None => tick_label(tick, tick, tick),
         }
@@ -141,14 +147,9 @@ fn exponent(value: f64) -> i32 {
     (value.abs().log10() + TOLERANCE).floor() as i32
 }
 
-/// A value in full, for a tooltip or a table: `1,480.25`.
+/// A value with all its digits, for a tooltip or a table: `1,480.25`.
 pub fn figure(value: f64) -> String {
-    if value != 0.0 && !(1e-6..1e15).contains(&value.abs()) {
-        return format!("{value:e}");
-    }
-    // Two decimals or six digits, whichever says more. That also hides the noise of a sum such as 0.1 + 0.2.
-    let digits = (value.abs().log10().floor() + 2.0).clamp(5.0, 14.0) as usize;
-    grouped(format!("{value:.digits$e}").parse::<f64>().unwrap_or(value))
+    if value != 0.0 && !(1e-6..1e15).contains(&value.abs()) { format!("{value:e}") } else { grouped(value + 0.0) }
 }
 
 fn without_trailing_zeros(number: &str) -> &str {

@@ -20,6 +20,8 @@ pub struct Scene<'chart> {
     pub hidden: &'chart [usize],
     pub hover: Option<Hover>,
     pub size: Size,
+    /// Stands under the figure in a doughnut.
+    pub total_word: &'chart str,
     /// The width of a text at `FONT_SIZE`.
     pub measure: &'chart dyn Fn(&str) -> f64,
 }
@@ -41,6 +43,32 @@ pub fn value(chart: &Chart, dataset: usize, point: usize) -> Option<f64> {
 pub fn samples(chart: &Chart, dataset: usize) -> impl Iterator<Item = Sample> {
     let points = 0..chart.data.datasets[dataset].data.len();
     points.filter_map(move |point| Some(Sample { point, value: value(chart, dataset, point)? }))
+}
+
+/// One line of a tooltip.
+#[derive(Debug, PartialEq)]
+pub struct Reading {
+    pub dataset: usize,
+    pub point: usize,
+}
+
+/// Series whose rows each lie at their own positions each give the one that is nearest.
+pub fn readings(chart: &Chart, hidden: &[usize], Hover { point, dataset }: Hover) -> Vec<Reading> {
+    if let Some(dataset) = dataset {
+        return vec![Reading { dataset, point }];
+    }
+    let datasets = 0..chart.data.datasets.len();
+    let is_alone = datasets.clone().filter(|dataset| value(chart, *dataset, point).is_some()).count() < 2;
+    let positions =
+        chart.plotted.as_ref().filter(|plotted| plotted.joined && is_alone).map(|plotted| &plotted.positions);
+    let nearest = |dataset: usize| {
+        let (positions, here) = (positions?, positions?.get(point)?);
+        let distance =
+            |sample: &Sample| positions.get(sample.point).map_or(f64::MAX, |position| (position - here).abs());
+        samples(chart, dataset).min_by(|one, other| distance(one).total_cmp(&distance(other)))
+    };
+    let reading = |dataset: usize| Reading { dataset, point: nearest(dataset).map_or(point, |sample| sample.point) };
+    datasets.filter(|dataset| !hidden.contains(dataset)).map(reading).collect()
 }
 
 /// Whether there is anything to draw, were nothing switched off.

@@ -4,7 +4,9 @@ use shared::node::{Axis, AxisScale, Chart, ChartData, ChartType, Dataset, Plotte
 use shared::real::Real;
 
 use super::scale::Scale;
-use super::{Align, FONT_SIZE, Hover, Ink, Label, Plot, Point, Scene, Shape, Size, figure};
+use super::{
+    Align, FONT_SIZE, Hover, Ink, Label, Plot, Point, Reading, Scene, Shape, Size, figure, readings, short_names,
+};
 
 const HEIGHT: f64 = 260.0;
 
@@ -25,7 +27,14 @@ fn chart(chart_type: ChartType, labels: Vec<String>, datasets: &[Vec<Option<f64>
 }
 
 fn plot_at_width(chart: &Chart, hidden: &[usize], width: f64) -> Plot {
-    super::plot(&Scene { chart, hidden, hover: None, size: Size { width, height: HEIGHT }, measure: &measure })
+    super::plot(&Scene {
+        chart,
+        hidden,
+        hover: None,
+        size: Size { width, height: HEIGHT },
+        total_word: "Total",
+        measure: &measure,
+    })
 }
 
 fn plot(chart_type: ChartType, data: &[Option<f64>], hidden: &[usize]) -> Plot {
@@ -45,7 +54,7 @@ fn ticks_are_round_and_short() {
     assert_eq!(labels(1000.1, 1000.4), ["1,000.1", "1,000.2", "1,000.3", "1,000.4"]);
     assert_eq!(labels(7.0, 7.0), ["0", "2", "4", "6", "8"]);
     assert_eq!(labels(-1e308, 1e308), ["-1e308", "-5e307", "0", "5e307", "1e308"]);
-    assert_eq!([figure(-1234567.5), figure(0.1 + 0.2)], ["-1,234,567.5", "0.3"]);
+    assert_eq!([figure(-1234567.5), figure(1000.0001), figure(1e-9)], ["-1,234,567.5", "1,000.0001", "1e-9"]);
 }
 
 #[test]
@@ -99,6 +108,71 @@ fn the_pointer_finds_its_slice_and_a_hidden_one_gives_way() {
     assert_eq!(plot(ChartType::Pie, &data, &[]).targets.at(Point::new(260.0, 90.0)), slice(1));
     assert_eq!(plot(ChartType::Pie, &data, &[0]).targets.at(Point::new(340.0, 90.0)), slice(1));
     assert_eq!(plot(ChartType::Doughnut, &data, &[]).targets.at(Point::new(300.0, 130.0)), None);
+}
+
+fn along(positions: &[f64], joined: bool, chart: Chart) -> Chart {
+    let span = Some([positions[0], positions[positions.len() - 1]]);
+    Chart { plotted: Some(Plotted { positions: positions.to_vec(), span, joined, ..Plotted::default() }), ..chart }
+}
+
+fn texts(plot: &Plot) -> Vec<&str> {
+    plot.shapes
+        .iter()
+        .filter_map(|shape| if let Shape::Text(label) = shape { Some(&*label.text) } else { None })
+        .collect()
+}
+
+#[test]
+fn years_are_ticked_as_years() {
+    let years =
+        along(&[2023.0, 2024.0, 2025.0], false, chart(ChartType::Line, vec![String::new(); 3], &[vec![Some(0.0); 3]]));
+    assert_eq!(texts(&plot_at_width(&years, &[], 700.0)), ["2023", "2024", "2025", "0", "1"]);
+}
+
+#[test]
+fn a_missing_value_adds_nothing_to_a_stacked_area() {
+    let datasets = [vec![Some(4.0), None, Some(4.0)], vec![Some(1.0); 3]];
+    let stack = Chart { stacked: true, ..chart(ChartType::Area, vec![String::new(); 3], &datasets) };
+    let shapes = plot_at_width(&stack, &[], 600.0).shapes;
+    let areas: Vec<_> = shapes.iter().filter(|shape| matches!(shape, Shape::Area { .. })).map(corners_of).collect();
+    assert_eq!((areas.len(), areas[0][1], areas[1][4]), (2, areas[0][4], areas[0][4]));
+}
+
+#[test]
+fn a_tooltip_has_every_series_that_shows() {
+    let datasets = [vec![Some(1.0), None, None, Some(2.0)], vec![None, Some(3.0), Some(4.0), None], vec![Some(5.0)]];
+    let apart = along(&[0.0, 1.0, 8.0, 9.0], true, chart(ChartType::Line, vec![String::new(); 4], &datasets));
+    let found = readings(&apart, &[2], Hover { point: 2, dataset: None });
+    assert_eq!(found, [Reading { dataset: 0, point: 3 }, Reading { dataset: 1, point: 2 }]);
+}
+
+#[test]
+fn long_labels_that_differ_only_in_their_middles_never_read_the_same() {
+    use ChartType::{Bar, Line, Radar};
+    for count in [3, 12, 30, 60] {
+        let english = |index| format!("checkout-service-production-cluster-{index}-europe-west-request-latency");
+        let chinese = |index| format!("华东地区线下门店季度销售第{index}组的平均客单价与退货率统计");
+        for labels in [(0..count).map(english).collect::<Vec<_>>(), (0..count).map(chinese).collect()] {
+            let mut names = short_names(&labels, 28);
+            names.dedup();
+            assert!(names.len() == count && names.iter().all(|name| name.chars().count() <= 28), "{names:?}");
+            for ((chart_type, horizontal), width) in [(Bar, false), (Bar, true), (Line, false), (Radar, false)]
+                .into_iter()
+                .flat_map(|kind| [(kind, 340.0), (kind, 700.0)])
+            {
+                let chart = Chart { horizontal, ..chart(chart_type, labels.clone(), &[vec![Some(1.0); count]]) };
+                let plot = plot_at_width(&chart, &[], width);
+                let mut numbered: Vec<&str> = texts(&plot)
+                    .into_iter()
+                    .filter(|text| text.parse::<f64>().is_err() && text.contains(char::is_numeric))
+                    .collect();
+                let shown = numbered.len();
+                numbered.sort_unstable();
+                numbered.dedup();
+                assert!(shown > 1 && numbered.len() == shown, "{chart_type:?} at {width}: {:?}", texts(&plot));
+            }
+        }
+    }
 }
 
 fn any_value() -> impl Strategy<Value = f64> {

@@ -1,5 +1,6 @@
 //! A table whose rows stay in the host. Only those in view are here, and the host sorts and filters.
 
+mod opened;
 mod state;
 mod toolbar;
 
@@ -11,31 +12,40 @@ use shared::words::fill;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, HtmlInputElement, MouseEvent};
 
-use self::state::{ROWS_IN_VIEW, RowsState};
-use crate::dom;
-use crate::parts::sortable_heading;
+use self::state::{MOST_ROWS_IN_VIEW, RowsState};
+use crate::dom::{self, icon};
+use crate::parts::{cell_content, sortable_heading, tool};
 
 /// In pixels, as in the stylesheet.
 const ROW_HEIGHT: usize = 30;
+/// The heading, the borders and a scroll bar.
+const FRAME_HEIGHT: f64 = 44.0;
+/// A table that is too long to show whole shows so many rows, unless it fills its window.
+const USUAL_ROWS: usize = 13;
 /// Browsers cap an element's height, so beyond this a pixel of scrolling stands for more than a pixel of rows.
 const GREATEST_HEIGHT: usize = 8_000_000;
-/// A cell with more bytes than this may be cut off, so it has its text as a tooltip too.
-const LONG_CELL: usize = 30;
 
 pub fn rows(given: Memo<Rows>) -> AnyView {
     let state = RowsState::new(given);
+    let scroller = NodeRef::<Div>::new();
     view! {
         <div class="rows" aria-busy=move || state.fetching.get().to_string()>
             {toolbar::toolbar(state)}
-            {scrolling_table(state, given)}
+            {scrolling_table(state, given, scroller)}
+            {dom::live(move || state.opened.get().map(|number| opened::opened_row(state, number, scroller)))}
         </div>
     }
     .into_any()
 }
 
-fn scrolling_table(state: RowsState, given: Memo<Rows>) -> AnyView {
+fn scrolling_table(state: RowsState, given: Memo<Rows>, scroller: NodeRef<Div>) -> AnyView {
     let words = state.slot.dialog.words();
-    let scroller = NodeRef::<Div>::new();
+    let size = RwSignal::new([0.0; 2]);
+    dom::follow_size(scroller, size);
+    dom::effect(move || {
+        let rows = ((size.get()[1] - FRAME_HEIGHT) as usize / ROW_HEIGHT).min(MOST_ROWS_IN_VIEW);
+        dom::set_if_changed(state.in_view, if rows == 0 { USUAL_ROWS } else { rows });
+    });
     dom::effect(move || {
         state.ordering.with(|_| ());
         state.first_in_view.set(0);
@@ -65,11 +75,14 @@ fn scrolling_table(state: RowsState, given: Memo<Rows>) -> AnyView {
 }
 
 fn grid_style(rows: &Rows) -> String {
-    let mut columns = format!("calc({}ch + 50px)", rows.total.to_string().len());
+    let digits = rows.total.to_string().len();
+    let mut columns = format!("calc({digits}ch + {}px)", Rows::HEAD_PADDING);
     for ColumnHead { width, .. } in &rows.columns {
-        columns += &format!(" minmax(calc({width}ch + 26px), {width}fr)");
+        columns += &format!(" minmax(calc({width}ch + {}px), {width}fr)", Rows::CELL_PADDING);
     }
-    format!("--columns: {columns}; --rows: {}", rows.total.clamp(1, ROWS_IN_VIEW))
+    let (characters, padding) = rows.width();
+    let shown = if rows.is_long() { USUAL_ROWS } else { rows.total.max(1) };
+    format!("--columns: {columns}; --rows: {shown}; --least-width: calc({characters}ch + {padding}px)")
 }
 
 fn on_scroll(state: RowsState, event: &Event) {
@@ -91,7 +104,7 @@ fn headings(state: RowsState, columns: Vec<ColumnHead>) -> Vec<AnyView> {
 
 fn rows_in_view(state: RowsState) -> Vec<AnyView> {
     let first = state.first_in_view.get();
-    (first..first + ROWS_IN_VIEW).filter_map(|place| row(state, place)).collect()
+    (first..first + state.in_view.get()).filter_map(|place| row(state, place)).collect()
 }
 
 /// None for a row that has not been fetched.
@@ -99,9 +112,12 @@ fn row(state: RowsState, place: usize) -> Option<AnyView> {
     let rows = state.rows.read();
     let row = rows.rows.get(place.checked_sub(rows.from)?)?;
     let number = row.number;
-    let cells = row.cells.iter().zip(&rows.columns).map(|(text, column)| cell(text.clone(), column.numeric));
+    let cells = row.cells.iter().zip(&rows.columns).map(|(text, column)| cell(text, column));
     let on_click = move |click: MouseEvent| {
         let target: Element = event_target(&click);
+        if dom::closest(&target, "a, button").is_some() {
+            return;
+        }
         if click.shift_key() {
             state.pick_up_to(number);
         } else if dom::closest(&target, "th").is_some() || dom::text_selection().is_none() {
@@ -136,18 +152,21 @@ fn row_heading(state: RowsState, number: usize) -> impl IntoView {
             click.prevent_default();
         }
     };
-    let name = fill(state.slot.dialog.words().row, number);
+    let words = state.slot.dialog.words();
+    let name = fill(words.row, number);
     view! {
         <th scope="row">
             <label on:click=on_click>
                 <input class="accept" type="checkbox" prop:checked=move || state.is_picked(number) aria-label=name />
                 {number}
             </label>
+            {tool(Some(icon::EXPAND), "", Some(fill(words.open_row, number)), Box::new(move || state.opened.set(Some(number))))}
         </th>
     }
 }
 
-fn cell(text: String, is_numeric: bool) -> impl IntoView {
-    let tooltip = (text.len() > LONG_CELL).then(|| text.clone());
-    view! { <td data-numeric=is_numeric title=tooltip>{text}</td> }
+fn cell(text: &str, column: &ColumnHead) -> AnyView {
+    let tooltip = (text.len() > column.width).then(|| text.to_owned());
+    let content = cell_content(text, text.to_owned().into_any(), column.is_status);
+    view! { <td data-numeric=column.numeric title=tooltip>{content}</td> }.into_any()
 }

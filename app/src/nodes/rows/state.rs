@@ -15,8 +15,9 @@ use shared::words::{fill, grouped};
 use crate::dom;
 use crate::state::{Notice, Slot, toggle};
 
-pub const ROWS_IN_VIEW: usize = 13;
-const ROWS_PER_FETCH: usize = 100;
+const ROWS_PER_FETCH: usize = 200;
+/// However tall its window, a table shows no more at once.
+pub const MOST_ROWS_IN_VIEW: usize = 120;
 /// So many of those lie above the view.
 const ROWS_FETCHED_ABOVE: usize = 40;
 const RETRY_DELAY: Duration = Duration::from_secs(3);
@@ -45,6 +46,10 @@ pub struct RowsState {
     pub ordering: Memo<Ordering>,
     pub rows: RwSignal<Rows>,
     pub first_in_view: RwSignal<usize>,
+    /// How many rows there is room for.
+    pub in_view: RwSignal<usize>,
+    /// The number of the row that is open.
+    pub opened: RwSignal<Option<usize>>,
     pub fetching: RwSignal<bool>,
     /// What `rows` were fetched for.
     fetched_ordering: StoredValue<Ordering>,
@@ -61,6 +66,8 @@ impl RowsState {
             ordering: Memo::new(move |_| slot.with_pointing(Ordering::of)),
             rows: RwSignal::new(given.get_untracked()),
             first_in_view: RwSignal::new(0),
+            in_view: RwSignal::new(0),
+            opened: RwSignal::new(None),
             fetching: RwSignal::new(false),
             fetched_ordering: StoredValue::default(),
             anchor: StoredValue::new(None),
@@ -72,7 +79,7 @@ impl RowsState {
     }
 
     pub fn rows_out_of_view(self) -> usize {
-        self.rows.read().matching.saturating_sub(ROWS_IN_VIEW)
+        self.rows.read().matching.saturating_sub(self.in_view.get())
     }
 
     pub fn picked_count(self) -> usize {
@@ -120,7 +127,8 @@ impl RowsState {
     fn fetch_if_needed(self) {
         let ordering = self.ordering.get();
         let first = self.first_in_view.get();
-        let is_current = covers_view(&self.rows.read(), first) && *self.fetched_ordering.read_value() == ordering;
+        let is_current = covers_view(&self.rows.read(), first, self.in_view.get())
+            && *self.fetched_ordering.read_value() == ordering;
         if !self.slot.dialog.is_connected() || self.fetching.get() || is_current {
             return;
         }
@@ -136,7 +144,7 @@ impl RowsState {
     }
 }
 
-fn covers_view(rows: &Rows, first: usize) -> bool {
-    let end_of_view = (first + ROWS_IN_VIEW).min(rows.matching);
+fn covers_view(rows: &Rows, first: usize, in_view: usize) -> bool {
+    let end_of_view = (first + in_view).min(rows.matching);
     rows.from <= first && end_of_view <= rows.from + rows.rows.len()
 }

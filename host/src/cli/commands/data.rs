@@ -18,14 +18,15 @@ use shared::{intake, limits};
 use super::flags::{DialogFlags, FlagTarget};
 use crate::base::error::Error;
 use crate::base::log::note;
+use crate::base::time;
 use crate::cli::connector::Connector;
 use crate::cli::output::Output;
 use crate::client::{Connect, Readable, upload};
 
 #[derive(Args)]
 pub struct Table {
-    /// CSV, TSV, JSON or JSON Lines; - for stdin
-    file: String,
+    /// CSV, TSV, JSON, .xlsx, or what a database or `ps` prints; - for stdin
+    file: Option<String>,
     #[arg(long)]
     title: Option<String>,
     /// Print how the file is read, and open nothing
@@ -40,6 +41,9 @@ pub struct Table {
 #[derive(Args)]
 #[command(next_help_heading = "Where the file leaves it open")]
 struct FormatFlags {
+    /// Of a workbook; by default the first
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
     #[arg(long, value_name = "CHAR|tab", visible_alias = "delimiter")]
     separator: Option<String>,
     #[arg(long, value_name = "point|comma")]
@@ -69,8 +73,11 @@ pub struct Chart {
     #[arg(long = "type", value_name = "TYPE")]
     chart_type: Option<String>,
     /// What is made of rows with the same x
-    #[arg(long, value_name = "sum|mean|min|max|count")]
+    #[arg(long, value_name = "sum|mean|median|p95|min|max|count")]
     aggregate: Option<String>,
+    /// Groups the dates of x
+    #[arg(long, value_name = "minute|hour|day|week|month|quarter|year")]
+    every: Option<String>,
     #[arg(long)]
     stacked: bool,
     #[arg(long)]
@@ -97,7 +104,11 @@ pub fn table(table: Table, connector: &Connector, output: Output) -> Result<Exit
     table.show_or_describe(DataNode::Table(node), connector, output)
 }
 
-pub fn chart(chart: Chart, connector: &Connector, output: Output) -> Result<ExitCode, Error> {
+pub fn chart(mut chart: Chart, connector: &Connector, output: Output) -> Result<ExitCode, Error> {
+    // `--y` takes every word up to the next flag.
+    if chart.table.file.is_none() {
+        chart.table.file = chart.y.as_mut().and_then(take_file);
+    }
     let target = FlagTarget::root("Invalid chart request");
     let node = node::Chart {
         chart_type: target.choice("chartType", chart.chart_type.as_deref())?.unwrap_or_default(),
@@ -106,6 +117,7 @@ pub fn chart(chart: Chart, connector: &Connector, output: Output) -> Result<Exit
             y: chart.y.map(Names::Many),
             by: chart.by,
             aggregate: target.choice("aggregate", chart.aggregate.as_deref())?,
+            every: target.choice("every", chart.every.as_deref())?,
         },
         stacked: chart.stacked,
         horizontal: chart.horizontal,
@@ -125,7 +137,17 @@ pub fn chart(chart: Chart, connector: &Connector, output: Output) -> Result<Exit
     chart.table.show_or_describe(DataNode::Chart(Box::new(node)), connector, output)
 }
 
+/// The word that names a file, or else the last of several.
+fn take_file(words: &mut Vec<String>) -> Option<String> {
+    let named = words.iter().rposition(|word| word == upload::STDIN || Path::new(word).is_file());
+    (words.len() > 1).then(|| words.remove(named.unwrap_or(words.len() - 1)))
+}
+
 impl Table {
+    fn file(&self) -> Result<&str, Error> {
+        self.file.as_deref().ok_or_else(|| Error::invalid("Invalid usage", "name a file, or - for stdin"))
+    }
+
     fn data_source(&self, target: &FlagTarget) -> Result<DataSource, Error> {
         let format = &self.format;
         let decimal = match format.decimal.as_deref() {
@@ -134,7 +156,8 @@ impl Table {
             name => name,
         };
         Ok(DataSource {
-            upload: Upload { file: Some(self.file.clone()), blob: None },
+            upload: Upload { file: Some(self.file()?.to_owned()), blob: None },
+            sheet: format.sheet.clone(),
             separator: format.separator.clone(),
             decimal: target.choice("decimal", decimal)?,
             date_order: target.choice("dateOrder", format.date_order.as_deref())?,
@@ -148,9 +171,9 @@ impl Table {
         if self.describe {
             // Flags that could not be shown together are refused here too.
             intake::check(request)?;
-            return Ok(output.json(&describe(&self.file, &node, connector)?));
+            return Ok(output.json(&describe(self.file()?, &node, connector)?));
         }
-        let title = self.title.or_else(|| file_name(&self.file));
+        let title = self.title.clone().or(file_name(self.file()?));
         Ok(output.json(&self.flags.ask(&connector.client()?, title, request)?))
     }
 }
@@ -187,5 +210,5 @@ fn describe(path: &str, node: &DataNode, connector: &Connector) -> Result<Value,
 fn read_file(path: &str, readable: Option<&Readable>, source: &DataSource) -> Result<Arc<DataTable>, String> {
     let mut bytes = Vec::new();
     upload::open(path, readable, limits::DATA_BYTES)?.read_to_end(&mut bytes).map_err(|error| error.to_string())?;
-    DataTable::read(bytes, source).map(Arc::new)
+    DataTable::read(bytes, source, time::this_year()).map(Arc::new)
 }

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use shared::data::{Data, DataError, DataTable};
 use shared::node::{DataNode, DataSource};
 
+use crate::base::time;
 use crate::store::blobs::Blobs;
 
 pub struct DataCache {
@@ -63,6 +64,6 @@ impl DataCache {
     fn read(&self, source: &DataSource) -> Result<Arc<DataTable>, String> {
         let path = self.blobs.path(source.upload.blob.as_deref().unwrap_or_default())?;
         let bytes = fs::read(path).map_err(|error| error.to_string())?;
-        DataTable::read(bytes, source).map(Arc::new)
+        DataTable::read(bytes, source, time::this_year()).map(Arc::new)
     }
 }

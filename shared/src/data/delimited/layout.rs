@@ -2,13 +2,14 @@
 
 use super::sample::{Row, sample, usual_width};
 use super::separator;
-use crate::data::kind::{is_gap, is_value};
+use crate::data::kind::{is_date, is_gap, is_size, is_value};
 use crate::node::DataSource;
 use crate::problem::quote;
 
 const HEADER_ADVICE: &str = "if that is wrong, give --header-row (\"headerRow\" in JSON)";
 /// A header that an empty line sets apart is looked for among this many rows.
 const PREAMBLE_ROWS: usize = 8;
+const LONGEST_UNIT: usize = 7;
 
 pub(in crate::data) struct Layout {
     pub(in crate::data) separator: u8,
@@ -17,6 +18,9 @@ pub(in crate::data) struct Layout {
     pub(super) has_second_header: bool,
     /// The most cells that a row of the sample has.
     pub(super) greatest_width: usize,
+    pub(in crate::data) is_one_column: bool,
+    /// A row may end at its last filled cell, as a workbook's does.
+    pub(in crate::data) has_ragged_rows: bool,
 }
 
 /// The first line of the table.
@@ -55,18 +59,51 @@ impl Layout {
             notes.push(format!("line {line} was read as data, since it looks like the next; {HEADER_ADVICE}"));
         }
         let greatest_width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
-        Ok(Self { separator, start, has_second_header: second_header.is_some(), greatest_width })
+        Ok(Self {
+            separator,
+            start,
+            has_second_header: second_header.is_some(),
+            greatest_width,
+            is_one_column: usual_width(&rows) == 1,
+            has_ragged_rows: false,
+        })
     }
 }
 
 fn guess_start(rows: &[Row]) -> Start {
+    if let Some(header) = header_below_summary(rows) {
+        return Start { line: header.line, is_header: true };
+    }
     let width = usual_width(rows);
     let is_comment = |row: &Row| row.cells[0].starts_with("# ");
     let full_rows: Vec<&Row> = rows.iter().filter(|row| row.cells.len() >= width && !is_comment(row)).collect();
     let index = header_set_apart(&full_rows).unwrap_or(0);
     let Some(first) = full_rows.get(index) else { return Start { line: 1, is_header: true } };
     let is_like_next = full_rows.get(index + 1).is_some_and(|next| are_alike(first, next));
-    Start { line: first.line, is_header: has_only_words(first) || !is_like_next }
+    // As `du` prints them.
+    let starts_with_size = |row: &&Row| is_size(&row.cells[0]);
+    let are_sizes =
+        (starts_with_size(first) || first.cells[0] == "0") && full_rows[index + 1..].iter().any(starts_with_size);
+    Start { line: first.line, is_header: !are_sizes && (has_only_words(first) || !is_like_next) }
+}
+
+/// A statement's summary may have more lines than its table. The table is then the wider, or else the one with dates.
+fn header_below_summary(rows: &[Row]) -> Option<&Row> {
+    let is_dated =
+        |rows: &[Row]| rows.iter().filter(|row| row.cells.iter().any(|cell| is_date(cell))).count() * 2 > rows.len();
+    let is_header = |index: &usize| {
+        let (above, header, below) = (&rows[..*index], &rows[*index], &rows[index + 1..]);
+        let widest_above = above.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+        let is_wider = header.cells.len() > widest_above && below[0].cells.len() > widest_above;
+        let is_set_apart =
+            header.follows_blank_line && header.cells.len() >= widest_above && header.cells != above[0].cells;
+        let names_all = || has_only_words(header) && header.cells.iter().all(|cell| !cell.is_empty());
+        (is_wider || is_set_apart)
+            && names_all()
+            && !has_only_words(&below[0])
+            && (is_wider || (is_dated(below) && !is_dated(above)))
+    };
+    (1..rows.len().saturating_sub(1)).find(is_header).map(|index| &rows[index])
 }
 
 /// Lines about the file may be as wide as the table, and then an empty line sets the header apart.
@@ -95,12 +132,22 @@ fn is_year(cell: &str) -> bool {
     cell.len() == 4 && cell.parse::<u32>().is_ok_and(|year| (1900..2200).contains(&year))
 }
 
-/// The row under the header, if it has no number and the next two or three are mostly numbers.
+/// The row under the header, if it has no number, and the next are mostly numbers or it holds only their units.
 fn second_header(rows: &[Row], header_line: usize) -> Option<&Row> {
     let below: Vec<&Row> = rows.iter().filter(|row| row.line > header_line).take(4).collect();
     let (first, rest) = below.split_first()?;
-    let is_header = has_only_names_or_units(first) && rest.len() > 1 && rest.iter().all(|row| is_mostly_values(row));
-    is_header.then_some(*first)
+    let is_above_values = rest.len() > 1 && rest.iter().all(|row| is_mostly_values(row));
+    (has_only_names_or_units(first) && (is_above_values || has_only_units(first, rest))).then_some(*first)
+}
+
+fn has_only_units(row: &Row, below: &[&Row]) -> bool {
+    let is_unit = |(column, cell): (usize, &String)| {
+        let figures = || below.iter().filter_map(|row| row.cells.get(column)).filter(|cell| !is_gap(cell));
+        let looks_like_one = cell.chars().count() <= LONGEST_UNIT || cell.starts_with(['(', '[']);
+        looks_like_one && figures().next().is_some() && figures().all(|cell| is_value(cell))
+    };
+    let filled = || row.cells.iter().enumerate().filter(|(_, cell)| !is_gap(cell));
+    filled().next().is_some() && filled().all(is_unit)
 }
 
 fn has_only_names_or_units(row: &Row) -> bool {

@@ -15,6 +15,10 @@ pub(super) struct Row {
     /// Trimmed, and without the empty ones at the end. There is at least one.
     pub(super) cells: Vec<String>,
     pub(super) follows_blank_line: bool,
+    /// Its cells, the empty ones too.
+    pub(super) fields: usize,
+    /// The byte at which it starts.
+    pub(super) start: usize,
 }
 
 /// Reads no further into a row than its limit, since each cell costs more memory than its text.
@@ -26,9 +30,9 @@ impl<'text> Records<'text> {
         Self(builder.delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes().take(0)))
     }
 
-    /// Returns whether there was another.
-    pub(super) fn read(&mut self, record: &mut StringRecord) -> Result<bool, String> {
-        let line = self.0.position().line();
+    /// Returns whether there was another. `lines_above` are those of the file before this text.
+    pub(super) fn read(&mut self, record: &mut StringRecord, lines_above: usize) -> Result<bool, String> {
+        let line = self.0.position().line() + lines_above as u64;
         self.0.get_mut().set_limit(limits::ROW_BYTES);
         let read = self.0.read_record(record);
         if self.0.get_ref().limit() == 0 {
@@ -43,7 +47,7 @@ impl<'text> Records<'text> {
 
 /// How many cells a record has, without the empty ones at its end.
 pub(super) fn width(record: &StringRecord) -> usize {
-    record.len() - record.iter().rev().take_while(|cell| cell.trim().is_empty()).count()
+    record.len() - record.iter().rev().take_while(|cell| cell.trim_end().is_empty()).count()
 }
 
 /// The byte at which a record starts. The reader's own position is that of any empty lines before it.
@@ -77,7 +81,7 @@ pub(super) fn sample(text: &str, separator: u8, skipped_lines: usize) -> Vec<Row
     let mut lines = LineCounter::default();
     let mut next_line = 1;
     let (mut records, mut record) = (Records::new(text, separator), StringRecord::new());
-    while records.read(&mut record) == Ok(true) {
+    while records.read(&mut record, 0) == Ok(true) {
         // One cell more than a table may have is enough to refuse it.
         let width = width(&record).min(limits::DATA_COLUMNS + 1);
         if width == 0 {
@@ -86,7 +90,13 @@ pub(super) fn sample(text: &str, separator: u8, skipped_lines: usize) -> Vec<Row
         let line = lines.line_of(&record, text);
         if line > skipped_lines {
             let cells = record.iter().take(width).map(|cell| cell.trim().to_owned()).collect();
-            rows.push(Row { line, cells, follows_blank_line: line > next_line });
+            rows.push(Row {
+                line,
+                cells,
+                follows_blank_line: line > next_line,
+                fields: record.len(),
+                start: start_of(&record, text),
+            });
         }
         next_line = line + 1 + record.as_slice().matches('\n').count();
         if rows.len() == SAMPLE_ROWS {

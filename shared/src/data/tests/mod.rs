@@ -1,25 +1,29 @@
+mod formats;
+mod questions;
+mod values;
+
 use std::sync::Arc;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
-use super::date::DateReader;
-use super::{Cells, Data, DataError, DataTable, ticks};
-use crate::node::{Chart, DataNode, DateOrder};
+use super::{Cells, Data, DataError, DataTable};
+use crate::node::{Chart, DataNode};
 use crate::protocol::data::{Query, Want};
 use crate::widget::Rows;
 use crate::words::Language;
 
+const YEAR: i16 = 2026;
 const CLEAN: &str =
     "day,city,sales,share\n2026-01-13,Zürich,1234.5,12.5\n2026-02-01,北京,-20,\n2026-02-14,\"Lyon, FR\",3000000,0.25\n";
 
 fn read(bytes: impl Into<Vec<u8>>, options: Value) -> Result<DataTable, String> {
-    DataTable::read(bytes.into(), &serde_json::from_value(options).unwrap())
+    DataTable::read(bytes.into(), &serde_json::from_value(options).unwrap(), YEAR)
 }
 
 fn data(text: &str, node: DataNode) -> Result<Data, DataError> {
-    Data::of(&node, |source| DataTable::read(text.into(), source).map(Arc::new))
+    Data::of(&node, |source| DataTable::read(text.into(), source, YEAR).map(Arc::new))
 }
 
 fn chart(text: &str, mut options: Value) -> Result<Data, DataError> {
@@ -150,16 +154,6 @@ fn a_table_filters_sorts_and_saves_formulas_as_text() {
     assert_eq!(saved(json!({"filter": "unit_price>=12 name!=v9"})), "\u{feff}name,unit price\n'@a,30\n");
 }
 
-#[test]
-fn a_time_axis_has_round_marks() {
-    let labels = |from: &str, to: &str| {
-        let span = [from, to].map(|text| DateReader::new(DateOrder::Ymd).read(text).unwrap());
-        ticks::of_time(span).into_iter().map(|(_, label)| label).collect::<Vec<_>>()
-    };
-    assert_eq!(labels("2026-01-01 21:10", "2026-01-02 03:00+02:00"), ["01-01 22:00", "23:00", "01-02 00:00", "01:00"]);
-    assert_eq!(labels("2025-11-15", "2026-03-15"), ["2025-12", "2026-01", "2026-02", "2026-03"]);
-}
-
 proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..Config::default() })]
 
@@ -185,13 +179,14 @@ proptest! {
     fn no_file_and_no_options_panic(
         cells in prop::collection::vec(prop::sample::select(vec![
             ",", ",", ",", "\n", "\n", "\r", ";", "\"", "1", "0", "-2.5", "1e308", "-1e308", "5e-324", "a", "é", "%", "2026-01-31", " 23:59+9", "1/2/03", "[", "{", "]", ":", "NaN",
+            "|", "--", "+", "  ", "\t", "Total", "京", "\n-|-\n",
         ]), 0..40),
         kind in prop::sample::select(vec!["line", "bar", "area", "scatter", "histogram", "pie", "radar", "unnamed"]),
         scale in prop::option::of(prop::sample::select(vec!["log", "time", "category", "linear"])),
         header in prop::option::of(0..3_u32),
     ) {
         let text = cells.concat();
-        let options = json!({"chartType": kind, "xAxis": {"scale": scale}, "headerRow": header, "stacked": cells.len() % 2 == 0});
+        let options = json!({"chartType": kind, "xAxis": {"scale": scale}, "headerRow": header, "stacked": cells.len() % 2 == 0, "every": (cells.len() % 5 == 0 && scale.is_none() && kind != "histogram").then_some("month")});
         for data in [chart(&text, options), table(&text)].into_iter().flatten() {
             let pointing = json!({"x": [0, 1e12], "filter": "a column_1>1", "sort": {"column": 0, "descending": true}});
             let asked = if cells.len() % 3 == 0 { json!({}) } else { pointing.clone() };
@@ -235,7 +230,7 @@ fn a_file_that_is_no_text_is_refused_with_its_cause() {
 #[test]
 fn a_row_past_its_limit_is_refused_and_a_file_of_many_long_rows_is_not() {
     let most = crate::limits::ROW_BYTES as usize;
-    for text in [",".repeat(most) + "a", "a,b\n1,\"".to_owned() + &"x\n".repeat(most)] {
+    for text in [",".repeat(most) + "a", "a,b\n1,\"".to_owned() + &"x\n".repeat(most) + "\""] {
         assert!(read(text, json!({})).err().unwrap().contains("is over 4 MiB"));
     }
     let long_rows = "a,b\n".to_owned() + &format!("1,{}\n", "x".repeat(most / 2)).repeat(3);
