@@ -48,6 +48,18 @@ impl Region {
         Self { x, y, width, height }
     }
 
+    /// Where it is once its picture is `factor` times as large and cut to `bounds`. None if it is then outside.
+    pub fn scaled(self, factor: f64, bounds: [f64; 2]) -> Option<Self> {
+        let corner = [self.x, self.y].map(|at| f64::from(at) * factor);
+        (corner[0] < bounds[0] && corner[1] < bounds[1]).then(|| match self.size() {
+            Some((width, height)) => {
+                let far = [corner[0] + f64::from(width) * factor, corner[1] + f64::from(height) * factor];
+                Self::between(corner, far, bounds)
+            }
+            None => Self::pin(corner),
+        })
+    }
+
     /// None for a pin.
     pub fn size(self) -> Option<(u32, u32)> {
         self.width.zip(self.height)

@@ -340,7 +340,8 @@ words! {
     not_alone: "{} answers only when it is pressed by itself.", "{} 键只有单独按下时才会答复。";
     left_too_soon: "{} did not count: you left the window at once.", "{} 键未生效：按下后窗口立即失去了焦点。";
     enter_is_no_yes: "That key does not say yes over your words. Press Y or N.", "已有留言时，此键不会表示同意。请按 Y 或 N。";
-    not_turned_to: "That key may have been meant for another window. Click here, or press an arrow.", "此按键可能是发给其他窗口的。请先点击此处或按方向键。";
+    not_turned_to: "That key may have been meant for something else. Click here, or press an arrow.", "此按键可能并非针对本请求。请先点击此处或按方向键。";
+    keys_are_for_page: "No key answers while you use the page. Press F2, or click a button.", "操作页面时按键不会作答。请按 F2，或点击按钮。";
     enter_is_not_aimed: "That Enter may have been meant for something else. Press Y or N.", "此回车可能并非针对本请求。请按 Y 或 N。";
     closing: "Closing. What you entered is kept.", "即将关闭。已输入的内容会保留。";
     undo: "Undo", "撤销";

@@ -25,34 +25,35 @@ fn a_spike_survives_reduction_a_brush_comes_back_bounded_and_zooming_sharpens() 
     let browser = Browser::paired(&machine);
     readings(&machine);
     let running = open(&browser, &machine, &["chart", "load.csv"]);
+    // The first rows of the chart's table, and what it says of the rest.
     let table = || {
         browser.click(".switch");
-        browser.find(".plot table");
-        let rows = browser
-            .each(".plot tbody tr", "[...element.cells].map((cell) => cell.textContent)")
-            .as_array()
-            .unwrap()
-            .clone();
+        browser.find(".plot tbody td:not(.empty)");
+        let shown = (browser.texts(".plot tbody td:first-child"), browser.texts(".plot .count")[0].take());
         browser.click(".switch");
-        rows
+        shown
     };
-    let whole = table();
-    assert!(whole.len() < 1_500 && whole.contains(&json!(["31415", "900"])), "{}", whole.len());
+    browser.see(".chart > .tools", "of 50,000 points drawn");
+    let (seconds, count) = table();
+    assert_eq!([&seconds[0], &seconds[199], &count], ["0", "199", "1–200 of 50,000"]);
+    let reaches_top = "const canvas = document.querySelector('canvas'), left = canvas.width * 0.6;
+        const {data} = canvas.getContext('2d').getImageData(left, canvas.height * 0.2, canvas.width * 0.1, 1);
+        return data.some((value, index) => index % 4 == 2 && value > data[index - 2] + 80)";
+    until("the spike", || browser.run(reaches_top) == true);
 
     browser.drag(("canvas", 60.0, 0.0), ("canvas", 160.0, 0.0));
     browser.see(".tools .count", "selected");
     browser.click("[data-tool='Zoom in']");
-    let second = |row: &Value| row[0].as_str().unwrap().parse::<u64>().unwrap();
-    let zoomed = wait_for("the zoom", || Some(table()).filter(|rows| second(&rows[0]) > 0));
-    assert!(
-        zoomed.contains(&json!(["31415", "900"]))
-            && second(&zoomed[2]) - second(&zoomed[1]) < (second(&whole[2]) - second(&whole[1])) / 4
-    );
+    until("the zoom", || !browser.texts(".chart > .tools").to_string().contains("of 50,000 points"));
+    let (seconds, count) = table();
+    let number =
+        |text: &Value| text.as_str().unwrap().rsplit(' ').next().unwrap().replace(',', "").parse::<u64>().unwrap();
+    let (from, to) = (number(&seconds[0]), number(&seconds[0]) + number(&count) - 1);
+    assert!((from..to).contains(&31_415));
     browser.press("ok");
 
     let finished = running.finish();
     let selection = &finished.json()["selection"];
-    let (from, to) = (second(&zoomed[0]), second(zoomed.last().unwrap()));
     assert_eq!(selection["x"], json!({"column": "second", "from": from, "to": to}));
     assert_eq!(
         (&selection["count"], &selection["runs"], &selection["rows"][0]),
@@ -95,7 +96,7 @@ fn a_table_scrolls_sorts_and_gives_the_rows_that_are_picked_even_after_a_crash()
     browser.see(".count", "30,000 rows");
     browser.run("document.querySelector('.rows .table').scrollTop = 1e9");
     browser.see("[data-row='30000']", "order 30000");
-    assert!((1..20).contains(&browser.each(".rows tbody tr", "1").as_array().unwrap().len()));
+    assert!((20..40).contains(&browser.each(".rows tbody tr", "1").as_array().unwrap().len()));
 
     browser.click(".rows th:last-child button");
     browser.click(".rows th:last-child button");
@@ -205,4 +206,39 @@ fn picked_rows_sort_by_value_and_are_forgotten_when_a_patch_replaces_them() {
     browser.ready(&id);
     browser.press("ok");
     assert_eq!(running.answer()["selection"], Value::Null);
+}
+
+#[test]
+fn a_long_cell_leaves_the_layout_alone_and_its_row_opens_whole() {
+    let machine = Machine::new();
+    let browser = Browser::paired(&machine);
+    let long = "word ".repeat(2_000) + "end";
+    machine.write(
+        "shop/jobs.csv",
+        format!("status,link,message\nfailed,https://ci.example.test/1,{long}\npassed,=1+1,fine\n"),
+    );
+    let running = open(&browser, &machine, &["table", "jobs.csv"]);
+    assert_eq!(browser.each(".rows > .table", "element.scrollWidth - element.clientWidth"), json!([0]));
+    assert_eq!(browser.each(".status:has(svg)", "element.dataset.tone"), json!(["error", "success"]));
+    assert_eq!(browser.each(".rows a", "element.href"), json!(["https://ci.example.test/1"]));
+    browser.click("[data-row='1'] button");
+    browser.see(".opened:focus", &long);
+    browser.keys(key::ESCAPE);
+    until("the row to close", || !browser.has(".opened"));
+    browser.press("ok");
+    let answer = running.answer();
+    assert_eq!([&answer["action"], &answer["selection"]], [&json!("ok"), &Value::Null]);
+}
+
+#[test]
+fn the_file_may_come_anywhere_among_the_flags() {
+    let machine = Machine::new();
+    machine.write("shop/load.csv", "day,a,b\n2026-01-01,1,2\n2026-01-02,2,3\n");
+    for words in
+        ["--y a b load.csv --describe", "--describe --y a load.csv b", "--y a b --every day load.csv --describe"]
+    {
+        let arguments: Vec<&str> = ["chart"].into_iter().chain(words.split(' ')).collect();
+        assert_eq!(machine.json(&arguments)["chart"]["series"], json!(["a", "b"]), "{words}");
+    }
+    assert!(machine.error(&["chart", "--y", "a"]).to_string().contains("name a file"));
 }

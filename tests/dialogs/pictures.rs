@@ -114,6 +114,11 @@ fn keys_and_a_finger_mark_too_and_the_next_round_compares_and_has_the_earlier_pi
     let again = comments(&browser, second);
     assert_eq!(again[0]["region"], sent[1]["region"]);
     assert!(crop_of(&again[0]) == imageops::flip_vertical(&crop_of(&sent[1])));
+
+    numbered(200, 100).save(machine.path("shop/shot.png")).unwrap();
+    let third = review(&machine, &browser, &["shot.png"]);
+    browser.click("[data-comment=e0] [data-does=resend]");
+    assert_eq!(comments(&browser, third)[0]["region"], json!({"x": 15, "y": 20}));
 }
 
 #[test]
@@ -156,4 +161,7 @@ fn what_is_no_picture_is_refused_by_name() {
     machine.write("shop/notes.png", "# Notes");
     let error = machine.error(&["review", "a.png", "notes.png"]);
     assert_eq!(error["details"][0]["path"], "/images/1", "{error}");
+    numbered(400, 300).save(machine.path("shop/cut.png")).unwrap();
+    machine.write("shop/cut.png", &std::fs::read(machine.path("shop/cut.png")).unwrap()[..300]);
+    assert!(machine.error(&["review", "cut.png"]).to_string().contains("cut.png is damaged"));
 }

@@ -46,6 +46,20 @@ fn a_click_at_phone_width_names_its_button_with_a_crop_and_a_change_of_the_sourc
 }
 
 #[test]
+fn a_page_that_is_in_use_has_the_keys_with_no_click_in_it() {
+    let desktop = Desktop::new();
+    let page = "<body style='background: rgb(9 9 200)' onkeypress=\"style.background = 'rgb(9 200 9)'\">";
+    desktop.write("shop/index.html", page);
+    let running = desktop.start(&["review", "--page", "index.html"]);
+    let window = only_window(&desktop);
+    wait_for("the page", || desktop.patch_of([9, 9, 200]));
+    desktop.press(&window, "F2");
+    desktop.xdotool("key y");
+    wait_for("the page to get the key", || desktop.patch_of([9, 200, 9]));
+    assert_eq!(desktop.json(&["cancel", &running.id()])["cancelled"], true);
+}
+
+#[test]
 fn a_box_at_300_percent_on_a_screen_of_scale_2_gives_exactly_its_pixels() {
     const RED: [u8; 3] = [250, 10, 10];
     let mut desktop = Desktop::new();

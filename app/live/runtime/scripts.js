@@ -95,7 +95,8 @@ function superviseScripts(report) {
       const address = src ?? href ?? "A resource";
       const what = "Only data:, blob:, allowed https URLs, and files beside the page's that no rule denies can.";
       const isFatal = event.target instanceof HTMLScriptElement && !address.startsWith("https:");
-      return fault(`${address} did not load. ${what}`, isFatal);
+      const isModule = event.target instanceof HTMLScriptElement && event.target.type === "module";
+      return fault(`${address}${isModule ? ", or a module that it imports," : ""} did not load. ${what}`, isFatal);
     }
     const isOwn = event.filename === location.href || event.filename.startsWith("data:");
     // A top-level `return`, or a name that is taken globally, is fine in a function. No line of the script has run.

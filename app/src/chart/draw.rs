@@ -15,6 +15,9 @@ use crate::dom;
 
 /// Plotters takes whole numbers only, so it draws in this many units to a CSS pixel, and curves stay smooth.
 const UNITS: f64 = 16.0;
+/// A line through more points is drawn in pieces: the time for one grows with the square of its zigzags.
+const LONG_LINE: usize = 200;
+const PIECE: usize = 16;
 
 pub struct Surface {
     pub canvas: HtmlCanvasElement,
@@ -69,7 +72,11 @@ impl Painter<'_> {
         match shape {
             Shape::Line { points, ink, width } => {
                 let line = PathElement::<BackendCoord>::new([], self.colour(*ink).stroke_width((width * UNITS) as u32));
-                let _ = line.draw(points.iter().copied().map(in_units), &mut self.backend, self.bounds);
+                let step = if points.len() > LONG_LINE { PIECE } else { LONG_LINE };
+                for start in (0..points.len()).step_by(step) {
+                    let piece = points[start..].iter().take(step + 2).copied().map(in_units);
+                    let _ = line.draw(piece, &mut self.backend, self.bounds);
+                }
             }
             Shape::Area { points, ink, opacity } => {
                 let area = Polygon::<BackendCoord>::new([], self.colour(*ink).mix(*opacity).filled());

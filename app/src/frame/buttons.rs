@@ -121,6 +121,7 @@ fn hint_text(hint: Hint, words: &Words) -> String {
         Hint::Left(letter) => fill(words.left_too_soon, letter.to_ascii_uppercase()),
         Hint::NotChosen => words.enter_is_not_aimed.to_owned(),
         Hint::Inherited => words.not_turned_to.to_owned(),
+        Hint::UsingPage => words.keys_are_for_page.to_owned(),
         Hint::HasNote => words.enter_is_no_yes.to_owned(),
     }
 }

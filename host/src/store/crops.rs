@@ -1,8 +1,10 @@
 //! Reads the pictures under review, and cuts out what a comment points at.
 
-use std::io::Cursor;
+use std::fs::File;
+use std::io::{BufReader, Cursor};
 use std::path::Path;
 
+use image::metadata::Orientation::{self, NoTransforms, Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, Limits};
 use shared::limits;
 use shared::mark::Region;
@@ -13,37 +15,45 @@ use super::blobs::{SVG, check_picture};
 const AROUND_PIN: u32 = 320;
 const MOST_BYTES_A_PIXEL: u64 = 8;
 
-/// By its header alone. The error says what is wrong with the file.
+/// A file that is still being written would show as a blank. The error says what is wrong with the file.
 pub fn check(path: &Path) -> Result<(), String> {
     if check_picture(path)? == SVG {
         return Ok(());
     }
-    let (width, height) = dimensions(path).map_err(|error| format!("is damaged ({error}); save it again"))?;
+    let damaged = |error| format!("is damaged ({error}); save it again");
+    let (width, height) = dimensions(path).map_err(damaged)?;
     if u64::from(width) * u64::from(height) > limits::PICTURE_PIXELS {
         let most = limits::PICTURE_PIXELS / 1_000_000;
         return Err(format!("has {width} by {height} pixels, and {most} million are the most; give a smaller one"));
     }
-    Ok(())
+    open(path).map(drop).map_err(damaged)
 }
 
+/// Of the picture as the page shows it.
 pub fn dimensions(path: &Path) -> ImageResult<(u32, u32)> {
-    ImageReader::new(std::io::BufReader::new(std::fs::File::open(path)?)).with_guessed_format()?.into_dimensions()
+    let (decoder, orientation) = decoder(path)?;
+    let (width, height) = decoder.dimensions();
+    let lies_on_its_side = matches!(orientation, Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH);
+    Ok(if lies_on_its_side { (height, width) } else { (width, height) })
 }
 
-/// As the page shows it: a JPEG is turned upright.
 pub fn open(path: &Path) -> ImageResult<DynamicImage> {
-    let mut reader = ImageReader::new(Cursor::new(std::fs::read(path)?)).with_guessed_format()?;
+    let (decoder, orientation) = decoder(path)?;
+    let mut picture = DynamicImage::from_decoder(decoder)?;
+    picture.apply_orientation(orientation);
+    Ok(picture)
+}
+
+/// With what turns it as the page does: a JPEG, and no other, stands upright.
+fn decoder(path: &Path) -> ImageResult<(impl ImageDecoder + use<>, Orientation)> {
+    let mut reader = ImageReader::new(BufReader::new(File::open(path)?)).with_guessed_format()?;
     let mut room = Limits::default();
     room.max_alloc = Some(limits::PICTURE_PIXELS * MOST_BYTES_A_PIXEL);
     reader.limits(room);
     let is_jpeg = reader.format() == Some(ImageFormat::Jpeg);
     let mut decoder = reader.into_decoder()?;
-    let orientation = decoder.orientation().ok().filter(|_| is_jpeg);
-    let mut picture = DynamicImage::from_decoder(decoder)?;
-    if let Some(orientation) = orientation {
-        picture.apply_orientation(orientation);
-    }
-    Ok(picture)
+    let orientation = decoder.orientation().ok().filter(|_| is_jpeg).unwrap_or(NoTransforms);
+    Ok((decoder, orientation))
 }
 
 /// A PNG of a box's very pixels, or of those around a pin.

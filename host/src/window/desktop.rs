@@ -116,6 +116,9 @@ impl Desktop {
             }
             WindowEvent::Moved(_) | WindowEvent::Resized(_) => {
                 window.has_moved |= window.is_shown();
+                if matches!(event, WindowEvent::Resized(_)) {
+                    window.on_resized();
+                }
                 live::restore_pass_through(window);
                 self.tell_what_is_covered();
             }

@@ -4,6 +4,7 @@
 //! window may have the width of one request and the height of another.
 
 use std::collections::VecDeque;
+use std::time::{Duration, Instant};
 
 use crate::geometry::Size;
 
@@ -11,16 +12,19 @@ use crate::geometry::Size;
 pub const TOLERANCE: f64 = 2.0;
 /// More requests than these are not under way at once.
 const REMEMBERED: usize = 32;
+/// A change of size this long after our last request is the person's.
+const SETTLING: Duration = Duration::from_secs(2);
 
 pub struct GivenSizes {
     last: Size,
+    given_at: Instant,
     earlier: VecDeque<Size>,
 }
 
 impl GivenSizes {
     /// `hidden` is the size that it had before it showed.
     pub fn new(hidden: Size, first: Size) -> Self {
-        Self { last: first, earlier: VecDeque::from([hidden]) }
+        Self { last: first, given_at: Instant::now(), earlier: VecDeque::from([hidden]) }
     }
 
     pub fn last(&self) -> Size {
@@ -30,12 +34,19 @@ impl GivenSizes {
     pub fn give(&mut self, size: Size) {
         self.allow(self.last);
         self.last = size;
+        self.given_at = Instant::now();
     }
 
     /// Notes a size that the window may have for a moment.
     pub fn allow(&mut self, size: Size) {
         self.earlier.truncate(REMEMBERED);
         self.earlier.push_front(size);
+    }
+
+    /// Whether the last request must be made again. GTK undoes it if news of an older size comes in between.
+    pub fn has_fallen_behind(&self, actual: Size) -> bool {
+        let distance = (actual.width - self.last.width).abs().max((actual.height - self.last.height).abs());
+        distance > TOLERANCE && self.given_at.elapsed() < SETTLING && self.explain(actual)
     }
 
     /// Whether the window came by this size through us.
@@ -59,5 +70,8 @@ mod tests {
         let explained = [(480.0, 320.0), (480.0, 360.0), (740.0, 400.0), (900.0, 400.0), (740.0, 600.0)]
             .map(|(width, height)| sizes.explain(Size::new(width, height)));
         assert_eq!(explained, [true, true, true, false, false]);
+        let behind = [(480.0, 360.0), (740.0, 400.0), (900.0, 400.0)]
+            .map(|(width, height)| sizes.has_fallen_behind(Size::new(width, height)));
+        assert_eq!(behind, [true, false, false]);
     }
 }

@@ -304,6 +304,13 @@ impl NativeWindow {
         }
     }
 
+    pub fn on_resized(&self) {
+        let actual = platform::content_size(&self.window);
+        if let Some(placement) = self.placement.as_ref().filter(|placement| placement.sizes.has_fallen_behind(actual)) {
+            self.window.set_inner_size(placement.sizes.last());
+        }
+    }
+
     fn keep_on_screen(&self, size: Size, screen: Area) {
         let Ok(corner) = self.window.outer_position() else { return };
         let corner: Point = corner.to_logical(self.window.scale_factor());

@@ -32,6 +32,8 @@ pub enum Event {
     Uncovered,
     /// Whether only its window's title bar shows, or only one of its pictures. Neither the focus nor a click undoes that.
     Hidden(bool),
+    /// Whether the person is using the page under review. Their keys are then meant for it, wherever the focus is.
+    UsingPage(bool),
     KeyDown(KeyPress),
     /// With the key's `code`.
     KeyUp(String),
@@ -213,4 +215,6 @@ pub enum Hint {
     NotChosen,
     /// A key would have said yes, or Enter would have answered, in a dialog that the person has not turned to.
     Inherited,
+    /// A key would have answered while the person was using the page under review.
+    UsingPage,
 }

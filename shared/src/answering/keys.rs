@@ -197,7 +197,9 @@ impl Answering {
     /// So may Space follow the Tab that led to its button, but it is no more a yes over the person's words than Enter.
     fn vetted(&self, deferred: Deferred, letter: char, input: Input<'_>, context: Context<'_>) -> Deferred {
         let Deferred::Press(target) = &deferred else { return deferred };
-        if !input.stroke.is_in_time {
+        if self.is_using_page {
+            Deferred::Refused(Hint::UsingPage)
+        } else if !input.stroke.is_in_time {
             Deferred::Refused(self.guard.hint())
         } else if self.guard.is_inherited() && says_yes(target, context.screen) {
             Deferred::Refused(Hint::Inherited)
@@ -214,10 +216,8 @@ impl Answering {
     fn lets_through(&mut self, Input { stroke, now, .. }: Input<'_>) -> bool {
         self.response.is_consumed = true;
         let is_too_soon = !stroke.is_in_time || self.guard.expects_habit(now);
-        if is_too_soon {
-            self.hint = Some(self.guard.hint());
-        }
-        !is_too_soon && !stroke.is_repeat
+        self.hint = if self.is_using_page { Some(Hint::UsingPage) } else { is_too_soon.then(|| self.guard.hint()) };
+        self.hint.is_none() && !stroke.is_repeat
     }
 
     fn leave_field(&mut self, now: Millis) {
@@ -258,6 +258,8 @@ impl Answering {
             // People press it to send a message, which may well be an objection.
             self.leave_field(input.now);
             self.hint = screen.has_note(draft).then_some(Hint::HasNote);
+        } else if self.is_using_page {
+            self.lets_through(input);
         } else if self.guard.is_inherited()
             && (says_yes || (!input.press.with_command && context.screen.manner == Manner::Question))
         {

@@ -72,6 +72,7 @@ pub struct Answering {
     /// The index of the button that the arrows have moved to.
     pub(super) chosen: Option<usize>,
     pub(super) response: Response,
+    pub(super) is_using_page: bool,
     last_input_at: Option<Millis>,
     /// When a dialog that has ended goes, if the person does nothing more.
     leaves_at: Option<Millis>,
@@ -108,6 +109,10 @@ impl Answering {
                 if is_hidden {
                     self.typing.refuse(Hint::Left);
                 }
+            }
+            Event::UsingPage(is_using) => {
+                self.is_using_page = is_using;
+                self.typing.refuse(|_| Hint::UsingPage);
             }
             Event::KeyDown(press) => {
                 self.note_input(now);

@@ -10,7 +10,7 @@ use super::column::{Column, ROWS_A_THREAD, row_count};
 use super::date::{self, DateReader, Stamp};
 use super::kind::{DATE_ORDERS, Kind, TimeSpelling, Zone, is_failure, is_gap, is_size, is_value};
 use super::number::{self, DECIMALS};
-use super::{codes, json, names};
+use super::{codes, names};
 use crate::node::{DataSource, DateOrder, Decimal};
 use crate::problem::quote;
 
@@ -295,7 +295,7 @@ fn numbers_as_dates(column: &Column, decimal: Decimal, origin: Origin, notes: &m
     if names::is_of_dates(&column.name) {
         spellings.extend([TimeSpelling::Compact, TimeSpelling::Serial(decimal), TimeSpelling::Epoch]);
     } else if origin == Origin::Pandas
-        && (names::is_of_time(&column.name) || column.name == json::INDEX || column.cells().all(is_whole_minute))
+        && (names::is_of_time(&column.name) || column.name == names::INDEX || column.cells().all(is_whole_minute))
     {
         spellings.push(TimeSpelling::Epoch);
     }

@@ -11,11 +11,9 @@ use super::column::Column;
 use super::infer::Origin;
 use super::kind::is_value;
 use super::lenient_json::to_strict;
+use super::names::INDEX;
 use super::size::{check_rows, check_size};
 use crate::limits;
-
-/// The name of the column that holds the keys of rows.
-pub(super) const INDEX: &str = "index";
 
 /// A CSV header may begin with a bracket too, as in `[id],[name]`.
 pub(super) fn is_json(text: &str) -> bool {

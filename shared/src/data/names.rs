@@ -1,5 +1,8 @@
 //! What a column's name says of its cells.
 
+/// Of the column that holds the keys of JSON's rows.
+pub(super) const INDEX: &str = "index";
+
 /// Names that end like those of dates, and are lengths of time or other words.
 const NOT_DATES: &str =
     "update candidate mandate validate 响应时间 等待时间 运行时间 持续时间 执行时间 加载时间 处理时间 平均时间";

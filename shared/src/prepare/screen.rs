@@ -39,7 +39,7 @@ pub fn screen(screen: &mut Screen, Sources { data, draw, review }: Sources<'_>) 
         }
     }
     if let [Widget::Rows(rows)] = &screen.widgets[..] {
-        let (characters, padding) = rows.width();
+        let (characters, padding) = rows.width(|column| column.width);
         screen.width = screen.width.max((characters * DIGIT_PIXELS + padding + MARGINS).min(WIDEST_TABLE) as u32);
     }
     screen.data_hides_something = preparer.data_hides_something;

@@ -42,9 +42,9 @@ impl Rows {
         self.total > 20
     }
 
-    /// The least that it needs: so many characters, and so many pixels.
-    pub fn width(&self) -> (usize, usize) {
-        let characters = self.total.to_string().len() + self.columns.iter().map(|column| column.width).sum::<usize>();
+    /// With columns that are this wide, it needs so many characters, and so many pixels.
+    pub fn width(&self, of_column: fn(&ColumnHead) -> usize) -> (usize, usize) {
+        let characters = self.total.to_string().len() + self.columns.iter().map(of_column).sum::<usize>();
         (characters, Self::HEAD_PADDING + Self::CELL_PADDING * self.columns.len())
     }
 }

@@ -62,8 +62,8 @@ fn the_service_and_the_surface_know_no_http() {
 }
 
 fn is_io_or_clock(path: &str) -> bool {
-    // These two only adapt a source, and the others here leave none but memory.
-    let is_adapter = is_within(path, &["std::io::Read", "std::io::Take"]);
+    // These only adapt a source, or read text, and the others here leave no source but memory.
+    let is_adapter = is_within(path, &["std::io::Read", "std::io::Take", "std::io::Cursor", "std::net::Ipv4Addr"]);
     (is_within(path, &["std::fs", "std::net", "std::process", "std::env", "std::io", "std::thread"]) && !is_adapter)
         || is_within(path, &["std::time::Instant", "std::time::SystemTime"])
         // A date library's clock, such as `jiff::Timestamp::now`.

@@ -165,7 +165,7 @@ impl Axes<'_> {
         } else if self.scene.chart.chart_type == ChartType::Bar && self.grid.band() >= SLANTING_BAND {
             self.add_slanted_labels(texts, widest.min(WIDEST_LABEL).min(self.scene.size.height / 3.0));
         } else {
-            self.add_thinned_labels(texts, widest.min(WIDEST_LABEL).min(self.scene.size.width / 2.0));
+            self.add_thinned_labels(texts, widest.min(WIDEST_LABEL).min(self.scene.size.width / 3.0));
         }
     }
 

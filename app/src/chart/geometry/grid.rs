@@ -59,8 +59,10 @@ impl Grid {
         };
         let intervals = ((scene.size.width / TICK_DISTANCE) as u32).max(4);
         let span = chart.plotted.as_ref().and_then(|plotted| plotted.span);
-        let is_whole =
-            chart.chart_type != ChartType::Histogram && positions.iter().all(|position| position.fract() == 0.0);
+        let is_whole = match span {
+            Some([low, high]) if chart.chart_type == ChartType::Histogram => high - low >= count as f64,
+            _ => positions.iter().all(|position| position.fract() == 0.0),
+        };
         Self {
             area: Rect { left: 0.0, top: 10.0, right: scene.size.width - 4.0, bottom: scene.size.height },
             horizontal: chart.horizontal,

@@ -8,8 +8,9 @@ const MOST_CHARACTERS: usize = 120;
 /// The width of a text.
 type Measure<'a> = &'a dyn Fn(&str) -> f64;
 
+/// A label is made again at most so often, with as much as fits around where it differs.
 const ROUNDS: usize = 4;
-const SHORT_WORD: usize = 5;
+const CONTEXTS: [usize; 6] = [16, 11, 7, 5, 3, 1];
 
 pub fn tidy(label: &str) -> String {
     one_line(label.trim(), MOST_CHARACTERS)
@@ -17,8 +18,8 @@ pub fn tidy(label: &str) -> String {
 
 /// Each text as `fit` makes it. Those that would then read the same give up what they share, or else are left empty.
 pub fn fit_all(texts: &[String], fit: &dyn Fn(&str) -> String) -> Vec<String> {
-    let mut cores: Vec<String> = texts.iter().map(|text| tidy(text)).collect();
-    let mut shown: Vec<String> = cores.iter().map(|core| fit(core)).collect();
+    let mut shown: Vec<String> = texts.iter().map(|text| fit(&tidy(text))).collect();
+    let is_uncut = |text: &String| fit(text).matches('…').count() == text.matches('…').count();
     for rounds_left in (0..ROUNDS).rev() {
         let mut order: Vec<usize> = (0..texts.len()).filter(|index| !shown[*index].is_empty()).collect();
         order.sort_unstable_by_key(|index| &shown[*index]);
@@ -26,10 +27,11 @@ pub fn fit_all(texts: &[String], fit: &dyn Fn(&str) -> String) -> Vec<String> {
         let alike: Vec<&[usize]> =
             alike.filter(|group| group.iter().any(|index| texts[*index] != texts[group[0]])).collect();
         for group in alike {
-            let differences = differences(&group.iter().map(|index| texts[*index].as_str()).collect::<Vec<_>>());
-            for (index, difference) in group.iter().zip(differences) {
-                cores[*index] = tidy(&difference);
-                shown[*index] = if rounds_left > 0 { fit(&cores[*index]) } else { String::new() };
+            let whole: Vec<&str> = group.iter().map(|index| texts[*index].as_str()).collect();
+            let roomiest =
+                CONTEXTS.iter().map(|context| differences(&whole, *context)).find(|texts| texts.iter().all(is_uncut));
+            for (index, difference) in group.iter().zip(roomiest.unwrap_or_else(|| differences(&whole, 0))) {
+                shown[*index] = if rounds_left > 0 { fit(&difference) } else { String::new() };
             }
         }
     }
@@ -43,22 +45,17 @@ pub fn short_names(names: &[String], room: usize) -> Vec<String> {
     short.into_iter().zip(names).map(|(short, name)| if short.is_empty() { name.clone() } else { short }).collect()
 }
 
-/// Each text without the start and the end that all have. It keeps a short word whole.
-fn differences(texts: &[&str]) -> Vec<String> {
+/// Each text without the start and the end that all have, but for so many characters of those.
+fn differences(texts: &[&str], context: usize) -> Vec<String> {
     let letters: Vec<Vec<char>> = texts.iter().map(|text| text.chars().collect()).collect();
-    let shortest = letters.iter().map(Vec::len).min().unwrap_or(0);
-    let shared = |letter_at: &dyn Fn(&[char], usize) -> char, most: usize| {
-        let count = (0..most)
-            .take_while(|at| letters.iter().all(|text| letter_at(text, *at) == letter_at(&letters[0], *at)))
-            .count();
-        let word = (0..count).rev().take_while(|at| letter_at(&letters[0], *at).is_ascii_alphanumeric()).count();
-        if word <= SHORT_WORD { count - word } else { count }
-    };
-    let start = shared(&|text, at| text[at], shortest);
-    let end = shared(&|text, at| text[text.len() - 1 - at], shortest - start);
-    let ellipsis = |count: usize| (count > 0).then_some('…');
+    let (first, shortest) = (&letters[0], letters.iter().map(Vec::len).min().unwrap_or(0));
+    let start = (0..shortest).take_while(|at| letters.iter().all(|text| text[*at] == first[*at])).count();
+    let ends_alike = |back: &usize| letters.iter().all(|text| text[text.len() - back] == first[first.len() - back]);
+    let end = (1..=shortest - start).take_while(ends_alike).count();
+    let [start, end] = [start, end].map(|shared| shared.saturating_sub(context));
+    let ellipsis = |count: usize| if count > 0 { "…" } else { "" };
     let difference = |text: &Vec<char>| {
-        ellipsis(start).into_iter().chain(text[start..text.len() - end].iter().copied()).chain(ellipsis(end)).collect()
+        tidy(&format!("{}{}{}", ellipsis(start), String::from_iter(&text[start..text.len() - end]), ellipsis(end)))
     };
     letters.iter().map(difference).collect()
 }

@@ -77,12 +77,17 @@ fn scrolling_table(state: RowsState, given: Memo<Rows>, scroller: NodeRef<Div>) 
 fn grid_style(rows: &Rows) -> String {
     let digits = rows.total.to_string().len();
     let mut columns = format!("calc({digits}ch + {}px)", Rows::HEAD_PADDING);
-    for ColumnHead { width, .. } in &rows.columns {
-        columns += &format!(" minmax(calc({width}ch + {}px), {width}fr)", Rows::CELL_PADDING);
+    for column in &rows.columns {
+        columns += &format!(" minmax(calc({}ch + {}px), {}fr)", least_width(column), Rows::CELL_PADDING, column.width);
     }
-    let (characters, padding) = rows.width();
+    let (characters, padding) = rows.width(least_width);
     let shown = if rows.is_long() { USUAL_ROWS } else { rows.total.max(1) };
     format!("--columns: {columns}; --rows: {shown}; --least-width: calc({characters}ch + {padding}px)")
+}
+
+/// A column that is wider than any timestamp gives way before the table scrolls sideways.
+fn least_width(column: &ColumnHead) -> usize {
+    if column.width > 36 { 24 } else { column.width }
 }
 
 fn on_scroll(state: RowsState, event: &Event) {

@@ -9,6 +9,9 @@ use super::side::Side;
 use crate::dom;
 use crate::review::boxes::Kind;
 
+/// A mark this near an edge has its number on the inside.
+const EDGE: f64 = 24.0;
+
 /// Gives where a comment is on the sheet, unless it is on another.
 type Placer = Box<dyn Fn(&DraftComment) -> Option<Rectangle> + Send + Sync>;
 
@@ -38,6 +41,8 @@ pub fn marks(side: Side, size: Signal<[f64; 2]>, place: Placer) -> AnyView {
                     class="pointed"
                     data-state=kind.name()
                     data-pin=rectangle[2] == 0.0
+                    data-at-left=rectangle[0] < EDGE
+                    data-at-top=rectangle[1] < EDGE
                     data-current=move || *side.current.read() == is_current
                     style=style(rectangle, size.get())
                 >

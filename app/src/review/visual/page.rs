@@ -139,12 +139,14 @@ impl Stage {
 
     fn set_pointing(self, is_pointing: bool) {
         self.is_pointing.set(is_pointing);
+        self.controls.send(Event::UsingPage(!is_pointing));
         self.hovered.set(None);
         self.give_keys();
     }
 
+    /// To the frame's element: WebKit does not let a window of another origin have the focus before a click in it.
     fn give_keys(self) {
-        match self.link.page().filter(|_| !self.is_pointing.get_untracked()) {
+        match self.link.inner().filter(|_| !self.is_pointing.get_untracked()) {
             Some(page) => _ = page.focus(),
             None => _ = self.controls.focus(".visual .viewport"),
         }
@@ -216,7 +218,7 @@ impl Stage {
         [x - right, y - down, width, height]
     }
 
-    /// A pin follows its element. A box holds only at the width that it was drawn at.
+    /// A pin follows its element, unless that is the whole page. A box holds only at the width that it was drawn at.
     fn place_of(self, DraftComment { comment, .. }: &DraftComment) -> Option<Rectangle> {
         let region = comment.region.filter(|_| self.is_at(comment))?;
         let is_same_width = comment.viewport?.width == self.width.get();
@@ -229,7 +231,7 @@ impl Stage {
                 .find(|(selector, _)| *selector == element.selector)
                 .map(|(_, place)| *place)
         };
-        match &comment.element {
+        match comment.element.as_ref().filter(|element| !matches!(&*element.selector, "html" | "body")) {
             Some(element) if region.size().is_none() || !is_same_width => of_element(element),
             _ => is_same_width.then(|| self.in_view(region)),
         }
@@ -290,8 +292,8 @@ impl Stage {
         view! {
             <div class="stage-tools">
                 <div class="segments modes">{mode(icon::AIM, words.point, true)} {mode(icon::ARROW, words.use_page, false)}<kbd>"F2"</kbd></div>
-                {tool(Some(icon::LEFT), "", Some(words.go_back.to_owned()), Box::new(move || self.link.send(&ToPointer::Back)))}
-                {tool(Some(icon::RELOAD), "", Some(words.reload.to_owned()), Box::new(move || self.link.reload()))}
+                {tool(Some(icon::LEFT), "", Some(words.go_back.to_owned()), Box::new(move || { self.link.send(&ToPointer::Back); self.give_keys() }))}
+                {tool(Some(icon::RELOAD), "", Some(words.reload.to_owned()), Box::new(move || { self.link.reload(); self.give_keys() }))}
                 <p class="whereabouts">{dom::live(place)}</p>
                 <div class="segments devices">
                     {device(icon::PHONE, words.phone, PHONE)} {device(icon::TABLET, words.tablet, TABLET)} {device(icon::SCREEN, words.desktop, DESKTOP)}

@@ -99,12 +99,12 @@ impl PageLink {
         spawn_local(self.open(OpenPreview { allow, for_good }));
     }
 
-    fn inner(self) -> Option<HtmlIFrameElement> {
+    pub fn inner(self) -> Option<HtmlIFrameElement> {
         let document = self.outer.try_get_untracked()??.content_document()?;
         Some(document.query_selector("iframe").ok()??.unchecked_into())
     }
 
-    pub fn page(self) -> Option<Window> {
+    fn page(self) -> Option<Window> {
         self.inner()?.content_window()
     }
 

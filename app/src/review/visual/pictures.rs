@@ -8,7 +8,6 @@ use shared::protocol::page::BLOBS_PATH;
 use shared::reveal::one_line;
 use shared::widget::Picture;
 use shared::words::Words;
-use web_sys::HtmlImageElement;
 
 use super::aim::{Aim, Gesture};
 use super::marks;
@@ -124,13 +123,9 @@ impl Stage {
         let picture = self.picture();
         let has_failed = RwSignal::new(false);
         let before = picture.before.as_deref().map(|before| {
-            // At the same scale, so that what has not moved lies where it did.
-            let width = RwSignal::new(0);
-            let style = move || format!("width: {}%", f64::from(width.get()) / self.zoom.size.get()[0] * 100.0);
             view! {
                 <div class="before" hidden=move || self.wipe.get() == 0.0 style=move || format!("--wipe: {}%", self.wipe.get())>
-                    <img src=address(before) alt=self.words.before data-turns=before.is_jpeg style=style
-                        on:load=move |load| width.set(event_target::<HtmlImageElement>(&load).natural_width()) />
+                    <img src=address(before) alt=self.words.before data-turns=before.is_jpeg />
                 </div>
             }
         });

@@ -29,13 +29,24 @@ impl Service {
         let Some(press) = previous.as_ref().and_then(Record::press) else { return };
         visual.round = record.round.as_ref().map(|round| round.number);
         let sent = press.draft.comments.iter().filter(|sent| !sent.comment.is_blank());
+        let scales: Vec<_> = visual.pictures.iter().map(|picture| self.scale_of(picture)).collect();
         let moved = |(index, sent): (usize, &DraftComment)| {
             let panel = pairs.iter().position(|before| before.is_some() && *before == sent.panel);
             let mut comment = sent.comment.clone();
+            if let Some((factor, bounds)) = panel.and_then(|panel| scales[panel]) {
+                comment.region = comment.region.and_then(|region| region.scaled(factor, bounds));
+            }
             comment.file = panel.map(|panel| visual.pictures[panel].name.clone()).or(comment.file);
             DraftComment { id: format!("e{index}"), panel, comment }
         };
         visual.earlier = sent.enumerate().map(moved).collect();
+    }
+
+    /// The round before is laid over a picture at the same width. Gives how much that enlarges it, and the picture's size.
+    fn scale_of(&self, picture: &Picture) -> Option<(f64, [f64; 2])> {
+        let size = |picture: &Picture| crops::dimensions(&self.blobs.path(&picture.blob).ok()?).ok();
+        let ((width, height), (width_before, _)) = (size(picture)?, size(picture.before.as_ref()?)?);
+        Some((f64::from(width) / f64::from(width_before), [width.into(), height.into()]))
     }
 
     /// A crop that cannot be made must not keep the person's words from the caller.
@@ -62,7 +73,6 @@ impl Service {
         }
         let picture = crops::open(&self.blobs.path(blob).map_err(|advice| anyhow!(advice))?)?;
         for DraftComment { comment, .. } in comments {
-            // A pin of the round before may lie outside a picture that has shrunk.
             if let Some(region) =
                 comment.region.filter(|region| region.x < picture.width() && region.y < picture.height())
             {

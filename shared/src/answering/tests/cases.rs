@@ -45,6 +45,25 @@ fn a_letter_that_does_not_count_says_why_and_leaves_no_note() {
 }
 
 #[test]
+fn no_key_answers_while_a_page_is_in_use() {
+    let button = Focus::Button(Target::Button("approved".to_owned()));
+    for focus in [Focus::Body, button] {
+        for (key, with_command) in [(Key::Text('y'), false), (Key::Enter, true), (Key::Escape, false)] {
+            let mut desk = Desk::with(REVIEW);
+            desk.send(Event::UsingPage(true));
+            desk.point(focus.clone());
+            desk.key(key, with_command);
+            desk.pause(1_000);
+            assert_eq!((desk.appearance().unwrap().hint, desk.action(0)), (Some(Hint::UsingPage), None));
+            desk.send(Event::UsingPage(false));
+            desk.key(key, with_command);
+            desk.pause(1_000);
+            assert!(desk.action(0).is_some());
+        }
+    }
+}
+
+#[test]
 fn a_tick_that_comes_late_lets_the_keys_behind_it_go_first() {
     let mut desk = Desk::with(APPROVAL);
     desk.key(Key::Text('y'), false);

@@ -1,6 +1,6 @@
 //! A table whose columns are lined up with spaces: `ps aux`, `df`, `kubectl get`, `docker ps`, `sqlite3 -column`.
 
-use super::{Rows, cut, is_row_count, places};
+use super::lines::{Rows, cut, is_row_count, places};
 use crate::data::kind::{is_gap, is_value};
 use crate::{limits, order};
 

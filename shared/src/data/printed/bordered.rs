@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use pulldown_cmark::{Event, Parser, Tag};
 
-use super::{Rows, cut, is_row_count, places};
+use super::lines::{Rows, cut, is_row_count, places};
 use crate::problem::quote;
 
 const BARS: [char; 3] = ['|', '│', '┃'];
