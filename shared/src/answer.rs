@@ -16,7 +16,10 @@ pub const TIMEOUT: &str = "__timeout";
 /// The `action` of a dialog that was open when the host was stopped.
 pub const SHUTDOWN: &str = "__shutdown";
 /// The `action` of a dialog that is still open.
-pub(crate) const PENDING: &str = "__pending";
+pub const PENDING: &str = "__pending";
+/// The actions of a question with no options.
+pub const YES: &str = "yes";
+pub const NO: &str = "no";
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -55,6 +58,9 @@ pub struct Answer {
     pub note: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub attachments: Vec<Attachment>,
+    /// What the person has sent from a `progress` since your last patch or wait. Read it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub messages: Vec<String>,
     /// The inputs in `content`, for any type but `custom`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fields: Option<Map<String, Value>>,
@@ -136,6 +142,7 @@ impl Answer {
             other: None,
             note: None,
             attachments: Vec::new(),
+            messages: Vec::new(),
             fields: None,
             review: None,
             selection: None,

@@ -72,7 +72,7 @@ impl Check {
             self.parts += 1;
             if self.parts == limits::NODES + 1 {
                 let most = limits::NODES;
-                self.refuse(&at, format!("a dialog holds at most {most} nodes, fields, options and steps; send fewer"));
+                self.refuse(&at, format!("a dialog holds at most {most} nodes, fields and steps; send fewer"));
             }
             check(self, item, &at);
         }

@@ -38,6 +38,8 @@ pub struct Draft {
     pub unfinished: Vec<String>,
     /// The page of a form that they are on. It is not stored.
     pub page: usize,
+    /// What they look for among a `confirm`'s options. It is not stored.
+    pub search: String,
 }
 
 /// What is typed into secret fields, by id. It stays in the page until a press carries it to the host.
@@ -107,12 +109,18 @@ impl Draft {
     }
 
     /// Or an attachment.
-    pub(crate) fn has_note(&self) -> bool {
+    pub fn has_note(&self) -> bool {
         self.note.as_deref().and_then(trimmed).is_some() || !self.attachments.is_empty()
     }
 
     pub(crate) fn has_comments(&self) -> bool {
         self.comments.iter().any(|written| !written.comment.is_blank())
+    }
+
+    /// The note and the paths of the files, as one text.
+    pub fn message(&self) -> Option<String> {
+        let files = self.attachments.iter().map(|uploaded| format!("Attached: {}", uploaded.file.path));
+        trimmed(&self.note.iter().cloned().chain(files).collect::<Vec<_>>().join("\n"))
     }
 
     /// Takes out the note and the files that a submission has carried, so that the next does not carry them again.

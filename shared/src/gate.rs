@@ -1,17 +1,13 @@
 //! The exit code of `ask`, `approve` and `review`, which a script goes ahead on.
 
-use crate::answer::{Answer, Gate};
+use crate::answer::{Answer, Gate, YES};
 use crate::dialog::approval::APPROVED;
 use crate::patch;
 
-/// The actions of a question with no options.
-pub const YES: &str = "yes";
-pub const NO: &str = "no";
-
 const GO_AHEAD: u8 = 0;
-const REFUSED: u8 = 10;
-const UNANSWERED: u8 = 11;
-const READ_FIRST: u8 = 12;
+pub const REFUSED: u8 = 10;
+pub const UNANSWERED: u8 = 11;
+pub const READ_FIRST: u8 = 12;
 
 impl Gate {
     pub fn exit_code(self, answer: &Answer) -> u8 {

@@ -11,6 +11,7 @@ pub mod dialog;
 pub mod draft;
 pub mod examples;
 pub mod gate;
+pub mod gist;
 pub mod id;
 mod interview;
 pub mod item;

@@ -4,8 +4,10 @@
 pub const TOP_LEVEL_NODES: usize = 40;
 /// Levels of nodes, the top level being 1.
 pub const NODE_DEPTH: usize = 4;
-/// Nodes, fields, options, steps and actions in one dialog.
+/// Nodes, fields, steps and actions in one dialog.
 pub const NODES: usize = 2_000;
+/// Options in a `confirm`.
+pub const OPTIONS: usize = 20_000;
 /// Rows written out in one table.
 pub const TABLE_ROWS: usize = 200;
 /// Points written out in one chart, summed over its datasets.

@@ -50,7 +50,7 @@ pub enum Manner {
     Question,
     /// A question whose answer permits something. It takes no focus, goes first, and hides nothing.
     Consent,
-    /// Only reports. It has a window of its own, and takes no focus.
+    /// Only reports. It is a row of the strip, which takes no focus.
     Status,
     /// Our own notification, in a corner.
     Toast,

@@ -126,6 +126,8 @@ words! {
     tick_this: "Tick this box to continue.", "请勾选此项后继续。";
     choose_one: "Choose an option.", "请选择一项。";
     choose_any: "Choose one or more.", "可选择一项或多项。";
+    search_options: "Search {} options", "搜索 {} 个选项";
+    more_options: "{} more. Type to find them.", "另有 {} 个，输入即可查找。";
     not_a_number: "Enter a number, such as 42 or 3.5.", "请输入数字，例如 42 或 3.5。";
     number_too_long: "This number has too many digits to be kept exactly.", "数字位数过多，无法精确保存。";
     select: "Select…", "请选择…";
@@ -261,6 +263,8 @@ words! {
     one_row: "1 row", "1 行";
     of_rows: "of {}", "共 {}";
     rows_selected: "{} selected", "已选 {} 行";
+    rows_selected_anywhere: "{} selected, shown or not", "已选 {} 行（含未显示的）";
+    unfit_filter: "“{}” names no column, or no value that it could hold", "“{}”中的列名或取值无法识别";
     filter: "Filter: words, or price>10", "筛选：关键词，或 价格>10";
     row: "Row {}", "第 {} 行";
     too_many_rows: "At most {} rows can be picked, so this range was not. Use the filter: all that passes it is selected.",
@@ -303,6 +307,20 @@ words! {
     stop: "Stop", "停止";
     stopping: "Stopping…", "正在停止…";
     stalled: "No output for {}.", "已有 {} 没有输出。";
+    job_waits: "Waiting for your answer: {}", "正在等待你的答复：{}";
+    job_refused: "You refused “{}”.", "你拒绝了“{}”。";
+    job_unanswered: "“{}” got no answer.", "“{}”未得到答复。";
+    job_qualified: "You approved “{}” with remarks, and the command stopped there.", "你批准了“{}”并附有意见，命令因此停止。";
+    jobs: "{} jobs", "{} 个任务";
+    one_job: "1 job", "1 个任务";
+    jobs_failed: "{} failed", "{} 个失败";
+    fold: "Fold", "收起";
+    unfold: "Show", "展开";
+    send: "Send", "发送";
+    message: "Message", "留言";
+    message_hint: "Tell the agent something while it works. Enter sends it.", "在 Agent 工作时给它留言，按回车发送。";
+    message_waits: "Sent. The agent gets it when it next reports.", "已发送。Agent 下次汇报时会收到。";
+    message_collected: "The agent has got your message.", "Agent 已收到你的留言。";
     finished_in: "Finished in {}", "已完成，用时 {}";
     failed_after: "Failed after {}", "运行 {} 后失败";
     exit_status: "exit status {}", "退出码 {}";

@@ -7,4 +7,5 @@ mod mcp;
 mod results;
 mod run;
 mod schemas;
+mod scripts;
 mod shorthands;

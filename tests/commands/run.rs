@@ -37,7 +37,7 @@ fn the_window_follows_steps_percent_colours_and_a_stall_and_then_notifies() {
     let machine = Machine::new();
     let browser = Browser::paired(&machine);
     let script = format!(
-        "echo '::steps Build, Test'; echo '::step Test'; printf '\\033[31m<b>red\\033[0m 5/10\\n'; {}",
+        "echo '::steps Build, Test'; echo '::step Test'; printf '\\033[31m<b>red\\033[0m [5/10]\\n'; {}",
         gate("go")
     );
     let running = run(&machine, &["--stall", "1"], &script);

@@ -130,3 +130,36 @@ fn a_log_in_an_approval_keeps_what_a_carriage_return_would_overwrite() {
     assert_eq!(browser.texts(".log"), json!(["BEGIN\nDROP TABLE orders\\rls"]));
     browser.see(".alert", "invisible characters");
 }
+
+#[test]
+fn texts_come_from_files_and_a_collapsed_section_opens_for_its_fault() {
+    let machine = Machine::new();
+    let browser = Browser::paired(&machine);
+    machine.write("shop/build.log", [&b"early\n".repeat(100_000)[..], b"\x1b[31mbad \xff byte\n"].concat());
+    machine.write("shop/notes.md", "\u{feff}# Größe".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    machine.write("shop/main.rs", "fn main() { print!(\"a\\nb\"); }");
+    machine.write("shop/fix.diff", "--- a/x\n+++ b/x\n@@ -1 +1 @@\n-old\n+new\n");
+    let file = |kind, name| json!({"kind": kind, "file": name});
+    let hidden = json!([file("log", "build.log"), {"kind": "input", "id": "name", "label": "Name", "required": true}]);
+    let section = json!({"kind": "section", "title": "Details", "collapsed": true, "children": hidden});
+    let content = json!([file("markdown", "notes.md"), file("code", "main.rs"), file("diff", "fix.diff"), section]);
+    let actions = json!([{"id": "go", "label": "Go", "requireValid": true}]);
+    let _running = browser.ask(&machine, &json!({"type": "custom", "content": content, "actions": actions}));
+    for text in ["Größe", r#"print!("a\nb")"#, "new", "Details"] {
+        browser.see(".content", text);
+    }
+    browser.find("details.section:not([open])");
+    browser.press("go");
+    browser.see("[open] .log", "bad \u{fffd} byte");
+    browser.see(".log", "earlier bytes are not shown");
+
+    for (node, advice) in [
+        (file("diff", "notes.md"), "/content/0/file"),
+        (file("code", "build.log"), "not UTF-8 at line 100001"),
+        (json!({"kind": "log", "file": "build.log", "value": "x"}), "one or the other"),
+        (json!({"kind": "markdown"}), "is required"),
+    ] {
+        let error = machine.error(&["dialog", &json!({"type": "custom", "content": [node]}).to_string()]);
+        assert!(error.to_string().contains(advice), "{error}");
+    }
+}

@@ -87,3 +87,31 @@ fn an_approval_cannot_be_patched() {
     assert_eq!(machine.trusted_api().call("PATCH", &format!("/api/dialog/{id}"), r#"{"title":"Else"}"#).0, 409);
     assert_eq!(machine.json(&["list"])[0]["title"], "As it was");
 }
+
+#[test]
+fn a_message_comes_once_with_the_next_patch_wait_or_cancel() {
+    let machine = Machine::new();
+    let browser = Browser::paired(&machine);
+    let id = machine.post(&json!({"type": "progress", "percent": 1, "actions": [{"id": "abort", "label": "Abort"}]}));
+    browser.ready(&id);
+    browser.keys(&format!("Skip the docs{}", key::CONTROL_ENTER));
+    browser.see(".notice", "when it next reports");
+    machine.kill_host();
+    let patch = || machine.json(&["patch", &id, r#"{"percent": 2}"#])["messages"].take();
+    assert_eq!([patch(), patch()], [json!(["Skip the docs"]), Value::Null]);
+
+    let browser = Browser::paired(&machine);
+    browser.ready(&id);
+    browser.see(".notice", "has got your message");
+    let waiting = machine.start(&["wait", &id, "--wait", "600"]);
+    browser.fill("__note", "And hurry");
+    browser.press("__send");
+    let pending = waiting.answer();
+    assert_eq!((&pending["action"], &pending["messages"]), (&json!("__pending"), &json!(["And hurry"])));
+
+    until("the box to be empty", || browser.each("[name=__note]", "element.value") == json!([""]));
+    browser.keys(&format!("Last{}", key::ENTER));
+    browser.see(".notice", "when it next reports");
+    assert_eq!(machine.json(&["cancel", &id]), json!({"cancelled": true, "messages": ["Last"]}));
+    assert_eq!(machine.json(&["history"])[0]["messages"], json!(["Skip the docs", "And hurry", "Last"]));
+}

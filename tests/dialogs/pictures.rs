@@ -150,8 +150,12 @@ fn any_picture_opens_large_and_keys_there_answer_nothing() {
     browser.keys(key::CONTROL_ENTER);
     browser.keys(key::ESCAPE);
     until("it to close", || !browser.has(".enlarged[open]"));
+    browser.click(".frame img");
+    browser.find(".enlarged[open] img");
+    browser.keys("not this");
     browser.press("rejected");
-    assert_eq!(running.answer()["action"], "rejected");
+    let answer = running.answer();
+    assert_eq!([&answer["action"], &answer["note"]], ["rejected", "not this"]);
 }
 
 #[test]

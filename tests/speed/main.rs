@@ -6,6 +6,7 @@
 
 mod attention;
 mod commands;
+mod jobs;
 mod pixels;
 mod reviews;
 mod screen;
@@ -30,7 +31,7 @@ impl Report {
         let met = value <= goal * base;
         self.missed += usize::from(!met);
         println!(
-            "{name:52} {value:9.1} {unit:3} {:5.2} x {of}, goal {goal}{}",
+            "{name:52} {value:9.1} {unit:3} {:5.2} x {of}, goal {goal:.2}{}",
             value / base,
             if met { "" } else { "  MISSED" }
         );
@@ -45,7 +46,7 @@ pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
 
 fn main() -> ExitCode {
     type Part = (&'static str, fn(&mut Report));
-    let parts: [Part; 8] = [
+    let parts: [Part; 9] = [
         ("commands", commands::measure),
         ("cold", pixels::cold),
         ("turn", attention::turn),
@@ -53,6 +54,7 @@ fn main() -> ExitCode {
         ("warm", pixels::warm),
         ("twelve", attention::twelve),
         ("large", pixels::large),
+        ("jobs", jobs::measure),
         ("review", reviews::review),
     ];
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();

@@ -11,6 +11,7 @@ mod running;
 mod samples;
 mod socket;
 mod system;
+mod terminal;
 mod vite;
 pub mod waiting;
 
@@ -26,5 +27,6 @@ pub use samples::{PIXEL, custom, example, note_form, outcome};
 pub use serde_json::{Value, json};
 pub use socket::PageSocket;
 pub use system::{kill, mebibytes, node_modules, program};
+pub use terminal::Terminal;
 pub use vite::{BUY_COLOUR, Vite};
 pub use waiting::{until, wait_for, within};

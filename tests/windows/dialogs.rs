@@ -132,10 +132,9 @@ fn a_double_click_does_not_reach_the_approval_underneath() {
 #[test]
 fn a_window_grows_with_a_patch_up_to_four_fifths_of_the_screen() {
     let desktop = Desktop::new();
-    let (running, before) = desktop.show(&json!({"type": "progress", "title": "Work"}));
-    assert!(!desktop.has_focus(&before));
-    let steps: Vec<_> = (0..60).map(|step| json!({"id": step.to_string(), "label": "Step"})).collect();
-    desktop.json(&["patch", &running.id(), &json!({"steps": steps}).to_string()]);
+    let (running, _) = desktop.show(&json!({"type": "custom", "title": "Work", "content": [{"kind": "divider"}]}));
+    let content = json!([{"kind": "text", "value": "Step\n".repeat(90)}]);
+    desktop.json(&["patch", &running.id(), &json!({"content": content}).to_string()]);
     until("the window to grow", || desktop.window("Work").height == 1024 * 4 / 5);
     desktop.click_last_button(&desktop.window("Work"));
     assert_eq!(running.answer()["action"], "ok");

@@ -2,6 +2,7 @@
 
 mod attention;
 mod dialogs;
+mod jobs;
 mod notifications;
 mod pointing;
 mod questions;

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use shared::answering::{Hint, Step, Target};
+use shared::draft::Draft;
 use shared::screen::{Button, Screen, Variant};
 use shared::widget::Field;
 use shared::words::{Words, fill};
@@ -149,7 +150,10 @@ fn screen_buttons(
     } else if screen.takes_note {
         views.push(note::open_button(controls));
     }
-    let enter_presses = screen.enter_presses && !has_textarea(&screen);
+    if screen.takes_messages() {
+        views.push(send_button(controls));
+    }
+    let enter_presses = screen.enter_presses && !has_textarea(&screen) && !screen.takes_messages();
     for LabelledButton { button: offered, label } in labelled {
         let text = label.as_ref().unwrap_or(&offered.label);
         // If it grew, a yes would come under a pointer that rests on the no beside it.
@@ -177,6 +181,30 @@ fn screen_buttons(
         views.insert(views.len().saturating_sub(1), button(controls, Target::PreviousPage, face));
     }
     row(None, views)
+}
+
+/// It stands where the button that opens the note did, far from those that end the dialog.
+fn send_button(controls: Controls) -> AnyView {
+    let dialog = controls.dialog;
+    let state = Memo::new(move |_| note::is_open(dialog).then(|| dialog.with_draft(Draft::has_note)));
+    let face = move |enabled| ButtonFace {
+        label: dialog.words().send.into_any(),
+        variant: Variant::Secondary,
+        key: Some("↵".to_owned()),
+        enabled,
+    };
+    dom::live(move || state.get().map(|enabled| button(controls, Target::Send, face(enabled))))
+}
+
+/// The one button of a row that is shut.
+pub fn row_button(controls: Controls) -> AnyView {
+    let offered = Memo::new(move |_| controls.dialog.screen.read().row_button().cloned());
+    dom::live(move || {
+        offered.get().map(|Button { id, label, .. }| {
+            let face = ButtonFace { label: label.into_any(), variant: Variant::Outline, key: None, enabled: true };
+            button(controls, Target::Button(id), face)
+        })
+    })
 }
 
 fn question(tone: &'static str, text: AnyView, buttons: Vec<AnyView>) -> AnyView {
@@ -210,7 +238,7 @@ fn key_of(button: &Button, enter_presses: bool) -> Option<String> {
 fn button(controls: Controls, target: Target, ButtonFace { label, variant, key, enabled }: ButtonFace) -> AnyView {
     let name = StoredValue::new(input::name_of(&target));
     let is_this = move |id: &Option<String>| id.as_ref() == Some(&name.read_value());
-    let needs_host = matches!(target, Target::Button(_) | Target::Discard);
+    let needs_host = matches!(target, Target::Button(_) | Target::Send | Target::Discard);
     view! {
         <button
             class="button"

@@ -15,10 +15,10 @@ use crate::state::{Controls, files};
 struct DropZone {
     controls: Controls,
     /// The dialog is the page's only one, so it also takes what lands beside it.
-    alone: bool,
+    alone: Signal<bool>,
 }
 
-pub fn listen(controls: Controls, alone: bool) {
+pub fn listen(controls: Controls, alone: Signal<bool>) {
     let zone = DropZone { controls, alone };
     dom::on_window(ev::paste, move |event| zone.on_paste(&event));
     dom::on_window(ev::dragover, |event| {
@@ -40,7 +40,7 @@ impl DropZone {
     /// None if the event is for another dialog.
     fn target_of(self, event: &Event) -> Option<Element> {
         let target = event.target()?.dyn_into::<Element>().ok()?;
-        (self.alone || self.controls.root.get_untracked()?.contains(Some(&target))).then_some(target)
+        (self.alone.get_untracked() || self.controls.root.get_untracked()?.contains(Some(&target))).then_some(target)
     }
 
     fn take(self, event: &Event, found: Vec<File>) {

@@ -12,10 +12,11 @@ use web_sys::{Element, KeyboardEvent};
 
 use super::scrolling;
 use crate::dom::{self, native_window};
-use crate::state::Controls;
+use crate::state::{Controls, FINDER};
 
 /// The `data-answers` of our own buttons. No caller's id starts with `__`.
-const BUILT_IN: [(&str, Target); 4] = [
+const BUILT_IN: [(&str, Target); 5] = [
+    ("__send", Target::Send),
     ("__previous", Target::PreviousPage),
     ("__back", Target::Back),
     ("__discard", Target::Discard),
@@ -23,7 +24,8 @@ const BUILT_IN: [(&str, Target); 4] = [
 ];
 
 /// The first that matches counts.
-const FOCUSES: [(&str, Focus); 8] = [
+const FOCUSES: [(&str, Focus); 9] = [
+    (FINDER, Focus::Finder),
     (".note textarea", Focus::Note),
     (".comment textarea", Focus::Comment),
     (".finder", Focus::Search),
@@ -53,7 +55,7 @@ pub struct Presence {
     /// The guard counts from when this is true.
     pub on_screen: Signal<bool>,
     /// It is the page's one dialog, so it takes the focus, and keys that are aimed at nothing.
-    pub alone: bool,
+    pub alone: Signal<bool>,
     pub arrival: Arrival,
     /// If it ends by itself, its notice stays at least this long.
     pub shortest_notice: Millis,
@@ -70,9 +72,10 @@ pub fn name_of(target: &Target) -> String {
 
 pub fn listen(controls: Controls, presence: Presence) {
     let on = move |event: Event| _ = controls.send(event);
-    let is_ours = move |target: &Element| {
-        controls.root.get_untracked().is_some_and(|root| root.contains(Some(target)))
-            || (presence.alone && dom::is(target, "body, html"))
+    // By its path, since an earlier handler may have removed its target.
+    let is_ours = move |event: &web_sys::Event| {
+        controls.root.get_untracked().is_some_and(|root| event.composed_path().includes(&root, 0))
+            || (presence.alone.get_untracked() && dom::is(&event_target(event), "body, html"))
     };
     let is_consent = controls.dialog.manner() == Manner::Consent;
     dom::on_window(ev::focus, move |_| {
@@ -110,7 +113,7 @@ pub fn listen(controls: Controls, presence: Presence) {
         });
     }
     dom::on_window(ev::keydown, move |event| {
-        if !is_ours(&event_target(&event)) {
+        if !is_ours(&event) {
             return;
         }
         let mut press = key_press(&event);
@@ -130,7 +133,7 @@ pub fn listen(controls: Controls, presence: Presence) {
         let target = event_target(&event);
         let text = event.clipboard_data().and_then(|data| data.get_data("text/plain").ok()).unwrap_or_default();
         let is_free = !event.default_prevented() && !dom::is(&target, "textarea, input.control");
-        if is_free && !text.is_empty() && is_ours(&target) && controls.send(Event::Paste(text)) {
+        if is_free && !text.is_empty() && is_ours(&event) && controls.send(Event::Paste(text)) {
             event.prevent_default();
         }
     });

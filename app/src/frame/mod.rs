@@ -8,6 +8,7 @@ mod head;
 mod input;
 mod note;
 mod notices;
+mod row;
 mod scrolling;
 mod size;
 mod warnings;
@@ -21,6 +22,7 @@ pub use self::buttons::copy_button;
 use self::enlarged::Enlarged;
 pub use self::head::{asker_line, whose};
 pub use self::input::{Arrival, Presence};
+pub use self::row::Row;
 use self::size::Size;
 use crate::state::{Controls, DialogState};
 use crate::{dom, nodes};
@@ -39,6 +41,8 @@ pub struct FrameOptions {
     pub tools: Option<AnyView>,
     /// How a past dialog ended, in place of its buttons.
     pub outcome: Option<AnyView>,
+    /// It is a row of the strip.
+    pub row: Option<Row>,
 }
 
 impl FrameOptions {
@@ -46,7 +50,7 @@ impl FrameOptions {
         Self {
             presence: Presence {
                 on_screen: true.into(),
-                alone: true,
+                alone: true.into(),
                 arrival: Arrival::Chosen,
                 shortest_notice: 2_000,
                 is_followed: false.into(),
@@ -57,6 +61,7 @@ impl FrameOptions {
             on_enlarged: None,
             tools: None,
             outcome: None,
+            row: None,
         }
     }
 }
@@ -81,12 +86,25 @@ pub fn frame(dialog: DialogState, options: FrameOptions) -> AnyView {
     let enlarged = Enlarged::new(controls, options.on_enlarged);
     let title_id = dom::unique_id();
     let screen = dialog.screen.get_untracked();
+    let parts = match options.row {
+        Some(row) => {
+            let rest = move || {
+                row.is_open.get().then(|| untrack(|| (body(controls, body_element, size), foot(controls, None))))
+            };
+            (row::summary(controls, row, title_id.clone()), dom::live(rest)).into_any()
+        }
+        None => {
+            let head = head::head(dialog, title_id.clone(), options.tools);
+            (head, warnings::warnings(dialog), body(controls, body_element, size), foot(controls, options.outcome))
+                .into_any()
+        }
+    };
     view! {
         <section
             class="frame"
             node_ref=controls.root
             role=if screen.manner == Manner::Consent { "alertdialog" } else { "dialog" }
-            aria-labelledby=title_id.clone()
+            aria-labelledby=title_id
             lang=screen.language.tag()
             tabindex="-1"
             style=move || format!("--width: {}px", dialog.screen.read().width)
@@ -100,10 +118,7 @@ pub fn frame(dialog: DialogState, options: FrameOptions) -> AnyView {
             data-below=move || size.overflow.get().below
             on:click=move |click| enlarged.on_click(click)
         >
-            {head::head(dialog, title_id.clone(), options.tools)}
-            {warnings::warnings(dialog)}
-            {body(controls, body_element, size)}
-            {foot(controls, options.outcome)}
+            {parts}
             {enlarged.view()}
         </section>
     }

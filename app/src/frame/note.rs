@@ -12,8 +12,12 @@ use crate::state::{Controls, DialogState};
 /// The name of the note's control. No caller's id starts with `__`.
 const NOTE_NAME: &str = "__note";
 
-fn is_open(dialog: DialogState) -> bool {
+pub fn is_open(dialog: DialogState) -> bool {
     dialog.with_draft(|draft| draft.note.is_some() || !draft.attachments.is_empty())
+}
+
+fn takes_messages(dialog: DialogState) -> bool {
+    dialog.screen.read_untracked().takes_messages()
 }
 
 fn set_note(dialog: DialogState, text: String) {
@@ -31,7 +35,7 @@ pub fn open_button(controls: Controls) -> AnyView {
     view! {
         <button class="quiet add-note" title=words.add_note hidden=move || is_open(dialog) on:click=open>
             {icon(icon::SPEECH)}
-            {words.note}
+            {if takes_messages(dialog) { words.message } else { words.note }}
         </button>
     }
     .into_any()
@@ -56,7 +60,7 @@ fn open_note(dialog: DialogState) -> AnyView {
                 node_ref=element
                 rows="2"
                 aria-label=words.note
-                placeholder=words.note_hint
+                placeholder=if takes_messages(dialog) { words.message_hint } else { words.note_hint }
                 disabled=dialog.is_past()
                 on:input=move |event| set_note(dialog, event_target_value(&event))
             />

@@ -49,8 +49,12 @@ fn lines(dialog: DialogState) -> Vec<AnyView> {
     if dialog.uploads.get() > 0 {
         lines.push(status_line("muted", icon::CLIP, words.uploading));
     }
-    if let Some(notice) = dialog.notice.get().or(status.unsaved.map(Notice::NotSaved)) {
-        lines.push(notice_line(notice, words));
+    match (dialog.notice.get().or(status.unsaved.map(Notice::NotSaved)), status.are_messages_collected) {
+        (None | Some(Notice::Sent), Some(false)) => lines.push(status_line("muted", icon::CLOCK, words.message_waits)),
+        (None | Some(Notice::Sent), Some(true)) => {
+            lines.push(status_line("success", icon::SUCCESS, words.message_collected))
+        }
+        (notice, _) => lines.extend(notice.map(|notice| notice_line(notice, words))),
     }
     lines
 }

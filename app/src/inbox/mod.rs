@@ -9,6 +9,7 @@ mod past;
 mod rules;
 mod stage;
 mod state;
+mod strip;
 mod sync;
 mod warm_up;
 pub mod window;

@@ -14,11 +14,12 @@ use crate::parts::status_line;
 use crate::state::DialogState;
 
 pub fn past_frame(inbox: Inbox, past: PastDialog) -> AnyView {
-    let PastDialog { line, screen, draft, is_unsent, was_entered_later, submissions } = past;
+    let PastDialog { line, screen, draft, is_unsent, was_entered_later, submissions, messages } = past;
     let words = screen.language.words();
-    let submitted = (!submissions.is_empty()).then(|| {
+    let submitted = (submissions.len() + messages.len() > 0).then(|| {
         let rows = submissions.iter().map(|answer| submission(answer, &screen)).collect_view();
-        view! { <div class="submissions" tabindex="0"><h2>{words.submissions}</h2><ol>{rows}</ol></div> }
+        let messages = messages.into_iter().map(|text| view! { <li><p>{text}</p></li> }).collect_view();
+        view! { <div class="submissions" tabindex="0"><h2>{words.submissions}</h2><ol>{messages}{rows}</ol></div> }
     });
     let outcome = outcome(inbox, &line);
     let shown = ShownDialog {

@@ -121,7 +121,8 @@ impl Inbox {
 
     /// Shows a dialog, unless the person is busy with something else.
     pub fn offer(self, id: &DialogId) {
-        if self.search.read_untracked().is_empty() && self.front.write_value().on_arrival(id) {
+        let is_busy = !self.search.read_untracked().is_empty() || self.mode.get_untracked().is_strip;
+        if !is_busy && self.front.write_value().on_arrival(id) {
             self.move_to(id);
         }
     }

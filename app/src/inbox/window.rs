@@ -10,6 +10,7 @@ use shared::reveal::one_line;
 use web_sys::{Event, MouseEvent};
 
 use super::state::Inbox;
+use super::strip::Strip;
 use super::{list, stage, sync};
 use crate::dom::look::Look;
 use crate::dom::{self, native_window};
@@ -29,6 +30,7 @@ const MOST_ROWS: u32 = 5;
 #[derive(Clone, Copy)]
 struct Page {
     inbox: Inbox,
+    strip: Strip,
     look: Look,
     on_screen: RwSignal<bool>,
     /// The dialog that was last drawn, and the height at which nothing of it would scroll.
@@ -43,6 +45,7 @@ pub fn page() -> AnyView {
     let inbox = Inbox::new();
     let page = Page {
         inbox,
+        strip: Strip::new(inbox),
         look: Look::current(),
         on_screen: RwSignal::new(false),
         card_height: RwSignal::new(None),
@@ -68,10 +71,17 @@ pub fn page() -> AnyView {
         (true, _) => Some(list::side(inbox, inbox.words())),
         (false, has_list) => has_list.then(|| list::queue(inbox, inbox.words())),
     };
+    let is_strip = Memo::new(move |_| inbox.mode.get().is_strip);
+    let content = move || match is_strip.get() {
+        true => untrack(|| page.strip.view(move |dialog| page.frame_options(dialog))),
+        false => {
+            let open = Callback::new(move |dialog| frame(dialog, page.frame_options(dialog)));
+            (stage::stage(inbox, open), dom::live(beside)).into_any()
+        }
+    };
     view! {
         <main class="window" data-shown=page.on_screen data-inbox=move || is_inbox.get() data-listed=move || has_list.get()>
-            {stage::stage(inbox, Callback::new(move |dialog| page.frame(dialog)))}
-            {dom::live(beside)}
+            {dom::live(content)}
         </main>
     }
     .into_any()
@@ -110,7 +120,7 @@ impl Page {
         }
     }
 
-    fn frame(self, dialog: DialogState) -> AnyView {
+    fn frame_options(self, dialog: DialogState) -> FrameOptions {
         let inbox = self.inbox;
         dom::set_if_changed(inbox.language, dialog.screen.read_untracked().language);
         dom::set_if_changed(self.look.theme, dialog.theme);
@@ -128,7 +138,7 @@ impl Page {
             Arrival::New if self.on_screen.get_untracked() => Arrival::Next,
             arrival => arrival,
         };
-        let options = FrameOptions {
+        FrameOptions {
             presence: Presence { on_screen: self.on_screen.into(), arrival, shortest_notice: 0, ..options.presence },
             on_dismiss,
             on_height: Some(Callback::new(move |height| {
@@ -137,8 +147,7 @@ impl Page {
             on_appearance: Some(report_guard),
             on_enlarged: Some(Callback::new(move |size| dom::set_if_changed(self.picture, size))),
             ..options
-        };
-        frame(dialog, options)
+        }
     }
 
     /// None while there is nothing to show.
@@ -148,6 +157,8 @@ impl Page {
         let (title, (width, height)) =
             if inbox.mode.get().is_inbox && inbox.store.connection.get() != Connection::Connecting {
                 (format!("{} · agent-interact", inbox.words().inbox), INBOX_SIZE)
+            } else if inbox.mode.get().is_strip {
+                self.strip.fit()?
             } else {
                 let (front, drawn) = (front?, self.card_height.get());
                 let (screen, (_, height)) = (front.screen.get(), drawn.filter(|(id, _)| front.has_id(id))?);

@@ -59,7 +59,7 @@ fn example(name: &'static str, json: &str) -> AnyView {
     shown_dialog.set_value(Some(dialog));
 
     let mut options = FrameOptions::in_browser();
-    options.presence.alone = false;
+    options.presence.alone = false.into();
     view! {
         <article id=name style=style>
             <h2>{name}</h2>

@@ -13,7 +13,8 @@ use crate::dom;
 
 /// What takes the focus in a field. Among radio buttons that is the one that is picked, if any is.
 pub const FIRST_FIELD: &str = ".body :is([data-field]:not(.field), .control:not(.filter), .option input)\
-    :not([hidden] *, .options:has(:checked) [type=radio]:not(:checked))";
+    :not([hidden] *, details:not([open]) *, .options:has(:checked) [type=radio]:not(:checked))";
+pub const FINDER: &str = ".choice-finder";
 const NOTE: &str = ".note textarea, .feedback input";
 
 #[derive(Clone, Copy)]
@@ -95,6 +96,12 @@ impl Controls {
         let dialog = self.dialog;
         match action {
             Action::Press(id) => dialog.press(id),
+            Action::Send => {
+                dialog.send_note();
+                self.focus_note();
+            }
+            Action::Search(text) => dialog.search(text),
+            Action::Focus(Place::Finder) => _ = self.focus(FINDER),
             Action::Validate => dialog.validate(),
             Action::Cancel => dialog.cancel(),
             Action::Discard => dialog.discard(),

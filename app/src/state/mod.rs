@@ -8,7 +8,7 @@ mod slot;
 mod store;
 mod toggle;
 
-pub use controls::{Controls, FIRST_FIELD};
+pub use controls::{Controls, FINDER, FIRST_FIELD};
 pub use dialog::{DialogState, Ending, Notice, Sender};
 pub use slot::Slot;
 pub use store::{Connection, Store};

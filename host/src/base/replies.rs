@@ -79,6 +79,8 @@ pub struct HistoryEntry {
     pub error: Option<Refusal>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub submissions: Vec<Answer>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub messages: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -87,11 +89,15 @@ pub struct Patched {
     pub patched: bool,
     pub dialog_id: DialogId,
     pub warnings: Vec<Problem>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub messages: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Cancelled {
     pub cancelled: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub messages: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -93,6 +93,7 @@ pub struct Pending {
     pub stays_open: bool,
     pub gate: Option<Gate>,
     pub warnings: Vec<Problem>,
+    pub messages: Vec<String>,
 }
 
 impl Pending {
@@ -103,10 +104,13 @@ impl Pending {
 
     /// `resume` says how to keep waiting.
     pub fn into_answer(self, resume: &str) -> Answer {
-        let Self { id, url, deferred, gate, warnings, .. } = self;
-        let mut answer = Answer { url, deferred, gate, warnings, ..Answer::pending(&id, resume) };
+        let Self { id, url, deferred, gate, warnings, messages, .. } = self;
+        let mut answer = Answer { url, deferred, gate, warnings, messages, ..Answer::pending(&id, resume) };
         if let Some(deferral) = deferred {
             answer.add_hint(deferral.reason());
+        }
+        if !answer.messages.is_empty() {
+            answer.add_hint("Read `messages` first: the person has sent them.");
         }
         answer
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 
 use super::commands::flags::WaitFlags;
-use super::commands::{data, live, quiet, shorthands};
+use super::commands::{ask, data, live, quiet, shorthands};
 use super::connector::Connector;
 use super::{install, rules, run};
 use crate::agents::Agent;
@@ -26,7 +26,7 @@ Exit 0 means that a result was printed, whatever the person chose; exit 1 means 
 An action that starts with __ (__cancelled, __timeout, __shutdown, __pending) is never consent."#;
 
 const RUN_HELP: &str = r#"It prints the command's own output, not JSON, and exits as the command did, or 125 for a failure of its own.
-The window takes its percent from output such as 45% or 3/10, and its steps from lines such as these:
+Its row takes its percent from what is plainly progress, such as [3/10] or Copying 45%, and its steps from lines such as these:
   ::steps Build, Test, Deploy
   ::step Test"#;
 
@@ -89,8 +89,8 @@ pub enum Command {
         #[arg(long, value_name = "N", default_value_t = 50)]
         limit: usize,
     },
-    /// Ask one question: pick an option, yes or no, or a line of text
-    Ask(shorthands::Ask),
+    /// Ask one question: pick an option, yes or no, a line of text, or a secret
+    Ask(ask::Ask),
     /// Ask for approval, and exit 0 only if it is given
     Approve(shorthands::Approve),
     /// Show a notification
@@ -101,7 +101,7 @@ pub enum Command {
     Chart(Box<data::Chart>),
     /// Show a data file as a table, and print the rows that the person picks
     Table(data::Table),
-    /// Run a command with a progress window; its output and its exit status pass through
+    /// Run a command as a row of the strip of jobs; its output and its exit status pass through
     #[command(after_help = RUN_HELP)]
     Run(run::Job),
     /// Print the JSON Schema of requests

@@ -8,6 +8,7 @@ mod help;
 mod hook;
 mod input;
 mod install;
+mod job_questions;
 mod mcp;
 mod output;
 mod rules;
@@ -18,7 +19,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use self::commands::{data, demo, dialogs, host, live, quiet, shorthands};
+use self::commands::{ask, data, demo, dialogs, host, live, quiet, shorthands};
 use self::connector::Connector;
 use self::grammar::{Cli, Command};
 use self::install::Verb;
@@ -33,7 +34,7 @@ pub fn main() -> ExitCode {
         Ok(cli) => cli,
         Err(error) => return usage::report(&error),
     };
-    let output = Output { envelope: global.envelope };
+    let output = Output { envelope: global.envelope, is_plain: matches!(&command, Command::Ask(ask) if ask.plain) };
     dispatch(command, &global.connector, output).unwrap_or_else(|error| output.error(&error))
 }
 
@@ -48,7 +49,7 @@ fn dispatch(command: Command, connector: &Connector, output: Output) -> Result<E
         Command::Cancel { id } => output.json(&connector.client()?.cancel(&id)?),
         Command::List => output.json(&connector.client()?.dialogs()?),
         Command::History { search, limit } => output.json(&dialogs::history(&connector.client()?, &search, limit)),
-        Command::Ask(ask) => shorthands::ask(ask, &connector.client()?, output)?,
+        Command::Ask(arguments) => ask::run(arguments, &connector.client()?, output)?,
         Command::Approve(approve) => shorthands::approve(approve, &connector.client()?, output)?,
         Command::Notify(notify) => output.json(&shorthands::notify(notify, &connector.client()?)?),
         Command::Review(review) => shorthands::review(review, &connector.client()?, output)?,

@@ -7,11 +7,14 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::base::error::Error;
+use crate::base::log::note;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Output {
     /// Print `{"result":…,"error":null}` in place of the bare result.
     pub envelope: bool,
+    /// Stdout is read as the answer itself, so an error goes to stderr.
+    pub is_plain: bool,
 }
 
 impl Output {
@@ -34,6 +37,10 @@ impl Output {
     }
 
     pub fn error(self, error: &Error) -> ExitCode {
+        if self.is_plain && !self.envelope {
+            note(error);
+            return ExitCode::FAILURE;
+        }
         let mut body = json!(error.refusal);
         if self.envelope {
             body["result"] = Value::Null;

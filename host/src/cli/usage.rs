@@ -57,7 +57,8 @@ fn fail(cause: &str, kind: ErrorKind) -> ExitCode {
     {
         return hook::run(agent, None, Err(error));
     }
-    Output { envelope: words.iter().any(|word| word == "--envelope") }.error(&error)
+    let has = |flag: &str| words.iter().any(|word| word == flag);
+    Output { envelope: has("--envelope"), is_plain: has("--plain") }.error(&error)
 }
 
 fn agent_after_hook(words: &[String]) -> Option<Agent> {

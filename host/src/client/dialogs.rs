@@ -25,7 +25,7 @@ impl Client {
             Ok(id) if self.may_be_open(&id) => {
                 self.with_host(|connection| connection.call(Method::DELETE, &dialog_path(&id), &[]))
             }
-            Ok(_) | Err(_) => Ok(Cancelled { cancelled: false }),
+            Ok(_) | Err(_) => Ok(Cancelled::default()),
         }
     }
 

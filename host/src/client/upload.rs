@@ -65,7 +65,7 @@ fn copy_to_temporary_file(pipe: impl Read, max_bytes: u64) -> io::Result<File> {
 fn max_bytes_for(owner: &Value, at: &Pointer) -> u64 {
     match owner["kind"].as_str().or(owner["type"].as_str()) {
         _ if is_reviewed_picture(at) => limits::ATTACHMENT_BYTES,
-        Some("image" | "review") => limits::ATTACHMENT_BYTES,
+        Some("image" | "review" | "markdown" | "code" | "diff") => limits::ATTACHMENT_BYTES,
         _ => limits::DATA_BYTES,
     }
 }

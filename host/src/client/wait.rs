@@ -87,7 +87,8 @@ impl Client {
     }
 
     /// As `ask_bound`, for the window of a command that is running.
-    pub fn watch_job(&self, request: Request, on_progress: impl FnMut(Progress<'_>)) -> Result<Answer, Error> {
+    pub fn watch_job(&self, mut request: Request, on_progress: impl FnMut(Progress<'_>)) -> Result<Answer, Error> {
+        fill_source(&mut request);
         self.open_bound(Item::Job(request), on_progress)
     }
 

@@ -7,12 +7,13 @@ use shared::dialog::Press;
 use shared::draft::Draft;
 use shared::id::DialogId;
 use shared::item::Item;
-use shared::problem::Problem;
 use shared::protocol::page::{PressResult, SaveResult};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use tokio::sync::{oneshot, watch};
 
-use super::broker::{Ask, BrokerError, CallerId, Canceller, Event, PageId, ReplyTo, Snapshot, Wait, WaitUpdate};
+use super::broker::{
+    Ask, BrokerError, CallerId, Canceller, Event, PageId, Replaced, ReplyTo, Snapshot, Wait, WaitUpdate,
+};
 use super::surface::ProgramEvent;
 use crate::base::caller_env::CallerEnv;
 use crate::base::settings::Linger;
@@ -91,8 +92,8 @@ impl BrokerHandle {
         self.ask(|reply| Ask::OpenRecord { id, reply }).await
     }
 
-    /// Changes a dialog from `old`, if that is what it still shows. Gives a warning if the change is not on disk.
-    pub async fn replace(&self, id: DialogId, old: Arc<Item>, new: Item) -> Result<Option<Problem>, BrokerError> {
+    /// Changes a dialog from `old`, if that is what it still shows.
+    pub async fn replace(&self, id: DialogId, old: Arc<Item>, new: Item) -> Result<Replaced, BrokerError> {
         self.ask(|reply| Ask::Replace { id, old, new: Arc::new(new), reply }).await
     }
 
@@ -107,6 +108,10 @@ impl BrokerHandle {
 
     pub async fn press(&self, id: DialogId, revision: u64, press: Press) -> Result<PressResult, BrokerError> {
         self.ask(|reply| Ask::Press { id, revision, press: Box::new(press), reply }).await
+    }
+
+    pub async fn send_message(&self, id: DialogId, message: String) -> Result<PressResult, BrokerError> {
+        self.ask(|reply| Ask::Send { id, message, reply }).await
     }
 
     /// Lets a bound dialog outlive its caller. Gives whether it is still open.

@@ -118,6 +118,8 @@ impl Desktop {
                 window.has_moved |= window.is_shown();
                 if matches!(event, WindowEvent::Resized(_)) {
                     window.on_resized();
+                } else {
+                    window.on_moved();
                 }
                 live::restore_pass_through(window);
                 self.tell_what_is_covered();

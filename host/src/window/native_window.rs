@@ -17,6 +17,7 @@ use crate::geometry::{self, Area, Occupied, Point, Size};
 use crate::given_sizes::{GivenSizes, TOLERANCE};
 use crate::message::{Message, Sender};
 use crate::platform::{self, Engine, WebViewSetup};
+use crate::strip::StripPlace;
 use crate::web_process::WebProcess;
 use crate::{webview, zoom};
 
@@ -64,6 +65,7 @@ pub struct PassThrough {
 struct Placement {
     first_corner: Point,
     sizes: GivenSizes,
+    strip: Option<StripPlace>,
 }
 
 impl NativeWindow {
@@ -264,10 +266,14 @@ impl NativeWindow {
         if self.is_shown() {
             self.resize(size, screen);
         } else {
-            let corner = geometry::first_corner(self.position, size, screen, others);
+            let mut strip = (self.position == Position::STRIP).then(StripPlace::new);
+            let corner = match &mut strip {
+                Some(strip) => strip.corner_for(size, screen),
+                None => geometry::first_corner(self.position, size, screen, others),
+            };
             let sizes = GivenSizes::new(platform::content_size(&self.window), size);
             platform::show(&self.window, corner, size, self.takes_focus);
-            self.placement = Some(Placement { first_corner: corner, sizes });
+            self.placement = Some(Placement { first_corner: corner, sizes, strip });
         }
     }
 
@@ -311,9 +317,25 @@ impl NativeWindow {
         }
     }
 
-    fn keep_on_screen(&self, size: Size, screen: Area) {
-        let Ok(corner) = self.window.outer_position() else { return };
-        let corner: Point = corner.to_logical(self.window.scale_factor());
+    pub fn on_moved(&mut self) {
+        let corner = self.corner();
+        if let Some((strip, corner)) =
+            self.placement.as_mut().and_then(|placement| placement.strip.as_mut()).zip(corner)
+        {
+            strip.on_moved(corner);
+        }
+    }
+
+    fn corner(&self) -> Option<Point> {
+        Some(self.window.outer_position().ok()?.to_logical(self.window.scale_factor()))
+    }
+
+    fn keep_on_screen(&mut self, size: Size, screen: Area) {
+        let Some(corner) = self.corner() else { return };
+        if let Some(strip) = self.placement.as_mut().and_then(|placement| placement.strip.as_mut()) {
+            self.window.set_outer_position(strip.corner_for(size, screen));
+            return self.dispatch_event(MOVED_EVENT);
+        }
         let on_screen = geometry::keep_on_screen(corner, size, screen);
         if (on_screen.x - corner.x).abs() + (on_screen.y - corner.y).abs() > TOLERANCE {
             self.window.set_outer_position(on_screen);

@@ -114,6 +114,8 @@ pub enum Focus {
     Comment,
     /// A review's find or filter. Enter is its own, with Ctrl too.
     Search,
+    /// The search box of a `confirm`'s options.
+    Finder,
     Feedback,
 }
 
@@ -124,6 +126,8 @@ pub enum Target {
     Button(String),
     /// A `confirm`'s option, by its index.
     Option(usize),
+    /// Sends the note to a caller who is still at work.
+    Send,
     Discard,
     PreviousPage,
     /// From a question, or from closing, back to the dialog.
@@ -136,6 +140,8 @@ pub enum Target {
 pub enum Action {
     /// Sends the press of the button with this id.
     Press(String),
+    /// Sends the note, and leaves the dialog open.
+    Send,
     /// Has the fields checked, and shows what is wrong with them.
     Validate,
     /// Cancels, with the note.
@@ -148,6 +154,8 @@ pub enum Action {
     Dismiss,
     /// Adds this by `Screen::write`.
     Write(String),
+    /// Gives this to `Choices::search`.
+    Search(String),
     /// Sets `Draft::picked`.
     Pick(Option<Vec<String>>),
     /// Puts the field with this id back to what it held.
@@ -190,6 +198,7 @@ pub enum Place {
     /// The end of the note, or of the feedback.
     Note,
     Option(usize),
+    Finder,
     Other,
 }
 

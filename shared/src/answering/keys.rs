@@ -30,7 +30,7 @@ impl Focus {
     /// Whether letters are text there by themselves.
     fn takes_text(&self) -> bool {
         match self {
-            Self::Line | Self::Area | Self::Note | Self::Comment | Self::Search | Self::Feedback => true,
+            Self::Line | Self::Area | Self::Note | Self::Comment | Self::Search | Self::Finder | Self::Feedback => true,
             Self::Body | Self::Button(_) | Self::Option(_) | Self::Control | Self::Link | Self::Menu(_) => false,
         }
     }
@@ -175,8 +175,12 @@ impl Answering {
         if let (Some(button), Step::Buttons | Step::Deliberate(_)) = (button, &self.step) {
             return Some(Shortcut::Waits(Deferred::Press(Target::Button(button.id.clone()))));
         }
+        let answer =
+            screen.choices().and_then(|choices| (0..2).find(|index| choices.letter_of(*index) == Some(letter)));
         match (letter, screen.choices()) {
             _ if self.step != Step::Buttons => None,
+            _ if answer.is_some() => answer.map(|index| Shortcut::Waits(Deferred::Choose(index))),
+            (_, Some(choices)) if choices.is_long() && !(letter == ' ' && matches!(focus, Focus::Option(_))) => None,
             ('e', _) if screen.field(Field::EDITOR_ID).is_some() => Some(Shortcut::Waits(Deferred::Edit)),
             _ if screen.reviews => review_shortcut(letter, screen.visual()),
             (' ', Some(choices)) if matches!(focus, Focus::Body | Focus::Option(_)) => {
@@ -196,14 +200,18 @@ impl Answering {
     /// `deferred`, or why the letter does not count. To open a field does no harm, so that may follow J or an arrow.
     /// So may Space follow the Tab that led to its button, but it is no more a yes over the person's words than Enter.
     fn vetted(&self, deferred: Deferred, letter: char, input: Input<'_>, context: Context<'_>) -> Deferred {
-        let Deferred::Press(target) = &deferred else { return deferred };
+        let is_yes = match &deferred {
+            Deferred::Press(target) => says_yes(target, context.screen),
+            Deferred::Choose(_) => true,
+            _ => return deferred,
+        };
         if self.is_using_page {
             Deferred::Refused(Hint::UsingPage)
         } else if !input.stroke.is_in_time {
             Deferred::Refused(self.guard.hint())
-        } else if self.guard.is_inherited() && says_yes(target, context.screen) {
+        } else if self.guard.is_inherited() && is_yes {
             Deferred::Refused(Hint::Inherited)
-        } else if letter == ' ' && says_yes(target, context.screen) && context.screen.has_note(context.draft) {
+        } else if letter == ' ' && is_yes && context.screen.has_note(context.draft) {
             Deferred::Refused(Hint::HasNote)
         } else if letter != ' ' && !input.after_pause {
             Deferred::Refused(Hint::NotAlone(letter))
@@ -233,7 +241,11 @@ impl Answering {
             Focus::Area => context.screen.manner == Manner::Consent,
             _ => false,
         };
-        if only_leaves && self.step == Step::Buttons {
+        if self.step == Step::Buttons && !context.draft.search.is_empty() && input.press.focus != Focus::Note {
+            self.response.is_consumed = true;
+            self.guard.restart_keys(input.now);
+            self.act(Action::Search(String::new()));
+        } else if only_leaves && self.step == Step::Buttons {
             self.leave_field(input.now);
         } else if self.lets_through(input) {
             match self.step {
@@ -246,6 +258,18 @@ impl Answering {
 
     fn on_enter(&mut self, input: Input<'_>, context: Context<'_>) {
         let Context { screen, draft, .. } = context;
+        let is_searching =
+            input.press.focus == Focus::Finder && !input.press.with_command && !draft.search.trim().is_empty();
+        if let Some(choices) = screen.choices().filter(|choices| choices.multiple && is_searching) {
+            // It ticks the best match. The key may come twice, and the second must not answer.
+            self.response.is_consumed = true;
+            self.guard.restart_keys(input.now);
+            if let Some(best) = choices.matches(&draft.search).first() {
+                self.pick_in_place(*best, context);
+                self.act(Action::Search(String::new()));
+            }
+            return;
+        }
         let Some(target) = self.target_of_enter(input.press, context) else {
             // A browser has no use of its own for it, but for a line break or a link.
             self.response.is_consumed = input.press.with_command || !input.press.focus.takes_enter();
@@ -283,6 +307,7 @@ impl Answering {
             (Step::Discard, Focus::Link) | (Step::Ended, _) | (_, Focus::Search) => None,
             (Step::Discard, _) => (!press.with_command && !press.with_shift).then_some(Target::Discard),
             (Step::Closing, _) => Some(Target::Back),
+            (_, Focus::Note) if screen.takes_messages() => (!press.with_shift).then_some(Target::Send),
             // With Ctrl too: whoever sends off a reason to deny must not find that they have allowed.
             (_, Focus::Feedback) => button(screen.buttons.iter().position(|button| !button.consents)),
             _ if press.with_command => primary(),
@@ -299,9 +324,11 @@ impl Answering {
     fn on_arrow(&mut self, arrow: Arrow, input: Input<'_>, context: Context<'_>) {
         let Context { screen, draft, .. } = context;
         let focus = &input.press.focus;
-        if self.step != Step::Buttons
-            || !matches!(focus, Focus::Body | Focus::Button(_) | Focus::Option(_) | Focus::Link)
-        {
+        let is_free = match focus {
+            Focus::Finder => matches!(arrow, Arrow::Up | Arrow::Down),
+            _ => matches!(focus, Focus::Body | Focus::Button(_) | Focus::Option(_) | Focus::Link),
+        };
+        if self.step != Step::Buttons || !is_free {
             return;
         }
         self.response.is_consumed = screen.arrows_choose || screen.choices().is_some();
@@ -313,13 +340,23 @@ impl Answering {
             self.chosen = if next == chosen { self.chosen } else { Some(next) };
             self.act(Action::Focus(Place::Body));
         } else if let Some(choices) = screen.choices() {
-            let current = current_option(focus, choices, &choices.picked(draft));
-            let last = choices.options.len().saturating_sub(1);
+            let order = if choices.multiple { choices.listed(draft).0 } else { choices.matches(&draft.search) };
+            let picked = if choices.multiple && choices.is_long() { Vec::new() } else { choices.picked(draft) };
+            let current = current_option(focus, choices, &picked);
+            let place = order.iter().position(|index| Some(*index) == current);
             let next = match arrow {
-                Arrow::Down | Arrow::Right => current.filter(|index| *index < last).map_or(0, |index| index + 1),
-                Arrow::Up | Arrow::Left => current.and_then(|index| index.checked_sub(1)).unwrap_or(last),
+                Arrow::Down | Arrow::Right => place.and_then(|place| order.get(place + 1)).or(order.first()),
+                Arrow::Up | Arrow::Left => place.and_then(|place| order.get(place.checked_sub(1)?)).or(order.last()),
             };
-            if choices.multiple { self.act(Action::Focus(Place::Option(next))) } else { self.pick(next, context) }
+            match next {
+                Some(next) if choices.multiple => self.act(Action::Focus(Place::Option(*next))),
+                Some(next) if choices.is_long() => {
+                    self.pick_in_place(*next, context);
+                    self.act(Action::Focus(Place::Finder));
+                }
+                Some(next) => self.pick(*next, context),
+                None => {}
+            }
         }
     }
 }

@@ -6,7 +6,7 @@ use super::typing::{Deferred, Typing};
 use crate::answer::FieldError;
 use crate::draft::{Draft, Secrets};
 use crate::screen::{Button, Manner, Screen, Sends};
-use crate::widget::Inputs;
+use crate::widget::{Choices, Inputs};
 
 /// A dialog that has ended stays until the person has been still for this long.
 pub const STILL: Millis = 5_000;
@@ -56,7 +56,7 @@ pub struct Appearance {
     pub step: Step,
     pub takes_keys: bool,
     pub takes_clicks: bool,
-    /// The button whose letter waits to see whether it stays alone.
+    /// The button or the option whose letter waits to see whether it stays alone.
     pub pressed: Option<String>,
     /// The button that the arrows are on, where they choose among buttons.
     pub chosen: Option<String>,
@@ -151,6 +151,9 @@ impl Answering {
     pub fn appearance(&self, context: Context<'_>, now: Millis) -> Appearance {
         let pressed = match self.typing.waiting().map(|waiting| &waiting.deferred) {
             Some(Deferred::Press(Target::Button(id))) => Some(id.clone()),
+            Some(Deferred::Choose(index)) => {
+                context.screen.choices().and_then(|all| Some(all.options.get(*index)?.id.clone()))
+            }
             _ => None,
         };
         Appearance {
@@ -219,6 +222,7 @@ impl Answering {
     fn on_tick(&mut self, context: Context<'_>, now: Millis) {
         match self.typing.take_due(now) {
             Some(Deferred::Press(target)) => self.activate(&target, context, now),
+            Some(Deferred::Choose(index)) => self.choose(index, context),
             Some(Deferred::Edit) => self.act(Action::Edit),
             Some(Deferred::Review(action)) => self.act(Action::Review(action)),
             Some(Deferred::Other) => self.act(Action::Focus(Place::Other)),
@@ -248,9 +252,21 @@ impl Answering {
         self.go_to(Step::Buttons, now);
     }
 
-    /// Puts text that was typed outside any field into the note, with the shortcuts that began its word.
+    /// Puts text that was typed outside any field into the note or the search box, with the shortcuts that began its word.
     pub(super) fn write(&mut self, text: &str, context: Context<'_>, now: Millis) {
-        if self.add_to_note(text, context, now) {
+        if context.screen.choices().is_some_and(Choices::is_long) && self.step == Step::Buttons {
+            let start = self.typing.end_word().unwrap_or_default();
+            self.response.actions.extend(start.undo);
+            self.act(Action::Search(format!(
+                "{}{}{}",
+                context.draft.search,
+                start.text,
+                text.replace(['\r', '\n'], " ")
+            )));
+            self.act(Action::Focus(Place::Finder));
+            self.response.is_consumed = true;
+            self.typing.is_writing = true;
+        } else if self.add_to_note(text, context, now) {
             self.act(Action::Focus(Place::Note));
             self.typing.is_writing = true;
         }
@@ -281,11 +297,20 @@ impl Answering {
                 }
             }
             (Target::Option(index), Step::Buttons) => self.pick(*index, context),
+            (Target::Send, Step::Buttons) if context.is_ready && context.draft.has_note() => self.act(Action::Send),
             (Target::PreviousPage, Step::Buttons) => self.turn_to(context.screen.previous_page(context.draft), now),
             (Target::Discard, Step::Discard) => self.act(Action::Discard),
             (Target::Dismiss, Step::Closing | Step::Ended) => self.act(Action::Dismiss),
             (Target::Back, _) => self.go_back(now),
-            (Target::Button(_) | Target::Option(_) | Target::PreviousPage | Target::Discard | Target::Dismiss, _) => {}
+            (
+                Target::Button(_)
+                | Target::Option(_)
+                | Target::Send
+                | Target::PreviousPage
+                | Target::Discard
+                | Target::Dismiss,
+                _,
+            ) => {}
         }
     }
 
@@ -315,6 +340,15 @@ impl Answering {
         }
     }
 
+    /// An input of the caller's may have a fault, which the host then reports.
+    fn choose(&mut self, index: usize, context: Context<'_>) {
+        let main = context.screen.buttons.iter().find(|button| button.primary);
+        if let Some(main) = main.filter(|_| context.is_ready && self.step == Step::Buttons) {
+            self.pick(index, context);
+            self.act(Action::Press(main.id.clone()));
+        }
+    }
+
     /// The key or the click that turns a page may come again, and must not turn the next or send the form.
     fn turn_to(&mut self, page: Option<usize>, now: Millis) {
         if let Some(page) = page {
@@ -335,7 +369,13 @@ impl Answering {
     }
 
     /// Picks a `confirm`'s option, or where several are allowed, turns it on or off.
-    pub(super) fn pick(&mut self, index: usize, Context { screen, draft, .. }: Context<'_>) {
+    pub(super) fn pick(&mut self, index: usize, context: Context<'_>) {
+        self.pick_in_place(index, context);
+        self.act(Action::Focus(Place::Option(index)));
+    }
+
+    /// Leaves the focus where it is.
+    pub(super) fn pick_in_place(&mut self, index: usize, Context { screen, draft, .. }: Context<'_>) {
         let Some(choices) = screen.choices() else { return };
         let Some(option) = choices.options.get(index) else { return };
         let mut picked = if choices.multiple { choices.picked(draft) } else { Vec::new() };
@@ -344,6 +384,5 @@ impl Answering {
             None => picked.push(option.id.clone()),
         }
         self.act(Action::Pick(Some(picked)));
-        self.act(Action::Focus(Place::Option(index)));
     }
 }

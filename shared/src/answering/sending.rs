@@ -17,6 +17,11 @@ impl Screen {
         self.takes_note || self.field(Field::FEEDBACK_ID).is_some()
     }
 
+    /// Whether its caller is at work, and can be sent the note meanwhile.
+    pub fn takes_messages(&self) -> bool {
+        self.takes_note && self.manner == Manner::Status
+    }
+
     /// Adds text to the end of the note, or in a permission prompt, of the feedback.
     pub fn write(&self, text: &str, draft: &mut Draft) {
         if self.takes_note {

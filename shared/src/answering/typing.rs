@@ -16,6 +16,8 @@ const WORD_GAP: Millis = 1_000;
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Deferred {
     Press(Target),
+    /// Answers with the option at this place.
+    Choose(usize),
     Edit,
     Review(ReviewAction),
     Other,

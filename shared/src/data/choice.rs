@@ -1,14 +1,14 @@
 //! Which columns a chart shows and what type it is, where the caller has left that open.
 
 use std::collections::HashSet;
-use std::slice;
 
 use super::column::Column;
 use super::error::DataError;
 use super::guess::{self, GUESSED_ROWS};
 use super::kind::Kind;
+use super::names;
 use crate::limits;
-use crate::node::{Aggregate, AxisScale, Chart, ChartType, Names};
+use crate::node::{Aggregate, AxisScale, Chart, ChartType};
 use crate::problem::quote;
 use crate::suggest::one_of;
 
@@ -49,7 +49,7 @@ pub(super) fn choose(columns: &[Column], chart: &Chart, notes: &mut Vec<String>)
         choice.by = guess::by_column(columns, &choice.taken(), chart.stacked);
     }
     if choice.y.is_empty() && chart.columns.aggregate != Some(Aggregate::Count) {
-        choice.guess_y(columns, notes)?;
+        choice.guess_y(columns, chart, notes)?;
     }
     choice.check_y(columns)?;
     match choice.x {
@@ -71,8 +71,7 @@ impl Choice {
         let x = asked.x.as_deref().map(|name| find(columns, name, "x")).transpose()?;
         let by = asked.by.as_deref().map(|name| find(columns, name, "by")).transpose()?;
         let y_names = match &asked.y {
-            Some(Names::One(name)) => slice::from_ref(name),
-            Some(Names::Many(names)) => names,
+            Some(names) => names.as_slice(),
             None => &[],
         };
         let mut y = Vec::new();
@@ -94,12 +93,21 @@ impl Choice {
         [self.x.as_slice(), &self.y, self.by.as_slice()].concat()
     }
 
-    fn guess_y(&mut self, columns: &[Column], notes: &mut Vec<String>) -> Result<(), DataError> {
+    fn guess_y(&mut self, columns: &[Column], chart: &Chart, notes: &mut Vec<String>) -> Result<(), DataError> {
         let takes_one = self.by.is_some()
             || self.chart_type.is_round()
             || matches!(self.chart_type, ChartType::Scatter | ChartType::Histogram);
         let candidates = guess::y_candidates(columns, &self.taken());
         self.y = guess::y_columns(columns, &candidates, if takes_one { 1 } else { USUAL_SERIES });
+        if chart.stacked && self.y.len() > 2 {
+            self.y.retain(|index| !names::is_of_totals(&columns[*index].name));
+        }
+        // One aggregate must suit them all.
+        if let Some(first) =
+            self.y.first().copied().filter(|_| chart.columns.every.is_some() && chart.columns.aggregate.is_none())
+        {
+            self.y.retain(|index| columns[*index].is_of_levels() == columns[first].is_of_levels());
+        }
         let unshown = candidates.iter().filter(|index| !self.y.contains(index)).take(NAMED_COLUMNS);
         let unshown: Vec<String> = unshown.map(|index| quote(&columns[*index].name)).collect();
         if !unshown.is_empty() {
@@ -157,8 +165,11 @@ fn check_x(column: &Column, chart: &Chart) -> Result<(), DataError> {
     let needed = match chart.x_axis.scale {
         Some(AxisScale::Time) if kind.is_text() => "dates",
         Some(AxisScale::Linear | AxisScale::Log) if !kind.is_measurable() => "numbers",
-        None if chart.columns.every.is_some() && !kind.is_time() => {
+        None if chart.columns.every.is_some() && kind.is_number() => {
             "dates (for seconds since 1970, give --x-scale time)"
+        }
+        None if chart.columns.every.is_some() && !kind.is_time() => {
+            "dates such as 2026-01-31 or 2026-01-31 09:30+01:00"
         }
         None if chart.chart_type == ChartType::Scatter && kind.is_text() && !kind.is_measurable() => "numbers or dates",
         None if matches!(kind, Kind::Ambiguous { .. }) => "numbers or dates",

@@ -1,8 +1,9 @@
 //! Columns that could be read as numbers or dates, and would then no longer say what they say.
 
 use super::column::Column;
-use super::kind::{Kind, is_gap};
+use super::kind::{Kind, is_gap, is_size};
 use super::names;
+use crate::quantity::Measure;
 
 /// The kind of such a column, judged by `first_cells`, which have no gaps. With `is_settled`, the caller has said how
 /// its numbers or dates are written.
@@ -34,6 +35,28 @@ pub(super) fn kind_of(column: &Column, first_cells: &[&str], is_settled: bool) -
     let would_change = minors().any(|minor| minor.len() == 2 && minor.ends_with('0'));
     (would_change && (names::may_be_of_versions(name) || minors().any(|minor| minor.len() == 1)))
         .then_some(Kind::Versions)
+}
+
+/// `5M` may as well be five million, so the name or a unit such as `Mi` or `MB` must tell of bytes.
+pub(super) fn kind_of_sizes(column: &Column) -> Option<Kind> {
+    let cells = || column.cells().filter(|cell| !is_gap(cell));
+    let names_bytes = |cell: &str| cell.trim_end_matches(char::is_alphabetic).len() + 1 < cell.len();
+    if !cells().all(|cell| is_size(cell) || cell == "0")
+        || !(names::is_of_sizes(&column.name) || cells().all(names_bytes))
+    {
+        return None;
+    }
+    let is_binary = !cells().any(|cell| names_bytes(cell) && !cell.contains('i'));
+    let (base, units) = if is_binary {
+        (1_024_f64, ["B", "KiB", "MiB", "GiB", "TiB"])
+    } else {
+        (1_000.0, ["B", "kB", "MB", "GB", "TB"])
+    };
+    let measure = Measure::Amount { is_binary };
+    let largest = cells().filter_map(|cell| measure.read(cell)).reduce(f64::max)?;
+    // The largest has two digits at least, so that the small ones are no mere fractions.
+    let power = ((largest / 10.0).log(base) as usize).min(units.len() - 1);
+    Some(Kind::Sizes { measure, unit: units[power], bytes: base.powi(power as i32) })
 }
 
 /// How many parts a cell of only digits and dots has.

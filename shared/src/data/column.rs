@@ -6,6 +6,8 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use super::kind::Kind;
+use super::names;
+use crate::quantity::Measure;
 
 /// Fewer rows than these are not worth another thread.
 pub(super) const ROWS_A_THREAD: usize = 1 << 15;
@@ -127,6 +129,17 @@ impl Column {
             }
             _ => self.value(row),
         }
+    }
+
+    /// Whether its values make no sense added up.
+    pub(super) fn is_of_levels(&self) -> bool {
+        self.unit() == Some("%") || names::is_of_levels(&self.name)
+    }
+
+    /// What the letters after its figures mean. A processor's `250m` is no length of time.
+    pub(super) fn measure(&self) -> Option<Measure> {
+        let is_of_cores = names::is_of_processors(&self.name) && !self.contains(b's');
+        Measure::of(self.cells()).map(|measure| if is_of_cores { Measure::PLAIN } else { measure })
     }
 
     pub(super) fn unit(&self) -> Option<&str> {

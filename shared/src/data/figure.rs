@@ -77,7 +77,7 @@ impl Figure {
     fn new(table: Arc<DataTable>, asked: &Chart, choice: Choice, notes: Vec<String>) -> Result<Self, DataError> {
         let groups = groups_of(&table.columns, &choice)?;
         let mut points = Points::new(&table.columns, asked, &choice);
-        let wanted = wanted_aggregate(asked, &choice, &points);
+        let wanted = wanted_aggregate(asked, &choice, &points, &table.columns);
         // Series that each have a row at a position then share that point, and one tooltip.
         let may_share = matches!(choice.chart_type, ChartType::Line | ChartType::Area)
             && groups.as_ref().is_some_and(|groups| !points.repeat_within(groups));
@@ -116,8 +116,9 @@ impl Figure {
             notes.push(format!("{unshown} values are not above 0, and a log axis cannot show them"));
             self.unshown += unshown;
         }
-        if self.aggregate == Some(Aggregate::Sum) && chart.columns.aggregate.is_none() {
-            notes.push("rows with the same x are summed; give --aggregate for another way".to_owned());
+        if let (Some(how @ (Aggregate::Sum | Aggregate::Mean)), None) = (self.aggregate, chart.columns.aggregate) {
+            let how = if how == Aggregate::Sum { "summed" } else { "averaged" };
+            notes.push(format!("rows with the same x are {how}; give --aggregate for another way"));
         }
         if chart.horizontal && chart.is_computed() && points.count() > MOST_LYING_BARS {
             notes.push(format!(
@@ -227,7 +228,7 @@ fn table_of(data: &ChartData) -> DataTable {
 }
 
 /// What to make of rows with the same position. None: each stays a point of its own.
-fn wanted_aggregate(asked: &Chart, choice: &Choice, points: &Points) -> Option<Aggregate> {
+fn wanted_aggregate(asked: &Chart, choice: &Choice, points: &Points, columns: &[Column]) -> Option<Aggregate> {
     if choice.chart_type == ChartType::Histogram {
         return None;
     }
@@ -236,7 +237,9 @@ fn wanted_aggregate(asked: &Chart, choice: &Choice, points: &Points) -> Option<A
         && !asked.stacked
         && asked.columns.every.is_none()
         && !choice.y.is_empty();
-    let by_default = if can_show_each_row { None } else { Some(Aggregate::Sum) };
+    let are_parts = asked.stacked || choice.chart_type.is_round() || choice.y.is_empty();
+    let are_levels = !are_parts && choice.y.iter().all(|y| columns[*y].is_of_levels());
+    let by_default = (!can_show_each_row).then_some(if are_levels { Aggregate::Mean } else { Aggregate::Sum });
     asked.columns.aggregate.or(by_default)
 }
 

@@ -37,6 +37,14 @@ pub(super) fn matching_rows(columns: &[Column], rows: usize, filter: &str) -> Ve
     rows.filter(|row| conditions.iter().all(|condition| condition.holds(*row as usize))).collect()
 }
 
+/// A comparison that names no column, or nothing that its column could hold.
+pub(super) fn unfit_word(columns: &[Column], filter: &str) -> Option<String> {
+    words(&filter.to_lowercase(), columns).into_iter().find(|word| match Condition::parse(word, columns) {
+        Condition::AnyCellContains { .. } => word.contains(['<', '>', '=']),
+        Condition::Compares { operand, .. } => matches!(operand, Operand::Unfit),
+    })
+}
+
 fn column_named<'table>(columns: &'table [Column], name: &str) -> Option<&'table Column> {
     columns.iter().find(|column| column.name.to_lowercase().replace(' ', "_") == name.replace(' ', "_"))
 }
@@ -136,7 +144,7 @@ impl<'word> Operand<'word> {
             }
             Kind::Versions => Some(Self::Text(text)),
             _ if names::is_of_versions(&column.name) => Some(Self::Text(text)),
-            _ => match Measure::of(column.cells()) {
+            _ => match column.measure() {
                 // `1.10` is not `1.1`, nor `007` `7`.
                 Some(measure) if !is_equality || text.ends_with(char::is_alphabetic) => {
                     measure.read_typed(text).map(|value| Self::Quantity(value, measure))

@@ -8,6 +8,7 @@ use super::infer::Origin;
 use super::printed::{self, Printed};
 use super::{encoding, json, workbook};
 use crate::node::DataSource;
+use crate::problem::quote;
 
 const LOG_ADVICE: &str = "is a log or prose, and no table; show it with a {\"kind\": \"log\", \"file\": …} node, \
                           or for a row a line, give --separator tab (\"separator\" in JSON)";
@@ -53,7 +54,14 @@ pub(super) fn read_columns(
     // The columns hold a copy of it all, and a file can be hundreds of megabytes.
     drop((printed, text));
     drop(bytes);
-    Ok((stretches.join(), Origin::Separated(layout.separator)))
+    let columns = stretches.join();
+    if let Some(blank) = columns.iter().find(|column| is_workbook && column.is_blank() && !column.name.is_empty()) {
+        let name = quote(&blank.name);
+        notes.push(format!(
+            "the column {name} is empty; if it has formulas, a spreadsheet program must save their results first"
+        ));
+    }
+    Ok((columns, Origin::Separated(layout.separator)))
 }
 
 /// What a Markdown fence holds, as when a model has saved the file.

@@ -95,7 +95,11 @@ impl FreeColumns<'_> {
 pub(super) fn by_column(columns: &[Column], taken: &[usize], is_stacked: bool) -> Option<usize> {
     let few = if is_stacked { 2..=limits::SERIES } else { FEW_VALUES };
     let distinct_cells = |column: &Column| column.cells().take(FEW_VALUES_ROWS).collect::<HashSet<_>>().len();
-    let fits = |column: &Column| matches!(column.kind, Kind::Text) && few.contains(&distinct_cells(column));
+    let fits = |column: &Column| {
+        // A line needs two points.
+        let is_few = |count: usize| few.contains(&count) && (is_stacked || 2 * count <= column.rows() + 1);
+        matches!(column.kind, Kind::Text) && is_few(distinct_cells(column))
+    };
     (0..columns.len()).find(|index| !taken.contains(index) && fits(&columns[*index]))
 }
 
@@ -155,5 +159,5 @@ fn magnitude(column: &Column) -> f64 {
 }
 
 fn is_id(column: &Column) -> bool {
-    names::is_of_ids(&column.name)
+    names::is_of_ids(&column.name) && column.unit().is_none()
 }

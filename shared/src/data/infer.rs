@@ -113,6 +113,9 @@ fn last_year(name: &str, this_year: Option<i16>) -> i16 {
 fn examine(column: &Column, source: &DataSource, this_year: Option<i16>) -> Finding {
     let first_cells: Vec<&str> = column.cells().filter(|cell| !is_gap(cell)).take(FIRST_CELLS).collect();
     let first_values: Vec<&str> = first_cells.iter().copied().filter(|cell| is_value(cell)).collect();
+    if let Some(sizes) = first_cells.iter().any(|cell| is_size(cell)).then(|| codes::kind_of_sizes(column)).flatten() {
+        return Finding::Settled(sizes);
+    }
     if first_values.len() * 2 <= first_cells.len() {
         return Finding::Settled(Kind::Text);
     }

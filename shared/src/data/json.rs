@@ -122,6 +122,7 @@ impl ColumnBuilder {
             [rows] => {
                 let names =
                     entries.iter().find(|entry| entry.key == "columns").and_then(|entry| parse(entry.value).ok());
+                self.is_from_pandas = names.is_some() && entries.iter().any(|entry| entry.key == INDEX);
                 let entries_used = if names.is_some() { 2 } else { 1 };
                 if entries.len() > entries_used {
                     notes.push(format!("its rows are those under {:?}, and the rest was skipped", rows.key));
@@ -155,8 +156,9 @@ impl ColumnBuilder {
         if !inner.iter().all(has_first_keys) {
             return self.add_row(whole, &[]);
         }
-        self.is_from_pandas = are_numbered(&inner[0]) || (!are_numbered(outer) && inner.iter().all(is_of_one_type));
-        let (rows, names) = if self.is_from_pandas { (&inner[0][..], outer) } else { (outer, &inner[0][..]) };
+        let are_columns = are_numbered(&inner[0]) || (!are_numbered(outer) && inner.iter().all(is_of_one_type));
+        self.is_from_pandas = are_columns || are_numbered(outer);
+        let (rows, names) = if are_columns { (&inner[0][..], outer) } else { (outer, &inner[0][..]) };
         let has_index = rows.iter().enumerate().any(|(row, entry)| entry.key.parse() != Ok(row));
         for (row, key) in rows.iter().map(|entry| &entry.key).enumerate() {
             if has_index {
@@ -165,7 +167,7 @@ impl ColumnBuilder {
                 self.columns[index].push(key);
             }
             for (column, name) in names.iter().enumerate() {
-                let cell = if self.is_from_pandas { &inner[column][row] } else { &inner[row][column] };
+                let cell = if are_columns { &inner[column][row] } else { &inner[row][column] };
                 self.add_cell(&name.key, column + usize::from(has_index), cell.value)?;
             }
             self.end_row()?;

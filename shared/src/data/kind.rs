@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::date::{self, DateReader, Stamp};
 use super::number;
 use crate::node::{DateOrder, Decimal};
+use crate::quantity::Measure;
 use crate::real::Real;
 
 const GAPS: [&str; 13] = ["", "-", "–", "—", "--", "?", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"];
@@ -32,6 +33,12 @@ pub(super) enum Kind {
     },
     /// Text such as `1.10` and `1.9`. They may be numbers after all, so a chart can show them.
     Versions,
+    /// Text such as `1.2G` or `512Mi`. A chart shows it in `unit`, which has so many `bytes`.
+    Sizes {
+        measure: Measure,
+        unit: &'static str,
+        bytes: f64,
+    },
     Number {
         decimal: Decimal,
         unit: Option<&'static str>,
@@ -127,6 +134,7 @@ impl Kind {
         match self {
             Self::Number { decimal, .. } => number::read(cell, *decimal).map(|number| number.value),
             Self::Versions => cell.parse().ok(),
+            Self::Sizes { measure, bytes, .. } => Some(measure.read(cell)? / bytes),
             Self::Time { spelling, zone } => {
                 spelling.read(cell).map(|stamp| zone.map_or(stamp.as_written(), |zone| stamp.in_zone(zone.offset)))
             }
@@ -156,7 +164,7 @@ impl Kind {
 
     /// Whether a chart can take its cells for values.
     pub(super) fn is_measurable(&self) -> bool {
-        matches!(self, Self::Number { .. } | Self::Versions)
+        matches!(self, Self::Number { .. } | Self::Versions | Self::Sizes { .. })
     }
 
     pub(super) fn is_time(&self) -> bool {
@@ -164,20 +172,26 @@ impl Kind {
     }
 
     pub(super) fn unit(&self) -> Option<&'static str> {
-        if let Self::Number { unit, .. } = self { *unit } else { None }
+        match self {
+            Self::Number { unit, .. } => *unit,
+            Self::Sizes { unit, .. } => Some(unit),
+            _ => None,
+        }
     }
 
     /// Why it is not numbers or dates, where it looks as if it should be.
     pub(super) fn why_text(&self) -> Option<&str> {
         match self {
             Self::NearlyValues { reason } | Self::Ambiguous { reason, .. } => Some(reason),
-            Self::Text | Self::Versions | Self::Number { .. } | Self::Time { .. } => None,
+            Self::Text | Self::Versions | Self::Sizes { .. } | Self::Number { .. } | Self::Time { .. } => None,
         }
     }
 
     pub(super) fn name(&self) -> &'static str {
         match self {
-            Self::Text | Self::Versions | Self::NearlyValues { .. } | Self::Ambiguous { .. } => "text",
+            Self::Text | Self::Versions | Self::Sizes { .. } | Self::NearlyValues { .. } | Self::Ambiguous { .. } => {
+                "text"
+            }
             Self::Number { .. } => "number",
             Self::Time { .. } => "time",
         }

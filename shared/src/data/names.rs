@@ -54,8 +54,9 @@ pub(super) fn is_of_the_future(name: &str) -> bool {
     has_word(name, "due expires expiry expiration maturity matures until renewal retirement deadline 到期 截止")
 }
 
+/// Or of other codes with dots, whose last zeros count.
 pub(super) fn is_of_versions(name: &str) -> bool {
-    ends_in_word(name, "version ver semver 版本")
+    ends_in_word(name, "version ver semver 版本 code icd sku")
 }
 
 /// Such a column may as well hold how long each of them took.
@@ -70,13 +71,32 @@ pub(super) fn is_of_amounts(name: &str) -> bool {
     has_word(name, "price cost amount total value rate score revenue sales balance fee weight mean ratio 价 额")
 }
 
+/// Figures that hold at a moment, or are ratios already, and so make no sense added up.
+pub(super) fn is_of_levels(name: &str) -> bool {
+    has_word(
+        name,
+        "balance saldo rate ratio temperature temp latency mean average avg median p50 p90 p95 p99 余额 率 温度 平均",
+    )
+}
+
+pub(super) fn is_of_totals(name: &str) -> bool {
+    matches!(&words(name)[..], [word] if is_among(word, "total sum 合计 总计"))
+}
+
+pub(super) fn is_of_sizes(name: &str) -> bool {
+    has_word(name, "size used avail available mem memory disk bytes 大小") || name == "column 1"
+}
+
+pub(super) fn is_of_processors(name: &str) -> bool {
+    ends_in_word(name, "cpu cores")
+}
+
 pub(super) fn is_of_phones(name: &str) -> bool {
     ends_in_word(name, "phone telephone tel fax msisdn 电话 手机号") || words(name) == ["phone", "number"]
 }
 
 pub(super) fn is_of_ids(name: &str) -> bool {
-    let name = name.to_lowercase();
-    IDS.contains(&name.as_str()) || name.ends_with("_id") || name.ends_with(" id")
+    IDS.contains(&name.to_lowercase().as_str()) || ends_in_word(name, "id pid ppid uid gid")
 }
 
 /// What follows in a name such as `size_mb` or `Memory (GiB)`.

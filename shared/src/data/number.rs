@@ -84,7 +84,10 @@ fn read_formatted(text: &str, decimal: Decimal) -> Option<Number> {
             rest = without_unit.trim();
         }
     }
-    let size = read_digits(rest.strip_prefix('+').unwrap_or(rest), decimal)?;
+    // A ledger's credit has its cents, and `18+` is no number.
+    let credit =
+        rest.strip_suffix('+').filter(|credit| credit.rfind(['.', ',']).is_some_and(|mark| mark + 3 == credit.len()));
+    let size = read_digits(rest.strip_prefix('+').or(credit).unwrap_or(rest), decimal)?;
     Some(Number { value: if is_negative { -size } else { size }, unit })
 }
 

@@ -188,6 +188,7 @@ fn axis_kind(columns: &[Column], asked: &Chart, choice: &Choice) -> Kind {
         asked.x_axis.scale.is_some() || matches!(choice.chart_type, ChartType::Scatter | ChartType::Histogram);
     match column.map(|index| &columns[index].kind) {
         Some(Kind::Versions) if needs_numbers => Kind::Number { decimal: Decimal::Point, unit: None },
+        Some(Kind::Sizes { unit, .. }) if needs_numbers => Kind::Number { decimal: Decimal::Point, unit: Some(unit) },
         Some(kind) if asked.is_computed() => kind.clone(),
         _ => Kind::Text,
     }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use unicode_width::UnicodeWidthStr;
 
 use super::column::Column;
-use super::filter::matching_rows;
+use super::filter::{matching_rows, unfit_word};
 use super::kind::{Kind, is_gap};
 use super::names;
 use super::table::{DataTable, RowOrder};
@@ -76,6 +76,7 @@ impl DataTable {
             columns: self.columns.iter().map(|column| column_head(column, cells)).collect(),
             total: self.rows(),
             matching: order.len(),
+            unfit_word: unfit_word(&self.columns, &pointing.filter).filter(|_| order.is_empty()),
             from,
             rows: order
                 .iter()
@@ -116,8 +117,8 @@ impl DataTable {
 fn sorted(mut rows: Vec<u32>, column: &Column, descending: bool) -> Vec<u32> {
     if column.kind.is_text() {
         let cells: Vec<&str> = rows.iter().map(|row| column.cell(*row as usize)).collect();
-        let measure = Measure::of(column.cells())
-            .filter(|_| !matches!(column.kind, Kind::Versions) && !names::is_of_versions(&column.name));
+        let measure =
+            column.measure().filter(|_| !matches!(column.kind, Kind::Versions) && !names::is_of_versions(&column.name));
         return order::sorted_by(&cells, &|cell| measure?.read(cell), descending)
             .into_iter()
             .map(|place| rows[place])
@@ -148,6 +149,9 @@ fn column_head(column: &Column, cells: Cells) -> ColumnHead {
     let is_status = column.kind.is_text() && Status::is_in_column(&column.name, measured.clone());
     let cell_width =
         if column.kind.is_text() { widest.min(usual) } else { widest } + if is_status { ICON_WIDTH } else { 0 };
+    // Capitals are wider than the figures that widths count in.
+    let has_capitals = measured.clone().any(|cell| cell.chars().filter(char::is_ascii_uppercase).nth(1).is_some());
+    let cell_width = cell_width + if has_capitals { cell_width.div_ceil(5) } else { 0 };
     let name = cells
         .text(&column.stated_unit.as_ref().map_or(column.name.clone(), |unit| format!("{} ({unit})", column.name)));
     ColumnHead {

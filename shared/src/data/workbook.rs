@@ -1,5 +1,6 @@
 //! A sheet of an `.xlsx` workbook as CSV, so that its titles, units and totals are read like those of any other file.
 
+use std::collections::{BTreeMap, HashMap};
 use std::io::Cursor;
 
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
@@ -23,7 +24,7 @@ pub(super) fn is_zip(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04")
 }
 
-/// With no name, it is the first sheet that shows and has cells. Each row keeps its number as a line.
+/// With no name, it is the first sheet that shows and has a table. Each row keeps its number as a line.
 pub(super) fn to_csv(bytes: &[u8], name: Option<&str>, notes: &mut Vec<String>) -> Result<String, String> {
     check_unpacked_size(bytes)?;
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
@@ -36,18 +37,28 @@ pub(super) fn to_csv(bytes: &[u8], name: Option<&str>, notes: &mut Vec<String>) 
         let found = found.ok_or_else(|| format!("has no sheet {}; {}", quote(name), one_of(name, &names)))?;
         return read_sheet(&mut workbook, found);
     }
-    for (index, name) in names.iter().enumerate() {
+    let mut found: Option<(&str, String)> = None;
+    for name in &names {
         let text = read_sheet(&mut workbook, name)?;
-        if !text.is_empty() {
-            let others: Vec<String> = names[index + 1..].iter().take(8).map(|other| quote(other)).collect();
-            if !others.is_empty() {
-                let (name, others) = (quote(name), others.join(", "));
-                notes.push(format!("the sheet {name} was read; for {others}, give --sheet (\"sheet\" in JSON)"));
-            }
-            return Ok(text);
+        // A cover sheet has words, and no table.
+        let is_table = text.lines().filter(|line| line.trim_start_matches(',').contains(',')).nth(1).is_some();
+        if is_table || found.as_ref().is_none_or(|(_, best)| text.len() > best.len()) {
+            found = Some((name, text));
+        }
+        if is_table {
+            break;
         }
     }
-    Err("has no sheet with cells".to_owned())
+    let (name, text) = found.filter(|(_, text)| !text.is_empty()).ok_or("has no sheet with cells")?;
+    let others: Vec<String> = names.iter().filter(|other| **other != name).take(8).map(|other| quote(other)).collect();
+    if !others.is_empty() {
+        notes.push(format!(
+            "the sheet {} was read; for {}, give --sheet (\"sheet\" in JSON)",
+            quote(name),
+            others.join(", ")
+        ));
+    }
+    Ok(text)
 }
 
 fn unreadable(error: impl std::fmt::Display) -> String {
@@ -65,38 +76,66 @@ fn too_large() -> String {
 }
 
 fn read_sheet(workbook: &mut Workbook<'_>, name: &str) -> Result<String, String> {
+    let merged = workbook.merge_cells_by_sheet_name(name).map_err(unreadable)?;
+    let last_lines: HashMap<Place, u32> = merged.iter().map(|range| (range.start, range.end.0)).collect();
     let mut reader = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
     let format_of = |style: &calamine::Style| style.number_format.as_ref().map(|format| format.format_code.clone());
     let formats: Vec<String> = reader.styles().iter().map(|style| format_of(style).unwrap_or_default()).collect();
-    let mut text = String::new();
-    let (mut line, mut column) = (0, 0);
+    let mut sheet = Sheet::default();
     while let Some((cell, style)) = reader.next_cell_with_style_id().map_err(unreadable)? {
-        let shown = cell_text(cell.get_value(), formats.get(style).map_or("", String::as_str));
-        let (its_line, its_column) = cell.get_position();
-        if shown.is_empty() {
-            continue;
-        }
-        check_rows((its_line as usize).saturating_sub(SPARE_ROWS))?;
-        check_size(0, its_column as usize + 1)?;
-        if !text.is_empty() && (its_line, its_column) <= (line, column) {
-            return Err(unreadable("its cells are out of order"));
-        }
-        if its_line > line {
-            text += &"\n".repeat((its_line - line) as usize);
-            (line, column) = (its_line, 0);
-        }
-        text += &",".repeat((its_column - column) as usize);
-        column = its_column;
-        if shown.contains([',', '"', '\n', '\r']) {
-            text += &format!("\"{}\"", shown.replace('"', "\"\""));
-        } else {
-            text += &shown;
-        }
-        if text.len() as u64 > limits::DATA_BYTES {
-            return Err(too_large());
+        let (shown, place) =
+            (cell_text(cell.get_value(), formats.get(style).map_or("", String::as_str)), cell.get_position());
+        if !shown.is_empty() {
+            sheet.add_repeats_before(place)?;
+            // A label holds for each row that it spans. An amount is there once.
+            let is_label = place.1 == 0 || !matches!(cell.get_value(), DataRef::Int(_) | DataRef::Float(_));
+            sheet.add(place, shown, last_lines.get(&place).copied().filter(|_| is_label).unwrap_or(0))?;
         }
     }
-    Ok(text)
+    sheet.add_repeats_before((sheet.end.0.saturating_add(1), 0))?;
+    Ok(sheet.text)
+}
+
+/// A cell's line and its column, from 0.
+type Place = (u32, u32);
+
+#[derive(Default)]
+struct Sheet {
+    text: String,
+    end: Place,
+    /// Where a merged cell is next to be repeated, with its text and its last line.
+    repeats: BTreeMap<Place, (String, u32)>,
+}
+
+impl Sheet {
+    fn add_repeats_before(&mut self, place: Place) -> Result<(), String> {
+        while let Some(next) = self.repeats.first_entry().filter(|next| *next.key() < place) {
+            let (place, (shown, last_line)) = next.remove_entry();
+            self.add(place, shown, last_line)?;
+        }
+        self.repeats.remove(&place);
+        Ok(())
+    }
+
+    fn add(&mut self, (line, column): Place, shown: String, last_line: u32) -> Result<(), String> {
+        check_rows((line as usize).saturating_sub(SPARE_ROWS))?;
+        check_size(0, column as usize + 1)?;
+        if !self.text.is_empty() && (line, column) <= self.end {
+            return Err(unreadable("its cells are out of order"));
+        }
+        let from_column = if line > self.end.0 { 0 } else { self.end.1 };
+        self.text += &("\n".repeat((line - self.end.0) as usize) + &",".repeat((column - from_column) as usize));
+        self.end = (line, column);
+        if shown.contains([',', '"', '\n', '\r']) {
+            self.text += &format!("\"{}\"", shown.replace('"', "\"\""));
+        } else {
+            self.text += &shown;
+        }
+        if line < last_line {
+            self.repeats.insert((line + 1, column), (shown, last_line));
+        }
+        if self.text.len() as u64 > limits::DATA_BYTES { Err(too_large()) } else { Ok(()) }
+    }
 }
 
 /// Of a number's format, only what changes its meaning is kept: a percentage, and the leading zeros of a code.

@@ -8,7 +8,8 @@ use super::dialog_type::{DialogType, Submission};
 use crate::answer::{Answer, Unsent};
 use crate::check::{Check, Ids};
 use crate::draft::{Draft, trimmed};
-use crate::node::{Choice, TextInput, check_recommended};
+use crate::limits;
+use crate::node::{Choice, Names, TextInput, check_recommended, not_an_option};
 use crate::problem::Pointer;
 use crate::screen::{Button, Screen};
 use crate::widget::{Choices, Field, Widget, options};
@@ -17,7 +18,7 @@ use crate::words::Words;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Confirm {
-    #[schemars(length(min = 1))]
+    #[schemars(length(min = 1, max = limits::OPTIONS))]
     pub options: Vec<Choice>,
     #[serde(default)]
     pub allow_multiple: bool,
@@ -27,13 +28,25 @@ pub struct Confirm {
     /// The id of the option that you recommend. It is marked, and picked to start with.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub recommended: Option<String>,
+    /// The ids that are picked to start with, in place of that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub default: Option<Names>,
 }
 
 impl Confirm {
     fn choices(&self) -> Choices {
         let mut options = self.options.clone();
         options::mark(&mut options, self.recommended.as_deref());
-        Choices { options, multiple: self.allow_multiple, allows_other: self.allow_other }
+        Choices {
+            options,
+            multiple: self.allow_multiple,
+            allows_other: self.allow_other,
+            default: self.defaults().to_vec(),
+        }
+    }
+
+    fn defaults(&self) -> &[String] {
+        self.default.as_ref().map_or(&[], Names::as_slice)
     }
 
     /// What the person wrote, where it counts: beside several options, or in place of the one.
@@ -50,7 +63,15 @@ impl DialogType for Confirm {
 
     fn check(&self, check: &mut Check) {
         let list = Pointer::root().key("options");
-        check.each(&self.options, &list, |check, option, at| check.id(Ids::Actions, &option.id, at));
+        for (index, option) in self.options.iter().enumerate() {
+            check.id(Ids::Actions, &option.id, &list.index(index));
+        }
+        let at = Pointer::root().key("default");
+        if let Some(unknown) = self.defaults().iter().find(|id| self.options.iter().all(|option| option.id != **id)) {
+            check.refuse(&at, not_an_option(unknown, &self.options));
+        } else if self.defaults().len() > 1 && !self.allow_multiple {
+            check.refuse(&at, "names several options, and only one can be picked; give one");
+        }
         check_recommended(&self.options, self.recommended.as_deref(), check, &Pointer::root());
     }
 

@@ -20,6 +20,7 @@ mod spelled;
 mod stray_text;
 #[cfg(test)]
 mod tests;
+mod text_files;
 mod window_command;
 
 pub use error::IntakeError;
@@ -28,4 +29,5 @@ pub use object::{options, text};
 pub use patch::patch;
 pub use request::{Intake, check, choice, live_window, request, request_of_type, visit};
 pub use review_file::review_file;
+pub use text_files::inline_text_files;
 pub use window_command::WindowCommand;

@@ -94,7 +94,7 @@ pub(crate) fn check_recommended(options: &[Choice], recommended: Option<&str>, c
     }
 }
 
-fn not_an_option(given: &str, options: &[Choice]) -> String {
+pub(crate) fn not_an_option(given: &str, options: &[Choice]) -> String {
     let ids: Vec<&str> = options.iter().map(|option| option.id.as_str()).collect();
     format!("{} is not an option; {}", quote(given), one_of(given, &ids))
 }

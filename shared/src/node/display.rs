@@ -63,8 +63,12 @@ pub struct Badge {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(extend("x-or-file" = ["value"]))]
 pub struct Code {
+    #[serde(default)]
     pub value: String,
+    #[serde(flatten)]
+    pub upload: Upload,
     /// A language's name or file extension, such as `rust` or `py`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub language: Option<String>,

@@ -1,16 +1,31 @@
-//! Markdown and diffs.
+//! Markdown, diffs and logs.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::upload::Upload;
 use crate::check::Check;
 use crate::problem::Pointer;
 use crate::{limits, patch};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(extend("x-or-file" = ["value"]))]
 pub struct Markdown {
     /// GitHub's flavour. Mermaid blocks and formulas are drawn. Most raw HTML stays text.
+    #[serde(default)]
     pub value: String,
+    #[serde(flatten)]
+    pub upload: Upload,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(extend("x-or-file" = ["value"]))]
+pub struct Log {
+    /// A terminal's output. Its colours are kept.
+    #[serde(default)]
+    pub value: String,
+    #[serde(flatten)]
+    pub upload: Upload,
 }
 
 impl Markdown {
@@ -21,7 +36,7 @@ impl Markdown {
     }
 }
 
-/// Give `patch`, or `old` and `new`.
+/// Give `patch`, a `file` that holds one, or `old` and `new`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Diff {
     /// A unified diff, of any number of files.
@@ -40,6 +55,8 @@ pub struct Diff {
     /// How it opens. The person can switch.
     #[serde(default)]
     pub view: DiffView,
+    #[serde(flatten)]
+    pub upload: Upload,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -53,7 +70,10 @@ pub enum DiffView {
 impl Diff {
     pub(super) fn check(&self, check: &mut Check, at: &Pointer) {
         let patch_at = at.key("patch");
+        let texts = [("patch", &self.patch), ("old", &self.old), ("new", &self.new)];
+        self.upload.check(check, at, texts.iter().find(|(_, text)| text.is_some()).map(|(key, _)| *key));
         match (&self.patch, &self.old, &self.new) {
+            _ if self.upload.is_given() => {}
             (Some(text), None, None) => {
                 if let Some(flaw) = Self::check_patch(text, check, &patch_at) {
                     check.warn(&patch_at, format!("is shown as far as it can be read: {flaw}"));
@@ -65,7 +85,7 @@ impl Diff {
                     check.refuse(&at.key("new"), too_large());
                 }
             }
-            (None, None, None) => check.refuse(&patch_at, "is required, or else \"old\" and \"new\""),
+            (None, None, None) => check.refuse(&patch_at, "is required, or else \"file\", or \"old\" and \"new\""),
             (None, Some(_), None) => check.refuse(&at.key("new"), "is required too; it may be \"\""),
             (None, None, Some(_)) => check.refuse(&at.key("old"), "is required too; it may be \"\""),
         }

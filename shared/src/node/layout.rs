@@ -40,6 +40,9 @@ pub struct Section<N> {
     pub children: Vec<N>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
+    /// Only its title shows until the person opens it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub collapsed: bool,
 }
 
 /// Small things, such as badges, that flow along a line.

@@ -17,12 +17,12 @@ use serde::{Deserialize, Serialize};
 
 pub use chart::{Axis, AxisScale, Chart, ChartData, ChartType, Colours, Dataset, Plotted};
 pub use choice::Choice;
-pub(crate) use choice::check_recommended;
+pub(crate) use choice::{check_recommended, not_an_option};
 pub use data_source::{Aggregate, Columns, DataSource, DateOrder, Decimal, Names, Period};
 pub use display::{
     Alert, Badge, BadgeVariant, Code, Heading, Image, Level, Pair, Pairs, ProgressBar, Step, StepStatus, Text,
 };
-pub use document::{Diff, DiffView, Markdown};
+pub use document::{Diff, DiffView, Log, Markdown};
 pub(crate) use input::is_date;
 pub use input::{Bounds, Checkbox, DateInput, FileInput, MultiSelect, NumberInput, SecretInput, Select, TextInput};
 pub use layout::{Gap, Grid, Group, Section, Stack};
@@ -47,7 +47,7 @@ pub enum Node {
     Code(Code),
     Markdown(Markdown),
     Diff(Diff),
-    Log(Text),
+    Log(Log),
     Image(Image),
     Kv(Pairs),
     Progress(ProgressBar),
@@ -107,7 +107,13 @@ impl Node {
             Self::Image(image) => image.check(check, at),
             Self::Table(table) => table.check(check, at),
             Self::Chart(chart) => chart.check(check, at),
-            Self::Markdown(markdown) => Markdown::check(&markdown.value, check, &at.key("value")),
+            Self::Markdown(Markdown { value, upload }) => {
+                upload.check_beside_value(value, check, at);
+                Markdown::check(value, check, &at.key("value"));
+            }
+            Self::Code(Code { value, upload, .. }) | Self::Log(Log { value, upload }) => {
+                upload.check_beside_value(value, check, at)
+            }
             Self::Diff(diff) => diff.check(check, at),
             Self::Input(input) | Self::Textarea(input) => input.check(check, at),
             Self::Number(input) => input.check_as_number(check, at),
@@ -128,8 +134,6 @@ impl Node {
             | Self::Divider
             | Self::Alert(_)
             | Self::Badge(_)
-            | Self::Code(_)
-            | Self::Log(_)
             | Self::Kv(_)
             | Self::Progress(_) => {}
         }

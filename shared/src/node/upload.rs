@@ -22,6 +22,10 @@ impl Upload {
         self.file.is_some() || self.blob.is_some()
     }
 
+    pub(super) fn check_beside_value(&self, value: &str, check: &mut Check, at: &Pointer) {
+        self.check(check, at, (!value.is_empty()).then_some("value"));
+    }
+
     /// `inline` is the key of the content that a file would stand for, if that is given too.
     pub(crate) fn check(&self, check: &mut Check, at: &Pointer, inline: Option<&str>) {
         let has_both = self.file.is_some() && self.blob.is_some();

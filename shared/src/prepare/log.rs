@@ -4,14 +4,26 @@ use anstyle_parse::{DefaultCharAccumulator, Params, Parser, Perform};
 
 use super::markup::{Reveal, Writer};
 use crate::widget::Rendered;
-use crate::words::fill;
+use crate::words::{Words, fill};
 
 /// Only the end of a longer log is shown.
 const SHOWN_BYTES: usize = 256 * 1024;
+/// Few lines are longer.
+const LINE_BYTES: usize = 1_000;
 
 /// The text alone.
 pub fn plain(log: &str) -> String {
     read(log, Terminal::default()).into_iter().map(|run| run.text).collect()
+}
+
+/// As much of its end as would be shown, from the start of a line, under one that says what is left out.
+pub(crate) fn end_of(log: &str, words: &Words) -> String {
+    if log.len() <= SHOWN_BYTES {
+        return log.to_owned();
+    }
+    let cut = log.ceil_char_boundary(log.len() - SHOWN_BYTES + LINE_BYTES);
+    let start = log[cut..].find('\n').filter(|at| *at < LINE_BYTES).map_or(cut, |at| cut + at + 1);
+    format!("[{}]\n{}", fill(words.log_cut, start), &log[start..])
 }
 
 pub(super) fn render(log: &str, writer: Writer) -> Rendered {

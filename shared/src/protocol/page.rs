@@ -52,6 +52,11 @@ pub enum ToHost {
         draft: Draft,
         secrets: Secrets,
     },
+    /// Sends the note of `draft` to the caller, and leaves the dialog open. The reply is `Pressed`.
+    Send {
+        id: DialogId,
+        draft: Draft,
+    },
     /// Asks for what only the host can find wrong with the fields.
     Validate {
         id: DialogId,
@@ -168,6 +173,8 @@ pub struct Mode {
     /// The page has all that is open, the history and the rules.
     pub is_inbox: bool,
     pub is_quiet: bool,
+    /// The page has work in progress, as rows.
+    pub is_strip: bool,
 }
 
 /// Who asks, as far as the host can vouch for it.
@@ -235,6 +242,8 @@ pub struct DialogStatus {
     pub has_window: bool,
     /// That window's × was pressed, which can be undone for a moment.
     pub closing: bool,
+    /// Whether the caller has got all the person's messages. None if they have sent none.
+    pub are_messages_collected: Option<bool>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -291,6 +300,7 @@ pub struct PastDialog {
     pub was_entered_later: bool,
     /// The answers that left it open.
     pub submissions: Vec<Answer>,
+    pub messages: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -89,12 +89,17 @@ pub struct OpenWindow {
 pub enum Position {
     /// Around the middle of the screen. All questions share number 0, but for those that could hold the others up.
     Question(u32),
-    /// The lower right corner.
+    /// The lower right corner. Number 0 is the strip, which all work in progress shares, likewise.
     Status(u32),
     /// The upper right corner, with no title bar.
     Toast(u32),
     /// Towards the right edge, for an agent's own page.
     Live(u32),
+}
+
+impl Position {
+    pub const QUESTIONS: Self = Self::Question(0);
+    pub const STRIP: Self = Self::Status(0);
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::choices::{Choices, ids_where};
 use crate::draft::{Draft, Entry, trimmed};
 use crate::node::{Checkbox, Choice, DateInput, FileInput, MultiSelect, NumberInput, SecretInput, Select, TextInput};
 use crate::words::Words;
@@ -34,14 +35,6 @@ pub enum Field {
     Editor(TextInput),
     /// What to tell the agent about a tool call. Enter in it denies.
     Feedback(TextInput),
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Choices {
-    pub options: Vec<Choice>,
-    pub multiple: bool,
-    /// An `Other` field follows, and may answer in place of an option.
-    pub allows_other: bool,
 }
 
 /// What every field has.
@@ -225,7 +218,7 @@ impl Field {
     /// Takes what was entered into it out of the draft.
     pub(crate) fn reset(&self, draft: &mut Draft) {
         match self.id() {
-            Self::CHOICES_ID => draft.picked = None,
+            Self::CHOICES_ID => (draft.picked, draft.search) = (None, String::new()),
             Self::OTHER_ID => draft.other.clear(),
             Self::EDITOR_ID => draft.edited = None,
             Self::FEEDBACK_ID => draft.feedback.clear(),
@@ -286,22 +279,4 @@ impl Field {
         let options = self.options().iter().flat_map(|option| [Some(&*option.label), option.description.as_deref()]);
         options.chain([Some(label), help, self.placeholder()]).flatten().collect()
     }
-}
-
-impl Choices {
-    /// The ids of the picked options, in their own order. Until the person picks, those that are recommended.
-    pub fn picked(&self, draft: &Draft) -> Vec<String> {
-        let mut ids = match &draft.picked {
-            Some(picked) => ids_where(&self.options, |option| picked.contains(&option.id)),
-            None => ids_where(&self.options, |option| option.recommended),
-        };
-        if !self.multiple {
-            ids.truncate(1);
-        }
-        ids
-    }
-}
-
-fn ids_where(options: &[Choice], is_picked: impl Fn(&Choice) -> bool) -> Vec<String> {
-    options.iter().filter(|option| is_picked(option)).map(|option| option.id.clone()).collect()
 }

@@ -18,7 +18,7 @@ impl From<Node> for Widget {
             Node::Divider => Self::Divider,
             Node::Alert(alert) => Self::Alert(alert),
             Node::Badge(badge) => Self::Badge(badge),
-            Node::Code(Code { value, language }) => {
+            Node::Code(Code { value, language, .. }) => {
                 Self::Code(ColouredCode { value, language, rendered: Arc::default() })
             }
             Node::Markdown(markdown) => Self::Document(Document::Markdown(markdown.value)),
@@ -48,6 +48,9 @@ impl From<Node> for Widget {
             Node::Row(row) => layout(LayoutStyle::Row(row.gap), row.children),
             Node::Column(column) => layout(LayoutStyle::Column(column.gap), column.children),
             Node::Grid(grid) => layout(LayoutStyle::Grid { columns: grid.columns, gap: grid.gap }, grid.children),
+            Node::Section(section) if section.collapsed => {
+                layout(LayoutStyle::Collapsed { title: section.title }, section.children)
+            }
             Node::Section(section) => layout(LayoutStyle::Section { title: section.title }, section.children),
             Node::Group(group) => layout(LayoutStyle::Group, group.children),
         };

@@ -1,5 +1,6 @@
 //! The widgets that a screen is made of. A caller's nodes lower to them, and a dialog's type adds its own.
 
+mod choices;
 mod code;
 mod document;
 mod field;
@@ -16,9 +17,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use choices::Choices;
 pub use code::ColouredCode;
 pub use document::Document;
-pub use field::{Caption, Choices, Field};
+pub use field::{Caption, Field};
 pub use grant::{Breadth, Grant, Offer};
 pub use preview::{Address, ChangedLines, Command, CommandPart, FileAction, FileCaveat, FileChange};
 pub use reading::{Inputs, PatternMatcher, Reading};
@@ -90,6 +92,10 @@ pub enum LayoutStyle {
     Section {
         title: Option<String>,
     },
+    /// A section that is shut at first, unless it is to be approved.
+    Collapsed {
+        title: Option<String>,
+    },
     Group,
     /// What is seldom needed. A click on the title shows it.
     Disclosure {
@@ -149,7 +155,10 @@ impl Widget {
             Self::Chart(chart) => return chart.hides_something(),
             // Its cells are in the host, which sets `Screen::data_hides_something`.
             Self::Rows(_) => Vec::new(),
-            Self::Layout(Layout { style: LayoutStyle::Section { title: Some(title) }, .. }) => vec![title],
+            Self::Layout(Layout {
+                style: LayoutStyle::Section { title: Some(title) } | LayoutStyle::Collapsed { title: Some(title) },
+                ..
+            }) => vec![title],
             // The host finds a document's hidden characters as it renders it.
             Self::Rendered(rendered)
             | Self::Code(ColouredCode { rendered, .. })

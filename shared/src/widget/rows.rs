@@ -10,6 +10,8 @@ pub struct Rows {
     pub total: usize,
     /// How many pass the filter.
     pub matching: usize,
+    /// A word of the filter that may be why none does.
+    pub unfit_word: Option<String>,
     /// The place of the first of `rows` among those.
     pub from: usize,
     pub rows: Vec<Row>,

@@ -201,9 +201,11 @@ impl Axes<'_> {
         let bands_needed = ((room + 2.0 * LABEL_GAP) / self.grid.band()).ceil() as usize;
         let interval =
             ROUND_INTERVALS.into_iter().find(|interval| *interval >= bands_needed).unwrap_or(bands_needed).max(1);
-        let shown: Vec<String> = texts.iter().step_by(interval).cloned().collect();
+        let is_inside = |point: &usize| self.grid.along(*point) + LABEL_GAP > room / 2.0;
+        let first = (0..texts.len()).find(is_inside).unwrap_or(0);
+        let shown: Vec<String> = texts.iter().skip(first).step_by(interval).cloned().collect();
         for (index, text) in self.shorten_all(&shown, room).into_iter().enumerate() {
-            let centre = self.grid.along(index * interval);
+            let centre = self.grid.along(first + index * interval);
             // A label that would run off an edge moves in by as much as the gap allows, or is left out.
             let x = self.moved_inside(centre, self.scene.text_width(&text) / 2.0);
             if (x - centre).abs() < LABEL_GAP {

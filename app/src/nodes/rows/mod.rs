@@ -53,6 +53,14 @@ fn scrolling_table(state: RowsState, given: Memo<Rows>, scroller: NodeRef<Div>) 
             scroller.set_scroll_top(0);
         }
     });
+    let why_empty = move || {
+        state
+            .rows
+            .read()
+            .unfit_word
+            .as_ref()
+            .map_or(words.nothing_found.to_owned(), |word| fill(words.unfit_filter, word))
+    };
     let spacer_style = move || format!("height: {}px", (state.rows_out_of_view() * ROW_HEIGHT).min(GREATEST_HEIGHT));
     view! {
         <div
@@ -66,7 +74,7 @@ fn scrolling_table(state: RowsState, given: Memo<Rows>, scroller: NodeRef<Div>) 
         >
             <table>
                 <thead><tr><td></td>{dom::live(move || headings(state, given.get().columns))}</tr></thead>
-                <tbody data-empty=words.nothing_found>{dom::live(move || rows_in_view(state))}</tbody>
+                <tbody data-empty=why_empty>{dom::live(move || rows_in_view(state))}</tbody>
             </table>
             <div style=spacer_style></div>
         </div>

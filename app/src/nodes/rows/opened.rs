@@ -22,7 +22,7 @@ pub fn opened_row(state: RowsState, number: usize, scroller: NodeRef<Div>) -> An
         state.opened.set(None);
     };
     let on_key = move |key: KeyboardEvent| {
-        if key.key() == "Escape" {
+        if key.key() == "Escape" || (key.key() == "Enter" && !key.repeat() && dom::is(&event_target(&key), ".opened")) {
             key.stop_propagation();
             close();
         }

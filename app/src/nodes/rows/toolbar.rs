@@ -6,6 +6,7 @@ use leptos::task::spawn_local;
 use shared::limits;
 use shared::protocol::data::Want;
 use shared::words::{Words, fill, grouped};
+use web_sys::KeyboardEvent;
 
 use super::state::RowsState;
 use crate::dom::{self, clipboard, icon};
@@ -32,8 +33,15 @@ fn filter_box(state: RowsState) -> impl IntoView {
     let words = state.slot.dialog.words();
     let element = NodeRef::<Input>::new();
     dom::keep_value(move || state.ordering.get().filter, move || element.get().map(Into::into));
+    let on_key = move |key: KeyboardEvent| {
+        if key.key() == "Escape" && !state.ordering.read_untracked().filter.is_empty() {
+            key.stop_propagation();
+            state.slot.point(|pointing| pointing.filter.clear());
+        }
+    };
     view! {
         <input
+            on:keydown=on_key
             class="control filter"
             type="text"
             node_ref=element
@@ -53,6 +61,9 @@ fn count(state: RowsState, words: &Words) -> String {
     }
     match state.picked_count() {
         0 => text,
+        picked if rows.matching < rows.total => {
+            format!("{} · {text}", fill(words.rows_selected_anywhere, grouped(picked)))
+        }
         picked => format!("{} · {text}", fill(words.rows_selected, grouped(picked))),
     }
 }

@@ -287,7 +287,9 @@ impl Stage {
         ];
         let place = move || {
             let url = self.link.url().unwrap_or(address.clone());
-            view! { <b title=url.clone()>{url.rsplit_once("://").map_or(&*url, |(_, rest)| rest).to_owned()}</b>{format!("{} px", self.width.get())} }
+            let shown =
+                url.rsplit(if url.starts_with("file:") { "/" } else { "://" }).next().unwrap_or_default().to_owned();
+            view! { <b title=url>{shown}</b>{format!("{} px", self.width.get())} }
         };
         view! {
             <div class="stage-tools">

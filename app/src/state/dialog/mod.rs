@@ -290,6 +290,12 @@ impl DialogState {
         }
     }
 
+    pub fn search(&self, text: String) {
+        if let Some(choices) = self.screen.get_untracked().choices() {
+            self.change_draft(|draft| choices.search(text, draft));
+        }
+    }
+
     /// Says whether a field's control shows something that is no value.
     pub fn set_unfinished(&self, field_id: &str, is_unfinished: bool) {
         if self.draft.read_untracked().unfinished.iter().any(|id| id == field_id) != is_unfinished {

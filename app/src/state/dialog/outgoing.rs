@@ -49,6 +49,15 @@ impl DialogState {
         }
     }
 
+    pub fn send_note(&self) {
+        let draft = self.draft.get_untracked();
+        let fields = self.sent_fields.get_value().unwrap_or_default();
+        self.submission.set_value(Some(Draft { fields, ..draft.clone() }));
+        if self.sender.send.run(ToHost::Send { id: self.id.get_value(), draft }) {
+            self.phase.set(Phase::Sending);
+        }
+    }
+
     /// The note goes with it.
     pub fn cancel(&self) {
         self.end_by(ToHost::Cancel { id: self.id.get_value(), draft: self.draft.get_untracked() });

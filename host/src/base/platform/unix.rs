@@ -66,6 +66,15 @@ pub fn is_stdout_abandoned() -> bool {
     poll(&mut watched, PollTimeout::ZERO).is_ok() && watched[0].revents().is_some_and(is_closed)
 }
 
+/// Whether the keys of a terminal, such as Ctrl+C, signal this process.
+pub fn is_in_foreground() -> bool {
+    File::open(TERMINAL).is_ok_and(|terminal| nix::unistd::tcgetpgrp(terminal) == Ok(nix::unistd::getpgrp()))
+}
+
+pub fn exit_as_interrupted() {
+    let _ = signal_hook::low_level::emulate_default_handler(libc::SIGINT);
+}
+
 /// Runs a line that the user wrote.
 pub fn shell(line: &str) -> Command {
     let mut command = Command::new("/bin/sh");

@@ -38,6 +38,15 @@ pub fn detach(command: &mut Command) {
     command.current_dir(std::env::temp_dir()).creation_flags(CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW);
 }
 
+/// Ctrl+C reaches every process of a console.
+pub fn is_in_foreground() -> bool {
+    true
+}
+
+pub fn exit_as_interrupted() {
+    std::process::exit(windows_sys::Win32::Foundation::STATUS_CONTROL_C_EXIT)
+}
+
 /// Runs a line that the user wrote.
 pub fn shell(line: &str) -> Command {
     let mut command = Command::new("cmd.exe");

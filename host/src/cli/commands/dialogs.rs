@@ -3,19 +3,22 @@
 use std::process::ExitCode;
 
 use serde::Serialize;
-use shared::answer::{Answer, Gate};
+use shared::answer::{Answer, Gate, PENDING};
 use shared::dialog::Request;
 use shared::intake::{self, Intake};
 use shared::problem::Problem;
 use shared::screen::Manner;
+use shared::words::Language;
 
 use super::hints::WaitHints;
+use super::interrupt::Interrupt;
 use crate::base::error::Error;
 use crate::base::replies::{HistoryEntry, Patched};
 use crate::base::time::Millis;
 use crate::cli::connector::Connector;
 use crate::cli::input;
-use crate::client::{Client, parse_id};
+use crate::cli::job_questions::{self, Line};
+use crate::client::{Client, Progress, parse_id};
 
 #[derive(Serialize)]
 pub struct Validated {
@@ -41,12 +44,47 @@ pub(super) fn ask(client: &Client, intake: Intake, timeout: Option<Millis>) -> R
     } else {
         WaitHints::with_resume_hint(client)
     };
-    client.ask(intake, timeout, |progress| hints.print(&progress))
+    let title = intake.request.manner().asks().then(|| intake.request.screen(Language::default()).title);
+    let interrupt = Interrupt::watch(client);
+    let answer = client.ask(intake, timeout, |progress| {
+        if let Progress::Open(pending) = &progress {
+            interrupt.on_open(&pending.id);
+        }
+        tell_job(&progress, title.as_deref());
+        hints.print(&progress);
+    });
+    answer.inspect(tell_job_of_answer)
+}
+
+fn tell_job(progress: &Progress<'_>, title: Option<&str>) {
+    if let Progress::Open(pending) | Progress::TimedOut(pending) = progress {
+        job_questions::tell(&Line::Waits {
+            id: pending.id.clone(),
+            title: title.map(str::to_owned),
+            process: std::process::id(),
+        });
+    }
+}
+
+fn tell_job_of_answer(answer: &Answer) {
+    let id = answer.dialog_id.clone();
+    let code = answer.gate.map(|gate| gate.exit_code(answer));
+    job_questions::tell(&if answer.open || answer.action == PENDING { Line::Leaves(id) } else { Line::Ends(id, code) });
 }
 
 pub fn wait(client: &Client, id: &str, after: Option<u64>, timeout: Option<Millis>) -> Result<Answer, Error> {
     let mut hints = WaitHints::without_resume_hint(client);
-    client.wait(parse_id(id)?, after, timeout, |progress| hints.print(&progress))
+    let answer = client.wait(parse_id(id)?, after, timeout, |progress| {
+        tell_job(&progress, None);
+        hints.print(&progress);
+    });
+    answer.inspect(tell_job_of_answer)
+}
+
+pub(super) fn gated(client: &Client, gate: Gate) -> Client {
+    let mut client = client.clone();
+    client.gate = Some(gate);
+    client
 }
 
 /// A yes that could not be printed is a failure too.

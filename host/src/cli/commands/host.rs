@@ -37,7 +37,7 @@ pub fn serve_in_foreground(client: &Client, linger: Option<Linger>, output: Outp
 
 /// The hidden `host` command. The command that spawned it reads one `Launch` from its stdout.
 pub fn serve_as_spawned(client: Result<Client, Error>) -> ExitCode {
-    let output = Output { envelope: false };
+    let output = Output::default();
     match client.and_then(|client| Host::claim(client.home, client.settings)) {
         Ok(Some(host)) => {
             output.json(&Launch::Listening);

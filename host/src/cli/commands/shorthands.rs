@@ -1,4 +1,4 @@
-//! `ask`, `approve`, `review` and `notify`: dialogs from flags, for people and shell scripts.
+//! `approve`, `review` and `notify`: dialogs from flags, for people and shell scripts.
 
 use std::process::ExitCode;
 
@@ -6,53 +6,21 @@ use clap::Args;
 use serde_json::{Value, json};
 use shared::answer::{Answer, Gate};
 use shared::dialog::approval::Approval;
-use shared::dialog::confirm::Confirm;
-use shared::dialog::form::{Form, FormField};
 use shared::dialog::notification::Notification;
 use shared::dialog::review;
 use shared::dialog::{Dialog, Request};
-use shared::gate::{NO, YES};
 use shared::intake;
-use shared::node::{Choice, DiffView, TextInput};
-use shared::words::{Language, Words};
+use shared::node::DiffView;
 
-use super::dialogs::{self, exit_code};
+use super::dialogs::{self, exit_code, gated};
 use super::flags::{DialogFlags, FlagTarget};
 use crate::base::error::Error;
-use crate::base::log::note;
 use crate::cli::output::Output;
 use crate::client::Client;
 
-const ASK_EXITS: &str = "Exits 0 for yes or an answer, 10 for no, 11 for no answer (cancelled, timed out or still \
-    pending) and 1 for an error.";
 const CONSENT_EXITS: &str = "Exits 0 for a plain yes, 12 for a yes with something to read first (a note, comments, \
     unticked parts, or a file that has changed), 10 for a refusal, 11 for no answer (cancelled, timed out or still \
     pending) and 1 for an error.";
-
-#[derive(Args)]
-#[command(after_help = ASK_EXITS)]
-pub struct Ask {
-    question: String,
-    /// The options; with none, yes or no
-    options: Vec<String>,
-    /// Several options may be picked
-    #[arg(long, requires = "options")]
-    multiple: bool,
-    /// The person may write an answer of their own
-    #[arg(long, requires = "options")]
-    other: bool,
-    /// The option that is marked, and picked to start with
-    #[arg(long, value_name = "OPTION", requires = "options")]
-    recommended: Option<String>,
-    /// Ask for a line of text instead
-    #[arg(long, conflicts_with = "options")]
-    text: bool,
-    /// Print only what was chosen or written, as plain text, one a line
-    #[arg(long)]
-    plain: bool,
-    #[command(flatten)]
-    flags: DialogFlags,
-}
 
 #[derive(Args)]
 #[command(after_help = CONSENT_EXITS)]
@@ -108,70 +76,6 @@ pub struct Notify {
     /// Seconds until it goes; 0 keeps it until it is dismissed
     #[arg(long, value_name = "SECS")]
     auto_close: Option<String>,
-}
-
-impl Ask {
-    fn is_yes_or_no(&self) -> bool {
-        self.options.is_empty() && !self.text
-    }
-
-    fn dialog(&self, words: &Words) -> Dialog {
-        if self.text {
-            let input = TextInput { required: true, ..TextInput::new("answer", words.answer) };
-            return Dialog::Form(Form { fields: vec![FormField::Text(input)], ..Form::default() });
-        }
-        let options = if self.is_yes_or_no() {
-            vec![Choice::new(YES, words.yes), Choice::new(NO, words.no)]
-        } else {
-            self.options.iter().map(|option| Choice::new(option, option)).collect()
-        };
-        Dialog::Confirm(Confirm {
-            options,
-            allow_multiple: self.multiple,
-            allow_other: self.other,
-            recommended: self.recommended.clone(),
-        })
-    }
-}
-
-pub fn ask(ask: Ask, client: &Client, output: Output) -> Result<ExitCode, Error> {
-    let language = client.caller_env().language_for(Language::of_text(&ask.question));
-    let request = Request::new(ask.dialog(language.words()));
-    let gate = if ask.is_yes_or_no() { Gate::YesOrNo } else { Gate::AnyAnswer };
-    let answer = ask.flags.ask(&gated(client, gate), Some(ask.question), request)?;
-    let printed = if ask.plain {
-        note_additions(&answer);
-        output.text(&plain_lines(&answer))
-    } else {
-        output.json(&answer)
-    };
-    Ok(exit_code(printed, &answer, Some(gate)))
-}
-
-/// `--plain` has no place on stdout for the person's note and files, so they go to stderr.
-fn note_additions(answer: &Answer) {
-    if let Some(text) = &answer.note {
-        note(format_args!("the person added: {text}"));
-    }
-    for attachment in &answer.attachments {
-        note(format_args!("the person added: {}", attachment.path));
-    }
-    if let Some(draft) = &answer.draft {
-        note(format_args!("the person had entered, and not sent: {}", json!(draft)));
-    }
-}
-
-fn plain_lines(answer: &Answer) -> String {
-    let mut lines: Vec<&str> = match &answer.data {
-        Value::Array(ids) => ids.iter().filter_map(Value::as_str).collect(),
-        Value::Object(fields) => fields.values().filter_map(Value::as_str).collect(),
-        _ if answer.is_answered() && answer.other.is_none() => vec![&answer.action],
-        _ => Vec::new(),
-    };
-    if let Some(other) = &answer.other {
-        lines.push(other);
-    }
-    lines.into_iter().map(|line| format!("{line}\n")).collect()
 }
 
 pub fn approve(approve: Approve, client: &Client, output: Output) -> Result<ExitCode, Error> {
@@ -236,10 +140,4 @@ pub fn notify(notify: Notify, client: &Client) -> Result<Answer, Error> {
 fn notification_lasting(duration: &str) -> Result<Notification, Error> {
     let intake = intake::request(json!({"type": "notification", "autoClose": duration}).to_string().as_bytes())?;
     Ok(intake.request.notification().cloned().unwrap_or_default())
-}
-
-fn gated(client: &Client, gate: Gate) -> Client {
-    let mut client = client.clone();
-    client.gate = Some(gate);
-    client
 }

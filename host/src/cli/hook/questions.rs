@@ -42,6 +42,7 @@ pub(super) fn ask(tool: &dyn QuestionTool, input: ToolInput, prompter: &Prompter
 
 fn confirm(question: &Question) -> Request {
     let confirm = Confirm {
+        default: None,
         options: choices(question),
         allow_multiple: question.allow_multiple,
         allow_other: true,

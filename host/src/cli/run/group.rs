@@ -128,7 +128,7 @@ impl Group {
             && !self.stop_was_pressed.load(Ordering::Relaxed)
             && File::open(platform::TERMINAL).is_ok()
         {
-            let _ = signal_hook::low_level::emulate_default_handler(SIGINT);
+            platform::exit_as_interrupted();
         }
         ExitCode::from(status as u8)
     }

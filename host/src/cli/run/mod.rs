@@ -1,4 +1,4 @@
-//! `run`: a command with a progress window. Nothing that happens to the window or the host reaches the command.
+//! `run`: a command as a row of the strip. Nothing that happens to the window or the host reaches the command.
 
 #[cfg(unix)]
 mod group;
@@ -6,6 +6,7 @@ mod group;
 #[path = "group_windows.rs"]
 mod group;
 mod job;
+mod progress;
 mod relay;
 mod reporter;
 mod requests;
@@ -21,6 +22,7 @@ pub use self::job::Job;
 use self::relay::Relay;
 use self::reporter::Reporter;
 use self::state::{Ending, SharedState};
+use super::job_questions::{self, Questions};
 use crate::base::error::Error;
 use crate::base::log::note;
 use crate::client::Client;
@@ -44,6 +46,8 @@ pub fn fail(error: &Error) -> ExitCode {
 fn run_command(job: &Job, mut command: Command, client: Option<Client>) -> ExitCode {
     command.stdout(Stdio::piped()).stderr(Stdio::piped());
     let program = command.get_program().to_owned();
+    let (questions, files) = Questions::new().ok().unzip();
+    command.envs(files.map(|files| (job_questions::VARIABLE, files)));
     let (group, mut child) = match Group::spawn(command) {
         Ok(spawned) => spawned,
         Err(error) => {
@@ -52,6 +56,7 @@ fn run_command(job: &Job, mut command: Command, client: Option<Client>) -> ExitC
         }
     };
     let state = open_window(job, client, Some(group.clone()));
+    state.update(|state| state.questions = questions);
     let relay = Relay::start(&mut child, &state);
     let status = group.wait(child);
     relay.drain();

@@ -1,11 +1,12 @@
 //! Keeps the window up to date. It does so on threads of its own, so that the command's output never waits for the host.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use shared::dialog::Request;
 use shared::id::DialogId;
 use shared::intake;
+use shared::node::Level;
 use shared::words::Language;
 
 use super::group::Group;
@@ -13,6 +14,7 @@ use super::job::Job;
 use super::requests::{Requests, STOP, as_patch};
 use super::state::{Ending, LAST_REPORT_TIMEOUT, SharedState, WindowStage};
 use crate::base::error::Error;
+use crate::cli::job_questions::Questions;
 use crate::client::{Client, Progress};
 
 /// The window is patched at most this often. A command that ends sooner gets none.
@@ -54,6 +56,13 @@ impl Reporter {
             let mut state = self.state.wait_until(PATCH_INTERVAL, |state| state.ending.is_some());
             if let Some(ending) = state.ending {
                 return ending;
+            }
+            let awaited = state.questions.as_mut().and_then(Questions::awaited);
+            if awaited.is_some() || state.awaited.is_some() {
+                // The person is the one who is silent.
+                state.last_output_at = Instant::now();
+                state.needs_patch |= awaited != state.awaited;
+                state.awaited = awaited;
             }
             let stalled_for = self.stalled_for(state.last_output_at.elapsed());
             if stalled_for != shown_stall {
@@ -100,6 +109,7 @@ impl Reporter {
         while answer.open && answer.action == STOP {
             if let Some(group) = &self.group {
                 group.stop();
+                self.end_questions(true);
             }
             self.state.update(|state| {
                 state.is_stopping = true;
@@ -110,7 +120,16 @@ impl Reporter {
         Ok(())
     }
 
+    /// One that the command has left open on purpose outlives it, unless it `was_stopped`.
+    fn end_questions(&self, was_stopped: bool) {
+        let open = self.state.lock().questions.as_mut().map(|questions| questions.open().to_vec());
+        for question in open.into_iter().flatten().filter(|question| was_stopped || question.waiter.is_some()) {
+            let _ = self.client.cancel(question.id.as_str());
+        }
+    }
+
     fn report_ending(&self, ending: Ending) -> Result<(), Error> {
+        self.end_questions(matches!(ending, Ending::Stopped));
         let window =
             self.state.wait_until(LAST_REPORT_TIMEOUT, |state| state.window != WindowStage::Opening).window.clone();
         match ending {
@@ -123,9 +142,16 @@ impl Reporter {
         }
     }
 
-    /// A failure stays on screen after `run` has exited, unless the person has closed the window.
+    /// A failure stays on screen after `run` has exited, unless the person has closed the window. Their own
+    /// refusal is no news to them.
     fn report_failure(&self, window: &WindowStage, exit_status: i32) -> Result<(), Error> {
-        let request = self.requests.failed(&mut self.state.lock(), exit_status);
+        let last_question = self.state.lock().questions.as_mut().and_then(|questions| questions.last_ended.take());
+        let alert = self.requests.failure(exit_status, last_question);
+        if alert.level == Level::Info {
+            self.close(window)?;
+            return self.notify(self.requests.notification(alert));
+        }
+        let request = self.requests.failed(&mut self.state.lock(), alert.clone());
         if *window == WindowStage::Unopened {
             return self.client.show_job(intake::check(request)?.request);
         }
@@ -134,7 +160,7 @@ impl Reporter {
         {
             return self.patch(id, &request);
         }
-        self.notify(self.requests.failure_notification(exit_status))
+        self.notify(self.requests.notification(alert))
     }
 
     fn patch(&self, id: &DialogId, request: &Request) -> Result<(), Error> {

@@ -1,13 +1,14 @@
 //! What `run` shows: the request of its window at each stage, and of its notifications.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use shared::dialog::action::Action;
 use shared::dialog::notification::Notification;
 use shared::dialog::progress::Progress;
 use shared::dialog::{Dialog, Request};
-use shared::node::{Alert, Level, Node, StepStatus, Text};
+use shared::gate::{READ_FIRST, REFUSED, UNANSWERED};
+use shared::node::{Alert, Level, Log, Node, StepStatus};
 use shared::real::Real;
 use shared::reveal::one_line;
 use shared::screen::Variant;
@@ -21,6 +22,7 @@ use crate::base::time::{self, Millis};
 pub(super) const STOP: &str = "stop";
 /// A command line that stands in for the title is cut to this many characters.
 const TITLE_LENGTH: usize = 80;
+const AT_ONCE: Duration = Duration::from_secs(2);
 
 #[derive(Clone)]
 pub(super) struct Requests {
@@ -46,6 +48,8 @@ impl Requests {
     pub fn running(&self, state: &mut State, stalled_for: Option<Duration>) -> Request {
         let alert = if state.is_stopping {
             Some(Alert { level: Level::Info, value: self.words.stopping.to_owned() })
+        } else if let Some(title) = &state.awaited {
+            Some(Alert { level: Level::Info, value: fill(self.words.job_waits, one_line(title, TITLE_LENGTH)) })
         } else {
             stalled_for.map(|silence| Alert {
                 level: Level::Warning,
@@ -57,21 +61,36 @@ impl Requests {
         if self.has_command {
             actions.push(Action { close_on_submit: false, ..Action::new(STOP, self.words.stop, Variant::Destructive) });
         }
-        let progress = Progress { started_at: Some(self.started_at), actions, ..progress(state, StepStatus::Running) };
+        let step = if state.awaited.is_some() { StepStatus::Pending } else { StepStatus::Running };
+        let progress = Progress { started_at: Some(self.started_at), actions, ..progress(state, step) };
         self.window(progress, alert, state)
     }
 
-    pub fn failed(&self, state: &mut State, exit_status: i32) -> Request {
-        let alert = Alert { level: Level::Error, value: self.failure_text(exit_status) };
+    pub fn failed(&self, state: &mut State, alert: Alert) -> Request {
         self.window(progress(state, StepStatus::Failed), Some(alert), state)
     }
 
     pub fn success_notification(&self) -> Request {
-        self.notification(Level::Success, fill(self.words.finished_in, self.elapsed()))
+        self.notification(Alert { level: Level::Success, value: fill(self.words.finished_in, self.elapsed()) })
     }
 
-    pub fn failure_notification(&self, exit_status: i32) -> Request {
-        self.notification(Level::Error, self.failure_text(exit_status))
+    /// `last_question` is as in `Questions`. It is the cause if the command passes its code on, or exits at once.
+    pub fn failure(&self, exit_status: i32, last_question: Option<(String, u8, Instant)>) -> Alert {
+        let words = self.words;
+        let failed = format!("{}: {}", fill(words.failed_after, self.elapsed()), fill(words.exit_status, exit_status));
+        let cause = last_question.and_then(|(title, code, at)| {
+            let phrase =
+                [(REFUSED, words.job_refused), (UNANSWERED, words.job_unanswered), (READ_FIRST, words.job_qualified)];
+            let text = fill(phrase.iter().find(|(known, _)| *known == code)?.1, one_line(&title, TITLE_LENGTH));
+            match (i32::from(code) == exit_status, code) {
+                (true, REFUSED) => Some((Level::Info, text)),
+                (true, _) => Some((Level::Warning, text)),
+                (false, READ_FIRST) => None,
+                (false, _) => (at.elapsed() < AT_ONCE).then(|| (Level::Error, format!("{text} {failed}"))),
+            }
+        });
+        let (level, value) = cause.unwrap_or((Level::Error, failed));
+        Alert { level, value }
     }
 
     fn window(&self, progress: Progress, alert: Option<Alert>, state: &State) -> Request {
@@ -79,7 +98,7 @@ impl Requests {
         if let Some(alert) = alert {
             content.push(Node::Alert(alert));
         }
-        content.push(Node::Log(Text { value: state.output.tail() }));
+        content.push(Node::Log(Log { value: state.output.tail(), ..Log::default() }));
         Request {
             title: Some(self.title.clone()),
             message: self.message.clone(),
@@ -88,13 +107,9 @@ impl Requests {
         }
     }
 
-    fn notification(&self, level: Level, message: String) -> Request {
+    pub fn notification(&self, Alert { level, value: message }: Alert) -> Request {
         let dialog = Dialog::Notification(Notification { level, ..Notification::default() });
         Request { title: Some(self.title.clone()), message: Some(message), ..Request::new(dialog) }
-    }
-
-    fn failure_text(&self, exit_status: i32) -> String {
-        format!("{}: {}", fill(self.words.failed_after, self.elapsed()), fill(self.words.exit_status, exit_status))
     }
 
     fn elapsed(&self) -> String {
@@ -140,7 +155,7 @@ mod tests {
         state.record_output(Stream::Stdout, b"50%\n");
         let running = requests.running(&mut state.lock(), Some(Duration::from_secs(30)));
         state.record_output(Stream::Stdout, b"::step Test\n");
-        let failed = requests.failed(&mut state.lock(), 3);
+        let failed = requests.failed(&mut state.lock(), requests.failure(3, None));
 
         let patched = intake::patch(&running, as_patch(&failed).to_string().as_bytes()).unwrap();
         assert_eq!(patched.request, failed);

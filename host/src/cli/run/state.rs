@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use shared::id::DialogId;
 
 use super::tracker::{OutputTracker, Stream};
+use crate::cli::job_questions::Questions;
 
 /// The longest that `run` stays for its last report to reach the host.
 pub(super) const LAST_REPORT_TIMEOUT: Duration = Duration::from_secs(3);
@@ -34,6 +35,10 @@ pub(super) struct State {
     pub needs_patch: bool,
     /// Stop has been pressed.
     pub is_stopping: bool,
+    /// None if there is no command, or no file for them.
+    pub questions: Option<Questions>,
+    /// The title of the one that the command is waiting for.
+    pub awaited: Option<String>,
     pub window: WindowStage,
     pub ending: Option<Ending>,
     /// A reporter runs, and has not yet told the host how the command ended.
@@ -52,6 +57,8 @@ impl SharedState {
             last_output_at: Instant::now(),
             needs_patch: false,
             is_stopping: false,
+            questions: None,
+            awaited: None,
             window: WindowStage::Unopened,
             ending: None,
             is_reporting: false,
@@ -87,6 +94,7 @@ impl SharedState {
     /// Says how the command ended, and waits a little for that to be reported.
     pub fn end(&self, ending: Ending) {
         self.update(|state| state.ending = Some(ending));
-        drop(self.wait_until(LAST_REPORT_TIMEOUT, |state| !state.is_reporting));
+        // That removes their file, which an exit by a signal would not.
+        self.wait_until(LAST_REPORT_TIMEOUT, |state| !state.is_reporting).questions = None;
     }
 }

@@ -7,6 +7,8 @@ use std::collections::VecDeque;
 use shared::node::{Step, StepStatus};
 use shared::prepare::log;
 
+use super::progress::percent_in;
+
 const MAX_LINES: usize = 100;
 const MAX_LINE_BYTES: usize = 500;
 const MAX_STEPS: usize = 30;
@@ -56,6 +58,7 @@ impl OutputTracker {
             open_line.append(&bytes[..end]);
             if bytes[end] == b'\r' {
                 open_line.after_carriage_return = true;
+                self.percent = percent_in(&open_line.bytes).or(self.percent);
             } else {
                 self.finish_line(stream);
             }
@@ -71,7 +74,9 @@ impl OutputTracker {
         } else if let Some(name) = line.strip_prefix(b"::step ") {
             self.start_step(plain_text(name).trim());
         } else {
-            self.percent = percent_in_bytes(&line).or(self.percent);
+            // A full bar was that of a part of the work, if more follows. A planned step has its own end.
+            let holds = |percent: &f64| *percent < 100.0 || self.steps_are_planned || line.is_empty();
+            self.percent = percent_in(&line).or(self.percent.filter(holds));
             self.lines.push_back(line);
         }
         if self.lines.len() > MAX_LINES
@@ -111,7 +116,7 @@ impl OutputTracker {
     pub fn percent(&mut self) -> Option<f64> {
         // A progress bar never ends its line, so the open lines are read too.
         for open_line in &self.open_lines {
-            self.percent = percent_in_bytes(&open_line.bytes).or(self.percent);
+            self.percent = percent_in(&open_line.bytes).or(self.percent);
         }
         match self.current_step {
             // With planned steps, a percent in the output is of the step that is running.
@@ -148,60 +153,19 @@ fn plain_text(bytes: &[u8]) -> String {
     log::plain(&String::from_utf8_lossy(bytes))
 }
 
-/// This sees every line, so it does the least that it can for one that holds no percent and no colour.
-fn percent_in_bytes(line: &[u8]) -> Option<f64> {
-    memchr::memchr2(b'%', b'/', line)?;
-    let text = String::from_utf8_lossy(line);
-    if text.contains('\u{1b}') { percent_in(&log::plain(&text)) } else { percent_in(&text) }
-}
-
-/// The last `45%` or `3/10` in a line that stands by itself, and so is no part of a date, a path or an address.
-fn percent_in(line: &str) -> Option<f64> {
-    let mut words_from_last = line
-        .rsplit(|letter: char| letter.is_whitespace() || "[]()|,".contains(letter))
-        .map(|word| word.trim_end_matches([':', '.', ';']));
-    words_from_last.clone().find_map(read_percentage).or_else(|| words_from_last.find_map(read_fraction))
-}
-
-/// `45%`, or `progress=45%`.
-fn read_percentage(word: &str) -> Option<f64> {
-    let number = word.strip_suffix('%')?.rsplit([':', '=', '：']).next()?;
-    read_number(number).filter(|percent| *percent <= 100.0)
-}
-
-/// `3/10`, as a percent.
-fn read_fraction(word: &str) -> Option<f64> {
-    let (done, total) = word.split_once('/')?;
-    // `03/04` is a date, and `1/0` is nothing.
-    if total.starts_with('0') {
-        return None;
-    }
-    let done = read_number(done)?;
-    let total = read_number(total)?;
-    (done <= total).then_some(100.0 * done / total)
-}
-
-/// Digits and a point only, since `parse` would also take `nan` and `-1`.
-fn read_number(text: &str) -> Option<f64> {
-    if text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') { text.parse().ok() } else { None }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn a_percent_is_only_what_stands_by_itself() {
-        let cases = [
-            ("[ 45%] Building", Some(45.0)),
-            ("Receiving objects:  12.5% (1/8), done.", Some(12.5)),
-            ("Step 3/10: test", Some(30.0)),
-            ("progress=7%", Some(7.0)),
-            ("on 3/10/2026 in src/1/2 at a%20b, up 250%, 11/10, 1/0, 03/04, nan%", None),
-        ];
-        for (line, percent) in cases {
-            assert_eq!(percent_in(line), percent, "{line}");
-        }
+    fn a_bar_that_is_full_no_longer_counts_once_the_command_goes_on() {
+        let mut output = OutputTracker::default();
+        output.push(Stream::Stderr, b"Downloading 40%\rCompiling a\n");
+        assert_eq!(output.percent(), Some(40.0));
+        output.push(Stream::Stderr, b"Downloading 100%\n");
+        assert_eq!(output.percent(), Some(100.0));
+        output.push(Stream::Stdout, b"Unpacking\n");
+        assert_eq!(output.percent(), None);
     }
 
     #[test]

@@ -12,7 +12,7 @@ use shared::screen::Manner;
 use super::error::BrokerError;
 use super::event::{CallerId, Canceller, Effect, Wait};
 use super::placement::{Failures, Placement};
-use super::reply::{Pending, Reply, ReplyTo, WaitUpdate};
+use super::reply::{Pending, Replaced, Reply, ReplyTo, WaitUpdate};
 use super::snapshot::PageId;
 use crate::base::caller_env::CallerEnv;
 use crate::base::time::{Millis, SECOND};
@@ -68,13 +68,15 @@ struct Waiter {
     /// What it was last told of `Pending::in_browser` and `Pending::deferred`.
     told: Option<(bool, Option<Deferral>)>,
     is_replay: bool,
+    /// These end its wait.
+    messages: Vec<String>,
 }
 
 /// A reply that waits until the disk has been tried.
 pub enum HeldReply {
     Press(ReplyTo<PressResult>, PressResult),
     Draft(ReplyTo<SaveResult>),
-    Replaced(ReplyTo<Option<Problem>>),
+    Replaced(ReplyTo<Replaced>, Vec<String>),
     Done(ReplyTo<bool>, bool),
 }
 
@@ -186,7 +188,7 @@ impl Dialog {
             self.edit().awaited = true;
         }
         let until = timeout.map(|timeout| now + timeout);
-        self.waiters.push(Waiter { caller, after, until, reply, told: None, is_replay });
+        self.waiters.push(Waiter { caller, after, until, reply, told: None, is_replay, messages: Vec::new() });
     }
 
     pub fn remove_waiter(&mut self, caller: CallerId, now: Millis) {
@@ -218,6 +220,12 @@ impl Dialog {
         let outcomes = self.waiters.iter().filter_map(|waiter| self.record.outcome_after(waiter.after));
         if let Some(seq) = outcomes.map(|(seq, _)| seq).max().filter(|seq| *seq > self.record.delivered) {
             self.edit().delivered = seq;
+        }
+        // A caller that waits for as long as it takes expects only an answer, which then has the messages.
+        let polls = |waiter: &Waiter| waiter.until.is_some() && self.record.outcome_after(waiter.after).is_none();
+        if let Some(index) = self.waiters.iter().position(polls).filter(|_| self.record.has_new_messages()) {
+            let messages = self.edit().collect_messages();
+            self.waiters[index].messages.extend(messages);
         }
         if std::mem::take(&mut self.just_ended) {
             effects.push(Effect::Ended(Arc::clone(&self.record)));
@@ -262,7 +270,9 @@ impl Dialog {
             (HeldReply::Draft(reply), cause) => {
                 reply.with(Ok(cause.cloned().map_or(SaveResult::Saved, SaveResult::NotOnDisk)))
             }
-            (HeldReply::Replaced(reply), _) => reply.with(Ok(self.disk_warning())),
+            (HeldReply::Replaced(reply, messages), _) => {
+                reply.with(Ok(Replaced { unsaved: self.disk_warning(), messages }))
+            }
             (HeldReply::Done(reply, done), _) => reply.with(Ok(done)),
         }
     }
@@ -274,6 +284,7 @@ impl Dialog {
                 answer.warnings = self.warnings();
                 answer.gate = self.record.gate;
                 answer.replayed = waiter.is_replay;
+                answer.messages.splice(..0, waiter.messages.iter().cloned());
                 if waiter.after.is_none() && !self.record.submissions.is_empty() {
                     let id = &self.record.id;
                     let advice =
@@ -283,8 +294,11 @@ impl Dialog {
                 Some(Ok(WaitUpdate::Answer(answer)))
             }
             Some((_, Outcome::Error(refusal))) => Some(Err(BrokerError::CouldNotShow(refusal))),
-            None if self.end_of_wait(waiter).is_some_and(|at| now >= at) => {
-                Some(Ok(WaitUpdate::TimedOut(self.pending(waiter.after))))
+            None if !waiter.messages.is_empty() || self.end_of_wait(waiter).is_some_and(|at| now >= at) => {
+                Some(Ok(WaitUpdate::TimedOut(Pending {
+                    messages: waiter.messages.clone(),
+                    ..self.pending(waiter.after)
+                })))
             }
             None => None,
         }
@@ -304,6 +318,7 @@ impl Dialog {
             stays_open: self.record.screen().buttons.iter().any(|button| !button.closes),
             gate: self.record.gate,
             warnings: self.warnings(),
+            messages: Vec::new(),
         }
     }
 

@@ -101,6 +101,14 @@ impl Dialog {
         }
     }
 
+    pub fn take_message(&mut self, message: String) -> PressResult {
+        if !self.is_open() {
+            return PressResult::TooLate;
+        }
+        self.edit().messages.push(message);
+        PressResult::Taken
+    }
+
     pub fn press(&mut self, revision: u64, press: Press, now: Millis) -> PressResult {
         if !self.is_open() {
             return PressResult::TooLate;

@@ -12,7 +12,7 @@ use shared::protocol::page::{PressResult, SaveResult};
 use shared::protocol::window::Position;
 
 use super::error::BrokerError;
-use super::reply::{Reply, ReplyTo, WaitUpdate};
+use super::reply::{Replaced, Reply, ReplyTo, WaitUpdate};
 use super::snapshot::PageId;
 use crate::base::caller_env::CallerEnv;
 use crate::base::settings::Linger;
@@ -69,10 +69,11 @@ pub enum Ask {
     Submit { record: Box<Record>, wait: Wait },
     Wait { id: DialogId, caller_env: Option<Box<CallerEnv>>, wait: Wait },
     OpenRecord { id: DialogId, reply: ReplyTo<Arc<Record>> },
-    Replace { id: DialogId, old: Arc<Item>, new: Arc<Item>, reply: ReplyTo<Option<Problem>> },
+    Replace { id: DialogId, old: Arc<Item>, new: Arc<Item>, reply: ReplyTo<Replaced> },
     Cancel { id: DialogId, by: Canceller, reply: ReplyTo<bool> },
     SaveDraft { id: DialogId, page: Option<PageId>, draft: Arc<Draft>, reply: ReplyTo<SaveResult> },
     Press { id: DialogId, revision: u64, press: Box<Press>, reply: ReplyTo<PressResult> },
+    Send { id: DialogId, message: String, reply: ReplyTo<PressResult> },
     Release { id: DialogId, reply: ReplyTo<bool> },
     Start { linger: Option<Linger>, reply: ReplyTo<()> },
     Stop { only_if_idle: bool, reply: ReplyTo<bool> },
@@ -108,6 +109,7 @@ impl Ask {
             | Self::Cancel { id, .. }
             | Self::SaveDraft { id, .. }
             | Self::Press { id, .. }
+            | Self::Send { id, .. }
             | Self::Release { id, .. } => Some(id),
             Self::Start { .. }
             | Self::Stop { .. }
@@ -123,7 +125,7 @@ impl Ask {
             Self::OpenRecord { reply, .. } => reply.with(Err(error)),
             Self::Replace { reply, .. } => reply.with(Err(error)),
             Self::SaveDraft { reply, .. } => reply.with(Err(error)),
-            Self::Press { reply, .. } => reply.with(Err(error)),
+            Self::Press { reply, .. } | Self::Send { reply, .. } => reply.with(Err(error)),
             Self::Cancel { reply, .. } | Self::Release { reply, .. } | Self::Stop { reply, .. } => {
                 reply.with(Err(error))
             }

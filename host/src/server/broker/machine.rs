@@ -218,7 +218,10 @@ impl Broker {
             }
             Ask::Replace { id, old, new, reply } => {
                 match self.find(&id).and_then(|dialog| dialog.replace(&old, new, now).map(|()| dialog)) {
-                    Ok(dialog) => dialog.hold(HeldReply::Replaced(reply)),
+                    Ok(dialog) => {
+                        let messages = dialog.edit().collect_messages();
+                        dialog.hold(HeldReply::Replaced(reply, messages));
+                    }
                     Err(error) => return Some(reply.with(Err(error))),
                 }
             }
@@ -238,6 +241,11 @@ impl Broker {
             Ask::Press { id, revision, press, reply } => {
                 let Ok(dialog) = self.find(&id) else { return Some(reply.with(Ok(PressResult::TooLate))) };
                 let result = dialog.press(revision, *press, now);
+                dialog.hold(HeldReply::Press(reply, result));
+            }
+            Ask::Send { id, message, reply } => {
+                let Ok(dialog) = self.find(&id) else { return Some(reply.with(Ok(PressResult::TooLate))) };
+                let result = dialog.take_message(message);
                 dialog.hold(HeldReply::Press(reply, result));
             }
             Ask::Release { id, reply } => match self.find(&id) {
@@ -355,6 +363,7 @@ impl Broker {
                 stale: dialog.record.stale,
                 has_window: dialog.placement.is_shown(),
                 closing: dialog.closes_at.is_some(),
+                are_messages_collected: dialog.record.messages.first().map(|_| !dialog.record.has_new_messages()),
             },
         };
         let shown = self.dialogs.iter().filter(|dialog| dialog.is_open() || dialog.placement != Placement::Gone);

@@ -22,5 +22,5 @@ mod tests;
 pub use error::BrokerError;
 pub use event::{Ask, CallerId, Canceller, Effect, Event, Wait, WindowEvent};
 pub use machine::Broker;
-pub use reply::{Pending, Reply, ReplyTo, WaitUpdate};
+pub use reply::{Pending, Replaced, Reply, ReplyTo, WaitUpdate};
 pub use snapshot::{OpenDialog, PageId, Snapshot};

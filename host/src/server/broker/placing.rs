@@ -180,22 +180,20 @@ impl Dialog {
     }
 }
 
-/// A question has a window of its own only if it could hold up the others, or bring them down.
+/// A question or a job has a window of its own only if it could hold up the others, or bring them down.
 fn free_position(dialog: &Dialog, dialogs: &[Dialog]) -> Option<Position> {
     let is_free = |wanted: &Position| {
         !dialogs
             .iter()
             .any(|other| matches!(other.placement, Placement::Window { position, .. } if position == *wanted))
     };
+    let stays_apart = dialog.failures.are_suspicious() || dialog.record.item.needs_own_window();
     match dialog.manner() {
-        Manner::Question | Manner::Consent
-            if dialog.failures.are_suspicious() || dialog.record.item.needs_own_window() =>
-        {
-            (1..PLACES).map(Position::Question).find(is_free)
-        }
-        Manner::Question | Manner::Consent => Some(Position::Question(0)),
+        Manner::Question | Manner::Consent if stays_apart => (1..PLACES).map(Position::Question).find(is_free),
+        Manner::Question | Manner::Consent => Some(Position::QUESTIONS),
         Manner::Toast => (0..PLACES).map(Position::Toast).find(is_free),
-        Manner::Status => (0..).map(Position::Status).find(is_free),
+        Manner::Status if stays_apart => (1..).map(Position::Status).find(is_free),
+        Manner::Status => Some(Position::STRIP),
         Manner::Live => (0..).map(Position::Live).find(is_free),
     }
 }

@@ -54,4 +54,12 @@ pub struct Pending {
     pub stays_open: bool,
     pub gate: Option<Gate>,
     pub warnings: Vec<Problem>,
+    pub messages: Vec<String>,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Replaced {
+    /// A warning, if the change is not on disk.
+    pub unsaved: Option<Problem>,
+    pub messages: Vec<String>,
 }

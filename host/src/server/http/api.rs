@@ -16,7 +16,6 @@ use super::parameters::Parameters;
 use super::{body, local_only, openapi};
 use crate::base::error::Error;
 use crate::base::replies::{Cancelled, DialogSummary, HistoryEntry, HostStatus, Patched};
-use crate::server::broker::Canceller;
 use crate::server::handle::WaitFor;
 use crate::server::service::{Opened, Service, Wait, WaitEnd};
 use crate::store::journal::Trust;
@@ -90,13 +89,12 @@ async fn patch(
     body: Body,
 ) -> Result<Json<Patched>, Error> {
     let dialog_id = parameters.dialog_id()?;
-    let warnings = service.patch(&dialog_id, body::read(body, limits::REQUEST_BYTES).await?).await?;
-    Ok(Json(Patched { patched: true, dialog_id, warnings }))
+    service.patch(&dialog_id, body::read(body, limits::REQUEST_BYTES).await?).await.map(Json)
 }
 
 async fn cancel(State(service): State<Arc<Service>>, parameters: Parameters) -> Result<Json<Cancelled>, Error> {
-    let Ok(id) = parameters.dialog_id() else { return Ok(Json(Cancelled { cancelled: false })) };
-    Ok(Json(Cancelled { cancelled: service.broker.cancel(id, Canceller::Caller).await? }))
+    let Ok(id) = parameters.dialog_id() else { return Ok(Json(Cancelled::default())) };
+    service.cancel(id).await.map(Json)
 }
 
 async fn list(State(service): State<Arc<Service>>) -> Json<Vec<DialogSummary>> {

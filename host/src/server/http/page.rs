@@ -107,7 +107,8 @@ impl Connection {
     }
 
     async fn send_mode(&mut self, snapshot: &Snapshot) -> Result<(), Gone> {
-        let mode = Mode { is_inbox: self.page.scope.is_inbox(), is_quiet: snapshot.is_quiet };
+        let scope = &self.page.scope;
+        let mode = Mode { is_inbox: scope.is_inbox(), is_quiet: snapshot.is_quiet, is_strip: scope.is_strip() };
         if self.mode.replace(mode) == Some(mode) { Ok(()) } else { send(&mut self.socket, &ToPage::Mode(mode)).await }
     }
 
@@ -176,6 +177,10 @@ impl Connection {
             }
             ToHost::Press { id, revision, button, draft, secrets } if scope.covers(&id) => {
                 ToPage::Pressed { result: service.press(id.clone(), revision, button, draft, secrets).await?, id }
+            }
+            ToHost::Send { id, draft } if scope.covers(&id) => {
+                let result = service.broker.send_message(id.clone(), draft.message().ok_or(Gone)?).await;
+                ToPage::Pressed { id, result: result.map_err(Error::from)? }
             }
             ToHost::Validate { id, draft } if scope.covers(&id) => {
                 ToPage::Validated { errors: service.validate(&id, draft).await?, id }

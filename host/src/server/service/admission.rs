@@ -42,6 +42,8 @@ impl Service {
             Item::Dialog(request) | Item::Job(request) => {
                 self.free_memory(request.screen(Language::default()).data_nodes());
                 self.inline_review(request, &mut warnings)?;
+                let words = caller_env.language_for(request.language()).words();
+                warnings.extend(intake::inline_text_files(request, words, &|upload, at| self.read_stored(upload, at))?);
                 self.check_resources(request, &mut warnings)?;
                 self.check_reviewed_pictures(request)?;
             }
@@ -124,6 +126,12 @@ impl Service {
         }
         warnings.extend(corrections);
         Ok(())
+    }
+
+    fn read_stored(&self, upload: &Upload, at: &Pointer) -> Result<(Vec<u8>, String), Refusal> {
+        let path = self.stored_path(upload, at)?.unwrap_or_default();
+        let bytes = blobs::read(&path, limits::DATA_BYTES).map_err(|advice| cannot_show(&at.key("file"), advice))?;
+        Ok((bytes, path.to_string_lossy().into_owned()))
     }
 
     /// Where the file of the node `at` is. None if it names none.

@@ -7,18 +7,17 @@ use shared::answer::Answer;
 use shared::id::DialogId;
 use shared::intake::{self, Intake};
 use shared::item::{Item, Listing};
-use shared::problem::Problem;
 
 use super::admission::Admitted;
 use super::state::Service;
 use crate::base::caller_env::CallerEnv;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::home::{Address, Home};
-use crate::base::replies::{DialogSummary, HistoryEntry, Origin, RunningHost};
+use crate::base::replies::{Cancelled, DialogSummary, HistoryEntry, Origin, Patched, RunningHost};
 use crate::base::wire::{self, NewItem, WaitRequest};
 use crate::base::{time, tokens};
 use crate::permissions::{Caller, Permissions};
-use crate::server::broker::{BrokerError, Pending, WaitUpdate};
+use crate::server::broker::{BrokerError, Canceller, Pending, Replaced, WaitUpdate};
 use crate::server::handle::{InFlight, WaitFor};
 use crate::store::journal::{JournalWriter, Record, Trust};
 
@@ -140,8 +139,16 @@ impl Service {
         Wait { service: Arc::clone(self), updates: self.broker.wait(id, wait_for, caller_env) }
     }
 
-    /// Gives the warnings.
-    pub async fn patch(self: &Arc<Self>, id: &DialogId, patch: Vec<u8>) -> Result<Vec<Problem>, Error> {
+    pub async fn cancel(self: &Arc<Self>, id: DialogId) -> Result<Cancelled, Error> {
+        if !self.broker.cancel(id.clone(), Canceller::Caller).await? {
+            return Ok(Cancelled::default());
+        }
+        let messages =
+            self.blocking(move |service| Some(service.journal.done(&id)?.answer()?.messages.clone())).await?;
+        Ok(Cancelled { cancelled: true, messages: messages.unwrap_or_default() })
+    }
+
+    pub async fn patch(self: &Arc<Self>, id: &DialogId, patch: Vec<u8>) -> Result<Patched, Error> {
         let patch = Arc::new(patch);
         loop {
             let record = self.broker.open_record(id.clone()).await.map_err(|error| self.explain(error))?;
@@ -151,10 +158,9 @@ impl Service {
                 // Another patch came first, and this one now goes on top of it.
                 Err(BrokerError::Outdated) => {}
                 Err(error) => return Err(self.explain(error)),
-                Ok(None) => return Ok(warnings),
-                Ok(Some(unsaved)) => {
-                    warnings.push(unsaved);
-                    return Ok(warnings);
+                Ok(Replaced { unsaved, messages }) => {
+                    warnings.extend(unsaved);
+                    return Ok(Patched { patched: true, dialog_id: id.clone(), warnings, messages });
                 }
             }
         }
@@ -179,9 +185,9 @@ impl Service {
 
     /// What a caller is told of a dialog that is still open.
     pub fn describe_pending(&self, pending: Pending) -> wire::Pending {
-        let Pending { id, in_browser, deferred, after, stays_open, gate, warnings, ticket: _ } = pending;
+        let Pending { id, in_browser, deferred, after, stays_open, gate, warnings, messages, ticket: _ } = pending;
         let url = in_browser.then(|| wire::dialog_url(self.address.port, &id));
-        wire::Pending { id, url, deferred, after, stays_open, gate, warnings }
+        wire::Pending { id, url, deferred, after, stays_open, gate, warnings, messages }
     }
 
     pub fn open_dialogs(&self) -> Vec<DialogSummary> {

@@ -45,6 +45,10 @@ impl Scope {
         }
     }
 
+    pub fn is_strip(&self) -> bool {
+        matches!(self, Self::Window(Contents { is_strip: true, .. }))
+    }
+
     pub fn is_inbox(&self) -> bool {
         matches!(self, Self::Browser | Self::Window(Contents { is_inbox: true, .. }))
     }

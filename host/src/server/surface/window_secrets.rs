@@ -17,6 +17,7 @@ pub struct Contents {
     /// These have left it. A last draft of one may still be on its way.
     pub former: BTreeSet<DialogId>,
     pub is_inbox: bool,
+    pub is_strip: bool,
 }
 
 impl Contents {

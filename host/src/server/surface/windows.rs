@@ -1,6 +1,6 @@
 //! The native windows, and which dialogs each has.
 //!
-//! The questions of a display share one window, which closes with the last of them. Most of a cold start goes to
+//! The questions of a display share one window, which closes with the last of them, and so do its jobs. Most of a cold start goes to
 //! starting a webview and loading the app, so a hidden window, the spare, may be loaded ahead for each display.
 
 use std::collections::BTreeMap;
@@ -21,7 +21,6 @@ use crate::base::{browser, tokens};
 use crate::server::broker::{Event, WindowEvent};
 use crate::store::journal::Record;
 
-const SHARED: Position = Position::Question(0);
 /// Each may be a whole program, of some hundred megabytes.
 const MOST_SPARES: usize = 4;
 /// A spare that has crashed is replaced so often in this time, and no more.
@@ -63,7 +62,7 @@ impl Purpose<'_> {
 
     /// What could hold up other windows has a web process of its own, and so has a retry.
     fn shares_process(self) -> bool {
-        let is_apart = matches!(self.position, Position::Question(1..) | Position::Live(_));
+        let is_apart = matches!(self.position, Position::Question(1..) | Position::Status(1..) | Position::Live(_));
         self.failures == 0 && !is_apart && !self.record.is_some_and(|record| record.item.needs_own_window())
     }
 }
@@ -127,9 +126,12 @@ impl Windows {
     /// The window that its like share, or else a spare, or else a new one.
     fn window_for(&mut self, caller_env: &CallerEnv, purpose: Purpose<'_>) -> Result<WindowId, String> {
         let is_shared = |window: &Window| {
-            window.position == Some(SHARED) && window.caller_env.session.shares_display_with(&caller_env.session)
+            window.position == Some(purpose.position)
+                && window.caller_env.session.shares_display_with(&caller_env.session)
         };
-        if let Some(shared) = self.find(is_shared).filter(|_| purpose.position == SHARED) {
+        if let Some(shared) =
+            self.find(is_shared).filter(|_| matches!(purpose.position, Position::QUESTIONS | Position::STRIP))
+        {
             return Ok(shared);
         }
         let is_alone = |spare: &WindowId| {
@@ -168,7 +170,10 @@ impl Windows {
         if record.item.manner().asks() {
             self.send(id, ToWindow::Call { window: id, sound: !record.caller_env.is_silent });
         }
-        self.change(id, |contents| _ = contents.dialogs.insert(record.id.clone()));
+        self.change(id, |contents| {
+            contents.is_strip = position == Position::STRIP;
+            contents.dialogs.insert(record.id.clone());
+        });
         let window = self.windows.get(&id)?;
         let has_display = self.programs.get(window.program)?.started;
         if window.is_shown { Some(WindowEvent::Shown) } else { has_display.then_some(WindowEvent::Started) }
@@ -176,7 +181,7 @@ impl Windows {
 
     /// Makes the window of the questions an inbox. Gives `InboxOpened`, unless it was one.
     pub fn open_inbox(&mut self, caller_env: &CallerEnv) -> Result<Option<Event>, String> {
-        let id = self.window_for(caller_env, Purpose { position: SHARED, record: None, failures: 0 })?;
+        let id = self.window_for(caller_env, Purpose { position: Position::QUESTIONS, record: None, failures: 0 })?;
         let was_inbox = self.windows[&id].contents.is_inbox;
         self.send(id, ToWindow::Call { window: id, sound: false });
         self.change(id, |contents| contents.is_inbox = true);
@@ -221,7 +226,7 @@ impl Windows {
                 (None, Some(WindowEvent::Started))
             }
             Some(FromWindow::Shown(window)) => (Some(window), Some(WindowEvent::Shown)),
-            Some(FromWindow::Dismissed(window, front)) => return Vec::from_iter(self.on_dismissed(window, front)),
+            Some(FromWindow::Dismissed(window, front)) => return self.on_dismissed(window, front),
             Some(FromWindow::Failed(window, cause)) => (Some(window), Some(WindowEvent::Failed(cause))),
             Some(FromWindow::Link(url)) => {
                 browser::open(&url, &program.session);
@@ -263,15 +268,17 @@ impl Windows {
         }
     }
 
-    /// The × is for the dialog in front, and never for one that the person has yet to see. An inbox's ends no dialog.
-    fn on_dismissed(&mut self, id: WindowId, front: Option<DialogId>) -> Option<Event> {
-        let Contents { dialogs, is_inbox, .. } = &self.windows.get(&id)?.contents;
-        if *is_inbox {
+    /// The × is for the dialog in front, and never for one that the person has yet to see. The strip's is for all its
+    /// rows, and an inbox's ends no dialog.
+    fn on_dismissed(&mut self, id: WindowId, front: Option<DialogId>) -> Vec<Event> {
+        let Some(Window { contents, .. }) = self.windows.get(&id) else { return Vec::new() };
+        if contents.is_inbox {
             self.change(id, |contents| contents.is_inbox = false);
-            return Some(Event::InboxClosed);
+            return vec![Event::InboxClosed];
         }
-        let dialog = front.map_or(dialogs.first(), |front| dialogs.get(&front))?;
-        Some(Event::Window(dialog.clone(), WindowEvent::Dismissed))
+        let front = front.as_ref().or(contents.dialogs.first());
+        let meant = contents.dialogs.iter().filter(|dialog| contents.is_strip || Some(*dialog) == front);
+        meant.map(|dialog| Event::Window(dialog.clone(), WindowEvent::Dismissed)).collect()
     }
 
     pub fn shut_down(self) {

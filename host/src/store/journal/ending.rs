@@ -69,6 +69,7 @@ impl Record {
     pub fn take_answer(&mut self, mut answer: Answer, mut press: Press, now: Millis) {
         if answer.open {
             answer.seq = Some(self.last_seq());
+            answer.messages = self.collect_messages();
             self.submissions.push(answer);
             return;
         }
@@ -88,6 +89,7 @@ impl Record {
     fn end_with(&mut self, mut outcome: Outcome, press: Option<Press>, now: Millis) {
         if let Outcome::Answer(answer) = &mut outcome {
             answer.seq = (!self.submissions.is_empty()).then(|| self.last_seq());
+            answer.messages = self.collect_messages();
         }
         // A command's output may hold tokens, so it is kept only while its window needs it.
         if let Item::Job(_) = *self.item

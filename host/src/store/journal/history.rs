@@ -77,7 +77,7 @@ impl Record {
         if let Some(fields) = request.as_object_mut() {
             fields.shift_remove("preview");
         }
-        gather_text(&json!([self.id, request, self.submissions, self.answer(), self.unsent]), &mut text);
+        gather_text(&json!([self.id, request, self.submissions, self.messages, self.answer(), self.unsent]), &mut text);
         let text = text.to_lowercase();
         lowercase_words.iter().all(|word| text.contains(word))
     }
@@ -95,6 +95,7 @@ impl Record {
             error,
             entered_later: self.entered_later(),
             submissions: self.submissions.clone(),
+            messages: self.messages.clone(),
         }
     }
 
@@ -127,6 +128,7 @@ impl Record {
             is_unsent,
             was_entered_later,
             submissions: self.submissions.clone(),
+            messages: self.messages.clone(),
         }
     }
 

@@ -64,6 +64,9 @@ pub struct Record {
     pub submissions: Vec<Answer>,
     /// How many of the submissions, and then the end, have reached a caller.
     pub delivered: u64,
+    /// What the person has sent while it was open, and how many of those have reached a caller.
+    pub messages: Vec<String>,
+    pub collected: usize,
     pub end: Option<End>,
     /// If it ended with no press: what had been entered, and was typed on into its notice.
     pub unsent: Draft,
@@ -129,6 +132,8 @@ impl Record {
             stale: false,
             submissions: Vec::new(),
             delivered: 0,
+            messages: Vec::new(),
+            collected: 0,
             end: None,
             unsent: Draft::default(),
         }
@@ -217,6 +222,15 @@ impl Record {
     /// The press that ended it.
     pub fn press(&self) -> Option<&Press> {
         self.end.as_ref()?.press.as_ref()
+    }
+
+    pub fn has_new_messages(&self) -> bool {
+        self.collected < self.messages.len()
+    }
+
+    /// Those that no caller has got.
+    pub fn collect_messages(&mut self) -> Vec<String> {
+        self.messages.iter().skip(std::mem::replace(&mut self.collected, self.messages.len())).cloned().collect()
     }
 
     /// The number that the end has, after the submissions.

@@ -265,7 +265,9 @@ impl Desk {
             }
             Action::Focus(Place::Option(index)) => view.focus = Focus::Option(index),
             Action::Focus(Place::Other) => view.focus = Focus::Line,
-            Action::Validate | Action::KeepOpen | Action::Edit | Action::Review(_) => {}
+            Action::Focus(Place::Finder) => view.focus = Focus::Finder,
+            Action::Search(text) => dialog.screen.choices().unwrap().search(text, &mut dialog.draft),
+            Action::Send | Action::Validate | Action::KeepOpen | Action::Edit | Action::Review(_) => {}
         }
     }
 

@@ -22,6 +22,8 @@ pub(super) fn start(first: &[Row], last: &[Row], columns: usize) -> Option<usize
     let is_misplaced = |row: &Row| of_values.first() == Some(&0) && !is_gap(&row.cells[0]) && !has_value_at(row, 0);
     let is_like_data = |row: &Row| match of_values[..] {
         [] => row.cells.len() > 1 && !is_note(&row.cells[0]),
+        // Such as `Source: Eurostat, 2025`.
+        _ if is_note(&row.cells[0]) && (row.follows_blank_line || row.cells[0].contains([':', '：'])) => false,
         _ => {
             row.cells.len() <= columns
                 && of_values.iter().any(|column| has_value_at(row, *column))

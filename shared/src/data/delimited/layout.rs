@@ -84,7 +84,7 @@ fn guess_start(rows: &[Row]) -> Start {
     let starts_with_size = |row: &&Row| is_size(&row.cells[0]);
     let are_sizes =
         (starts_with_size(first) || first.cells[0] == "0") && full_rows[index + 1..].iter().any(starts_with_size);
-    Start { line: first.line, is_header: !are_sizes && (has_only_words(first) || !is_like_next) }
+    Start { line: first.line, is_header: !are_sizes && (has_only_words(first) || counts_years(first) || !is_like_next) }
 }
 
 /// A statement's summary may have more lines than its table. The table is then the wider, or else the one with dates.
@@ -128,6 +128,11 @@ fn are_alike(first: &Row, next: &Row) -> bool {
     })
 }
 
+fn counts_years(row: &Row) -> bool {
+    let years: Vec<i32> = row.cells.iter().filter(|cell| is_year(cell)).filter_map(|cell| cell.parse().ok()).collect();
+    years.len() > 2 && years.windows(2).all(|pair| (pair[1] - pair[0]).abs() == 1)
+}
+
 fn is_year(cell: &str) -> bool {
     cell.len() == 4 && cell.parse::<u32>().is_ok_and(|year| (1900..2200).contains(&year))
 }
@@ -137,6 +142,16 @@ fn second_header(rows: &[Row], header_line: usize) -> Option<&Row> {
     let below: Vec<&Row> = rows.iter().filter(|row| row.line > header_line).take(4).collect();
     let (first, rest) = below.split_first()?;
     let is_above_values = rest.len() > 1 && rest.iter().all(|row| is_mostly_values(row));
+    let header = &rows.iter().find(|row| row.line == header_line)?.cells;
+    let has_groups = header.len() < first.cells.len()
+        || header.windows(2).any(|pair| pair[0].is_empty() || pair[1].is_empty() || pair[0] == pair[1]);
+    // A row with a name of its own, such as `Ann,absent,absent`, is data.
+    let is_name = |(column, cell): (usize, &String)| {
+        !is_gap(cell)
+            && !cell.starts_with(['(', '['])
+            && !rest.iter().any(|row| row.cells.get(column).is_some_and(|below| is_value(below)))
+    };
+    let is_above_values = is_above_values && (has_groups || !first.cells.iter().enumerate().any(is_name));
     (has_only_names_or_units(first) && (is_above_values || has_only_units(first, rest))).then_some(*first)
 }
 

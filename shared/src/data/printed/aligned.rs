@@ -1,6 +1,6 @@
 //! A table whose columns are lined up with spaces: `ps aux`, `df`, `kubectl get`, `docker ps`, `sqlite3 -column`.
 
-use super::lines::{Rows, cut, is_row_count, places};
+use super::lines::{Rows, SAMPLE_LINES, cut, is_row_count, places};
 use crate::data::kind::{is_gap, is_value};
 use crate::{limits, order};
 
@@ -30,7 +30,7 @@ impl Plan {
     }
 
     fn columns_of_figures(&self, body: &[&str]) -> usize {
-        let rows: Vec<Vec<&str>> = body.iter().take(super::SAMPLE_LINES).map(|line| self.cells(line)).collect();
+        let rows: Vec<Vec<&str>> = body.iter().take(SAMPLE_LINES).map(|line| self.cells(line)).collect();
         let has_figures = |column: &usize| {
             let mut filled = rows.iter().map(|row| row[*column]).filter(|cell| !is_gap(cell)).peekable();
             filled.peek().is_some() && filled.all(is_figure)
@@ -44,13 +44,13 @@ fn filled<'text>(lines: &[&'text str]) -> Vec<&'text str> {
 }
 
 pub(super) fn is_it(lines: &[&str]) -> bool {
-    by_rule(lines).is_some() || by_gaps(&filled(lines)).is_some()
+    by_rule(lines).is_some() || by_counts(&filled(lines)).is_some() || by_gaps(&filled(lines)).is_some()
 }
 
 pub(super) fn read(lines: &[&str], rows: &mut Rows, _notes: &mut Vec<String>) -> Option<bool> {
     let (ruled, mut lines) = (by_rule(lines), filled(lines));
     let has_rule = ruled.is_some();
-    let plan = ruled.or_else(|| by_gaps(&lines))?;
+    let plan = ruled.or_else(|| by_counts(&lines)).or_else(|| by_gaps(&lines))?;
     if has_rule {
         lines.remove(1);
     }
@@ -70,6 +70,18 @@ fn by_rule(lines: &[&str]) -> Option<Plan> {
     let is_one_column =
         lines.iter().any(|line| is_row_count(line)) || !lines.iter().any(|line| line.contains([',', ';', '\t', '|']));
     (!cuts.is_empty() || is_one_column).then(|| Plan { cells_in_piece: vec![1; cuts.len() + 1], cuts })
+}
+
+/// As `wc -l` and `uniq -c` print them: whole numbers that end at one place, each with its name.
+fn by_counts(lines: &[&str]) -> Option<Plan> {
+    let end_of_count = |line: &&str| {
+        let (count, name) = line.trim_start().split_once(' ')?;
+        (count.parse::<u64>().is_ok() && !name.split(' ').any(is_figure)).then_some(line.len() - name.len())
+    };
+    let end = end_of_count(lines.first()?)?;
+    let are_counts =
+        lines.iter().all(|line| end_of_count(line) == Some(end)) && lines.iter().any(|line| line.starts_with(' '));
+    are_counts.then(|| Plan { cuts: vec![end], cells_in_piece: vec![1, 1] })
 }
 
 /// By the places that are blank in every line.
@@ -99,7 +111,9 @@ fn by_gaps(lines: &[&str]) -> Option<Plan> {
     let by_place = Plan { cells_in_piece: headings.iter().enumerate().map(cells_in).collect(), cuts };
     // `ps` lets a long cell push all the others along, and has spaces only in its last.
     let count = header.split_whitespace().count();
-    let has_all_words = header.contains("  ") && body.iter().all(|line| line.split_whitespace().count() >= count);
+    let has_own_places = is_roomy && by_place.cells_in_piece.len() == count;
+    let has_all_words =
+        !has_own_places && header.contains("  ") && body.iter().all(|line| line.split_whitespace().count() >= count);
     let by_word = has_all_words.then(|| Plan { cuts: Vec::new(), cells_in_piece: vec![count] });
     let plan = by_word.into_iter().chain([by_place]).max_by_key(|plan| plan.columns_of_figures(body))?;
 

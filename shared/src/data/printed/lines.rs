@@ -2,6 +2,14 @@
 
 use unicode_width::UnicodeWidthChar;
 
+/// The lines by which a layout is judged, and the most bytes of them.
+pub(super) const SAMPLE_LINES: usize = 200;
+const SAMPLE_BYTES: usize = 1 << 20;
+
+pub(super) fn sample(text: &str) -> Vec<&str> {
+    text[..text.floor_char_boundary(SAMPLE_BYTES)].lines().take(SAMPLE_LINES).collect()
+}
+
 pub(super) struct Rows(csv::Writer<Vec<u8>>);
 
 impl Rows {

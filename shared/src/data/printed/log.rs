@@ -8,7 +8,7 @@ const SENTENCE_WORDS: usize = 4;
 
 /// With `is_one_column`, nothing has been found that parts its lines alike, and less will do.
 pub(in crate::data) fn is_log(text: &str, is_one_column: bool) -> bool {
-    let lines = super::sample(text);
+    let lines = super::lines::sample(text);
     // A stack trace is indented below its entry.
     let mut entries: Vec<&str> =
         lines.iter().copied().filter(|line| line.starts_with(|first: char| !first.is_whitespace())).collect();

@@ -5,13 +5,9 @@ mod bordered;
 mod lines;
 mod log;
 
-use self::lines::Rows;
+use self::lines::{Rows, SAMPLE_LINES, sample};
 use super::size::check_rows;
 pub(super) use log::is_log;
-
-/// The lines by which a layout is judged, and the most bytes of them.
-const SAMPLE_LINES: usize = 200;
-const SAMPLE_BYTES: usize = 1 << 20;
 
 pub(super) struct Printed {
     pub(super) csv: String,
@@ -35,8 +31,4 @@ pub(super) fn to_csv(text: &str, notes: &mut Vec<String>) -> Result<Option<Print
     let mut rows = Rows::new();
     let Some(has_header) = read(&lines, &mut rows, notes) else { return Ok(None) };
     Ok(Some(Printed { csv: rows.into_csv(), has_header }))
-}
-
-fn sample(text: &str) -> Vec<&str> {
-    text[..text.floor_char_boundary(SAMPLE_BYTES)].lines().take(SAMPLE_LINES).collect()
 }

@@ -133,3 +133,35 @@ fn a_workbook_gives_its_first_sheet_or_the_one_that_is_named() {
         assert!(read(&WORKBOOK[..length], json!({})).unwrap_err().contains(".xlsx"));
     }
 }
+
+#[test]
+fn notes_names_and_counts_stay_where_they_are() {
+    let kubectl = "NAME    RESTARTS      AGE\nweb-1   0             3d4h\nweb-2   12 (3m ago)   45m\n";
+    assert_eq!(rows(kubectl)[1], json!({"NAME": "web-2", "RESTARTS": "12 (3m ago)", "AGE": "45m"}));
+    assert_eq!(
+        rows("  120 a.py\n   45 my b.py\n  165 total\n"),
+        json!([{"column 1": 120, "column 2": "a.py"}, {"column 1": 45, "column 2": "my b.py"}])
+    );
+    assert_eq!(
+        rows("country,pop\nFrance,68.1\nSpain,48.3\n\n* provisional\nSource: Eurostat, 2025\n")
+            .as_array()
+            .unwrap()
+            .len(),
+        2
+    );
+    assert_eq!(rows("student,mid,final\nAnn,absent,absent\nBob,30,31\nCy,40,41\nDi,50,51\n")[0]["student"], "Ann");
+    assert_eq!(rows("country,2022,2023,2024\nFR,2010,2050,2100\nDE,1,2,3\n")[0]["2023"], 2050);
+    assert_eq!(rows("icd;sum\n250.00;45,20-\n250.10;2.000,00+\n")[1], json!({"icd": "250.10", "sum": 2000}));
+    for pandas in [r#"{"0":{"when":1767225600000}}"#, r#"{"columns":["when"],"index":[0],"data":[[1767225600000]]}"#] {
+        assert_eq!(rows(pandas)[0]["when"], "2026-01-01");
+    }
+}
+
+#[test]
+fn a_cover_sheet_is_passed_over_and_a_merged_label_holds_for_its_rows() {
+    let table = read(*include_bytes!("../../../../tests/fixtures/merged.xlsx"), json!({})).unwrap();
+    let regions: Vec<Value> =
+        table.describe()["sample"].as_array().unwrap().iter().map(|row| row["region"].clone()).collect();
+    assert_eq!(regions, ["east", "east", "west", "west"]);
+    assert!(table.notes[0].contains("\"Cover\"") && table.notes[1].contains("formulas"), "{:?}", table.notes);
+}

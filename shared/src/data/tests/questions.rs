@@ -128,3 +128,18 @@ fn ticks_of_time_are_round_differ_and_are_no_finer_than_the_data() {
     );
     assert_eq!(ticks("2026-01-01", "2026-01-01"), "2026-01-01");
 }
+
+#[test]
+fn only_what_adds_up_is_summed_and_sizes_can_be_charted() {
+    let every = json!({"every": "month"});
+    assert_eq!(series(&plotted("day,share\n2026-01-01,60%\n2026-01-02,70%\n", every.clone())), json!([[65]]));
+    assert_eq!(series(&plotted("day,amount,balance\n2026-01-01,60,100\n2026-01-02,70,170\n", every)), json!([[130]]));
+    let stacked = plotted("day,a,b,total\n2026-01-01,1,2,3\n2026-01-02,2,3,5\n", json!({"stacked": true}));
+    assert_eq!(series(&stacked), json!([[1, 2], [2, 3]]));
+    assert_eq!(series(&plotted("USER,PID,RSS\nroot,1,9\nann,2,8\n", json!({}))), json!([[9, 8]]));
+    let du = plotted("512K\t./a\n1.5G\t./b c\n", json!({}));
+    assert_eq!((series(&du), &du["yAxis"]["unit"]), (json!([[0.5, 1536]]), &json!("MiB")));
+    assert_eq!(shown("pod,CPU(cores)\na,250m\nb,1500m\n", json!({"filter": "cpu(cores)>1"})), [2]);
+    let found = ask(&table(SALES).unwrap(), Want::Rows { from: 0, count: 9 }, json!({"filter": "north revenu>1"}));
+    assert!(found.contains(r#""unfit_word":"revenu>1""#), "{found}");
+}

@@ -96,7 +96,8 @@ impl World {
             }
             Effect::OpenWindow { record, position, .. } => {
                 assert!(
-                    position == Position::Question(0) || !self.windows.values().any(|taken| *taken == position),
+                    matches!(position, Position::QUESTIONS | Position::STRIP)
+                        || !self.windows.values().any(|taken| *taken == position),
                     "two windows in one place"
                 );
                 assert!(self.windows.insert(record.id.clone(), position).is_none(), "shown twice");

@@ -153,6 +153,7 @@ impl From<Draft> for StoredEntries {
             grant,
             unfinished: _,
             page: _,
+            search: _,
         } = draft;
         let stored = |entry: Entry| match entry {
             Entry::Text(text) => StoredEntry::Text(text),
@@ -224,6 +225,7 @@ impl StoredEntries {
             grant: self.grant.map(|[offer, life]| GrantChoice { offer, life }).unwrap_or_default(),
             unfinished: Vec::new(),
             page: 0,
+            search: String::new(),
         };
         Press { button, draft, secret_files, selection: self.selection, ..Press::default() }
     }

@@ -72,6 +72,9 @@ struct StoredRecord {
     page_file: Option<StoredPageFile>,
     submissions: Vec<Answer>,
     delivered: u64,
+    /// With how many of them have reached a caller.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    messages: Option<(Vec<String>, usize)>,
     end: Option<StoredEnd>,
     #[serde(skip_serializing_if = "Option::is_none")]
     unsent: Option<StoredEntries>,
@@ -210,6 +213,7 @@ fn to_stored(record: &Record) -> StoredRecord {
         page_file: record.page_file.clone().map(Into::into),
         submissions: record.submissions.clone(),
         delivered: record.delivered,
+        messages: (!record.messages.is_empty()).then(|| (record.messages.clone(), record.collected)),
         end: record.end.clone().map(Into::into),
         unsent: (!record.unsent.is_empty()).then(|| record.unsent.clone().into()),
     }
@@ -217,6 +221,7 @@ fn to_stored(record: &Record) -> StoredRecord {
 
 fn from_stored(stored: StoredRecord, request: &Value) -> serde_json::Result<Record> {
     let item = read_item(stored.kind, request)?;
+    let (messages, collected) = stored.messages.unwrap_or_default();
     Ok(Record {
         id: stored.id,
         created_at: stored.created_at,
@@ -241,6 +246,8 @@ fn from_stored(stored: StoredRecord, request: &Value) -> serde_json::Result<Reco
         stale: false,
         submissions: stored.submissions,
         delivered: stored.delivered,
+        messages,
+        collected,
         end: stored.end.map(Into::into),
         unsent: stored.unsent.map(StoredEntries::into_draft).unwrap_or_default(),
     })
