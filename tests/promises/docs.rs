@@ -1,5 +1,7 @@
 //! What can be checked in the manual and the skill without running it.
 
+use std::path::Path;
+
 use super::manual::pages;
 use crate::support::*;
 
@@ -62,4 +64,14 @@ fn every_link_leads_to_a_file() {
             assert!(page.path.with_file_name(target).exists(), "{}: {target}", page.name);
         }
     }
+}
+
+#[test]
+fn the_generated_reference_is_what_the_program_says_now() {
+    let machine = Machine::new();
+    let generator = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/reference/generate.mjs");
+    let mut node = machine.tool("node");
+    node.arg(generator).arg(&machine.program).arg("--check");
+    let finished = Running::new(node, Vec::new()).finish();
+    assert_eq!(finished.code, Some(0), "{}", finished.stderr);
 }

@@ -23,28 +23,20 @@ const NOT_RUN: &[(Example, &str)] = &[
     (example("docs/README.zh.md", "scripts/test"), "it installs packages, and runs these tests"),
     (example("docs/development.md", "scripts/test"), "it installs packages, and runs these tests"),
     (example("docs/development.md", "scripts/stress"), "it builds for release, and takes minutes"),
-    (example("docs/browser.md", "ssh -L"), "it needs a second machine"),
     (example("docs/scripts.md", "set -eu"), "`commands::scripts` runs it, to each of its ends"),
     (example("docs/mcp.md", "claude -p"), "it needs an agent, and an account with its maker"),
 ];
 
-const OPEN_PROGRESS: &str = r#"agent-interact dialog --no-wait \
-    '{"type":"progress","percent":10,"steps":[{"id":"fetch","label":"Fetch","status":"running"}]}'"#;
 const OPEN_WITH_PREVIEW: &str = r#"agent-interact dialog '{"type":"custom","content":[{"kind":"divider"}],
     "actions":[{"id":"done","label":"Done"},{"id":"preview","label":"Preview","closeOnSubmit":false}]}'"#;
 const OPEN_LIVE_WINDOW: &str = "agent-interact window show path:page.html; agent-interact window wait ID";
 
 /// What the text around a block takes for granted, as commands to run before it.
 const SETUPS: &[(Example, &str)] = &[
-    (
-        example("docs/browser.md", "rm -r"),
-        r#"mkdir -p ~/.local/state; ln -s "$AGENT_INTERACT_HOME" ~/.local/state/agent-interact"#,
-    ),
-    (example("docs/dialogs.md", "patch \"$id\""), OPEN_PROGRESS),
     (example("docs/hooks.md", "install --hooks"), "mkdir ~/.codex"),
     (example("docs/http.md", "/api/blobs"), r#"token=$(cat "$AGENT_INTERACT_HOME/token")"#),
     (example("docs/install.md", "completions fish"), "mkdir -p ~/.config/fish/completions"),
-    (example("docs/nodes.md", "--after 1"), OPEN_WITH_PREVIEW),
+    (example("docs/layouts.md", "--after 1"), OPEN_WITH_PREVIEW),
     (example("host/skill/references/dialogs.md", "$branches"), "branches='fix-login old-header'"),
     (example("host/skill/references/layouts.md", "--after 1"), OPEN_WITH_PREVIEW),
     (example("host/skill/references/live-windows.md", "set-coord"), OPEN_LIVE_WINDOW),

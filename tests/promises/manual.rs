@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const FOLDERS: [&str; 4] = ["", "docs", "host/skill", "host/skill/references"];
+const FOLDERS: [&str; 5] = ["", "docs", "docs/reference", "host/skill", "host/skill/references"];
 
 pub struct Page {
     /// From the repository's root.
