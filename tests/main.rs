@@ -12,4 +12,5 @@ mod live;
 mod permissions;
 mod project;
 mod promises;
+mod terminal;
 mod windows;

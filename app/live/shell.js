@@ -260,15 +260,31 @@ function retire(why) {
   element("close").hidden = true;
 }
 
+/** @param {string} text */
+async function digest(text) {
+  const bytes = new Uint8Array(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text)));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/** Fails unless the host is back. Whatever else has taken its port is not sent the secret. */
+async function reconnect() {
+  const nonce = crypto.randomUUID();
+  const response = await fetch(`${location.pathname}/proof?nonce=${nonce}`);
+  if (response.status === 410) return retire("closed");
+  const { port, signatures } = /** @type {{port: number, signatures: string[]}} */ (await response.json());
+  const isHost = signatures[0] === (await digest(`${port} ${nonce} ${await digest(secret)}`));
+  if (!isHost || (welcome && port !== welcome.port)) throw new Error("this is not the host");
+  connect();
+}
+
 function connect() {
-  const opening = new WebSocket(`ws://${location.host}${location.pathname}/socket`);
+  const opening = new WebSocket(`${location.origin.replace("http", "ws")}${location.pathname}/socket`);
   let retired = false;
   opening.onopen = () =>
     opening.send(JSON.stringify({ kind: "hello", secret, movable: !!native?.movable, resumes: !!welcome }));
   opening.onclose = () => {
     socket = undefined;
-    // Browsers slow down a socket that keeps failing, so a plain request looks for the host first.
-    const retry = () => setTimeout(() => fetch("/icon.svg").then(connect, retry), RETRY_MS);
+    const retry = () => setTimeout(() => reconnect().catch(retry), RETRY_MS);
     if (!retired) retry();
   };
   opening.onmessage = (event) => {

@@ -67,7 +67,7 @@ type ToRuntime =
   | { kind: "pose"; scale: number; fullscreen: boolean };
 
 type FromHost =
-  | { kind: "welcome"; title: string; page: string; words: Record<string, string>; limits: Record<string, number> }
+  | { kind: "welcome"; title: string; page: string; port: number; words: Record<string, string>; limits: Record<string, number> }
   | { kind: "line"; seq: number; payload: any }
   | { kind: "said"; token: string; error: string | null }
   | { kind: "held"; sites: string[] }

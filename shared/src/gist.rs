@@ -26,6 +26,12 @@ impl Gist {
     }
 }
 
+impl Button {
+    pub(crate) fn stops_work(&self) -> bool {
+        STOPS.iter().any(|word| self.id.eq_ignore_ascii_case(word) || self.label.eq_ignore_ascii_case(word))
+    }
+}
+
 impl Screen {
     pub fn gist(&self) -> Gist {
         let (mut bar, mut alert, mut steps) = (None, None, &[][..]);
@@ -51,8 +57,7 @@ impl Screen {
 
     /// The one that stops the work, or else the only one.
     pub fn row_button(&self) -> Option<&Button> {
-        let is_named = |name: &String| STOPS.iter().any(|word| name.eq_ignore_ascii_case(word));
-        let stops = self.buttons.iter().find(|button| is_named(&button.id) || is_named(&button.label));
+        let stops = self.buttons.iter().find(|button| button.stops_work());
         // Any other may do harm, which takes a look at the whole dialog first.
         stops.or(self.buttons.first().filter(|only| self.enter_presses && only.variant != Variant::Destructive))
     }

@@ -5,6 +5,8 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::words::Words;
+
 use crate::problem::quote;
 
 /// From the most lenient to the strictest, so that the greater of two wins.
@@ -35,6 +37,16 @@ pub enum Life {
     Session,
     Project,
     Everywhere,
+}
+
+impl Life {
+    pub fn in_words(self, words: &Words) -> &'static str {
+        match self {
+            Self::Session => words.life_session,
+            Self::Project => words.life_project,
+            Self::Everywhere => words.life_everywhere,
+        }
+    }
 }
 
 /// Rules that come with one request, beside the saved ones.

@@ -52,6 +52,18 @@ impl Words {
     pub fn count_of_rows(&self, count: usize) -> String {
         if count == 1 { self.one_row.to_owned() } else { fill(self.rows, grouped(count)) }
     }
+
+    /// Such as "5 min ago".
+    pub fn ago(&self, milliseconds: u64) -> String {
+        const HOUR: u64 = 60;
+        const DAY: u64 = 24 * HOUR;
+        match milliseconds / 60_000 {
+            0 => self.just_now.to_owned(),
+            minutes @ 1..HOUR => fill(self.minutes_ago, minutes),
+            minutes @ HOUR..DAY => fill(self.hours_ago, minutes / HOUR),
+            minutes => fill(self.days_ago, minutes / DAY),
+        }
+    }
 }
 
 /// Seconds as `4:05` or `1:04:05`.
@@ -126,6 +138,7 @@ words! {
     tick_this: "Tick this box to continue.", "请勾选此项后继续。";
     choose_one: "Choose an option.", "请选择一项。";
     choose_any: "Choose one or more.", "可选择一项或多项。";
+    options_picked: "{} picked", "已选 {} 项";
     search_options: "Search {} options", "搜索 {} 个选项";
     more_options: "{} more. Type to find them.", "另有 {} 个，输入即可查找。";
     not_a_number: "Enter a number, such as 42 or 3.5.", "请输入数字，例如 42 或 3.5。";
@@ -314,6 +327,8 @@ words! {
     jobs: "{} jobs", "{} 个任务";
     one_job: "1 job", "1 个任务";
     jobs_failed: "{} failed", "{} 个失败";
+    rows_moved: "The rows had moved. Click again if you mean this one.", "行的位置变了。若确是此行，请再点一次。";
+    message_unsent: "Your message has not been sent.", "你的留言尚未发送。";
     fold: "Fold", "收起";
     unfold: "Show", "展开";
     send: "Send", "发送";
@@ -529,6 +544,31 @@ words! {
     was_approved: "Approved", "已批准";
     was_rejected: "Rejected", "已拒绝";
     was_submitted: "Submitted", "已提交";
+    picture: "Picture", "图片";
+    not_in_terminal: "[{}: not shown in a terminal]", "[{}：终端中无法显示]";
+    needs_browser: "A terminal cannot show all of this. Answer it in a paired browser:", "终端无法完整显示此内容，请在已配对的浏览器中答复：";
+    only_in_browser: "That takes a window or a browser.", "此操作需要在窗口或浏览器中进行。";
+    too_small: "Make the terminal larger to see and answer this.", "请放大终端，以便查看和答复。";
+    rows_above: "↑ {} more above (PgUp)", "↑ 上方还有 {} 行（PgUp）";
+    rows_below: "↓ {} more below (PgDn)", "↓ 下方还有 {} 行（PgDn）";
+    more_by_arrows: "{} more, by ↑ and ↓", "还有 {} 项，用 ↑ ↓ 查看";
+    type_a_note: "Type to add a note", "直接输入即可添加备注";
+    ended_kept_or_printed: "What you wrote is kept in the history, or else printed here at the end.", "你写的内容会保存在历史记录中；若无法保存，则在退出时打印。";
+    keys_of_dialog: "Tab moves", "Tab 切换";
+    keys_of_inbox: "Ctrl+N next · Ctrl+L list", "Ctrl+N 下一个 · Ctrl+L 列表";
+    keys_of_prompt: "E edits", "E 编辑";
+    keys_of_control: "↑↓ and Space pick", "↑↓ 和空格选择";
+    keys_of_editor: "Esc leaves the box · Ctrl+R undoes", "Esc 离开输入框 · Ctrl+R 撤销修改";
+    keys_of_note: "Enter leaves the note · Alt+Enter breaks a line", "回车离开备注 · Alt+回车换行";
+    keys_of_list: "↑↓ and Enter open · B paired browsers · Q quits", "↑↓ 和回车打开 · B 已配对的浏览器 · Q 退出";
+    keys_of_browsers: "↑↓ and Enter unpair · Esc goes back", "↑↓ 和回车取消配对 · Esc 返回";
+    browsers: "Paired browsers", "已配对的浏览器";
+    no_browsers: "None is paired. `agent-interact open` pairs one.", "尚无配对。运行 `agent-interact open` 进行配对。";
+    unnamed_browser: "A browser", "某个浏览器";
+    this_browser: "This one", "当前";
+    paired: "Paired {}", "配对于{}";
+    unpair: "Unpair", "取消配对";
+    unpair_question: "Press Y to unpair it.", "按 Y 取消配对。";
     pair_title: "Pair this browser", "配对此浏览器";
     pair_how: "Only a paired browser can see and answer dialogs. On the machine where the agent runs, run:",
         "只有已配对的浏览器才能查看和答复对话框。请在运行 Agent 的机器上执行：";

@@ -5,4 +5,6 @@ mod crashes;
 mod http;
 mod inbox;
 mod journal;
+mod phone;
 mod stored_data;
+mod trust;

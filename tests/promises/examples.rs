@@ -23,6 +23,8 @@ const NOT_RUN: &[(Example, &str)] = &[
     (example("docs/README.zh.md", "scripts/test"), "it installs packages, and runs these tests"),
     (example("docs/development.md", "scripts/test"), "it installs packages, and runs these tests"),
     (example("docs/development.md", "scripts/stress"), "it builds for release, and takes minutes"),
+    (example("docs/away.md", "ssh -L"), "it needs a second machine"),
+    (example("docs/away.md", "agent-interact inbox"), "`terminal::inbox` runs it, in a terminal"),
     (example("docs/scripts.md", "set -eu"), "`commands::scripts` runs it, to each of its ends"),
     (example("docs/mcp.md", "claude -p"), "it needs an agent, and an account with its maker"),
 ];

@@ -13,6 +13,7 @@ mod screen;
 #[allow(dead_code, unused_imports, reason = "it is shared with the tests")]
 #[path = "../support/mod.rs"]
 mod support;
+mod terminal;
 
 use std::process::ExitCode;
 
@@ -46,10 +47,11 @@ pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
 
 fn main() -> ExitCode {
     type Part = (&'static str, fn(&mut Report));
-    let parts: [Part; 9] = [
+    let parts: [Part; 10] = [
         ("commands", commands::measure),
         ("cold", pixels::cold),
         ("turn", attention::turn),
+        ("terminal", terminal::measure),
         ("idle", attention::idle),
         ("warm", pixels::warm),
         ("twelve", attention::twelve),

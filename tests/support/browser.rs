@@ -63,7 +63,8 @@ impl Browser {
         if profile.path().metadata().unwrap().uid() == 0 {
             flags.push("--no-sandbox");
         }
-        let capabilities = json!({"goog:chromeOptions": {"args": flags}}).as_object().unwrap().clone();
+        let capabilities =
+            json!({"acceptInsecureCerts": true, "goog:chromeOptions": {"args": flags}}).as_object().unwrap().clone();
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         let connect = async {
             ClientBuilder::new(HttpConnector::new())

@@ -1,6 +1,7 @@
 //! A page's end of the socket, with no page.
 
 use std::net::TcpStream;
+use std::time::Instant;
 
 use serde_json::{Value, json};
 use tungstenite::WebSocket;
@@ -42,7 +43,13 @@ impl PageSocket {
 
     /// The next message, or None if the host has hung up. A host that stays silent fails the test.
     pub fn read(&mut self) -> Option<Value> {
+        self.read_until(Instant::now() + TIMEOUT)
+    }
+
+    fn read_until(&mut self, deadline: Instant) -> Option<Value> {
+        assert!(Instant::now() < deadline, "the host sent only pings");
         match self.0.read() {
+            Ok(tungstenite::Message::Ping(_)) => self.read_until(deadline),
             Ok(message) => serde_json::from_str(message.to_text().ok()?).ok(),
             Err(tungstenite::Error::Io(error)) if error.kind() == std::io::ErrorKind::WouldBlock => {
                 panic!("the host neither sent anything nor hung up")

@@ -18,11 +18,19 @@ pub fn program() -> PathBuf {
     folder.canonicalize().unwrap().join("agent-interact")
 }
 
-/// Where `scripts/setup test` puts the JavaScript libraries.
-pub fn node_modules() -> PathBuf {
+/// Where `scripts/setup test` puts what it installs.
+fn tools() -> PathBuf {
     let cache = || variable("XDG_CACHE_HOME").unwrap_or_else(|| variable("HOME").unwrap().join(".cache"));
-    let tools = variable("AGENT_INTERACT_TOOLS").unwrap_or_else(|| cache().join("agent-interact"));
-    let folder = tools.join("js/node_modules");
+    variable("AGENT_INTERACT_TOOLS").unwrap_or_else(|| cache().join("agent-interact"))
+}
+
+/// From there, or else from the `PATH`.
+pub fn server(name: &str) -> PathBuf {
+    Some(tools().join("servers/bin").join(name)).filter(|path| path.exists()).unwrap_or_else(|| name.into())
+}
+
+pub fn node_modules() -> PathBuf {
+    let folder = tools().join("js/node_modules");
     assert!(folder.join("axe-core").is_dir(), "the JavaScript libraries are missing: run scripts/test");
     folder
 }

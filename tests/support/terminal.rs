@@ -1,5 +1,7 @@
 //! A real terminal: a pane of tmux, 80 by 24, with a shell in it.
 
+use std::process::Command;
+
 use super::machine::Machine;
 use super::waiting::until;
 
@@ -20,9 +22,14 @@ impl<'machine> Terminal<'machine> {
         terminal
     }
 
-    pub fn tmux(&self, arguments: &[&str]) -> String {
+    pub fn command(&self, arguments: &[&str]) -> Command {
         let mut tmux = self.machine.tool("tmux");
-        let output = tmux.args(["-u", "-f", "/dev/null", "-S", &self.socket]).args(arguments).output().unwrap();
+        tmux.args(["-u", "-f", "/dev/null", "-S", &self.socket]).args(arguments);
+        tmux
+    }
+
+    pub fn tmux(&self, arguments: &[&str]) -> String {
+        let output = self.command(arguments).output().unwrap();
         assert!(output.status.success(), "{output:?}");
         String::from_utf8_lossy(&output.stdout).into_owned()
     }
@@ -43,6 +50,27 @@ impl<'machine> Terminal<'machine> {
     /// By tmux's name, such as `Enter` or `C-c`.
     pub fn key(&self, name: &str) {
         self.tmux(&["send-keys", name]);
+    }
+
+    /// As a terminal pastes, between brackets if the program has asked for them.
+    pub fn paste(&self, text: &str) {
+        self.tmux(&["set-buffer", "--", text]);
+        self.tmux(&["paste-buffer", "-p"]);
+    }
+
+    /// A button shows its key only while keys count. A letter also needs a pause before it.
+    #[track_caller]
+    pub fn press(&self, button: &str, key: &str) {
+        self.see(&format!("[ {button} ]"));
+        self.key(key);
+    }
+
+    /// Waits for the shell, and checks that it has the terminal as it was.
+    #[track_caller]
+    pub fn assert_restored(&self) {
+        let flags =
+            || self.tmux(&["display", "-p", "#{alternate_on} #{cursor_flag} #{wrap_flag} #{pane_current_command}"]);
+        until("the shell", || flags().trim() == "0 1 1 bash");
     }
 
     pub fn run(&self, line: &str) {

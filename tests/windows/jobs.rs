@@ -79,3 +79,26 @@ fn typing_at_a_row_opens_it_and_enter_sends_the_words() {
     desktop.press(&strip, "Return");
     assert_eq!(desktop.json(&["wait", &id, "--wait", "30"])["messages"], json!(["careful"]));
 }
+
+#[test]
+fn a_stop_that_has_slid_under_the_pointer_takes_no_click() {
+    let desktop = Desktop::new();
+    let mut stays = job(&desktop, "stays", 0);
+    strip_of(&desktop, "stays", with_rows(1));
+    let leaves = job(&desktop, "leaves", 0);
+    let strip = strip_of(&desktop, "2 jobs", with_rows(2));
+    desktop.wait_until_ready(&strip, Input::Clicks);
+    desktop.xdotool(&format!("mousemove --window {} {} {}", strip.id, strip.width - 40, strip.height - 30));
+    desktop.write("leaves", "");
+    leaves.finish();
+    let strip = strip_of(&desktop, "stays", with_rows(1));
+    desktop.click(&strip, -40, -30);
+
+    // The row opens only if it is still there, and its job with it.
+    desktop.click(&strip, 100, -30);
+    let opened = strip_of(&desktop, "stays", |opened| opened.height > strip.height);
+    desktop.wait_until_ready(&opened, Input::Clicks);
+    assert!(!stays.has_exited());
+    desktop.write("stays", "");
+    assert_eq!(stays.finish().code, Some(0));
+}

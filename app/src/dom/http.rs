@@ -26,12 +26,15 @@ impl From<JsValue> for HttpError {
     }
 }
 
-/// Keeps the page's secret, for its requests.
+/// Keeps the page's secret, for its requests. With an empty one, none is made.
 pub fn set_secret(secret: &str) {
     SECRET.set(secret.to_owned());
 }
 
 pub async fn post(path: &str, body: &JsValue) -> Result<Response, HttpError> {
+    if SECRET.with_borrow(String::is_empty) {
+        return Err(HttpError::default());
+    }
     let headers = js_sys::Object::new();
     js_sys::Reflect::set(&headers, &SECRET_HEADER.into(), &SECRET.with_borrow(|secret| secret.into()))?;
     let request = RequestInit::new();
@@ -72,5 +75,5 @@ async fn advice(response: &Response) -> Option<String> {
 
 /// Whether anything answers at the host's address. Browsers slow down a socket that keeps failing, but not this.
 pub async fn host_answers() -> bool {
-    JsFuture::from(window().fetch_with_str("/icon.svg")).await.is_ok()
+    JsFuture::from(window().fetch_with_str("/icon.svg")).await.is_ok_and(|it| it.unchecked_into::<Response>().ok())
 }

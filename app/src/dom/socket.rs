@@ -21,7 +21,7 @@ impl Socket {
         on_message: impl Fn(Option<ToPage>) + 'static,
         on_close: impl Fn() + 'static,
     ) -> Option<Self> {
-        let socket = WebSocket::new(&format!("ws://{}{SOCKET_PATH}", location().host().ok()?)).ok()?;
+        let socket = WebSocket::new(&(location().origin().ok()?.replacen("http", "ws", 1) + SOCKET_PATH)).ok()?;
         let opened_socket = socket.clone();
         let opened = Handler::new(move |_| {
             send(&opened_socket, &greeting);

@@ -2,11 +2,10 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use shared::answering::{Hint, Step, Target};
+use shared::answering::{Step, Target};
 use shared::draft::Draft;
 use shared::screen::{Button, Screen, Variant};
 use shared::widget::Field;
-use shared::words::{Words, fill};
 use web_sys::MouseEvent;
 
 use super::{input, note};
@@ -110,21 +109,8 @@ pub fn copy_button(dialog: DialogState) -> AnyView {
 /// Why the last key or click has had no effect. It takes no room, so no button moves.
 pub fn hint(controls: Controls) -> AnyView {
     let words = controls.dialog.words();
-    let text = move || controls.appearance.read().hint.map(|hint| hint_text(hint, words));
+    let text = move || controls.appearance.read().hint.map(|hint| hint.in_words(words));
     view! { <p class="key-hint" role="status">{dom::live(text)}</p> }.into_any()
-}
-
-fn hint_text(hint: Hint, words: &Words) -> String {
-    match hint {
-        Hint::TooSoon => words.too_soon.to_owned(),
-        Hint::Covered => words.covered_by_another.to_owned(),
-        Hint::NotAlone(letter) => fill(words.not_alone, letter.to_ascii_uppercase()),
-        Hint::Left(letter) => fill(words.left_too_soon, letter.to_ascii_uppercase()),
-        Hint::NotChosen => words.enter_is_not_aimed.to_owned(),
-        Hint::Inherited => words.not_turned_to.to_owned(),
-        Hint::UsingPage => words.keys_are_for_page.to_owned(),
-        Hint::HasNote => words.enter_is_no_yes.to_owned(),
-    }
 }
 
 fn labelled_buttons(dialog: DialogState) -> Vec<LabelledButton> {

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use leptos::prelude::*;
-use shared::protocol::page::Asker;
 use shared::reveal::one_line;
 use shared::screen::{Emblem, Manner, Severity};
 use shared::words::{Words, clock, fill};
@@ -16,18 +15,7 @@ use crate::state::DialogState;
 /// A longer title would crowd out the body, so the head has its start and the body all of it.
 const TITLE_CHARACTERS: usize = 140;
 const TITLE_LINES: usize = 3;
-const NAME_CHARACTERS: usize = 60;
 const URGENT_SECONDS: u64 = 10;
-
-pub fn asker_line(asker: &Asker, words: &Words) -> String {
-    match asker {
-        Asker::Http => words.over_http.to_owned(),
-        Asker::Known(source) => {
-            let names = [&source.agent, &source.project].into_iter().flatten();
-            names.map(|name| one_line(name, NAME_CHARACTERS)).collect::<Vec<_>>().join(" · ")
-        }
-    }
-}
 
 fn is_long(title: &str) -> bool {
     title.chars().nth(TITLE_CHARACTERS).is_some() || title.lines().nth(TITLE_LINES).is_some()
@@ -35,11 +23,7 @@ fn is_long(title: &str) -> bool {
 
 /// With the branch.
 pub fn whose(dialog: DialogState) -> String {
-    let asker = asker_line(&dialog.asker.read_value(), dialog.words());
-    match &*dialog.branch.read_value() {
-        Some(branch) if !asker.is_empty() => format!("{asker} · {}", one_line(branch, NAME_CHARACTERS)),
-        _ => asker,
-    }
+    dialog.asker.read_value().with_branch(dialog.branch.read_value().as_deref(), dialog.words())
 }
 
 pub fn head(dialog: DialogState, title_id: String, tools: Option<AnyView>) -> AnyView {

@@ -20,7 +20,7 @@ use shared::screen::Manner;
 
 pub use self::buttons::copy_button;
 use self::enlarged::Enlarged;
-pub use self::head::{asker_line, whose};
+pub use self::head::whose;
 pub use self::input::{Arrival, Presence};
 pub use self::row::Row;
 use self::size::Size;

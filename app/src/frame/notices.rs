@@ -1,16 +1,12 @@
 //! The lines above the buttons, which tell the person how their answer is getting on.
 
 use leptos::prelude::*;
-use shared::answering::LeftBehind;
-use shared::reveal::one_line;
 use shared::screen::Manner;
 use shared::words::{Words, fill};
 
 use crate::dom::{self, icon};
 use crate::parts::status_line;
 use crate::state::{DialogState, Notice};
-
-const LIST_CHARACTERS: usize = 80;
 
 pub fn notices(dialog: DialogState) -> AnyView {
     if dialog.manner() == Manner::Toast {
@@ -20,17 +16,12 @@ pub fn notices(dialog: DialogState) -> AnyView {
         let all = dialog.with_context(|context| context.screen.left_behind(context.draft, context.secrets));
         all.iter()
             .filter(|_| dialog.ending.read().is_none())
-            .map(|one| left_behind_text(one, dialog.words()))
+            .map(|one| one.in_words(dialog.words()))
             .collect::<Vec<_>>()
     });
     let warnings =
         move || left_behind.read().iter().map(|text| status_line("warning", icon::INFO, text)).collect_view();
     (dom::live(move || lines(dialog)), dom::live(warnings)).into_any()
-}
-
-fn left_behind_text(LeftBehind { buttons, fields }: &LeftBehind, words: &Words) -> String {
-    let list = |names: &[String]| one_line(&names.join(", "), LIST_CHARACTERS);
-    format!("{} {}", fill(words.left_behind, list(buttons)), list(fields))
 }
 
 fn lines(dialog: DialogState) -> Vec<AnyView> {

@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use leptos::prelude::*;
+use shared::answering::Hint;
+use shared::draft::Draft;
 use shared::gist::Gist;
 use shared::reveal::one_line;
 use shared::words::clock;
@@ -39,6 +41,11 @@ pub fn summary(controls: Controls, row: Row, title_id: String) -> AnyView {
         None => ("muted", icon::DOWN),
     });
     let figures = move || figures(&gist.read(), dialog.created_at, now);
+    let line = move || match controls.appearance.read().hint {
+        Some(Hint::TooSoon) if !row.is_open.get() => dialog.words().rows_moved.to_owned(),
+        _ if !row.is_open.get() && dialog.with_draft(Draft::has_note) => dialog.words().message_unsent.to_owned(),
+        _ => gist.get().line,
+    };
     let width = move || gist.read().percent.map(|percent| format!("width: {percent}%")).unwrap_or_default();
     let on_click = move |click: MouseEvent| {
         if !dom::is_repeat(&click) {
@@ -51,7 +58,7 @@ pub fn summary(controls: Controls, row: Row, title_id: String) -> AnyView {
                 {dom::live(move || icon(sign.get().1))}
                 <b id=title_id>{dom::live(move || one_line(&dialog.screen.read().title, TITLE_CHARACTERS))}</b>
                 <span class="figures">{dom::live(figures)}</span>
-                <span class="gist">{dom::live(move || gist.get().line)}</span>
+                <span class="gist">{dom::live(line)}</span>
                 <span class="asker">{head::whose(dialog)}</span>
                 <span class="meter"><span style=width></span></span>
             </button>

@@ -8,8 +8,27 @@ use web_sys::History;
 use crate::dom::native_window;
 
 pub const LIST: &str = "/inbox";
-pub const RULES: &str = "/rules";
 const DIALOG_PREFIX: &str = "/d/";
+
+/// What the stage can show besides a dialog.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Page {
+    Rules,
+    Browsers,
+}
+
+impl Page {
+    pub fn at(path: &str) -> Option<Self> {
+        [Self::Rules, Self::Browsers].into_iter().find(|page| page.path() == path)
+    }
+
+    pub fn path(self) -> &'static str {
+        match self {
+            Self::Rules => "/rules",
+            Self::Browsers => "/browsers",
+        }
+    }
+}
 
 pub fn of_dialog(id: &DialogId) -> String {
     format!("{DIALOG_PREFIX}{id}")

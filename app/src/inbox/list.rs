@@ -10,11 +10,12 @@ use shared::screen::Manner;
 use shared::words::Words;
 use web_sys::MouseEvent;
 
+use super::address::Page;
 use super::state::{Inbox, PAGE_OF_HISTORY};
 use super::{address, alerts, deferring};
 use crate::dom::icon::{self, icon};
 use crate::dom::{self, native_window};
-use crate::frame::{asker_line, whose};
+use crate::frame::whose;
 use crate::parts::{has_every_word, status_line};
 use crate::state::{Connection, DialogState};
 
@@ -34,7 +35,14 @@ struct Item {
 }
 
 pub fn side(inbox: Inbox, words: &'static Words) -> AnyView {
-    view! { <nav class="side" aria-label=words.inbox>{header(inbox, words)}{lists(inbox, words)}</nav> }.into_any()
+    view! {
+        <nav class="side" aria-label=words.inbox>
+            {header(inbox, words)}
+            {lists(inbox, words)}
+            <button class="quiet to-browsers" on:click=move |_| inbox.visit(Page::Browsers.path())>{words.browsers}</button>
+        </nav>
+    }
+    .into_any()
 }
 
 /// Only what waits, beside the dialog in a window.
@@ -68,7 +76,7 @@ fn header(inbox: Inbox, words: &'static Words) -> impl IntoView {
                 {icon(icon::TRAY)}
                 <h1>{words.inbox}</h1>
                 {deferring::quiet_button(inbox, words)}
-                <button class="quiet to-rules" on:click=move |_| inbox.visit(address::RULES)>
+                <button class="quiet to-rules" on:click=move |_| inbox.visit(Page::Rules.path())>
                     {icon(icon::SHIELD)}
                     {words.rules}
                 </button>
@@ -184,7 +192,7 @@ fn past_item(inbox: Inbox, line: &HistoryLine, words: &Words) -> Item {
         id: line.id.clone(),
         title: line.title.clone(),
         detail: None,
-        asker: asker_line(&line.asker, words),
+        asker: line.asker.in_words(words),
         time: line.closed_at,
         tag: line.outcome.clone(),
         tag_tone: "muted",

@@ -2,6 +2,7 @@
 
 mod address;
 mod alerts;
+mod browsers;
 mod deferring;
 mod list;
 mod pairing;
@@ -40,7 +41,7 @@ fn paired_page(inbox: Inbox) -> AnyView {
         }
     };
     view! {
-        <div class="inbox" data-selected=move || inbox.selected.read().is_some() || inbox.on_rules.get()>
+        <div class="inbox" data-selected=move || inbox.selected.read().is_some() || inbox.page.read().is_some()>
             {list::side(inbox, words)}
             <main class="stage" on:wheel=move |_| inbox.keep_past_in_front() on:mousedown=on_mouse_down>
                 <button class="quiet back" on:click=move |_| inbox.visit(address::LIST)>

@@ -10,7 +10,6 @@ use super::state::Inbox;
 use crate::dom;
 use crate::dom::icon::{self, icon};
 use crate::parts::revealed;
-use crate::permission::life_name;
 
 pub fn page(inbox: Inbox, words: &'static Words) -> AnyView {
     let error = move || inbox.rules_error.get().map(error_line);
@@ -43,7 +42,7 @@ fn row(inbox: Inbox, saved: SavedRule, words: &'static Words) -> impl IntoView {
         Behavior::Ask => ("warning", words.ask),
         Behavior::Deny => ("error", words.deny),
     };
-    let life = life_name(scope, words).to_owned();
+    let life = scope.in_words(words).to_owned();
     let applies_to: Vec<String> = [Some(life), project, session, subagent].into_iter().flatten().collect();
     let revoke = move |click: MouseEvent| {
         // The next rule slides under the pointer, and a double click must not take that too.

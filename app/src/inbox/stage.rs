@@ -1,13 +1,14 @@
-//! The inbox's main area: the selected dialog, open or past, or the rules.
+//! The inbox's main area: the selected dialog, open or past, the rules or the paired browsers.
 
 use leptos::prelude::*;
 use shared::id::DialogId;
 use shared::protocol::page::PastDialog;
 use shared::words::Words;
 
+use super::address::Page;
 use super::past::past_frame;
 use super::state::{Inbox, Recalled};
-use super::{deferring, rules};
+use super::{browsers, deferring, rules};
 use crate::dom::icon::{self, icon};
 use crate::dom::{self, native_window};
 use crate::frame::FrameOptions;
@@ -19,7 +20,7 @@ enum Content {
     Open(DialogId),
     Past(Box<PastDialog>),
     Missing,
-    Rules,
+    Page(Page),
     /// With whether the page says so, which only an inbox does.
     Nothing(bool),
 }
@@ -28,7 +29,7 @@ impl Content {
     fn of(inbox: Inbox) -> Self {
         let nothing = Self::Nothing(!native_window::is_present() || inbox.mode.get().is_inbox);
         let Some(selected) = inbox.selected.get() else {
-            return if inbox.on_rules.get() { Self::Rules } else { nothing };
+            return inbox.page.get().map_or(nothing, Self::Page);
         };
         if inbox.store.has(&selected) {
             return Self::Open(selected);
@@ -44,7 +45,7 @@ impl Content {
             Self::Open(id) => format!("open {id}"),
             Self::Past(past) => format!("past {}", past.line.id),
             Self::Missing => "missing".to_owned(),
-            Self::Rules => "rules".to_owned(),
+            Self::Page(page) => page.path().to_owned(),
             Self::Nothing(says_so) => says_so.to_string(),
         }
     }
@@ -62,7 +63,8 @@ fn content_view(inbox: Inbox, content: Content, open: Callback<DialogState, AnyV
     match content {
         Content::Open(id) => inbox.store.dialog(&id).map(|dialog| card(open.run(dialog))).into_any(),
         Content::Past(past) => card(past_frame(inbox, *past)),
-        Content::Rules => rules::page(inbox, words),
+        Content::Page(Page::Rules) => rules::page(inbox, words),
+        Content::Page(Page::Browsers) => browsers::page(inbox, words),
         Content::Missing => {
             view! { <div class="blank">{icon(icon::SEARCH)}<h2>{words.not_found}</h2></div> }.into_any()
         }

@@ -5,12 +5,12 @@ use std::time::Duration;
 use leptos::prelude::*;
 use shared::answering::{Front, Waiting};
 use shared::id::DialogId;
-use shared::protocol::page::{HistoryLine, Mode, PastDialog, ToHost};
+use shared::protocol::page::{HistoryLine, Mode, PairedBrowser, PastDialog, ToHost};
 use shared::rule::SavedRule;
 use shared::screen::Manner;
-use shared::words::{Language, Words, fill};
+use shared::words::{Language, Words};
 
-use super::address;
+use super::address::{self, Page};
 use crate::dom::{self, look, native_window, storage};
 use crate::frame::Arrival;
 use crate::state::{DialogState, Store};
@@ -26,9 +26,6 @@ const READ_UNTIL: &str = "agent-interact.read-until";
 const FOLLOWS_WITHIN: f64 = 1_500.0;
 /// An agent that has several questions sends the next within this time, and that goes before another agent's.
 const NEXT_QUESTION_WITHIN: Duration = Duration::from_millis(300);
-
-const HOUR_IN_MINUTES: u64 = 60;
-const DAY_IN_MINUTES: u64 = 24 * 60;
 
 /// The host's reply about a dialog that is not open.
 #[derive(Clone)]
@@ -46,8 +43,9 @@ pub struct Inbox {
     /// How the selected dialog has come.
     pub arrival: StoredValue<Arrival>,
     pub recalled: RwSignal<Option<Recalled>>,
-    /// With no dialog selected, the stage shows the rules.
-    pub on_rules: RwSignal<bool>,
+    /// What the stage shows with no dialog selected.
+    pub page: RwSignal<Option<Page>>,
+    pub browsers: RwSignal<Vec<PairedBrowser>>,
     pub rules: RwSignal<Vec<SavedRule>>,
     /// What is wrong with the rules' file.
     pub rules_error: RwSignal<Option<String>>,
@@ -72,7 +70,8 @@ impl Inbox {
             selected: RwSignal::default(),
             arrival: StoredValue::new(Arrival::Chosen),
             recalled: RwSignal::default(),
-            on_rules: RwSignal::default(),
+            page: RwSignal::default(),
+            browsers: RwSignal::default(),
             rules: RwSignal::default(),
             rules_error: RwSignal::default(),
             search: RwSignal::default(),
@@ -223,22 +222,16 @@ impl Inbox {
 
     /// Such as "5 min ago", for a time in epoch milliseconds.
     pub fn ago(self, time: u64) -> String {
-        let words = self.words();
-        let minutes = ((self.now.get() - time as f64) / 60_000.0) as u64;
-        match minutes {
-            0 => words.just_now.to_owned(),
-            1..HOUR_IN_MINUTES => fill(words.minutes_ago, minutes),
-            HOUR_IN_MINUTES..DAY_IN_MINUTES => fill(words.hours_ago, minutes / HOUR_IN_MINUTES),
-            DAY_IN_MINUTES.. => fill(words.days_ago, minutes / DAY_IN_MINUTES),
-        }
+        self.words().ago((self.now.get() - time as f64) as u64)
     }
 
     fn go_to(self, path: &str) {
-        let (dialog, on_rules) = (address::dialog_in(path), path == address::RULES);
-        self.front.set_value(dialog.clone().map_or(if on_rules { Front::Reading } else { Front::Idle }, Front::Dialog));
+        let (dialog, page) = (address::dialog_in(path), Page::at(path));
+        self.front
+            .set_value(dialog.clone().map_or(if page.is_some() { Front::Reading } else { Front::Idle }, Front::Dialog));
         self.arrival.set_value(Arrival::Chosen);
         self.selected.set(dialog);
-        self.on_rules.set(on_rules);
+        self.page.set(page);
     }
 
     fn tab_title(self) -> String {

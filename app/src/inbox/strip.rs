@@ -2,6 +2,7 @@
 
 use leptos::html::Div;
 use leptos::prelude::*;
+use shared::id::DialogId;
 use shared::protocol::window::MOVED_EVENT;
 use shared::reveal::one_line;
 use shared::screen::NARROW;
@@ -18,6 +19,14 @@ use crate::state::DialogState;
 const WIDTH: u32 = 420;
 const FOLDED_WIDTH: u32 = 240;
 const TITLE_CHARACTERS: usize = 120;
+/// A hand that rests on a mouse moves the pointer by less than this.
+const TREMOR: i32 = 8;
+
+/// The row that the pointer was last moved onto, and where on the screen it was then.
+struct Aim {
+    row: DialogId,
+    at: (i32, i32),
+}
 
 #[derive(Clone, Copy)]
 pub struct Strip {
@@ -25,11 +34,12 @@ pub struct Strip {
     is_folded: RwSignal<bool>,
     /// That at which nothing would scroll.
     height: RwSignal<u32>,
+    aim: StoredValue<Option<Aim>>,
 }
 
 impl Strip {
     pub fn new(inbox: Inbox) -> Self {
-        Self { inbox, is_folded: RwSignal::new(false), height: RwSignal::new(0) }
+        Self { inbox, is_folded: RwSignal::new(false), height: RwSignal::new(0), aim: StoredValue::new(None) }
     }
 
     /// Oldest first. One that has ended is among them while it is open.
@@ -115,6 +125,32 @@ impl Strip {
         let is_open = Memo::new(move |_| inbox.selected.read().as_ref().is_some_and(|id| dialog.has_id(id)));
         let set_open = Callback::new(move |opens: bool| inbox.selected.set(opens.then(|| dialog.id.get_value())));
         options.presence.alone = Signal::derive(move || is_open.get() || self.rows().len() == 1);
-        frame(dialog, FrameOptions { row: Some(Row { is_open: is_open.into(), set_open }), on_height: None, ..options })
+        let row = Some(Row { is_open: is_open.into(), set_open });
+        view! {
+            <div on:mousemove=move |event| self.follow_pointer(dialog, &event) on:mousedown=move |event| self.check_aim(dialog, &event)>
+                {frame(dialog, FrameOptions { row, on_height: None, ..options })}
+            </div>
+        }
+        .into_any()
+    }
+
+    fn aim_at(self, dialog: DialogState, event: &MouseEvent) {
+        self.aim.set_value(Some(Aim { row: dialog.id.get_value(), at: (event.screen_x(), event.screen_y()) }));
+    }
+
+    fn follow_pointer(self, dialog: DialogState, event: &MouseEvent) {
+        let rests =
+            |Aim { at: (x, y), .. }: &Aim| (event.screen_x() - x).abs().max((event.screen_y() - y).abs()) < TREMOR;
+        if !self.aim.read_value().as_ref().is_some_and(rests) {
+            self.aim_at(dialog, event);
+        }
+    }
+
+    /// A row that has slid under a pointer at rest is not the one that the click is for, however long ago it came.
+    fn check_aim(self, dialog: DialogState, event: &MouseEvent) {
+        if self.aim.read_value().as_ref().is_some_and(|aim| !dialog.has_id(&aim.row)) {
+            dom::dispatch(MOVED_EVENT);
+        }
+        self.aim_at(dialog, event);
     }
 }

@@ -7,12 +7,13 @@ use shared::id::DialogId;
 use shared::protocol::page::{HistoryLine, Mode, ShownDialog, ToHost, ToPage};
 use shared::protocol::window::{COVERED_EVENT, UNCOVERED_EVENT};
 
+use super::address::Page;
 use super::state::{Inbox, Recalled};
 use super::warm_up::warm_up;
 use super::{address, alerts, deferring, pairing};
 use crate::dom::look::Look;
 use crate::dom::{self, native_window};
-use crate::frame::{asker_line, whose};
+use crate::frame::whose;
 use crate::state::Connection;
 
 /// Each search reads the journal, so it waits for a pause in the typing.
@@ -44,7 +45,7 @@ pub fn start(inbox: Inbox) {
     }
     dom::effect(move || link.let_closed_dialogs_go());
     dom::effect(move || link.ask_for_history());
-    dom::effect(move || link.ask_for_rules());
+    dom::effect(move || link.ask_for_page());
     dom::effect(move || link.ask_for_past_dialog());
 }
 
@@ -66,9 +67,11 @@ impl HostLink {
         }
     }
 
-    fn ask_for_rules(self) {
-        if self.inbox.on_rules.get() && self.can_ask() {
-            self.inbox.store.send(&ToHost::Rules);
+    fn ask_for_page(self) {
+        match self.inbox.page.get().filter(|_| self.can_ask()) {
+            Some(Page::Rules) => _ = self.inbox.store.send(&ToHost::Rules),
+            Some(Page::Browsers) => _ = self.inbox.store.send(&ToHost::Browsers),
+            None => {}
         }
     }
 
@@ -84,7 +87,8 @@ impl HostLink {
     fn receive(self, message: &ToPage) {
         let inbox = self.inbox;
         match message {
-            ToPage::Paired { secret } => pairing::keep_secret(secret),
+            ToPage::Browsers(browsers) => inbox.browsers.set(browsers.clone()),
+            ToPage::Paired { secret, .. } => pairing::keep_secret(secret),
             ToPage::Welcome { theme, language, open } => {
                 self.look.theme.set(*theme);
                 if let Some(language) = *language {
@@ -131,7 +135,7 @@ impl HostLink {
     }
 
     fn on_opened(self, shown: &ShownDialog) {
-        let asker = asker_line(&shown.asker, self.inbox.language.get_untracked().words());
+        let asker = shown.asker.in_words(self.inbox.language.get_untracked().words());
         let body = shown.screen.message.as_deref().unwrap_or(&asker);
         if shown.status.deferred.is_none()
             && (native_window::is_present() || self.alert_once(&shown.id, &shown.screen.title, body))

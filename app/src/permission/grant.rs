@@ -2,7 +2,6 @@
 
 use leptos::prelude::*;
 use shared::draft::GrantChoice;
-use shared::rule::Life;
 use shared::widget::{Breadth, Grant, Offer};
 use shared::words::Words;
 
@@ -38,7 +37,7 @@ pub fn grant(grant: Grant) -> AnyView {
     let words = dialog.words();
     let wording = Wording::current();
     let breadths = grant.offers.iter().map(|offer| wording.plain(&offer.in_words(words))).collect();
-    let lives = grant.lives.iter().map(|life| life_name(*life, words).to_owned()).collect();
+    let lives = grant.lives.iter().map(|life| life.in_words(words).to_owned()).collect();
     let grant = StoredValue::new(grant);
     let choice = Memo::new(move |_| grant.read_value().valid_choice(dialog.with_draft(|draft| draft.grant)));
     let sentence = move || revealed(&grant.read_value().sentence(choice.get(), words), words);
@@ -86,12 +85,4 @@ fn choices(dialog: DialogState, choice: Memo<GrantChoice>, term: Term, options: 
         }
     });
     view! { <div class="terms" role="radiogroup" aria-label=label>{items.collect_view()}</div> }.into_any()
-}
-
-pub fn life_name(life: Life, words: &Words) -> &'static str {
-    match life {
-        Life::Session => words.life_session,
-        Life::Project => words.life_project,
-        Life::Everywhere => words.life_everywhere,
-    }
 }

@@ -3,5 +3,5 @@
 mod grant;
 mod preview;
 
-pub use grant::{grant, life_name};
+pub use grant::grant;
 pub use preview::{address, command};

@@ -109,6 +109,7 @@ impl Controls {
             Action::Dismiss if dialog.has_ended() => self.on_dismiss.run(()),
             Action::Dismiss => dialog.close_now(),
             Action::Write(text) => dialog.change_draft(|draft| dialog.screen.read().write(&text, draft)),
+            Action::ClearNote => dialog.change_draft(|draft| draft.note = None),
             Action::Pick(picked) => dialog.change_draft(|draft| draft.picked = picked),
             Action::Restore(id, entry) => {
                 if let Some(field) = dialog.screen.get().field(&id) {

@@ -7,6 +7,7 @@ pub mod files;
 mod slot;
 mod store;
 mod toggle;
+mod trust;
 
 pub use controls::{Controls, FINDER, FIRST_FIELD};
 pub use dialog::{DialogState, Ending, Notice, Sender};

@@ -7,10 +7,10 @@ use leptos::task::spawn_local;
 use shared::id::DialogId;
 use shared::protocol::page::{ShownDialog, ToHost, ToPage};
 
-use super::backup;
 use super::dialog::{DialogState, Sender};
+use super::{backup, trust};
 use crate::dom::socket::Socket;
-use crate::dom::{self, crash, http};
+use crate::dom::{self, crash, http, native_window};
 
 /// Under the half second that an idle host stays, so that even a passing one is found.
 const RETRY_DELAY: Duration = Duration::from_millis(400);
@@ -45,6 +45,8 @@ pub struct Store {
     dialog_owners: StoredValue<Vec<DialogOwner>>,
     socket: StoredValue<Option<Socket>, LocalStorage>,
     greeting: StoredValue<Option<ToHost>>,
+    /// The nonce that whatever is at the other end has yet to sign.
+    challenge: StoredValue<Option<String>>,
     was_lost: StoredValue<bool>,
     listener: StoredValue<Listener, LocalStorage>,
 }
@@ -59,6 +61,7 @@ impl Store {
             dialog_owners: StoredValue::default(),
             socket: StoredValue::new_local(None),
             greeting: StoredValue::new(None),
+            challenge: StoredValue::new(None),
             was_lost: StoredValue::new(false),
             listener: StoredValue::new_local(Box::new(|_| {})),
         }
@@ -71,24 +74,49 @@ impl Store {
 
     /// Connects, and does so again whenever the host has gone and come back.
     pub fn connect(self, greeting: ToHost) {
-        self.set_greeting(greeting.clone());
-        let on_message = move |message| match message {
-            Some(message) => self.receive(message),
-            None => self.on_unreadable_message(),
+        self.greeting.set_value(Some(greeting.clone()));
+        // A window's secret dies with its host, so only a browser's needs guarding.
+        let first = if matches!(greeting, ToHost::Hello { .. }) && !native_window::is_present() {
+            let Some(nonce) = trust::new_nonce() else { return crash::report("there are no random numbers") };
+            self.set_challenge(Some(nonce.clone()));
+            ToHost::Challenge { nonce }
+        } else {
+            self.set_challenge(None);
+            greeting
         };
-        self.socket.set_value(Socket::open(greeting, on_message, move || self.on_lost()));
+        let on_message = move |message| match (message, self.challenge.get_value()) {
+            (message, Some(nonce)) => self.on_proof(message, &nonce),
+            (Some(message), None) => self.receive(message),
+            (None, None) => self.on_unreadable_message(),
+        };
+        self.socket.set_value(Socket::open(first, on_message, move || self.on_lost()));
     }
 
-    fn set_greeting(self, greeting: ToHost) {
-        if let ToHost::Hello { secret } = &greeting {
-            http::set_secret(secret);
+    /// While there is one, nothing leaves this page, and nothing that comes is believed.
+    fn set_challenge(self, nonce: Option<String>) {
+        match self.greeting.get_value() {
+            Some(ToHost::Hello { secret }) if nonce.is_none() => http::set_secret(&secret),
+            _ => http::set_secret(""),
         }
-        self.greeting.set_value(Some(greeting));
+        self.challenge.set_value(nonce);
+    }
+
+    fn on_proof(self, message: Option<ToPage>, nonce: &str) {
+        let (Some(ToPage::Proof(proof)), Some(ToHost::Hello { secret })) = (message, self.greeting.get_value()) else {
+            return;
+        };
+        if trust::accepts(&proof, nonce, &secret) {
+            self.set_challenge(None);
+            self.send(&ToHost::Hello { secret });
+        } else {
+            self.connection.set(Connection::Unpaired);
+        }
     }
 
     /// Returns whether the message left.
     pub fn send(self, message: &ToHost) -> bool {
-        self.socket.with_value(|socket| socket.as_ref().is_some_and(|socket| socket.send(message)))
+        self.challenge.read_value().is_none()
+            && self.socket.with_value(|socket| socket.as_ref().is_some_and(|socket| socket.send(message)))
     }
 
     pub fn sender(self) -> Sender {
@@ -112,6 +140,11 @@ impl Store {
     }
 
     fn on_lost(self) {
+        http::set_secret("");
+        // A code is not sent again to whatever comes next.
+        if matches!(*self.greeting.read_value(), Some(ToHost::Pair { .. })) {
+            self.connection.set(Connection::Unpaired);
+        }
         if self.connection.get_untracked() == Connection::Unpaired {
             return;
         }
@@ -147,7 +180,11 @@ impl Store {
         self.listener.with_value(|listener| listener(&message));
         match message {
             ToPage::Unpaired => self.connection.set(Connection::Unpaired),
-            ToPage::Paired { secret } => self.set_greeting(ToHost::Hello { secret }),
+            ToPage::Paired { secret, port } => {
+                trust::remember_port(port);
+                self.greeting.set_value(Some(ToHost::Hello { secret }));
+                self.set_challenge(None);
+            }
             ToPage::Welcome { open, .. } => self.on_welcome(&open),
             ToPage::Show(shown) => self.show(*shown),
             ToPage::Status { id, status } => self.with_dialog(&id, |dialog| dialog.status.set(status)),
@@ -166,6 +203,8 @@ impl Store {
                 self.closed.notify();
             }
             ToPage::Mode(_)
+            | ToPage::Proof(_)
+            | ToPage::Browsers(_)
             | ToPage::WarmUp(_)
             | ToPage::HistoryChanged
             | ToPage::History { .. }

@@ -113,7 +113,7 @@ impl CallerEnv {
     }
 
     pub fn offers_windows(&self) -> bool {
-        self.ui != Ui::Browser && self.session.has_display()
+        self.ui.allows_windows() && self.session.has_display()
     }
 
     /// The language of the built-in words, given the one that the caller wrote in.

@@ -96,6 +96,9 @@ pub struct Patched {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Cancelled {
     pub cancelled: bool,
+    /// What the person had entered, and not sent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub draft: Option<Unsent>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub messages: Vec<String>,
 }

@@ -9,6 +9,7 @@ use shared::site::Site;
 use shared::suggest::one_of;
 use shared::words::Language;
 use toml_edit::{Item, Value};
+use url::Url;
 
 use super::error::Error;
 use super::home::Home;
@@ -21,11 +22,19 @@ pub const ALLOWED_SITES: &str = "allowed_sites";
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Ui {
-    /// A window where there can be one, else the browser.
+    /// A window where there can be one, else the person's own terminal, else the browser.
     #[default]
     Auto,
     Window,
     Browser,
+    /// The caller's terminal, or the inbox. No browser is opened.
+    Terminal,
+}
+
+impl Ui {
+    pub fn allows_windows(self) -> bool {
+        matches!(self, Self::Auto | Self::Window)
+    }
 }
 
 /// How long an idle host stays.
@@ -63,6 +72,11 @@ pub struct Settings {
     pub require_token: bool,
     pub remind_command: Option<String>,
     pub remind_after: Millis,
+    /// The origin at which the user's own proxy reaches the host.
+    pub public_url: Option<String>,
+    /// A server and a topic, with no slash at the end.
+    pub ntfy_url: Option<String>,
+    pub ntfy_token: Option<String>,
     /// A hook that is called for every tool use prompts for all that no rule decides.
     pub prompt_all: bool,
     pub hook_timeout: Option<Millis>,
@@ -88,6 +102,9 @@ impl Default for Settings {
             require_token: false,
             remind_command: None,
             remind_after: 60 * SECOND,
+            public_url: None,
+            ntfy_url: None,
+            ntfy_token: None,
             prompt_all: false,
             hook_timeout: None,
             secret_life: 3600 * SECOND,
@@ -104,7 +121,9 @@ const SETTERS: &[(&str, Setter)] = &[
         text.parse().map(|port| settings.port = port).map_err(|_| "must be from 0 to 65535".to_owned())
     }),
     ("ui", |settings, text| {
-        choice(text, &[("auto", Ui::Auto), ("window", Ui::Window), ("browser", Ui::Browser)]).map(|ui| settings.ui = ui)
+        let choices =
+            [("auto", Ui::Auto), ("window", Ui::Window), ("browser", Ui::Browser), ("terminal", Ui::Terminal)];
+        choice(text, &choices).map(|ui| settings.ui = ui)
     }),
     ("linger", |settings, text| Linger::parse(text).map(|linger| settings.linger = linger)),
     ("language", |settings, text| {
@@ -130,12 +149,36 @@ const SETTERS: &[(&str, Setter)] = &[
         Ok(())
     }),
     ("remind_after", |settings, text| time::parse_seconds(text).map(|after| settings.remind_after = after)),
+    ("public_url", |settings, text| unless_empty(text, public_origin).map(|origin| settings.public_url = origin)),
+    ("ntfy_url", |settings, text| unless_empty(text, ntfy_topic).map(|topic| settings.ntfy_url = topic)),
+    ("ntfy_token", |settings, text| {
+        unless_empty(text, |token| Ok(token.to_owned())).map(|it| settings.ntfy_token = it)
+    }),
     ("secret_life", |settings, text| time::parse_seconds(text).map(|life| settings.secret_life = life)),
     // The variable adds to the file's, which is where a click saves one.
     (ALLOWED_SITES, |settings, text| sites_in(text).map(|sites| settings.allowed_sites.extend(sites))),
     ("prompt_all", |settings, text| flag(text).map(|on| settings.prompt_all = on)),
     ("hook_timeout", |settings, text| time::parse_seconds(text).map(|timeout| settings.hook_timeout = Some(timeout))),
 ];
+
+fn unless_empty(text: &str, read: fn(&str) -> Result<String, String>) -> Result<Option<String>, String> {
+    Some(text).filter(|text| !text.is_empty()).map(read).transpose()
+}
+
+fn plain_url(text: &str) -> Option<Url> {
+    Url::parse(text).ok().filter(|url| url.username().is_empty() && url.query().is_none() && url.fragment().is_none())
+}
+
+fn public_origin(text: &str) -> Result<String, String> {
+    let url = plain_url(text).filter(|url| url.scheme() == "https" && url.path() == "/");
+    let advice = "must be an https address with no path, such as https://desk.example.ts.net";
+    url.map(|url| url.origin().ascii_serialization()).ok_or(advice.to_owned())
+}
+
+fn ntfy_topic(text: &str) -> Result<String, String> {
+    let url = plain_url(text.trim_end_matches('/')).filter(|url| url.scheme().starts_with("http") && url.path() != "/");
+    url.map(String::from).ok_or("must be a server and a topic, such as https://ntfy.example.com/agents".to_owned())
+}
 
 pub fn sites_in(text: &str) -> Result<Vec<Site>, String> {
     text.split([',', ' ']).filter(|site| !site.is_empty()).map(Site::parse).collect()
@@ -184,6 +227,8 @@ impl Settings {
                 details.push(Problem::general(format!("{origin} {advice}")));
             }
         }
+        // A proxy's callers would pass for the user's own programs.
+        settings.require_token |= settings.public_url.is_some();
         if details.is_empty() {
             Ok(settings)
         } else {

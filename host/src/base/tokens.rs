@@ -4,6 +4,7 @@ use std::fmt::{self, Write};
 
 use sha2::{Digest, Sha256};
 use shared::id::DialogId;
+pub use shared::protocol::proof::{digest, hex};
 use subtle::ConstantTimeEq;
 
 use super::time;
@@ -24,10 +25,6 @@ pub fn dialog_id() -> DialogId {
     DialogId::new(time::now(), u32::from_le_bytes(random_bytes()))
 }
 
-pub fn digest(bytes: &(impl AsRef<[u8]> + ?Sized)) -> String {
-    hex(&Sha256::digest(bytes))
-}
-
 /// The same as `digest` of its text, which is not kept.
 pub fn digest_of_json(json: &serde_json::Value) -> String {
     struct Hashing(Sha256);
@@ -46,8 +43,4 @@ pub fn digest_of_json(json: &serde_json::Value) -> String {
 /// Takes the same time wherever the two differ.
 pub fn matches(given: &str, secret: &str) -> bool {
     given.as_bytes().ct_eq(secret.as_bytes()).into()
-}
-
-pub fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -192,6 +192,6 @@ pub fn origin(port: u16) -> String {
 }
 
 /// Where a paired browser shows a dialog. It holds no secret.
-pub fn dialog_url(port: u16, id: &DialogId) -> String {
-    format!("{}/d/{id}", origin(port))
+pub fn link(public_url: Option<&str>, port: u16, id: &DialogId) -> String {
+    format!("{}/d/{id}", public_url.map_or_else(|| origin(port), str::to_owned))
 }

@@ -11,7 +11,7 @@ use crate::client::{Client, Connect};
 #[derive(Args)]
 pub struct Connector {
     /// Where dialogs show
-    #[arg(long, global = true, value_name = "auto|window|browser")]
+    #[arg(long, global = true, value_name = "auto|window|terminal|browser")]
     ui: Option<String>,
     /// Where a new host listens; 0 takes any port
     #[arg(long, global = true)]

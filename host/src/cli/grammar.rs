@@ -115,11 +115,16 @@ pub enum Command {
         /// The request: a literal, @file, or - for stdin
         json: String,
     },
+    /// List what waits, and answer it, in this terminal
+    Inbox,
     /// Pair a browser, and open the inbox
     Open {
         /// Open the inbox in a window of its own, and pair nothing
         #[arg(long)]
         window: bool,
+        /// Pair a phone: show the link to `public_url` as a QR code on the terminal
+        #[arg(long, conflicts_with = "window")]
+        qr: bool,
     },
     /// Hold all windows and sounds back; with no argument, say whether they are
     Quiet {

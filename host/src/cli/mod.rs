@@ -13,6 +13,7 @@ mod mcp;
 mod output;
 mod rules;
 mod run;
+mod terminal;
 mod usage;
 
 use std::process::ExitCode;
@@ -58,8 +59,9 @@ fn dispatch(command: Command, connector: &Connector, output: Output) -> Result<E
         Command::Run(job) => run::run(&job, connector.client()),
         Command::Schema { name } => output.json(&shared::schema::named(name.as_deref())?),
         Command::Validate { json } => output.json(&dialogs::validate(&json, connector)?),
-        Command::Open { window: false } => output.json(&host::open(&connector.client()?)?),
-        Command::Open { window: true } => output.json(&host::open_window(&connector.client()?)?),
+        Command::Inbox => terminal::inbox(&connector.client()?).map(|()| ExitCode::SUCCESS)?,
+        Command::Open { window: false, qr } => output.json(&host::open(&connector.client()?, qr)?),
+        Command::Open { window: true, .. } => output.json(&host::open_window(&connector.client()?)?),
         Command::Quiet { until } => output.json(&quiet::run(&connector.client()?, until)?),
         Command::Start { json, linger, foreground } => {
             let client = connector.client_on(input::port(json, connector)?)?;

@@ -33,6 +33,7 @@ pub fn report(clap_error: &clap::Error) -> ExitCode {
 fn in_one_line(clap_error: &clap::Error) -> String {
     let text = clap_error.to_string();
     let message = text.split("For more information").next().unwrap_or(&text).trim_start_matches("error: ");
+    let message = message.replace("\n\nUsage:", "; usage:");
     message.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 

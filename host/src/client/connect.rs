@@ -155,7 +155,7 @@ impl Client {
 }
 
 /// What such a host says of a call that it cannot read is no help to the caller.
-fn other_version(connection: &Connection) -> Error {
+pub(super) fn other_version(connection: &Connection) -> Error {
     let advice = format!(
         "it is {}, and this command is {}; answer its dialogs and close its live windows, or run `agent-interact stop`",
         connection.status.version,

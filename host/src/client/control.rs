@@ -17,6 +17,11 @@ impl Client {
         })
     }
 
+    /// Whether the person has an inbox open. With no display, nothing else is connected for long.
+    pub fn has_inbox(&self) -> bool {
+        matches!(self.status(), Ok(HostStatus::Running(host)) if host.connected_clients > 0)
+    }
+
     pub fn start(&self, linger: Option<Linger>) -> Result<RunningHost, Error> {
         self.control(&Control::Start { linger, caller_env: self.caller_env() })
     }

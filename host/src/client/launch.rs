@@ -11,7 +11,7 @@ use super::call_error::CallError;
 use crate::base::error::Error;
 use crate::base::home::{self, Home};
 use crate::base::platform;
-use crate::base::settings::Settings;
+use crate::base::settings::{Settings, Ui};
 use crate::base::wire::Launch;
 
 /// A larger log is set aside, and a new one is started.
@@ -43,7 +43,10 @@ fn spawn_process(home: &Home, settings: &Settings) -> io::Result<Child> {
     command.arg("host");
     // These are the settings that a flag may have set. The host reads the rest for itself.
     command.args(["--port", &settings.port.to_string()]);
-    command.args(["--ui", &flag_value(settings.ui)]);
+    // A caller's terminal is no place for the dialogs of others.
+    if settings.ui != Ui::Terminal {
+        command.args(["--ui", &flag_value(settings.ui)]);
+    }
     command.args(["--theme", &flag_value(settings.theme)]);
     command.args(["--language", &flag_value(settings.language)]);
     if std::env::var_os(home::VARIABLE).is_some_and(|folder| !folder.is_empty()) {

@@ -50,14 +50,24 @@ impl Callers {
         known.unwrap_or_else(|| Settings::load(&home, &[]).unwrap_or_default())
     }
 
-    /// Read afresh, since a click adds to them.
+    /// For what must count without a new host: the sites that a click adds, and the ways to reach the person.
+    pub fn current(&self, caller_env: &CallerEnv) -> Settings {
+        Settings::load(&self.home(caller_env), &[]).unwrap_or_default()
+    }
+
     pub fn allowed_sites(&self, caller_env: &CallerEnv) -> BTreeSet<Site> {
-        Settings::load(&self.home(caller_env), &[]).unwrap_or_default().allowed_sites
+        self.current(caller_env).allowed_sites
+    }
+
+    /// Read afresh. A proxy reaches the whole host, so any caller's counts.
+    pub fn public_url(&self) -> Option<String> {
+        self.homes().iter().find_map(|home| Settings::load(home, &[]).ok()?.public_url)
     }
 
     /// A call with no token does not say whose it is, so the strictest setting counts.
     pub fn require_token(&self) -> bool {
-        self.met().values().any(|settings| settings.require_token)
+        let was_required = self.met().values().any(|settings| settings.require_token);
+        was_required || self.public_url().is_some()
     }
 
     pub fn shortest_history(&self) -> Millis {

@@ -13,10 +13,10 @@ use shared::protocol::page::SaveResult;
 use shared::protocol::window::Rescued;
 use tokio::sync::watch;
 
-use super::broker::{Ask, Broker, Effect, Event, Reply, ReplyTo, Snapshot};
+use super::broker::{Ask, Broker, Effect, Event, Reminding, Reply, ReplyTo, Snapshot};
 use super::callers::Callers;
 use super::handle::{BrokerHandle, Message};
-use super::surface::{Reminder, WindowSecrets, Windows, notification};
+use super::surface::{Pushes, Reminder, Topic, WindowSecrets, Windows, notification};
 use crate::base::caller_env::CallerEnv;
 use crate::base::home::{Address, Home};
 use crate::base::log::note;
@@ -43,6 +43,7 @@ struct EffectRunner {
     journal: JournalWriter,
     callers: Callers,
     windows: Windows,
+    pushes: Pushes,
     messages: mpsc::Sender<Message>,
     snapshots: watch::Sender<Snapshot>,
     stepped_at: Millis,
@@ -54,14 +55,14 @@ struct EffectRunner {
     is_exiting: bool,
 }
 
-/// Restores the open dialogs, and starts the thread. It ends when the broker says to exit.
+/// Restores the open dialogs, and starts the thread. It ends when the broker says to exit, with the pushes that are still under way.
 pub fn start(
     home: &Home,
     settings: &Settings,
     callers: Callers,
     address: &Address,
     secrets: WindowSecrets,
-) -> (BrokerHandle, JoinHandle<()>) {
+) -> (BrokerHandle, JoinHandle<Pushes>) {
     let now = time::now();
     let host_env = CallerEnv::current(home, settings);
     let journal = JournalWriter::new(Journal::new(home, settings.history));
@@ -87,6 +88,7 @@ pub fn start(
         journal,
         callers,
         windows: Windows::new(wire::origin(address.port), home.state.clone(), secrets, report),
+        pushes: Pushes::new(),
         messages,
         snapshots,
         stepped_at: now,
@@ -99,10 +101,9 @@ pub fn start(
 }
 
 fn arrange_reminder(broker: &mut Broker, callers: &Callers, record: &Record) {
-    let settings = callers.settings(&record.caller_env);
-    if settings.remind_command.is_some() {
-        broker.remind(&record.caller_env, settings.remind_after);
-    }
+    let settings = callers.current(&record.caller_env);
+    let reminding = Reminding { after: settings.remind_after, is_pushed: settings.ntfy_url.is_some() };
+    broker.remind(&record.caller_env, (reminding.is_pushed || settings.remind_command.is_some()).then_some(reminding));
 }
 
 /// A restored dialog gets its new window once the person has finished typing in its old one.
@@ -131,7 +132,7 @@ fn save(journal: &JournalWriter, record: &Record) -> Event {
 }
 
 impl EffectRunner {
-    fn run(mut self, inbox: mpsc::Receiver<Message>) {
+    fn run(mut self, inbox: mpsc::Receiver<Message>) -> Pushes {
         self.step([Event::Quiet { until: quiet::until(&self.home) }]);
         while !self.is_exiting {
             self.prune_daily();
@@ -152,6 +153,7 @@ impl EffectRunner {
         // The server stops as the snapshots close, and need not wait for the windows to go.
         drop((inbox, self.broker, self.snapshots));
         self.windows.shut_down();
+        self.pushes
     }
 
     /// An agent that is killed ends no turn.
@@ -218,6 +220,11 @@ impl EffectRunner {
     }
 
     fn perform(&mut self, effect: Effect, events: &mut VecDeque<Event>, replies: &mut Vec<Reply>) {
+        if let Effect::Ended(record) = &effect
+            && record.reminded
+        {
+            self.pushes.withdraw(&record.id, Topic::of(&self.callers.current(&record.caller_env)));
+        }
         match effect {
             Effect::Save(record) if self.is_abandoned => events.push_back(Event::Saved(record.id.clone(), Ok(()))),
             Effect::Ended(_) | Effect::Shelve(_) if self.is_abandoned => {}
@@ -250,15 +257,21 @@ impl EffectRunner {
                 });
             }
             Effect::OpenBrowser(record) => {
-                browser::open(&wire::dialog_url(self.address.port, &record.id), &record.caller_env.session);
+                browser::open(&wire::link(None, self.address.port, &record.id), &record.caller_env.session);
             }
-            Effect::Remind(record) => {
-                if let Some(command) = self.callers.settings(&record.caller_env).remind_command {
-                    let folder = self.callers.home(&record.caller_env).config;
-                    Reminder { command, folder, port: self.address.port }.run(&record);
-                }
-            }
+            Effect::Remind(record) => self.remind(&record),
             Effect::Exit => self.is_exiting = true,
+        }
+    }
+
+    fn remind(&mut self, record: &Record) {
+        let settings = self.callers.current(&record.caller_env);
+        let link = wire::link(self.callers.public_url().as_deref(), self.address.port, &record.id);
+        if let Some(topic) = Topic::of(&settings) {
+            self.pushes.push(topic, record, link.clone());
+        }
+        if let Some(command) = settings.remind_command {
+            Reminder { command, folder: self.callers.home(&record.caller_env).config, link }.run(record);
         }
     }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::callers::Callers;
 use super::service::{self, Service};
-use super::surface::WindowSecrets;
+use super::surface::{Pushes, WindowSecrets};
 use super::{effects, http};
 use crate::base::error::Error;
 use crate::base::home::{Address, Home};
@@ -78,7 +78,7 @@ impl Host {
         runtime.shutdown_background();
         let ended = broker_thread.join().map_err(|_| io::Error::other("the broker failed"));
         drop(lock);
-        ended
+        ended.map(Pushes::finish)
     }
 }
 

@@ -14,3 +14,4 @@ mod service;
 mod surface;
 
 pub use host::{Host, Start};
+pub use surface::Topic;

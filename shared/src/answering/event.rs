@@ -1,6 +1,7 @@
 //! What a surface tells `Answering`, and what it is told to do.
 
 use crate::draft::Entry;
+use crate::words::{Words, fill};
 
 /// Milliseconds on any steady clock.
 pub type Millis = u64;
@@ -154,6 +155,8 @@ pub enum Action {
     Dismiss,
     /// Adds this by `Screen::write`.
     Write(String),
+    /// Empties the note, and shuts it.
+    ClearNote,
     /// Gives this to `Choices::search`.
     Search(String),
     /// Sets `Draft::picked`.
@@ -226,4 +229,19 @@ pub enum Hint {
     Inherited,
     /// A key would have answered while the person was using the page under review.
     UsingPage,
+}
+
+impl Hint {
+    pub fn in_words(self, words: &Words) -> String {
+        match self {
+            Self::TooSoon => words.too_soon.to_owned(),
+            Self::Covered => words.covered_by_another.to_owned(),
+            Self::NotAlone(letter) => fill(words.not_alone, letter.to_ascii_uppercase()),
+            Self::Left(letter) => fill(words.left_too_soon, letter.to_ascii_uppercase()),
+            Self::NotChosen => words.enter_is_not_aimed.to_owned(),
+            Self::Inherited => words.not_turned_to.to_owned(),
+            Self::UsingPage => words.keys_are_for_page.to_owned(),
+            Self::HasNote => words.enter_is_no_yes.to_owned(),
+        }
+    }
 }

@@ -28,7 +28,7 @@ enum Shortcut {
 
 impl Focus {
     /// Whether letters are text there by themselves.
-    fn takes_text(&self) -> bool {
+    pub fn takes_text(&self) -> bool {
         match self {
             Self::Line | Self::Area | Self::Note | Self::Comment | Self::Search | Self::Finder | Self::Feedback => true,
             Self::Body | Self::Button(_) | Self::Option(_) | Self::Control | Self::Link | Self::Menu(_) => false,
@@ -268,6 +268,13 @@ impl Answering {
                 self.pick_in_place(*best, context);
                 self.act(Action::Search(String::new()));
             }
+            return;
+        }
+        if self.step == Step::Buttons
+            && input.press.focus == Focus::Note
+            && self.pick_what_was_typed(context, input.now)
+        {
+            self.response.is_consumed = true;
             return;
         }
         let Some(target) = self.target_of_enter(input.press, context) else {

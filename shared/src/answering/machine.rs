@@ -326,6 +326,8 @@ impl Answering {
         };
         if button.cancels() {
             self.cancel(context, now);
+        } else if self.pick_what_was_typed(context, now) {
+            // They see the pick before it is sent.
         } else if button.sends == Sends::Valid && screen.errors(inputs).iter().any(is_due) {
             self.act(Action::Validate);
         } else if next_page.is_some() {
@@ -338,6 +340,17 @@ impl Answering {
         } else {
             self.act(Action::Press(button.id.clone()));
         }
+    }
+
+    /// Returns whether the note was the name of an option, which is now picked in its place.
+    pub(super) fn pick_what_was_typed(&mut self, context: Context<'_>, now: Millis) -> bool {
+        let Some(index) = context.screen.choices().and_then(|choices| choices.typed_as_note(context.draft)) else {
+            return false;
+        };
+        self.guard.restart_keys(now);
+        self.act(Action::ClearNote);
+        self.pick(index, context);
+        true
     }
 
     /// An input of the caller's may have a fault, which the host then reports.

@@ -1,14 +1,25 @@
 //! All that is said is sent: what each button carries of a draft, and what it leaves behind.
 
 use crate::draft::{Draft, Secrets, trimmed};
+use crate::reveal::one_line;
 use crate::screen::{Button, Manner, Screen, Sends};
 use crate::widget::Field;
+use crate::words::{Words, fill};
+
+const LIST_CHARACTERS: usize = 80;
 
 /// What the screen must say before a press: these buttons do not send these fields.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LeftBehind {
     pub buttons: Vec<String>,
     pub fields: Vec<String>,
+}
+
+impl LeftBehind {
+    pub fn in_words(&self, words: &Words) -> String {
+        let list = |names: &[String]| one_line(&names.join(", "), LIST_CHARACTERS);
+        format!("{} {}", fill(words.left_behind, list(&self.buttons)), list(&self.fields))
+    }
 }
 
 impl Screen {

@@ -9,7 +9,7 @@ use crate::check::{Check, Ids};
 use crate::node::Step;
 use crate::problem::Pointer;
 use crate::real::Real;
-use crate::screen::{Manner, Screen};
+use crate::screen::{Manner, Screen, Variant};
 use crate::widget::{self, Widget};
 use crate::words::Words;
 
@@ -58,10 +58,18 @@ impl DialogType for Progress {
             widgets.push(Widget::Steps(self.steps.clone()));
         }
         widgets.extend(content);
+        let mut buttons = action::buttons(&self.actions, words);
+        for button in buttons.iter_mut().filter(|button| button.stops_work()) {
+            // Ctrl+Enter is for sending a message.
+            button.primary = false;
+            if button.variant == Variant::Default {
+                button.variant = Variant::Destructive;
+            }
+        }
         Screen {
             title: words.title_progress.to_owned(),
             widgets,
-            buttons: action::buttons(&self.actions, words),
+            buttons,
             enter_presses: self.actions.is_empty(),
             ..Screen::default()
         }

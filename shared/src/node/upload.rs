@@ -18,7 +18,7 @@ pub struct Upload {
 }
 
 impl Upload {
-    pub(crate) fn is_given(&self) -> bool {
+    pub fn is_given(&self) -> bool {
         self.file.is_some() || self.blob.is_some()
     }
 

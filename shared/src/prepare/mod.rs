@@ -16,6 +16,7 @@ mod screen;
 mod sources;
 #[cfg(test)]
 pub(crate) mod tests;
+mod text_only;
 mod verbatim;
 
 pub use markdown::local_pictures;
@@ -23,3 +24,4 @@ pub use markup::escape as escape_html;
 pub use parts::Parts;
 pub use screen::screen;
 pub use sources::{Draw, EarlierRound, Figure, FileVersion, ReadFile, ReviewSources, Sources};
+pub use text_only::{is_more_than_text, text_only};

@@ -3,6 +3,7 @@
 pub mod data;
 pub mod page;
 pub mod preview;
+pub mod proof;
 pub mod review;
 mod theme;
 pub mod window;

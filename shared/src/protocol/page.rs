@@ -4,15 +4,19 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::proof::Proof;
 use super::theme::Theme;
 use crate::answer::{Answer, Deferral, FieldError};
 use crate::dialog::Source;
 use crate::draft::{Draft, Secrets};
 use crate::id::DialogId;
+use crate::reveal::one_line;
 use crate::rule::SavedRule;
 use crate::screen::Screen;
 use crate::site::Site;
-use crate::words::Language;
+use crate::words::{Language, Words};
+
+const NAME_CHARACTERS: usize = 60;
 
 pub const SOCKET_PATH: &str = "/api/page";
 /// Takes a file's bytes, with its `name` in the query, and gives an `UploadedFile`.
@@ -33,13 +37,22 @@ pub const QUIET_MINUTES: u64 = 30;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum ToHost {
-    /// The first message: a window's or a paired browser's secret.
+    /// A browser's first message. It says `Hello` only after a `Proof`.
+    Challenge {
+        nonce: String,
+    },
+    /// The greeting: a window's or a paired browser's secret.
     Hello {
         secret: String,
     },
     /// In place of `Hello`: trades a single-use code for a secret.
     Pair {
         code: String,
+    },
+    /// In place of `Hello`: a terminal's single-use code. It gets all that is open, or `only` one dialog.
+    Terminal {
+        code: String,
+        only: Option<DialogId>,
     },
     Draft {
         id: DialogId,
@@ -97,6 +110,11 @@ pub enum ToHost {
     Revoke {
         rule: String,
     },
+    Browsers,
+    /// With a `PairedBrowser`'s id. The reply is `Browsers`.
+    Unpair {
+        browser: String,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -104,8 +122,11 @@ pub enum ToHost {
 pub enum ToPage {
     /// The secret or code is not good. The host hangs up.
     Unpaired,
+    Proof(Proof),
     Paired {
         secret: String,
+        /// As in a `Proof`.
+        port: u16,
     },
     /// For a spare window to draw once, unseen.
     WarmUp(Arc<Screen>),
@@ -166,6 +187,17 @@ pub enum ToPage {
         rules: Vec<SavedRule>,
         error: Option<String>,
     },
+    Browsers(Vec<PairedBrowser>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PairedBrowser {
+    pub id: String,
+    /// Such as "Safari, iPhone".
+    pub name: Option<String>,
+    pub paired_at: u64,
+    /// It is the one that has asked.
+    pub is_this: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -184,6 +216,25 @@ pub enum Asker {
     Known(Source),
     /// A caller with no token, whatever it claims.
     Http,
+}
+
+impl Asker {
+    pub fn in_words(&self, words: &Words) -> String {
+        match self {
+            Self::Http => words.over_http.to_owned(),
+            Self::Known(source) => {
+                let names = [&source.agent, &source.project].into_iter().flatten();
+                names.map(|name| one_line(name, NAME_CHARACTERS)).collect::<Vec<_>>().join(" · ")
+            }
+        }
+    }
+
+    pub fn with_branch(&self, branch: Option<&str>, words: &Words) -> String {
+        match (self.in_words(words), branch) {
+            (asker, Some(branch)) if !asker.is_empty() => format!("{asker} · {}", one_line(branch, NAME_CHARACTERS)),
+            (asker, _) => asker,
+        }
+    }
 }
 
 /// An open dialog.

@@ -35,6 +35,12 @@ impl Choices {
         ids
     }
 
+    /// The place of the option that the note spells out, if the person has picked none: they have typed their answer.
+    pub fn typed_as_note(&self, draft: &Draft) -> Option<usize> {
+        let note = draft.note.as_deref().filter(|_| !self.multiple && draft.picked.is_none())?.trim().to_lowercase();
+        self.options.iter().position(|option| option.label.to_lowercase() == note)
+    }
+
     pub fn is_long(&self) -> bool {
         self.options.len() > FEW
     }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::rendered::Rendered;
 use crate::patch::Sides;
+use crate::words::Words;
 
 /// A shell command, and the simple commands that it is made of.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,6 +42,16 @@ pub enum FileCaveat {
     NotRead,
     TextNotFound,
     TextNotUnique,
+}
+
+impl FileCaveat {
+    pub fn in_words(self, words: &Words) -> &'static str {
+        match self {
+            Self::NotRead => words.not_read,
+            Self::TextNotFound => words.text_not_found,
+            Self::TextNotUnique => words.text_not_unique,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

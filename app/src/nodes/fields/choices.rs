@@ -45,7 +45,11 @@ pub fn choices(binding: Binding) -> AnyView {
         }
     });
     let hint = move || {
-        (is_multiple(binding) && !binding.dialog.is_past()).then(|| view! { <p class="hint">{words.choose_any}</p> })
+        let text = match binding.entry.read().options().len() {
+            0 => words.choose_any.to_owned(),
+            count => fill(words.options_picked, count),
+        };
+        (is_multiple(binding) && !binding.dialog.is_past()).then(|| view! { <p class="hint">{text}</p> })
     };
     view! {
         <div class="field" data-long=is_long>

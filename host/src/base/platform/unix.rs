@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+use nix::sys::signal::{Signal, killpg};
 
 /// The controlling terminal, which an agent that captures our output does not read.
 pub const TERMINAL: &str = "/dev/tty";
@@ -73,6 +74,28 @@ pub fn is_in_foreground() -> bool {
 
 pub fn exit_as_interrupted() {
     let _ = signal_hook::low_level::emulate_default_handler(libc::SIGINT);
+}
+
+/// Does what Ctrl+C does while the terminal is not raw, so that a script around us stops too.
+pub fn interrupt_job() {
+    let _ = killpg(nix::unistd::getpgrp(), Signal::SIGINT);
+}
+
+/// The same for Ctrl+Z. It returns when the job goes on.
+pub fn suspend_job() {
+    let _ = killpg(nix::unistd::getpgrp(), Signal::SIGTSTP);
+}
+
+/// Has `clean_up` run first when a signal ends this process.
+pub fn before_signals_end_us(with_interrupt: bool, clean_up: fn()) {
+    let wanted = [libc::SIGTERM, libc::SIGHUP, libc::SIGQUIT].into_iter().chain(with_interrupt.then_some(libc::SIGINT));
+    let Ok(mut signals) = signal_hook::iterator::Signals::new(wanted) else { return };
+    std::thread::spawn(move || {
+        for signal in signals.forever() {
+            clean_up();
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+    });
 }
 
 /// Runs a line that the user wrote.

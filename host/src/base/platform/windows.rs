@@ -7,7 +7,9 @@ use std::path::Path;
 use std::process::Command;
 
 use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
-use windows_sys::Win32::System::Console::{GetStdHandle, STD_ERROR_HANDLE, STD_INPUT_HANDLE, STD_OUTPUT_HANDLE};
+use windows_sys::Win32::System::Console::{
+    CTRL_C_EVENT, GenerateConsoleCtrlEvent, GetStdHandle, STD_ERROR_HANDLE, STD_INPUT_HANDLE, STD_OUTPUT_HANDLE,
+};
 
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x0000_0200;
 const CREATE_NO_WINDOW: u32 = 0x0800_0000;
@@ -46,6 +48,19 @@ pub fn is_in_foreground() -> bool {
 pub fn exit_as_interrupted() {
     std::process::exit(windows_sys::Win32::Foundation::STATUS_CONTROL_C_EXIT)
 }
+
+/// Does what Ctrl+C does while the console is not raw, so that a script around us stops too.
+#[expect(unsafe_code, reason = "std cannot signal a console")]
+pub fn interrupt_job() {
+    // SAFETY: it takes two numbers.
+    unsafe { GenerateConsoleCtrlEvent(CTRL_C_EVENT, 0) };
+}
+
+/// Windows has no job control.
+pub fn suspend_job() {}
+
+/// A process that is ended from outside runs nothing more.
+pub fn before_signals_end_us(_with_interrupt: bool, _clean_up: fn()) {}
 
 /// Runs a line that the user wrote.
 pub fn shell(line: &str) -> Command {

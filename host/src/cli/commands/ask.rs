@@ -19,8 +19,8 @@ use super::dialogs::{exit_code, gated};
 use super::flags::DialogFlags;
 use crate::base::error::Error;
 use crate::base::log::note;
-use crate::cli::input;
 use crate::cli::output::Output;
+use crate::cli::{input, terminal};
 use crate::client::Client;
 
 const EXITS: &str = "Exits 0 for yes or an answer, 10 for no, 11 for no answer (cancelled, timed out or still \
@@ -109,6 +109,7 @@ pub fn run(mut ask: Ask, client: &Client, output: Output) -> Result<ExitCode, Er
     if ask.stdin {
         ask.options = with_stdin(ask.options, client)?;
     }
+    let client = &if ask.stdin { terminal::chosen_for(client, true) } else { client.clone() };
     let language = client.caller_env().language_for(Language::of_text(&ask.question));
     let request = Request::new(ask.dialog(language.words()));
     let gate = if ask.is_yes_or_no() { Gate::YesOrNo } else { Gate::AnyAnswer };
@@ -144,8 +145,11 @@ fn lines_of(text: &str) -> Vec<String> {
     lines.map(|line| line[if has_marks { 2 } else { 0 }..].trim().to_owned()).filter(|line| !line.is_empty()).collect()
 }
 
-/// `--plain` has no place on stdout for the person's note and files, so they go to stderr.
+/// `--plain` has no place on stdout for the person's note and files, nor for why there is no answer.
 fn note_additions(answer: &Answer) {
+    if !answer.is_answered() {
+        note(format_args!("there is no answer: {}", answer.action.trim_start_matches('_')));
+    }
     for text in answer.note.iter().chain(answer.attachments.iter().map(|attachment| &attachment.path)) {
         note(format_args!("the person added: {text}"));
     }

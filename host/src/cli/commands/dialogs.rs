@@ -16,8 +16,8 @@ use crate::base::error::Error;
 use crate::base::replies::{HistoryEntry, Patched};
 use crate::base::time::Millis;
 use crate::cli::connector::Connector;
-use crate::cli::input;
 use crate::cli::job_questions::{self, Line};
+use crate::cli::{input, terminal};
 use crate::client::{Client, Progress, parse_id};
 
 #[derive(Serialize)]
@@ -39,6 +39,7 @@ pub fn open(connector: &Connector, json: &str, timeout: Option<Millis>) -> Resul
 
 /// Opens a dialog and waits, with hints on stderr.
 pub(super) fn ask(client: &Client, intake: Intake, timeout: Option<Millis>) -> Result<Answer, Error> {
+    let client = &for_waiting(client, timeout);
     let mut hints = if intake.request.manner() == Manner::Toast {
         WaitHints::without_resume_hint(client)
     } else {
@@ -53,7 +54,12 @@ pub(super) fn ask(client: &Client, intake: Intake, timeout: Option<Millis>) -> R
         tell_job(&progress, title.as_deref());
         hints.print(&progress);
     });
+    hints.finish(&answer);
     answer.inspect(tell_job_of_answer)
+}
+
+fn for_waiting(client: &Client, timeout: Option<Millis>) -> Client {
+    if timeout == Some(0) { client.clone() } else { terminal::chosen_for(client, false) }
 }
 
 fn tell_job(progress: &Progress<'_>, title: Option<&str>) {
@@ -73,11 +79,13 @@ fn tell_job_of_answer(answer: &Answer) {
 }
 
 pub fn wait(client: &Client, id: &str, after: Option<u64>, timeout: Option<Millis>) -> Result<Answer, Error> {
+    let client = &for_waiting(client, timeout);
     let mut hints = WaitHints::without_resume_hint(client);
     let answer = client.wait(parse_id(id)?, after, timeout, |progress| {
         tell_job(&progress, None);
         hints.print(&progress);
     });
+    hints.finish(&answer);
     answer.inspect(tell_job_of_answer)
 }
 

@@ -4,6 +4,9 @@ use std::fs::OpenOptions;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use crossterm::style::{Color, Stylize};
+use qrcode::render::unicode::Dense1x2;
+use qrcode::{EcLevel, QrCode};
 use serde::Serialize;
 
 use super::hints::print_tunnel_hint;
@@ -76,14 +79,20 @@ pub struct OpenedInbox {
 
 /// The pairing code goes to the browser through a private file, and to the terminal. It is never on stdout or stderr,
 /// which an agent reads.
-pub fn open(client: &Client) -> Result<OpenedInbox, Error> {
-    let url = format!("{}/", wire::origin(client.expect_inbox()?.port));
+pub fn open(client: &Client, with_qr: bool) -> Result<OpenedInbox, Error> {
+    let (session, local) = (Session::current(), wire::origin(client.expect_inbox()?.port));
+    let public = client.settings.public_url.clone().filter(|_| with_qr || !session.has_display());
+    if with_qr && public.is_none() {
+        note("a phone cannot reach 127.0.0.1: set `public_url` to the https address of a proxy of yours");
+    }
+    let url = format!("{}/", public.as_ref().unwrap_or(&local));
     let invitation = Pairing::new(&client.home)
         .invite(&url)
         .map_err(|error| Error::internal("The pairing code cannot be saved", error))?;
-    let opened = browser::open_file(&invitation.file, &Session::current());
+    // A browser here would use the code up.
+    let opened = !with_qr && browser::open_file(&invitation.file, &session);
     let pairing_file = invitation.file.to_string_lossy().into_owned();
-    if write_to_terminal(&invitation, &url).is_err() {
+    if write_to_terminal(&invitation, &url, with_qr).is_err() {
         note(format_args!("to pair a browser, open {pairing_file} in it, or enter the code in that file at {url}"));
     }
     print_tunnel_hint(client);
@@ -95,7 +104,15 @@ pub fn open_window(client: &Client) -> Result<OpenedInbox, Error> {
     Ok(OpenedInbox { url, opened: true, pairing_file: None })
 }
 
-fn write_to_terminal(Invitation { code, link, .. }: &Invitation, url: &str) -> io::Result<()> {
+fn write_to_terminal(Invitation { code, link, .. }: &Invitation, url: &str, with_qr: bool) -> io::Result<()> {
     let mut terminal = OpenOptions::new().write(true).open(platform::TERMINAL)?;
+    if with_qr {
+        let qr = QrCode::with_error_correction_level(link, EcLevel::L)
+            .map_err(|error| io::Error::other(error.to_string()))?;
+        // Black on white whatever the terminal's own colours, since not every camera reads the reverse.
+        for row in qr.render::<Dense1x2>().build().lines() {
+            writeln!(terminal, "{}", row.with(Color::AnsiValue(16)).on(Color::AnsiValue(231)))?;
+        }
+    }
     writeln!(terminal, "To pair a browser, open {link}\nor enter the code {code} at {url} within 10 minutes.")
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use shared::id::DialogId;
 
 use crate::base::platform;
+use crate::cli::terminal;
 use crate::client::Client;
 
 /// For a question that is on its way to the host.
@@ -26,6 +27,7 @@ impl Interrupt {
             // It fails where there is one already, or the signal is ignored, which then stays so.
             let _ = ctrlc::try_set_handler(move || {
                 IS_INTERRUPTED.store(true, Ordering::SeqCst);
+                terminal::restore();
                 if let Ok((asked, _)) = OPENED.wait_timeout_while(asked(), OPENING, |asked| asked.is_none()) {
                     let _ = asked.as_ref().map(|id| client.cancel(id.as_str()));
                 }

@@ -5,6 +5,7 @@ use std::net::{Ipv4Addr, TcpListener};
 use super::diagnosis::Diagnosis;
 use crate::agents::Agent;
 use crate::client::{self, Client};
+use crate::server::Topic;
 use crate::store::rules::RuleStore;
 
 const SANDBOX_FIX: &str = "run outside the sandbox, or use the MCP server, which agents start outside it \
@@ -38,6 +39,15 @@ pub(super) fn port(client: &Client) -> Diagnosis {
         },
         Err(error) => Diagnosis::of_error("port", error),
     }
+}
+
+/// None unless the user has named a topic.
+pub(super) fn push(client: &Client) -> Option<Diagnosis> {
+    Some(match (Topic::of(&client.settings)?.check(), &client.settings.public_url) {
+        (Err(error), _) => Diagnosis::fail("ntfy", error.to_string(), "check `ntfy_url` and `ntfy_token`"),
+        (Ok(()), None) => Diagnosis::warn("ntfy", "a phone cannot open the link in a push", "set `public_url`"),
+        (Ok(()), Some(_)) => Diagnosis::ok("ntfy", "the server takes the topic"),
+    })
 }
 
 pub(super) fn settings(client: &Client) -> Diagnosis {

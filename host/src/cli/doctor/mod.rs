@@ -13,7 +13,9 @@ pub fn examine(client: Result<Client, Error>) -> Vec<Diagnosis> {
     let mut diagnoses = desktop::examine();
     diagnoses.push(host::sandbox());
     match client {
-        Ok(client) => diagnoses.extend([host::port(&client), host::settings(&client)]),
+        Ok(client) => {
+            diagnoses.extend([host::port(&client), host::settings(&client)].into_iter().chain(host::push(&client)))
+        }
         Err(error) => diagnoses.push(Diagnosis::of_error("settings", error)),
     }
     match agents::examine() {

@@ -47,7 +47,7 @@ impl Prompter<'_> {
     /// The dialog closes if the agent ends the hook, or gives a sign that its question has gone.
     pub fn ask(&self, mut request: Request) -> Result<Answer, Error> {
         if !self.can_reach_the_person() {
-            let cause = "there is no display, and no browser is paired";
+            let cause = "there is no display, no inbox is open, and no browser is paired";
             return Err(Error::internal("There is nobody to show the prompt to", cause));
         }
         let time_left = self.deadline.saturating_duration_since(Instant::now());
@@ -69,6 +69,9 @@ impl Prompter<'_> {
 
     fn can_reach_the_person(&self) -> bool {
         let caller_env = self.client.caller_env();
-        caller_env.offers_windows() || caller_env.ui == Ui::Browser || Pairing::new(&self.client.home).has_browsers()
+        caller_env.offers_windows()
+            || caller_env.ui == Ui::Browser
+            || Pairing::new(&self.client.home).has_browsers()
+            || self.client.has_inbox()
     }
 }

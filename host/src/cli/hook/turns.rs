@@ -76,7 +76,7 @@ fn wind_up(calls: Vec<CallState>, client: &Client) -> Option<String> {
 
 fn notify_done(agent: Agent, cwd: Option<&str>, last_words: Option<&str>, client: &Client) {
     let caller_env = client.caller_env();
-    if !caller_env.offers_windows() && caller_env.ui != Ui::Browser {
+    if !caller_env.offers_windows() && caller_env.ui != Ui::Browser && !client.has_inbox() {
         return;
     }
     let project = cwd.and_then(|cwd| project_name(Path::new(cwd)));

@@ -26,6 +26,9 @@ const OF_MEASURES: [&str; 22] = [
     "faster", "slower", "loss", "warning", "retry", "retrying", "attempt", "failed", "failing", "磁盘",
 ];
 
+/// A figure after one of these is a target, a share or a date: `to 10%`, `with 80%`, `on 12/25`.
+const PREPOSITIONS: [&str; 8] = ["to", "with", "on", "by", "for", "under", "over", "until"];
+
 /// This sees every line, so it does the least that it can for one with no figure.
 pub(super) fn percent_in(line: &[u8]) -> Option<f64> {
     let follows_digit = |at: usize| at > 0 && line[at - 1].is_ascii_digit();
@@ -38,8 +41,8 @@ pub(super) fn percent_in(line: &[u8]) -> Option<f64> {
 }
 
 fn in_text(line: &str) -> Option<f64> {
-    let words = line.split(|letter: char| letter.is_whitespace() || "[]()|,".contains(letter));
-    let words = words.map(|word| word.trim_end_matches([':', '.', ';', '…'])).filter(|word| !word.is_empty());
+    let words = line.split(|letter: char| letter.is_whitespace() || "[]()|".contains(letter));
+    let words = words.map(|word| word.trim_end_matches([':', '.', ',', ';', '…'])).filter(|word| !word.is_empty());
     let Some(figure) = words.clone().rev().find_map(percentage).or_else(|| words.clone().find_map(fraction)) else {
         return of_curl(line);
     };
@@ -57,8 +60,12 @@ fn in_text(line: &str) -> Option<f64> {
     // A name in a bar's line, such as a test's or a crate's, may be any word.
     let is_measure =
         if is_drawn { names.clone().next().is_some_and(|name| OF_MEASURES.contains(&name)) } else { has(&OF_MEASURES) };
-    let is_worded =
-        has(&OF_PROGRESS) || names.find(|name| *name != "remote").is_none_or(|first| first.ends_with("ing"));
+    let is_object = words
+        .clone()
+        .zip(words.clone().skip(1))
+        .any(|(before, word)| PREPOSITIONS.contains(&before) && percentage(word).or(fraction(word)) == Some(figure));
+    let is_worded = !is_object
+        && (has(&OF_PROGRESS) || names.find(|name| *name != "remote").is_none_or(|first| first.ends_with("ing")));
     is_in_brackets.or((!is_measure && (is_drawn || is_worded)).then_some(figure))
 }
 
@@ -70,10 +77,10 @@ fn of_curl(line: &str) -> Option<f64> {
     Some(received.max(sent)).filter(|percent| are_times && columns.count() == 1 && (1.0..=100.0).contains(percent))
 }
 
-/// `45%`, or `progress=45%`.
+/// `45%`, `45,5%` or `progress=45%`.
 fn percentage(word: &str) -> Option<f64> {
     let figure = word.strip_suffix('%')?.rsplit(|letter: char| !letter.is_ascii() || ":=".contains(letter)).next()?;
-    number(figure).filter(|percent| *percent <= 100.0)
+    number(&figure.replace(',', ".")).filter(|percent| *percent <= 100.0)
 }
 
 /// `3/10`, as a percent.
@@ -109,6 +116,8 @@ mod tests {
             ("[3/10] Linking", 30.0),
             ("Step 3/10: test", 30.0),
             ("progress=7%", 7.0),
+            ("Uploading... 45,5%", 45.5),
+            ("Copying 3 files, 20%, please wait", 20.0),
             ("\u{1b}[32m50%\u{1b}[0m", 50.0),
             ("Processed 5/10 files", 50.0),
             ("下载进度：45%", 45.0),
@@ -129,6 +138,9 @@ mod tests {
             "Lines        : 85.2% ( 23/27 )",
             "The bundle is 12% smaller",
             "Retrying 2/3",
+            "Running with 80% of CPUs",
+            "Rolling out canary to 10%",
+            "Testing on 12/25",
             "3/10 tests failed",
             "added 1 package in 882ms",
             "  % Total    % Received % Xferd  Average Speed   Time    Time     Time  Current",

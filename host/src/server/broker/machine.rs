@@ -18,7 +18,7 @@ use super::snapshot::{OpenDialog, Snapshot};
 use super::staying::Staying;
 use super::{admission, placing};
 use crate::base::caller_env::CallerEnv;
-use crate::base::settings::Linger;
+use crate::base::settings::{Linger, Ui};
 use crate::base::time::{Millis, SECOND};
 use crate::base::wire::Worker;
 use crate::store::journal::Record;
@@ -34,12 +34,19 @@ pub struct Broker {
     staying: Staying,
     quiet_until: Millis,
     /// By `CallerEnv::config`, for the callers who want reminders.
-    remind_after: BTreeMap<Option<String>, Millis>,
+    reminding: BTreeMap<Option<String>, Reminding>,
     phase: Phase,
     /// When to load a hidden window, and for whom, should the host be staying.
     next_window: Option<(Millis, Box<CallerEnv>)>,
     next_browser_at: Millis,
     ended: u64,
+}
+
+#[derive(Clone, Copy)]
+pub struct Reminding {
+    pub after: Millis,
+    /// It goes to the person's phone, so they can be reached with no inbox open.
+    pub is_pushed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -57,7 +64,7 @@ impl Broker {
             dialogs: Vec::new(),
             staying: Staying::new(linger, now),
             quiet_until: 0,
-            remind_after: BTreeMap::new(),
+            reminding: BTreeMap::new(),
             phase: Phase::Serving,
             next_window: None,
             next_browser_at: 0,
@@ -66,8 +73,11 @@ impl Broker {
     }
 
     /// Has reminders run for the dialogs of callers with this one's settings.
-    pub fn remind(&mut self, caller_env: &CallerEnv, after: Millis) {
-        self.remind_after.insert(caller_env.config.clone(), after);
+    pub fn remind(&mut self, caller_env: &CallerEnv, reminding: Option<Reminding>) {
+        match reminding {
+            Some(reminding) => self.reminding.insert(caller_env.config.clone(), reminding),
+            None => self.reminding.remove(&caller_env.config),
+        };
     }
 
     pub fn knows(&self, id: &DialogId) -> bool {
@@ -180,7 +190,14 @@ impl Broker {
                 self.staying.inbox_by = 0;
                 self.next_browser_at = 0;
             }
-            Event::InboxClosed => self.staying.inboxes = self.staying.inboxes.saturating_sub(1),
+            Event::InboxClosed => {
+                self.staying.inboxes = self.staying.inboxes.saturating_sub(1);
+                if self.staying.inboxes == 0 {
+                    for dialog in &mut self.dialogs {
+                        dialog.on_last_inbox_gone(now);
+                    }
+                }
+            }
             Event::Abandoned => self.stop(now, effects),
             Event::Tick => {}
         }
@@ -293,7 +310,8 @@ impl Broker {
     /// After every event: places the dialogs, saves those that changed, and tells their callers.
     fn advance_dialogs(&mut self, now: Millis, effects: &mut Vec<Effect>) {
         for dialog in &mut self.dialogs {
-            if self.staying.inboxes == 0 {
+            let is_pushed = self.reminding.get(&dialog.record.caller_env.config).is_some_and(|it| it.is_pushed);
+            if self.staying.inboxes == 0 && !(is_pushed && dialog.manner().asks()) {
                 dialog.give_up_if_unseen(now);
             }
             dialog.defer(now < self.quiet_until, now, effects);
@@ -306,11 +324,12 @@ impl Broker {
                 && browser_at.take_if(|at| now >= *at).is_some()
                 && self.staying.inboxes == 0
                 && now >= self.next_browser_at
+                && dialog.record.caller_env.ui != Ui::Terminal
             {
                 self.next_browser_at = now + BROWSER_PAUSE;
                 effects.push(Effect::OpenBrowser(Arc::clone(&dialog.record)));
             }
-            if reminder_at(dialog, &self.remind_after).is_some_and(|at| now >= at) {
+            if reminder_at(dialog, &self.reminding).is_some_and(|at| now >= at) {
                 dialog.edit().reminded = true;
                 effects.push(Effect::Remind(Arc::clone(&dialog.record)));
             }
@@ -339,7 +358,7 @@ impl Broker {
     /// When the next `Tick` is due, given the time of the last step.
     pub fn next_deadline(&self, stepped_at: Millis) -> Option<Millis> {
         let of_dialogs =
-            self.dialogs.iter().flat_map(|dialog| dialog.deadlines().chain(reminder_at(dialog, &self.remind_after)));
+            self.dialogs.iter().flat_map(|dialog| dialog.deadlines().chain(reminder_at(dialog, &self.reminding)));
         of_dialogs
             .chain(self.staying.deadlines())
             .chain(self.next_window.as_ref().map(|(at, _)| *at))
@@ -371,7 +390,7 @@ impl Broker {
     }
 }
 
-fn reminder_at(dialog: &Dialog, after: &BTreeMap<Option<String>, Millis>) -> Option<Millis> {
+fn reminder_at(dialog: &Dialog, reminding: &BTreeMap<Option<String>, Reminding>) -> Option<Millis> {
     let waits = dialog.is_open() && dialog.manner().asks() && !dialog.record.reminded && dialog.deferred.is_none();
-    after.get(&dialog.record.caller_env.config).filter(|_| waits).map(|after| dialog.record.created_at + after)
+    reminding.get(&dialog.record.caller_env.config).filter(|_| waits).map(|it| dialog.record.created_at + it.after)
 }

@@ -21,6 +21,6 @@ mod tests;
 
 pub use error::BrokerError;
 pub use event::{Ask, CallerId, Canceller, Effect, Event, Wait, WindowEvent};
-pub use machine::Broker;
+pub use machine::{Broker, Reminding};
 pub use reply::{Pending, Replaced, Reply, ReplyTo, WaitUpdate};
 pub use snapshot::{OpenDialog, PageId, Snapshot};

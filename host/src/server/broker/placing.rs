@@ -23,6 +23,8 @@ const PLACES: u32 = 4;
 const LOADING: Millis = 20 * SECOND;
 /// Time for a tab that is already open to reconnect, before another is opened.
 const RECONNECTING: Millis = 1_500;
+/// The same for an inbox that has just gone, and may only be reloading.
+const COMING_BACK: Millis = 5 * SECOND;
 
 fn inbox(now: Millis) -> Placement {
     Placement::Inbox { browser_at: Some(now + RECONNECTING) }
@@ -32,7 +34,7 @@ impl Dialog {
     /// Notes another caller's session, to try should the dialog's own have no display.
     pub fn offer_env(&mut self, offered: &CallerEnv) {
         let current = &self.record.caller_env;
-        if offered.offers_windows() && current.ui != Ui::Browser && offered.session != current.session {
+        if offered.offers_windows() && current.ui.allows_windows() && offered.session != current.session {
             self.other_env = Some(offered.clone());
         }
     }
@@ -113,10 +115,20 @@ impl Dialog {
         }
     }
 
-    /// A hook holds its agent up, so with no window and no tab it hands back, unless a browser was asked for.
+    /// A hook holds its agent up, so with no window and no inbox it hands back, unless a browser was asked for.
+    fn needs_an_inbox(&self) -> bool {
+        self.record.bound && self.record.caller_env.ui != Ui::Browser
+    }
+
+    pub fn on_last_inbox_gone(&mut self, now: Millis) {
+        if matches!(self.placement, Placement::Inbox { .. }) && self.needs_an_inbox() && self.manner().asks() {
+            self.placement = Placement::Inbox { browser_at: Some(now + COMING_BACK) };
+        }
+    }
+
     pub fn give_up_if_unseen(&mut self, now: Millis) {
         let is_unseen = matches!(self.placement, Placement::Inbox { browser_at: Some(at) } if now >= at);
-        if is_unseen && self.record.bound && self.record.caller_env.ui != Ui::Browser {
+        if is_unseen && self.needs_an_inbox() {
             self.fail("There is nobody to show the prompt to", "there is no display, and no inbox is open", now);
         }
     }
@@ -141,7 +153,7 @@ impl Dialog {
             self.edit().caller_env = CallerEnv { config: self.record.caller_env.config.clone(), ..other };
             self.placement = Placement::Queued;
         }
-        if self.placement == Placement::Queued && self.record.caller_env.ui == Ui::Browser {
+        if self.placement == Placement::Queued && !self.record.caller_env.ui.allows_windows() {
             self.placement = inbox(now);
         }
         if self.manner() == Manner::Toast {

@@ -65,7 +65,8 @@ async fn authorise(
 ) -> Result<Response, Error> {
     let peer = request.extensions().get().copied().unwrap_or(Peer::Unknown);
     match access {
-        Access::Page | Access::OwnPage if peer == Peer::OtherUser => {
+        // A proxy usually runs as another user.
+        Access::Page | Access::OwnPage if peer == Peer::OtherUser && service.callers.public_url().is_none() => {
             let advice =
                 "use a browser of the user who runs agent-interact, or forward its port with `ssh -L` as that user";
             return Err(Error::new(ErrorKind::Forbidden, "This belongs to another user", advice));

@@ -32,7 +32,7 @@ const WASM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/app_bg.wasm"));
 const ICON: &str = include_str!("../../../../app/icon.svg");
 
 pub fn add(routes: &mut Routes) {
-    for path in ["/", "/inbox", "/rules", "/d/{id}"] {
+    for path in ["/", "/inbox", "/rules", "/browsers", "/d/{id}"] {
         routes.route_for(Access::Anyone, path, get(inbox));
     }
     routes.route_for(Access::Anyone, "/window", get(page));
@@ -48,17 +48,17 @@ pub fn add(routes: &mut Routes) {
 async fn inbox(State(service): State<Arc<Service>>, headers: HeaderMap) -> impl IntoResponse {
     // If the host is exiting, the page says so once it has loaded.
     let _ = service.broker.expect_inbox(LOADING).await;
-    page(headers).await
+    page(State(service), headers).await
 }
 
-async fn page(headers: HeaderMap) -> impl IntoResponse {
-    // Older WebKit does not count a WebSocket as 'self'. Plotters measures text with an inline style.
-    let host = local_only::host_name(&headers);
+async fn page(State(service): State<Arc<Service>>, headers: HeaderMap) -> impl IntoResponse {
+    let sockets = local_only::socket_sources(&service, &headers);
     // A browser hashes the script as it has parsed it, with no carriage returns.
     let start = BASE64_STANDARD.encode(Sha256::digest(START.replace('\r', "")));
+    // Plotters measures text with an inline style.
     let policy = format!(
         "default-src 'none'; script-src 'self' 'sha256-{start}' 'wasm-unsafe-eval'; style-src 'unsafe-inline'; \
-         img-src 'self' https: data:; connect-src 'self' ws://{host}; frame-src 'self'; \
+         img-src 'self' https: data:; connect-src 'self' {sockets}; frame-src 'self'; \
          base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     );
     ([(header::CONTENT_SECURITY_POLICY, policy), (header::REFERRER_POLICY, "no-referrer".to_owned())], Html(PAGE))

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use axum::Json;
 use axum::extract::State;
 use axum::extract::ws::{WebSocket, WebSocketUpgrade};
 use axum::http::{HeaderMap, StatusCode, header};
@@ -14,6 +15,7 @@ use axum::routing::get;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use shared::id::DialogId;
+use shared::protocol::proof::Proof;
 use shared::reveal::one_line;
 use shared::site::Site;
 use shared::words::fill;
@@ -72,6 +74,8 @@ enum ToShell {
     Welcome {
         title: String,
         page: String,
+        /// As in a `Proof`.
+        port: u16,
         words: Value,
         limits: Value,
     },
@@ -102,21 +106,34 @@ pub fn add(routes: &mut Routes) {
     let script = ([(header::CONTENT_TYPE, "text/javascript")], live_document::SHELL_SCRIPT);
     routes.route_for(Access::Anyone, "/live/shell.js", get(script));
     routes.route_for(Access::Anyone, "/live/{id}", get(shell));
+    routes.route_for(Access::OwnPage, "/live/{id}/proof", get(prove));
     // Neither a socket nor a frame takes a header, so these two check a secret of their own.
     routes.route_for(Access::OwnPage, "/live/{id}/socket", get(connect));
     routes.route_for(Access::OwnPage, "/live/{id}/page/{key}/", get(page));
     routes.route_for(Access::OwnPage, "/live/{id}/page/{key}/{*path}", get(page));
 }
 
-async fn shell(parameters: Parameters, headers: HeaderMap) -> Result<Response, Error> {
+async fn shell(
+    State(service): State<Arc<Service>>,
+    parameters: Parameters,
+    headers: HeaderMap,
+) -> Result<Response, Error> {
     let id = parameters.window_id()?.callback_id();
-    let host = local_only::host_name(&headers);
+    let sockets = local_only::socket_sources(&service, &headers);
+    let frames = local_only::own_sources(&service, &headers, &format!("/live/{id}/page/")).join(" ");
     // `frame-src` is what keeps the page from navigating its frame anywhere else.
     let policy = format!(
-        "default-src 'none'; script-src 'self'; style-src 'unsafe-inline'; img-src 'self'; connect-src 'self' ws://{host}; \
-         frame-src http://{host}/live/{id}/page/; base-uri 'none'; frame-ancestors 'none'"
+        "default-src 'none'; script-src 'self'; style-src 'unsafe-inline'; img-src 'self'; connect-src 'self' {sockets}; \
+         frame-src {frames}; base-uri 'none'; frame-ancestors 'none'"
     );
     Ok(([(header::CONTENT_SECURITY_POLICY, policy)], Html(live_document::SHELL)).into_response())
+}
+
+/// A shell that has lost its host sends its secret again only to one that shows that it knows it.
+async fn prove(State(service): State<Arc<Service>>, parameters: Parameters) -> Result<Response, Error> {
+    let Some(record) = service.shown(&parameters.window_id()?) else { return Ok(StatusCode::GONE.into_response()) };
+    let key = tokens::digest(&live_shell_secret(&record));
+    Ok(Json(Proof::new(parameters.query("nonce"), service.address.port, [key].into_iter())).into_response())
 }
 
 fn page_path(record: &Record) -> String {
@@ -136,9 +153,8 @@ async fn page(
         sites.iter().flat_map(|site| [format!("https://{site}"), format!("wss://{site}")]).collect();
     let allowlist = connection_allowlist(&sources);
     let record = Arc::clone(&window.record);
-    sources.extend(
-        record.page_file.iter().map(|_| format!("http://{}{}", local_only::host_name(&headers), page_path(&record))),
-    );
+    sources
+        .extend(record.page_file.iter().flat_map(|_| local_only::own_sources(&service, &headers, &page_path(&record))));
     let headers = [
         (header::CONTENT_SECURITY_POLICY, live_document::page_policy(&sources)),
         allowlist,
@@ -217,7 +233,7 @@ async fn serve(service: &Service, id: &DialogId, socket: &mut WebSocket) -> Resu
 async fn relay(service: &Service, window: &Window, viewer: Viewer, socket: &mut WebSocket) -> Result<ToShell, Gone> {
     let mut console = window.console.state.subscribe();
     let mut snapshots = service.broker.snapshots();
-    send(socket, &welcome(&window.record)).await?;
+    send(socket, &welcome(&window.record, service.address.port)).await?;
     let mut sent = 0;
     let mut reloads = console.borrow().reloads;
     loop {
@@ -273,11 +289,12 @@ async fn relay(service: &Service, window: &Window, viewer: Viewer, socket: &mut 
     }
 }
 
-fn welcome(record: &Record) -> ToShell {
+fn welcome(record: &Record, port: u16) -> ToShell {
     let words = record.language.words();
     ToShell::Welcome {
         title: one_line(&record.title(), 120),
         page: page_path(record),
+        port,
         words: json!({
             "byAgent": words.by_agent,
             "close": words.close,

@@ -14,7 +14,7 @@ use crate::base::wire;
 use crate::server::service::Service;
 
 pub async fn guard(State(service): State<Arc<Service>>, request: Request, next: Next) -> Response {
-    let mut response = match check(request.headers(), request.uri().path()) {
+    let mut response = match check(&service, request.headers(), request.uri().path()) {
         Ok(()) => next.run(request).await,
         Err(error) => error.into_response(),
     };
@@ -37,9 +37,29 @@ pub fn page_host_name(headers: &HeaderMap) -> &str {
     loopback_name(headers, "x-forwarded-host").unwrap_or(host_name(headers))
 }
 
-fn check(headers: &HeaderMap, path: &str) -> Result<(), Error> {
-    if loopback_name(headers, header::HOST.as_str()).is_none() {
-        let advice = "the Host header must be 127.0.0.1, localhost or [::1]";
+/// The origins that a page may have been loaded from, each followed by `path`, for its content policy. A proxy may
+/// not pass its own name on, so the public one is always among them.
+pub fn own_sources(service: &Service, headers: &HeaderMap, path: &str) -> Vec<String> {
+    let origins = [format!("http://{}", host_name(headers))].into_iter().chain(service.callers.public_url());
+    origins.map(|origin| origin + path).collect()
+}
+
+/// The same for its socket. Older WebKit does not count that as 'self'.
+pub fn socket_sources(service: &Service, headers: &HeaderMap) -> String {
+    own_sources(service, headers, "")
+        .iter()
+        .map(|origin| origin.replacen("http", "ws", 1))
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+fn check(service: &Service, headers: &HeaderMap, path: &str) -> Result<(), Error> {
+    let is_public = |origin: &str| service.callers.public_url().is_some_and(|url| url.eq_ignore_ascii_case(origin));
+    let host = headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
+    if loopback_name(headers, header::HOST.as_str()).is_none()
+        && !is_public(&format!("https://{}", host.trim_end_matches(":443")))
+    {
+        let advice = "the Host header must be 127.0.0.1, localhost, [::1] or that of the setting `public_url`";
         return Err(Error::new(ErrorKind::Forbidden, "Forbidden host", advice));
     }
     // A live page has no origin, and the files beside it have a secret for their address.
@@ -47,8 +67,10 @@ fn check(headers: &HeaderMap, path: &str) -> Result<(), Error> {
     let Some(origin) = headers.get(header::ORIGIN).filter(|origin| !(is_live_file && *origin == "null")) else {
         return Ok(());
     };
-    let origin_host = origin.to_str().unwrap_or_default().strip_prefix("http://");
-    if origin_host.is_some_and(|name| name.eq_ignore_ascii_case(page_host_name(headers))) {
+    let origin = origin.to_str().unwrap_or_default();
+    if origin.strip_prefix("http://").is_some_and(|name| name.eq_ignore_ascii_case(page_host_name(headers)))
+        || is_public(origin)
+    {
         return Ok(());
     }
     let advice = "web pages cannot call this API; call it from a program, with no Origin";

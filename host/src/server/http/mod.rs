@@ -9,6 +9,7 @@ mod body;
 mod command;
 mod connections;
 mod files;
+mod greeting;
 mod live_api;
 mod live_page;
 mod local_only;

@@ -7,18 +7,20 @@ use std::sync::Arc;
 
 use axum::extract::State;
 use axum::extract::ws::{WebSocket, WebSocketUpgrade};
+use axum::http::{HeaderMap, header};
 use axum::response::Response;
 use axum::routing::get;
 use shared::id::DialogId;
-use shared::limits;
-use shared::protocol::page::{Mode, SOCKET_PATH, ShownDialog, ToHost, ToPage};
+use shared::protocol::page::{Mode, PressResult, SOCKET_PATH, ShownDialog, ToHost, ToPage};
+use shared::{limits, prepare};
 
 use super::access::{Access, Routes};
-use super::socket::{Gone, greeting, receive, send, send_text};
+use super::greeting::greet;
+use super::socket::{Gone, Heartbeat, send, send_text};
 use crate::base::error::Error;
 use crate::base::time;
 use crate::server::broker::{Canceller, Event, OpenDialog, Snapshot};
-use crate::server::service::{ConnectedPage, Scope, Service};
+use crate::server::service::{ConnectedPage, Service};
 use crate::store::rules::SavedRules;
 
 struct Connection {
@@ -39,44 +41,22 @@ pub fn add(routes: &mut Routes) {
     routes.route_for(Access::OwnPage, SOCKET_PATH, get(connect));
 }
 
-async fn connect(State(service): State<Arc<Service>>, upgrade: WebSocketUpgrade) -> Response {
+async fn connect(State(service): State<Arc<Service>>, headers: HeaderMap, upgrade: WebSocketUpgrade) -> Response {
+    let user_agent = headers.get(header::USER_AGENT).and_then(|it| it.to_str().ok()).unwrap_or_default().to_owned();
     let upgrade = upgrade
         .read_buffer_size(8 << 10)
         .max_message_size(2 * limits::REQUEST_BYTES)
         .max_frame_size(2 * limits::REQUEST_BYTES);
-    upgrade.on_upgrade(|socket| async move { _ = serve(service, socket).await })
+    upgrade.on_upgrade(|socket| async move { _ = serve(service, socket, &user_agent).await })
 }
 
-async fn serve(service: Arc<Service>, mut socket: WebSocket) -> Result<(), Gone> {
-    let Some((scope, secret)) = greet(&service, &mut socket).await? else {
+async fn serve(service: Arc<Service>, mut socket: WebSocket, user_agent: &str) -> Result<(), Gone> {
+    let Some((scope, secret)) = greet(&service, &mut socket, user_agent).await? else {
         return send(&mut socket, &ToPage::Unpaired).await;
     };
     let page = service.connect_page(scope, secret);
     let ended = service.broker.snapshot().ended;
     Connection { service, page, socket, sent: BTreeMap::new(), held: BTreeSet::new(), ended, mode: None }.run().await
-}
-
-/// None if the page's secret or code is not good.
-async fn greet(service: &Service, socket: &mut WebSocket) -> Result<Option<(Scope, String)>, Gone> {
-    match greeting(socket).await? {
-        ToHost::Hello { secret } => {
-            if let Some(screen) = service.warm_up_screen(&secret).await {
-                send(socket, &ToPage::WarmUp(screen)).await?;
-            }
-            // A spare window waits here for its dialog. It has nothing to say before that, but may go.
-            tokio::select! {
-                biased;
-                scope = service.wait_for_scope(&secret) => Ok(scope.map(|scope| (scope, secret.clone()))),
-                _ = receive::<ToHost>(socket) => Err(Gone),
-            }
-        }
-        ToHost::Pair { code } => {
-            let Some(secret) = service.pair(&code) else { return Ok(None) };
-            send(socket, &ToPage::Paired { secret: secret.clone() }).await?;
-            Ok(Some((Scope::Browser, secret)))
-        }
-        _ => Ok(None),
-    }
 }
 
 impl Connection {
@@ -92,13 +72,20 @@ impl Connection {
         let settings = &self.service.settings;
         send(&mut self.socket, &ToPage::Welcome { theme: settings.theme, language: settings.language, open }).await?;
         self.catch_up(snapshot).await?;
+        let mut heartbeat = Heartbeat::new(self.page.scope.stands_in_for_windows());
         loop {
             // In this order, so that no screen goes out with a draft that the broker has already replaced.
-            tokio::select! {
+            let message = tokio::select! {
                 biased;
-                message = receive(&mut self.socket) => self.on_message(message?).await?,
-                changed = snapshots.changed() => {
-                    changed?;
+                message = heartbeat.receive(&mut self.socket) => message?,
+                changed = snapshots.changed() => changed.map(|()| None)?,
+            };
+            if self.page.is_unpaired() {
+                return send(&mut self.socket, &ToPage::Unpaired).await;
+            }
+            match message {
+                Some(message) => self.on_message(message).await?,
+                None => {
                     let snapshot = snapshots.borrow_and_update().clone();
                     self.catch_up(snapshot).await?;
                 }
@@ -175,6 +162,9 @@ impl Connection {
                 let saved = service.broker.save_draft(id.clone(), self.page.id, draft).await;
                 ToPage::DraftSaved { id, result: saved.map_err(Error::from)? }
             }
+            ToHost::Press { id, button, .. } if scope.has_only_text() && !is_in_text(service, &id, &button) => {
+                ToPage::Pressed { id, result: PressResult::Stale }
+            }
             ToHost::Press { id, revision, button, draft, secrets } if scope.covers(&id) => {
                 ToPage::Pressed { result: service.press(id.clone(), revision, button, draft, secrets).await?, id }
             }
@@ -199,6 +189,11 @@ impl Connection {
             ToHost::Dismiss { id } if scope.covers(&id) => return self.tell(Event::Dismiss(id)),
             ToHost::PutOff { id } if scope.covers(&id) => return self.tell(Event::PutOff(id)),
             ToHost::Quiet(is_on) => return Ok(service.blocking(move |service| service.set_quiet(is_on)).await?),
+            ToHost::Browsers if scope.is_inbox() => ToPage::Browsers(self.page.browsers()),
+            ToHost::Unpair { browser } if scope.is_inbox() => {
+                service.unpair(&browser);
+                ToPage::Browsers(self.page.browsers())
+            }
             lookup if scope.is_inbox() => service.blocking(move |service| look_up(service, lookup)).await??,
             _ => return Err(Gone),
         };
@@ -211,11 +206,18 @@ impl Connection {
     }
 
     async fn show(&mut self, dialog: &OpenDialog) -> Result<(), Gone> {
-        let dialog = dialog.clone();
-        let json =
-            self.service.blocking(move |service| serde_json::to_string(&show_message(service, dialog))).await??;
+        let (dialog, as_text) = (dialog.clone(), self.page.scope.has_only_text());
+        let json = self
+            .service
+            .blocking(move |service| serde_json::to_string(&show_message(service, dialog, as_text)))
+            .await??;
         send_text(&mut self.socket, json).await
     }
+}
+
+/// Whether a terminal has been given this button. One of a dialog that has gone is left to the broker.
+fn is_in_text(service: &Service, id: &DialogId, button: &str) -> bool {
+    service.shown(id).is_none_or(|record| prepare::text_only(record.screen()).button(button).is_some())
 }
 
 /// Replies to what only the inbox may ask.
@@ -234,8 +236,12 @@ fn rules_message(service: &Service, error: Option<std::io::Error>) -> ToPage {
     ToPage::Rules { rules, error: broken.or(error.map(|error| error.to_string())) }
 }
 
-fn show_message(service: &Service, OpenDialog { record, draft, status, .. }: OpenDialog) -> ToPage {
-    let screen = Arc::clone(&service.prepared(&record).screen);
+fn show_message(service: &Service, OpenDialog { record, draft, status, .. }: OpenDialog, as_text: bool) -> ToPage {
+    let screen = if as_text {
+        Arc::new(prepare::text_only(record.screen()))
+    } else {
+        Arc::clone(&service.prepared(&record).screen)
+    };
     ToPage::Show(Box::new(ShownDialog {
         id: record.id.clone(),
         detail: record.detail().filter(|detail| !screen.title.contains(detail)),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use shared::answer::Answer;
+use shared::answer::{Answer, Unsent};
 use shared::id::DialogId;
 use shared::intake::{self, Intake};
 use shared::item::{Item, Listing};
@@ -143,9 +143,9 @@ impl Service {
         if !self.broker.cancel(id.clone(), Canceller::Caller).await? {
             return Ok(Cancelled::default());
         }
-        let messages =
-            self.blocking(move |service| Some(service.journal.done(&id)?.answer()?.messages.clone())).await?;
-        Ok(Cancelled { cancelled: true, messages: messages.unwrap_or_default() })
+        let answer = self.blocking(move |service| service.journal.done(&id)?.answer().cloned()).await?;
+        let (draft, messages) = answer.map(|answer| (answer.draft, answer.messages)).unwrap_or_default();
+        Ok(Cancelled { cancelled: true, draft: draft.map(|draft| Unsent::clone(&draft)), messages })
     }
 
     pub async fn patch(self: &Arc<Self>, id: &DialogId, patch: Vec<u8>) -> Result<Patched, Error> {
@@ -186,7 +186,7 @@ impl Service {
     /// What a caller is told of a dialog that is still open.
     pub fn describe_pending(&self, pending: Pending) -> wire::Pending {
         let Pending { id, in_browser, deferred, after, stays_open, gate, warnings, messages, ticket: _ } = pending;
-        let url = in_browser.then(|| wire::dialog_url(self.address.port, &id));
+        let url = in_browser.then(|| wire::link(self.callers.public_url().as_deref(), self.address.port, &id));
         wire::Pending { id, url, deferred, after, stays_open, gate, warnings, messages }
     }
 

@@ -4,11 +4,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use shared::id::DialogId;
-use shared::protocol::page::{HistoryLine, PastDialog};
+use shared::protocol::page::{HistoryLine, PairedBrowser, PastDialog};
+use shared::protocol::proof::Proof;
 use shared::screen::{Manner, Screen};
 
 use super::state::Service;
 use super::warm_up::SAMPLE_SCREEN;
+use crate::base::log::note;
 use crate::server::broker::{Event, PageId};
 use crate::server::surface::Contents;
 use crate::store::journal::Record;
@@ -25,16 +27,22 @@ pub enum Scope {
     Window(Contents),
     /// It is paired.
     Browser,
+    /// It has only text. It is an inbox, or has one dialog.
+    Terminal(Option<DialogId>),
 }
 
 impl Scope {
     pub fn covers(&self, id: &DialogId) -> bool {
-        self.is_inbox() || matches!(self, Self::Window(has) if has.dialogs.contains(id) || has.former.contains(id))
+        self.is_inbox() || self.holds(id) || matches!(self, Self::Window(has) if has.former.contains(id))
     }
 
-    /// Whether it is this very window's, open or as a notice.
+    /// Whether it is this very page's, open or as a notice.
     pub fn holds(&self, id: &DialogId) -> bool {
-        matches!(self, Self::Window(has) if has.dialogs.contains(id))
+        match self {
+            Self::Window(has) => has.dialogs.contains(id),
+            Self::Terminal(only) => only.as_ref() == Some(id),
+            Self::Browser => false,
+        }
     }
 
     pub fn shows(&self, record: &Record) -> bool {
@@ -50,7 +58,16 @@ impl Scope {
     }
 
     pub fn is_inbox(&self) -> bool {
-        matches!(self, Self::Browser | Self::Window(Contents { is_inbox: true, .. }))
+        self.stands_in_for_windows() || matches!(self, Self::Window(Contents { is_inbox: true, .. }))
+    }
+
+    /// Whether a person can be reached through it while there is no display.
+    pub fn stands_in_for_windows(&self) -> bool {
+        matches!(self, Self::Browser | Self::Terminal(None))
+    }
+
+    pub fn has_only_text(&self) -> bool {
+        matches!(self, Self::Terminal(_))
     }
 }
 
@@ -63,6 +80,14 @@ pub struct ConnectedPage {
 }
 
 impl ConnectedPage {
+    pub fn is_unpaired(&self) -> bool {
+        matches!(self.scope, Scope::Browser) && !self.service.pairing.is_paired(&self.secret)
+    }
+
+    pub fn browsers(&self) -> Vec<PairedBrowser> {
+        self.service.pairing.browsers(&self.secret)
+    }
+
     /// Takes in what a window has been given since, and what has left it.
     pub fn refresh_scope(&mut self) {
         if let Scope::Window(contents) = &mut self.scope {
@@ -80,7 +105,7 @@ impl ConnectedPage {
 impl Drop for ConnectedPage {
     fn drop(&mut self) {
         self.service.pages.fetch_sub(1, Ordering::Relaxed);
-        if matches!(self.scope, Scope::Browser) {
+        if self.scope.stands_in_for_windows() {
             self.service.broker.tell(Event::InboxClosed);
         }
     }
@@ -108,13 +133,29 @@ impl Service {
     }
 
     /// Trades a single-use code for a browser's secret.
-    pub fn pair(&self, code: &str) -> Option<String> {
-        self.pairing.redeem(code)
+    pub fn pair(&self, code: &str, name: Option<String>) -> Option<String> {
+        self.pairing.redeem(code, name)
+    }
+
+    /// Its tabs look again at once, as they do after every step of the broker.
+    pub fn unpair(&self, browser: &str) {
+        if let Err(error) = self.pairing.unpair(browser) {
+            note(format_args!("a browser could not be unpaired: {error}"));
+        }
+        self.broker.tell(Event::Tick);
+    }
+
+    pub fn prove(&self, nonce: &str) -> Proof {
+        Proof::new(nonce, self.address.port, self.pairing.keys())
+    }
+
+    pub fn admits_terminal(&self, code: &str) -> bool {
+        self.pairing.admits_terminal(code)
     }
 
     pub fn connect_page(self: &Arc<Self>, scope: Scope, secret: String) -> ConnectedPage {
         self.pages.fetch_add(1, Ordering::Relaxed);
-        if matches!(scope, Scope::Browser) {
+        if scope.stands_in_for_windows() {
             self.broker.tell(Event::InboxOpened);
         }
         ConnectedPage {

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::base::log::note;
 use crate::base::replies::DialogSummary;
-use crate::base::{platform, time, wire};
+use crate::base::{platform, time};
 use crate::store::journal::Record;
 
 const TIMEOUT: Duration = Duration::from_secs(60);
@@ -18,7 +18,7 @@ pub struct Reminder {
     /// A shell line. The dialog's text never becomes part of it: that goes to its stdin.
     pub command: String,
     pub folder: PathBuf,
-    pub port: u16,
+    pub link: String,
 }
 
 /// What the command gets on its stdin.
@@ -38,7 +38,7 @@ impl Reminder {
             summary: record.summary(),
             message: record.item.request().and_then(|request| request.message.clone()),
             waited_seconds: time::now().saturating_sub(record.created_at) / time::SECOND,
-            url: wire::dialog_url(self.port, &record.id),
+            url: self.link.clone(),
         };
         let mut command = platform::shell(&self.command);
         platform::detach(&mut command);

@@ -258,3 +258,16 @@ fn a_space_that_a_word_follows_is_part_of_the_note() {
     desk.type_text(" go on", 60);
     assert_eq!(desk.dialogs[0].draft.note.as_deref(), Some("words go on"));
 }
+
+#[test]
+fn the_name_of_an_option_that_is_typed_picks_it() {
+    for with_command in [false, true] {
+        let mut desk = Desk::with(CONFIRM);
+        desk.type_text("B", 600);
+        desk.key(Key::Enter, with_command);
+        assert_eq!((desk.action(0), &desk.dialogs[0].draft.note), (None, &None));
+        desk.pause(600);
+        desk.key(Key::Enter, false);
+        assert_eq!(desk.action(0), Some("b"));
+    }
+}

@@ -256,6 +256,10 @@ impl Desk {
                 self.leave(index, false);
             }
             Action::Write(text) => dialog.screen.write(&text, &mut dialog.draft),
+            Action::ClearNote => {
+                dialog.draft.note = None;
+                dialog.said.clear();
+            }
             Action::TurnTo(page) => dialog.draft.page = page,
             Action::Pick(picked) => dialog.draft.picked = picked,
             Action::Restore(id, entry) => dialog.screen.field(&id).unwrap().enter(entry, &mut dialog.draft),

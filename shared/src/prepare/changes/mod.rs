@@ -22,7 +22,7 @@ use super::sources::ReviewSources;
 use super::verbatim;
 use crate::node::{Diff, DiffView};
 use crate::patch::{self, Change, Patch};
-use crate::widget::{FileCaveat, FileChange, Rendered};
+use crate::widget::{FileChange, Rendered};
 use crate::words::{Words, fill};
 
 /// What a tool call would do to a file.
@@ -37,11 +37,7 @@ pub(super) fn render_file_change(file: &FileChange, words: &'static Words, parts
         }
     }
     if let Some(caveat) = file.caveat {
-        notices += &notice(match caveat {
-            FileCaveat::NotRead => words.not_read,
-            FileCaveat::TextNotFound => words.text_not_found,
-            FileCaveat::TextNotUnique => words.text_not_unique,
-        });
+        notices += &notice(caveat.in_words(words));
     }
     let header = Header {
         badge: Badge::of_action(file.action, words),

@@ -19,6 +19,11 @@ pub fn local_pictures(markdown: &str) -> Vec<String> {
     if markdown.contains("![") { Parser::new_ext(markdown, FLAVOUR).filter_map(address).collect() } else { Vec::new() }
 }
 
+pub fn has_pictures(markdown: &str) -> bool {
+    markdown.contains("![")
+        && Parser::new_ext(markdown, FLAVOUR).any(|event| matches!(event, Event::Start(Tag::Image { .. })))
+}
+
 /// The links and images that are open, the innermost last.
 #[derive(Default)]
 pub(super) struct OpenLinks(Vec<Inline>);

@@ -17,6 +17,7 @@ mod text;
 use self::edits::{Edits, Marks};
 use self::html::{Renderer, Shared};
 use self::line_numbers::LineNumbers;
+pub(super) use self::links::has_pictures;
 pub use self::links::local_pictures;
 use self::pieces::{Piece, Pieces};
 use super::markup::{Reveal, Writer};

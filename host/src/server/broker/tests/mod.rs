@@ -42,7 +42,7 @@ struct World {
 
 fn broker(now: Millis) -> Broker {
     let mut broker = Broker::new(Linger::For(0), now);
-    broker.remind(&CallerEnv::default(), 60_000);
+    broker.remind(&CallerEnv::default(), Some(super::Reminding { after: 60_000, is_pushed: false }));
     broker
 }
 

@@ -152,7 +152,7 @@ enum StoredOutcome {
 
 stored_enum!(StoredTrust for Trust { Token = "token", Anonymous = "anonymous" });
 stored_enum!(StoredGate for Gate { AnyAnswer = "answer", YesOrNo = "yes", Consent = "consent" });
-stored_enum!(StoredUi for Ui { Auto = "auto", Window = "window", Browser = "browser" });
+stored_enum!(StoredUi for Ui { Auto = "auto", Window = "window", Browser = "browser", Terminal = "terminal" });
 stored_enum!(StoredLanguage for Language { En = "en", Zh = "zh" });
 stored_enum!(StoredTheme for Theme { Auto = "auto", Light = "light", Dark = "dark" });
 
