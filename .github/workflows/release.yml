@@ -1,3 +1,4 @@
+# This workflow has not been run.
 name: Release
 
 on:
@@ -16,9 +17,15 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # Linux is pinned, because the programs need a glibc no older than the one that they were built with.
-        os: [ubuntu-24.04, macos-latest, windows-latest]
+        include:
+          # The programs need a glibc no older than the builder's. Ubuntu 22.04, with 2.35, is the oldest that has WebKitGTK 4.1.
+          - { name: linux-x64, os: ubuntu-24.04, container: "ubuntu:22.04" }
+          - { name: linux-arm64, os: ubuntu-24.04-arm, container: "ubuntu:22.04" }
+          - { name: darwin-arm64, os: macos-15 }
+          - { name: darwin-x64, os: macos-15-intel }
+          - { name: win32-x64, os: windows-2025 }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 90
     permissions:
       contents: read
@@ -26,6 +33,16 @@ jobs:
       - name: Keep line endings as they are committed
         if: runner.os == 'Windows'
         run: git config --global core.autocrlf false
+      - name: Install what the container lacks
+        if: matrix.container
+        run: |
+          apt-get update -qq
+          DEBIAN_FRONTEND=noninteractive apt-get install -y -qq ca-certificates curl git xvfb xauth openbox xdotool
+          curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --default-toolchain none
+          echo "$HOME/.cargo/bin" >>"$GITHUB_PATH"
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 22
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
@@ -41,9 +58,16 @@ jobs:
           rustup toolchain install stable --profile minimal --no-self-update
           rustup default stable
       - run: scripts/package
+      - name: Answer a real dialog
+        run: |
+          if [ "$RUNNER_OS" = Linux ]; then
+            xvfb-run sh -c 'openbox & scripts/answer-one'
+          else
+            scripts/answer-one
+          fi
       - uses: actions/upload-artifact@v6
         with:
-          name: packages-${{ matrix.os }}
+          name: packages-${{ matrix.name }}
           path: target/package/
           if-no-files-found: error
 

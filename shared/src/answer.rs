@@ -45,7 +45,9 @@ pub struct Answer {
     pub dialog_id: DialogId,
     /// What the person chose. One that starts with `__` is no answer, and never consent.
     pub action: String,
+    /// What the dialog's type returns, such as a form's values.
     pub data: Value,
+    /// Whether `errors` is empty.
     pub valid: bool,
     pub errors: Vec<FieldError>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -56,6 +58,7 @@ pub struct Answer {
     /// What the person wrote beside their answer. Read it: it may qualify that answer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
+    /// Files that the person has added.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub attachments: Vec<Attachment>,
     /// What the person has sent from a `progress` since your last patch or wait. Read it.

@@ -113,6 +113,12 @@ impl Draft {
         self.note.as_deref().and_then(trimmed).is_some() || !self.attachments.is_empty()
     }
 
+    /// Or a permission prompt's feedback.
+    pub fn clear_note(&mut self) {
+        self.note = None;
+        self.feedback.clear();
+    }
+
     pub(crate) fn has_comments(&self) -> bool {
         self.comments.iter().any(|written| !written.comment.is_blank())
     }

@@ -554,6 +554,9 @@ words! {
     more_by_arrows: "{} more, by ↑ and ↓", "还有 {} 项，用 ↑ ↓ 查看";
     type_a_note: "Type to add a note", "直接输入即可添加备注";
     ended_kept_or_printed: "What you wrote is kept in the history, or else printed here at the end.", "你写的内容会保存在历史记录中；若无法保存，则在退出时打印。";
+    entered_before: "This holds what you had entered before.", "这里保留了你之前输入的内容。";
+    typed_after_answer: "Your letter had answered by then, so this was not sent:", "该字母已完成答复，以下内容未发送：";
+    typed_into_nothing: "No dialog was open, so this was not sent (Esc clears):", "当时没有打开的对话框，以下内容未发送（Esc 清除）：";
     keys_of_dialog: "Tab moves", "Tab 切换";
     keys_of_inbox: "Ctrl+N next · Ctrl+L list", "Ctrl+N 下一个 · Ctrl+L 列表";
     keys_of_prompt: "E edits", "E 编辑";
@@ -568,6 +571,7 @@ words! {
     this_browser: "This one", "当前";
     paired: "Paired {}", "配对于{}";
     unpair: "Unpair", "取消配对";
+    unpair_this: "Lock me out", "确认取消本机配对";
     unpair_question: "Press Y to unpair it.", "按 Y 取消配对。";
     pair_title: "Pair this browser", "配对此浏览器";
     pair_how: "Only a paired browser can see and answer dialogs. On the machine where the agent runs, run:",

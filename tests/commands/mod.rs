@@ -4,6 +4,7 @@ mod doctor;
 mod install;
 mod long_waits;
 mod mcp;
+mod npm;
 mod results;
 mod run;
 mod schemas;

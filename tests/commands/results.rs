@@ -147,3 +147,49 @@ fn the_demo_shows_its_examples_until_one_is_dismissed() {
     assert_eq!((answers.as_array().unwrap().len(), &answers[0]["example"]), (1, &json!("confirm")));
     assert!(machine.error(&["demo", "chart-pei"]).to_string().contains("did you mean \\\"chart-pie"));
 }
+
+#[test]
+fn the_whole_tour_can_be_answered_and_saves_no_rule() {
+    let machine = Machine::new();
+    let browser = Browser::paired(&machine);
+    let tour = machine.start(&["demo"]);
+    let at = |name: &str| until(name, || tour.stderr().contains(&format!(": {name};")));
+    let main_button = ".frame[data-clickable] .buttons > .button:last-child";
+    let before_game = [
+        "confirm",
+        "form",
+        "approval",
+        "permission",
+        "progress",
+        "chart-line",
+        "rows",
+        "report",
+        "plan",
+        "review",
+        "page",
+    ];
+    for name in before_game {
+        at(name);
+        let id = machine.open_id();
+        browser.go(&format!("http://127.0.0.1:{}/d/{id}", machine.json(&["status"])["port"]));
+        browser.ready(&id);
+        match name {
+            "confirm" => browser.click(".choice"),
+            "form" => browser.fill("host", "db"),
+            "progress" => browser.see(".frame", "100%"),
+            "permission" => assert!(!browser.has(".grant")),
+            _ => {}
+        }
+        if name == "approval" { browser.press("rejected") } else { browser.click(main_button) }
+    }
+    at("live");
+    browser.follow_to_new_tab(".frame a[href^='/live/']");
+    browser.enter_page();
+    browser.click("button.cell");
+    let game = machine.json(&["window", "list"])[0]["callback_id"].as_str().unwrap().to_owned();
+    until("the reply", || machine.run(&["window", "read", &game]).stdout.contains(r#""pos":[1,1]"#));
+    machine.json(&["window", "close", &game]);
+    at("wait");
+    machine.json(&["cancel", &machine.open_id()]);
+    assert_eq!(tour.answer().as_array().unwrap().len(), before_game.len() + 2);
+}

@@ -52,8 +52,9 @@ fn every_type_is_answered_by_touch_through_a_proxy() {
     let plain = |name: &str| (example(name), None);
     let form = json!({"type": "form", "fields": [{"id": "a", "label": "A", "type": "checkbox"}]});
     let requests = [(example("confirm"), Some(".choice")), (form, Some(".tick > label")), (prompt, None)];
-    for (request, first) in
-        requests.into_iter().chain(["approval", "wait", "chart-bar", "report", "review", "plan", "progress"].map(plain))
+    for (request, first) in requests
+        .into_iter()
+        .chain(["approval-hidden", "wait", "chart-bar", "report", "review", "plan", "progress"].map(plain))
     {
         let asked = machine.ask(&request);
         browser.ready(&asked.id());

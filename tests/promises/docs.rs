@@ -37,6 +37,7 @@ fn every_command_line_has_only_real_commands_and_flags() {
     let mut lines = 0;
     for page in pages() {
         for line in page.code("sh").into_iter().flat_map(str::lines).filter(|line| !line.starts_with('#')) {
+            let line = line.strip_suffix(')').filter(|_| line.contains("=$(")).unwrap_or(line);
             let Some(words) = line.split_once("agent-interact ").and_then(|(_, rest)| shlex::split(rest)) else {
                 continue;
             };
@@ -56,12 +57,23 @@ fn every_command_line_has_only_real_commands_and_flags() {
     assert!(lines >= 25, "only {lines} command lines were found");
 }
 
+/// As GitHub names a heading.
+fn anchor_of(line: &str) -> Option<String> {
+    let heading = line.strip_prefix('#')?.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+    Some(heading.replace(|letter: char| !letter.is_alphanumeric() && !"-_".contains(letter), ""))
+}
+
 #[test]
-fn every_link_leads_to_a_file() {
+fn every_link_leads_to_a_file_and_its_heading() {
     for page in pages() {
-        let targets = page.text.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap());
-        for target in targets.filter(|target| !target.is_empty() && !target.contains(':')) {
-            assert!(page.path.with_file_name(target).exists(), "{}: {target}", page.name);
+        let targets = page.text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
+        for target in targets.filter(|target| !target.contains(':')) {
+            let (file, anchor) = target.split_once('#').unwrap_or((target, ""));
+            let path = if file.is_empty() { page.path.clone() } else { page.path.with_file_name(file) };
+            assert!(path.exists(), "{}: {target}", page.name);
+            let has_heading =
+                || std::fs::read_to_string(&path).unwrap().lines().filter_map(anchor_of).any(|it| it == anchor);
+            assert!(anchor.is_empty() || has_heading(), "{}: {target}", page.name);
         }
     }
 }

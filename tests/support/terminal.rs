@@ -35,7 +35,7 @@ impl<'machine> Terminal<'machine> {
     }
 
     pub fn screen(&self) -> String {
-        self.tmux(&["capture-pane", "-p"])
+        self.tmux(&["capture-pane", "-p", "-J"])
     }
 
     #[track_caller]

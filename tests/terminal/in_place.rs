@@ -59,6 +59,23 @@ fn an_agent_s_terminal_is_not_the_person_s() {
     let terminal = Terminal::new(&machine);
     terminal.run("agent-interact inbox; agent-interact approve Go --ui terminal --wait 1; echo code $?");
     terminal.see("code 11");
-    let screen = terminal.screen().replace('\n', "");
+    let screen = terminal.screen();
     assert!(screen.contains("an agent cannot answer") && screen.contains("answer it in a browser"), "{screen}");
+}
+
+#[test]
+fn a_job_s_command_asks_in_place_too_and_the_rest_of_a_slow_sentence_misses_the_shell() {
+    let machine = server();
+    let terminal = Terminal::new(&machine);
+    terminal.run("clear; agent-interact run -- sh -c 'agent-interact approve Ship > answer'; echo code $?");
+    terminal.press("Approve Y", "y");
+    until("the answer", || !machine.json(&["list"]).to_string().contains("approval"));
+    terminal.type_text("es, later");
+    terminal.see("code 0");
+    let screen = terminal.screen();
+    assert!(
+        screen.contains("Ship · Approve\n") && screen.contains("not sent: es, later") && !screen.contains("$ es"),
+        "{screen}"
+    );
+    terminal.assert_restored();
 }

@@ -27,8 +27,12 @@ fn row(
     PairedBrowser { id, name, paired_at, is_this }: PairedBrowser,
     words: &'static Words,
 ) -> impl IntoView {
+    let is_asking = RwSignal::new(false);
     let unpair = move |click: MouseEvent| {
-        if !dom::is_repeat(&click) {
+        // Pairing again takes a shell on the other machine.
+        if is_this && !is_asking.get_untracked() {
+            is_asking.set(true);
+        } else if !dom::is_repeat(&click) {
             inbox.store.send(&ToHost::Unpair { browser: id.clone() });
         }
     };
@@ -39,7 +43,9 @@ fn row(
                 <p class="muted">{fill(words.paired, inbox.ago(paired_at))}</p>
             </div>
             {is_this.then(|| view! { <span class="badge" data-tone="info">{words.this_browser}</span> })}
-            <button class="button" data-variant="outline" on:click=unpair>{words.unpair}</button>
+            <button class="button" data-variant=move || if is_asking.get() { "destructive" } else { "outline" } on:click=unpair>
+                {dom::live(move || if is_asking.get() { words.unpair_this } else { words.unpair })}
+            </button>
         </li>
     }
 }

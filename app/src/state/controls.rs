@@ -5,6 +5,7 @@ use std::time::Duration;
 use leptos::html::Section;
 use leptos::prelude::*;
 use shared::answering::{Action, Answering, Appearance, Event, Millis, Place, ReviewAction, Target};
+use shared::draft::Draft;
 use shared::widget::Field;
 use web_sys::MouseEvent;
 
@@ -109,7 +110,7 @@ impl Controls {
             Action::Dismiss if dialog.has_ended() => self.on_dismiss.run(()),
             Action::Dismiss => dialog.close_now(),
             Action::Write(text) => dialog.change_draft(|draft| dialog.screen.read().write(&text, draft)),
-            Action::ClearNote => dialog.change_draft(|draft| draft.note = None),
+            Action::ClearNote => dialog.change_draft(Draft::clear_note),
             Action::Pick(picked) => dialog.change_draft(|draft| draft.picked = picked),
             Action::Restore(id, entry) => {
                 if let Some(field) = dialog.screen.get().field(&id) {

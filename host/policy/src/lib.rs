@@ -17,6 +17,7 @@ mod policy;
 mod restrict;
 pub mod risks;
 mod shell;
+mod spelling;
 #[cfg(test)]
 mod tests;
 mod text_pattern;
@@ -29,4 +30,5 @@ pub use offers::{gist, offers};
 pub use places::{Files, Places, Target};
 pub use policy::Policy;
 pub use shell::script::Script;
+pub use spelling::native_path;
 pub use verdict::{AllowCause, AskCause, DenyCause, Verdict, broken_file_message};

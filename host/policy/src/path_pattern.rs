@@ -2,11 +2,12 @@
 //!
 //! `//a` starts at the root, `~/a` at the home folder, `/a` at the project, and `a` at the call's folder.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
 
 use crate::places::{Places, tidy};
+use crate::spelling::{native_path, slashed};
 
 const WILDCARDS: [char; 3] = ['*', '?', '['];
 
@@ -34,7 +35,8 @@ impl<'rule> Anchored<'rule> {
         let literal_count =
             if self.at_any_depth { 0 } else { segments.iter().take_while(|segment| is_literal(segment)).count() };
         let globbed = segments.split_off(literal_count);
-        (tidy(&self.folder.join(segments.join("/"))), globbed)
+        let base = self.folder.join(segments.join("/"));
+        (tidy(Path::new(&*native_path(&base.to_string_lossy()))), globbed)
     }
 }
 
@@ -211,10 +213,11 @@ pub fn covers_name(glob: &str, name: &str) -> bool {
 /// Whether a glob might find the last name in `pattern`, going by how the names in both begin and end. A shell's
 /// wildcard does not stand for a leading dot, and one that `finds_hidden` does.
 pub fn may_find(glob: &str, pattern: &str, finds_hidden: bool) -> bool {
-    let Some(wanted) = last_name(pattern) else { return true };
-    glob.split('/')
+    let Some(wanted) = last_name(pattern).map(str::to_lowercase) else { return true };
+    glob.to_lowercase()
+        .split('/')
         .filter(|name| !matches!(*name, "" | "." | ".."))
-        .any(|name| names_may_overlap(name, wanted, finds_hidden))
+        .any(|name| names_may_overlap(name, &wanted, finds_hidden))
 }
 
 fn names_may_overlap(globbed: &str, wanted: &str, finds_hidden: bool) -> bool {
@@ -251,20 +254,4 @@ pub fn exactly(path: &Path) -> String {
         pattern.push(letter);
     }
     pattern
-}
-
-/// A path as patterns are written: `C:\a` is `/c/a`.
-fn slashed(path: &Path) -> String {
-    let mut segments = Vec::new();
-    for part in path.components() {
-        let text = part.as_os_str().to_string_lossy();
-        match part {
-            Component::RootDir => {}
-            Component::Prefix(_) => {
-                segments.push(text.replace([':', '?'], "").trim_matches('\\').replace('\\', "/").to_lowercase());
-            }
-            Component::CurDir | Component::ParentDir | Component::Normal(_) => segments.push(text.into_owned()),
-        }
-    }
-    format!("/{}", segments.join("/"))
 }

@@ -1,14 +1,16 @@
 //! The folders around a call, and where a path really leads, through `..` and symbolic links.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path, PathBuf, is_separator};
 use std::sync::OnceLock;
+
+use crate::spelling::native_path;
 
 /// As many as Linux follows.
 const MAX_LINKS: u32 = 40;
 
 /// All that the rules ask of the file system.
 pub trait Files {
-    /// What `path` points to, if it is a symbolic link.
+    /// What `path` points to, if it is a symbolic link, or another name that the system has for a file.
     fn link(&self, path: &Path) -> Option<PathBuf>;
     fn exists(&self, path: &Path) -> bool;
     /// The line in one of the small files that tie a git worktree to its repository.
@@ -61,7 +63,7 @@ impl<'files> Places<'files> {
         mut protected: Vec<PathBuf>,
         agent_folders: Vec<&'static str>,
     ) -> Self {
-        let cwd = cwd.and_then(|cwd| working_folder(files, Path::new(cwd)));
+        let cwd = cwd.and_then(|cwd| working_folder(files, Path::new(&*native_path(cwd))));
         let repository = cwd.as_deref().and_then(|cwd| repository_of(files, cwd, home.as_deref()));
         let mut aliases = Vec::new();
         for written in [&cwd, &repository, &home].into_iter().flatten() {
@@ -142,9 +144,10 @@ impl<'files> Places<'files> {
         if given.is_empty() || given.contains('\0') {
             return None;
         }
+        let given = &*native_path(given);
         match given.strip_prefix('~') {
-            Some(rest) if rest.is_empty() || rest.starts_with('/') => {
-                Some(self.home()?.join(rest.trim_start_matches('/')))
+            Some(rest) if rest.is_empty() || rest.starts_with(is_separator) => {
+                Some(self.home()?.join(rest.trim_start_matches(is_separator)))
             }
             // `~name` is another user's home folder.
             Some(_) => None,

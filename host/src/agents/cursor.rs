@@ -122,12 +122,14 @@ fn denial(message: &str) -> Value {
 /// The event's `cwd` is wherever the model has gone. Outside the workspace it must not become the rules' anchor, so
 /// the workspace is the anchor then, and a command's own folder goes into its input.
 fn set_folder(permission: &mut Permission, event: &Value) {
-    let roots: Vec<&str> = match event["workspace_roots"].as_array() {
-        Some(roots) => roots.iter().filter_map(Value::as_str).collect(),
+    let roots: Vec<String> = match event["workspace_roots"].as_array() {
+        Some(roots) => {
+            roots.iter().filter_map(Value::as_str).map(|root| policy::native_path(root).into_owned()).collect()
+        }
         None => Vec::new(),
     };
-    permission.cwd = roots.first().map(|root| (*root).to_owned());
-    let Some(cwd) = text_at(event, "cwd") else { return };
+    permission.cwd = roots.first().cloned();
+    let Some(cwd) = text_at(event, "cwd").map(|cwd| policy::native_path(&cwd).into_owned()) else { return };
     let is_in_workspace = !cwd.contains("..") && roots.iter().any(|root| Path::new(&cwd).starts_with(root));
     if roots.is_empty() || is_in_workspace {
         permission.cwd = Some(cwd);

@@ -49,6 +49,7 @@ impl HookEvent {
             return Self::Other;
         };
         let cwd = text_at(event, "cwd").or_else(|| event["workspace_roots"][0].as_str().map(str::to_owned));
+        let cwd = cwd.map(|cwd| policy::native_path(&cwd).into_owned());
         Self::Turn(TurnEvent { session, cwd, change })
     }
 }
@@ -204,7 +205,7 @@ pub(super) fn renamed_back(input: ToolInput, keys: &[(&str, &str)], original: &V
 pub(super) fn read_permission(event: &Value, tool: &str) -> Result<Permission, EventError> {
     let input = event["tool_input"].as_object().ok_or(EventError("tool_input is not an object"))?;
     let mut permission = Permission::new(tool, input.clone());
-    permission.cwd = text_at(event, "cwd");
+    permission.cwd = text_at(event, "cwd").map(|cwd| policy::native_path(&cwd).into_owned());
     permission.session = text_at(event, "session_id");
     permission.subagent = text_at(event, "agent_id").map(|id| Subagent { id: Some(id), ..Subagent::default() });
     Ok(permission)

@@ -38,7 +38,7 @@ pub fn open_file(path: &Path, session: &Session) -> bool {
 fn chosen_opener(line: &str, target: &str) -> Option<Command> {
     let words: Vec<&str> = if Path::new(line).is_file() { vec![line] } else { line.split_whitespace().collect() };
     let (program, arguments) = words.split_first()?;
-    let mut command = Command::new(program);
+    let mut command = platform::command(program.as_ref());
     command.args(arguments.iter().map(|argument| argument.replace("%s", target)));
     if !arguments.iter().any(|argument| argument.contains("%s")) {
         command.arg(target);

@@ -42,7 +42,7 @@ pub struct Cli {
 #[derive(Args)]
 #[command(next_help_heading = "Global options")]
 pub struct Global {
-    /// Print {"result":…,"error":null} in place of the bare result
+    /// Print {"result":…,"error":null} in place of the bare result; not for hook, mcp or run
     #[arg(long, global = true)]
     pub envelope: bool,
     #[command(flatten)]
@@ -156,7 +156,7 @@ pub enum Command {
     /// Show your own HTML in a live window, and exchange messages with it
     #[command(subcommand)]
     Window(live::Window),
-    /// Check, list and remove permission rules
+    /// Check, list, add and remove permission rules
     #[command(subcommand)]
     Rules(rules::Rules),
     /// Be an agent's permission hook: its event on stdin, its own answer format on stdout, and always exit 0
@@ -189,7 +189,7 @@ pub enum Command {
     },
     /// Print a shell's completion script, as text
     Completions { shell: clap_complete::Shell },
-    /// Take a tour of the dialogs
+    /// Take a tour of the dialogs, a permission prompt and a live window
     Demo {
         /// Show only this example
         name: Option<String>,

@@ -24,7 +24,7 @@ const KEYS: [(&str, &str); 10] = [
     ("notification", "level: info|success|warning|error, autoClose"),
     ("progress", r#"percent, steps: [{"id","label","status": pending|running|completed|failed}], actions"#),
     ("chart", r#"chartType: CHART_TYPES, actions, and data: {"labels","datasets": [{"label","data"}]} or file"#),
-    ("review", "markdown, patch or file"),
+    ("review", "markdown, patch, file, git, images or page"),
     ("custom", r#"content: [{"kind": NODE_KINDS, ...}], actions: [{"id","label"}]"#),
     ("permission", "tool, input, reason, cwd, session, mode, subagent, rules; only data.allowed:true allows"),
 ];

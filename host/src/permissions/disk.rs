@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use ignore::WalkBuilder;
 
+use crate::base::platform;
+
 /// A hook answers in milliseconds, so a larger tree counts as one that may hold anything.
 const MAX_ENTRIES: usize = 20_000;
 /// Room for the longest path.
@@ -15,7 +17,7 @@ pub struct Disk;
 
 impl policy::Files for Disk {
     fn link(&self, path: &Path) -> Option<PathBuf> {
-        std::fs::read_link(path).ok()
+        std::fs::read_link(path).ok().or_else(|| platform::true_name(path))
     }
 
     fn exists(&self, path: &Path) -> bool {

@@ -33,8 +33,8 @@ use crate::store::rules::{RuleStore, SavedRules};
 use crate::store::{audit, hook_calls};
 
 /// The entries of the state folder that decide who may answer a prompt, or that record what was answered.
-const PROTECTED_STATE: [&str; 6] =
-    ["browsers", "invitations", "journal", "token", audit::FILE_NAME, hook_calls::FOLDER];
+const PROTECTED_STATE: [&str; 7] =
+    ["browsers", "invitations", "terminals", "journal", "token", audit::FILE_NAME, hook_calls::FOLDER];
 
 #[derive(Clone)]
 pub struct Permissions {

@@ -125,6 +125,7 @@ impl Desktop {
                 self.tell_what_is_covered();
             }
             WindowEvent::Focused(true) => {
+                platform::on_focus(&window.window);
                 platform::raise(&window.window);
                 self.tell_how_focus_came(self.windows.get(&id));
                 self.raise(id);

@@ -49,7 +49,7 @@ fn main() -> ExitCode {
 
 fn probe() -> ExitCode {
     host_pipe::report(&Findings {
-        display: platform::open_display(),
+        display: platform::open_display().map(|()| platform::can_place()),
         webview: wry::webview_version().map_err(|error| error.to_string()),
         notifications: platform::notification_service(),
     });

@@ -25,8 +25,7 @@ pub fn open(
     let id = order.window;
     let is_live = matches!(order.position, Some(Position::Live(_)));
     let (address, secret) = order.url.split_once('#').unwrap_or((&order.url, ""));
-    let abilities =
-        serde_json::json!({"movable": platform::can_move(setup.window), "passThrough": platform::CAN_PASS_THROUGH});
+    let abilities = serde_json::json!({"movable": platform::can_place(), "passThrough": platform::CAN_PASS_THROUGH});
 
     let mut builder = engine
         .builder()

@@ -155,7 +155,7 @@ pub enum Action {
     Dismiss,
     /// Adds this by `Screen::write`.
     Write(String),
-    /// Empties the note, and shuts it.
+    /// Calls `Draft::clear_note`.
     ClearNote,
     /// Gives this to `Choices::search`.
     Search(String),

@@ -220,7 +220,14 @@ impl Answering {
     }
 
     fn on_tick(&mut self, context: Context<'_>, now: Millis) {
-        match self.typing.take_due(now) {
+        let letter = self.typing.waiting().map(|waiting| waiting.letter);
+        let due = self.typing.take_due(now);
+        let mut without_letter = None;
+        if let (Some(letter), Some(Deferred::Press(_) | Deferred::Choose(_))) = (letter, &due) {
+            without_letter = self.forget_first_try(letter, context);
+        }
+        let context = Context { draft: without_letter.as_ref().unwrap_or(context.draft), ..context };
+        match due {
             Some(Deferred::Press(target)) => self.activate(&target, context, now),
             Some(Deferred::Choose(index)) => self.choose(index, context),
             Some(Deferred::Edit) => self.act(Action::Edit),
@@ -233,6 +240,19 @@ impl Answering {
         if self.leaves_at.take_if(|at| now >= *at && context.is_saved).is_some() {
             self.act(Action::Dismiss);
         }
+    }
+
+    /// Y and Enter, as at a shell's prompt, leave a "y" in the note. Whoever then presses Y by itself has not meant
+    /// that as a remark. Gives the draft as it then is.
+    fn forget_first_try(&mut self, letter: char, Context { screen, draft, .. }: Context<'_>) -> Option<Draft> {
+        let note = if screen.takes_note { draft.note.as_deref()? } else { &draft.feedback };
+        if note.is_empty() || !note.chars().all(|typed| typed.eq_ignore_ascii_case(&letter)) {
+            return None;
+        }
+        self.act(Action::ClearNote);
+        let mut cleared = draft.clone();
+        cleared.clear_note();
+        Some(cleared)
     }
 
     /// Other buttons come under the pointer.

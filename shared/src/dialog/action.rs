@@ -15,6 +15,7 @@ pub struct Action {
     pub id: String,
     #[schemars(length(min = 1))]
     pub label: String,
+    /// How it looks. By default the first is filled.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub variant: Option<Variant>,
     /// The answer holds the fields.
@@ -23,6 +24,7 @@ pub struct Action {
     /// The button works only when every field is valid.
     #[serde(default)]
     pub require_valid: bool,
+    /// If false, the caller gets a submission and the dialog stays open.
     #[serde(default = "yes")]
     pub close_on_submit: bool,
 }

@@ -24,8 +24,10 @@ pub struct Approval {
     /// Any JSON. It is shown whole.
     #[serde(default, skip_serializing_if = "Value::is_null")]
     pub details: Value,
+    /// The label of the button that says yes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub approve_text: Option<String>,
+    /// The label of the button that says no.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reject_text: Option<String>,
 }

@@ -20,6 +20,7 @@ use crate::words::Words;
 pub struct Confirm {
     #[schemars(length(min = 1, max = limits::OPTIONS))]
     pub options: Vec<Choice>,
+    /// Several options may be picked, whose ids are the answer's `data`.
     #[serde(default)]
     pub allow_multiple: bool,
     /// The person may write an answer of their own, which comes back as `other`.

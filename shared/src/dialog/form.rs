@@ -21,8 +21,10 @@ pub struct Form {
     /// In place of `fields`: they come a page at a time, with Back and Next, and one answer.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pages: Vec<Page>,
+    /// The label of the main button.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub submit_text: Option<String>,
+    /// The label of the button that cancels.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cancel_text: Option<String>,
 }

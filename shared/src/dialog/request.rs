@@ -60,15 +60,24 @@ pub struct Source {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub enum Dialog {
+    /// A choice among options.
     Confirm(confirm::Confirm),
+    /// Waits until the person says that they have done something.
     Wait(wait::Wait),
+    /// A chart, from its figures or a data file.
     Chart(chart::ChartDialog),
+    /// Tells the person something, and takes no answer.
     Notification(notification::Notification),
+    /// Fields to fill in.
     Form(form::Form),
+    /// A yes or a no to something that is shown whole.
     Approval(approval::Approval),
+    /// Work that goes on, which patches move along.
     Progress(progress::Progress),
+    /// Nodes and buttons of your own. It needs `content`.
     Custom(custom::Custom),
     Review(review::Review),
+    /// Whether a tool call may run. Rules may decide it with no prompt.
     Permission(Box<Permission>),
 }
 

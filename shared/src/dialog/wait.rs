@@ -11,8 +11,10 @@ use crate::words::Words;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Wait {
+    /// The label of the main button.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub confirm_text: Option<String>,
+    /// The label of the button that cancels.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cancel_text: Option<String>,
 }

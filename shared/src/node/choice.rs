@@ -31,7 +31,9 @@ enum GivenChoice {
     Full {
         id: Option<String>,
         label: Option<String>,
+        /// A line below its label.
         description: Option<String>,
+        /// It is marked, and picked to start with.
         recommended: Option<bool>,
         /// Markdown, shown beside the list.
         preview: Option<String>,

@@ -6,8 +6,10 @@ macro_rules! input {
         $(#[$about])*
         #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
         pub struct $name {
+            /// Its value's key in the answer.
             pub id: String,
             pub label: String,
+            /// It must not be left empty.
             #[serde(default)]
             pub required: bool,
             /// A line of advice under the field.

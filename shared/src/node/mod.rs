@@ -39,33 +39,55 @@ use crate::problem::Pointer;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Node {
+    /// A paragraph.
     Text(Text),
+    /// A heading.
     Heading(Heading),
+    /// A line across.
     Divider,
+    /// A message with an icon and a colour.
     Alert(Alert),
+    /// A short word in a colour.
     Badge(Badge),
+    /// Code, in colour.
     Code(Code),
+    /// Formatted text.
     Markdown(Markdown),
     Diff(Diff),
+    /// A command's output.
     Log(Log),
+    /// A picture.
     Image(Image),
+    /// A list of names with their values.
     Kv(Pairs),
+    /// A bar.
     Progress(ProgressBar),
+    /// A table, from its cells or a data file.
     Table(Table),
+    /// A chart, from its figures or a data file.
     Chart(Box<Chart>),
+    /// One line of text.
     Input(TextInput),
+    /// Text of several lines.
     Textarea(TextInput),
+    /// A menu, from which one option is picked.
     Select(Select),
     Checkbox(Checkbox),
+    /// A number, as it is typed.
     Number(NumberInput),
     Slider(NumberInput),
     Date(DateInput),
+    /// A list, from which one option is picked.
     Radio(Select),
+    /// A list, from which several options are picked.
     MultiSelect(MultiSelect),
     File(FileInput),
     Secret(SecretInput),
+    /// Its children stand side by side.
     Row(Stack<Node>),
+    /// Its children stand one below another.
     Column(Stack<Node>),
+    /// Its children fill rows of equal columns.
     Grid(Grid<Node>),
     Section(Section<Node>),
     Group(Group<Node>),

@@ -194,7 +194,8 @@ pub enum LivePageToWindow {
 /// What the window program finds on this system: each thing's name and version, or why it is not there.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Findings {
-    pub display: Result<(), String>,
+    /// Whether a window can stay on top there.
+    pub display: Result<bool, String>,
     pub webview: Result<String, String>,
     pub notifications: Result<String, String>,
 }

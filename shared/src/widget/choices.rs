@@ -38,7 +38,8 @@ impl Choices {
     /// The place of the option that the note spells out, if the person has picked none: they have typed their answer.
     pub fn typed_as_note(&self, draft: &Draft) -> Option<usize> {
         let note = draft.note.as_deref().filter(|_| !self.multiple && draft.picked.is_none())?.trim().to_lowercase();
-        self.options.iter().position(|option| option.label.to_lowercase() == note)
+        let is_its_letter = |index: usize| self.letter_of(index).is_some_and(|letter| note == letter.to_string());
+        (0..self.options.len()).find(|index| self.options[*index].label.to_lowercase() == note || is_its_letter(*index))
     }
 
     pub fn is_long(&self) -> bool {

@@ -199,14 +199,14 @@ impl Field {
             Self::Secret(_) => {}
             Self::Choices(_) => draft.picked = Some(entry.options().to_vec()),
             Self::Other { replaces_pick, owner: Some(owner), input } => {
-                if *replaces_pick {
+                if *replaces_pick && !entry.text().trim().is_empty() {
                     draft.fields.insert(owner.clone(), Entry::Text(String::new()));
                 }
                 draft.fields.insert(input.id.clone(), entry);
             }
             Self::Other { replaces_pick, owner: None, .. } => {
                 draft.other = entry.text().to_owned();
-                if *replaces_pick {
+                if *replaces_pick && !entry.text().trim().is_empty() {
                     draft.picked = Some(Vec::new());
                 }
             }

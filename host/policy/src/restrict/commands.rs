@@ -6,6 +6,7 @@ use crate::shell::files::names_in;
 use crate::shell::git::Git;
 use crate::shell::script::{Command, Script};
 use crate::shell::word::{self, Word};
+use crate::spelling::plain_program;
 use crate::text_pattern::TextPattern;
 
 /// The names on one line mean the same option, in most programs that have it.
@@ -40,14 +41,19 @@ fn fit_of_command(pattern: &TextPattern, wanted: Option<&[&str]>, words: &[Word]
     if words.is_empty() {
         return Fit::No;
     }
-    // By the program's name alone too, so that `/bin/rm` is `rm`.
+    // By the program's name alone too, so that `/bin/rm` and `RM.exe` are `rm`.
     let mut plain = Git::of(words).map_or_else(|| words.to_vec(), |git| git.words);
-    plain[0] = Word::plain(name(words));
     let in_any_order = match wanted {
-        Some([program, wanted @ ..]) if *program == name(words) => fit_in_any_order(wanted, &plain[1..]),
+        Some([program, wanted @ ..]) if plain_program(program) == plain_program(name(words)) => {
+            fit_in_any_order(wanted, &plain[1..])
+        }
         _ => Fit::No,
     };
-    fit_as_written(pattern, words).max(fit_as_written(pattern, &plain)).max(in_any_order)
+    let by_name = [name(words).to_owned(), plain_program(name(words))].map(|name| {
+        plain[0] = Word::plain(&name);
+        fit_as_written(pattern, &plain)
+    });
+    Fit::greatest(by_name).max(fit_as_written(pattern, words)).max(in_any_order)
 }
 
 fn fit_as_written(pattern: &TextPattern, words: &[Word]) -> Fit {

@@ -5,6 +5,7 @@ use shared::rule::Behavior;
 use super::{Fit, Restriction};
 use crate::path_pattern::{self, may_find};
 use crate::shell::files::Certainty;
+use crate::spelling::may_lie_in;
 use crate::touched::{Touched, Unknown};
 
 impl Restriction<'_> {
@@ -57,11 +58,11 @@ impl Restriction<'_> {
         let trusts_the_disk = (self.call.script().is_none() || only_searches)
             && folder.names().all(|name| self.places.files.exists(name));
         let bases = self.rule.path_bases(self.places);
-        if !trusts_the_disk && folder.names().any(|name| bases.iter().any(|base| base.starts_with(name))) {
+        if !trusts_the_disk && folder.names().any(|name| bases.iter().any(|base| may_lie_in(base, name))) {
             return true;
         }
         let overlaps =
-            folder.names().any(|name| bases.iter().any(|base| name.starts_with(base) || base.starts_with(name)));
+            folder.names().any(|name| bases.iter().any(|base| may_lie_in(name, base) || may_lie_in(base, name)));
         let fits = |path: &std::path::PathBuf| {
             path_pattern::may_be_named_by(path, pattern) && self.rule.path_fits(path, self.places)
         };

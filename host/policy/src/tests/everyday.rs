@@ -241,6 +241,12 @@ fn a_denied_file_is_found_whatever_is_given_it() {
 }
 
 #[test]
+fn a_program_is_denied_by_any_name_that_starts_it_on_some_system() {
+    let rules = json!({"allow": ["Bash"], "deny": ["Bash(npm publish *)"]});
+    assert_all(Deny, &["NPM publish", "npm.cmd publish", "/c/node/npm.exe publish --tag x"], |it| bash(&rules, it));
+}
+
+#[test]
 fn no_rule_allows_a_write_to_the_rules() {
     let anything = |command: &str| bash(&json!({"allow": ["Bash"]}), command);
     let cases = [
@@ -250,6 +256,9 @@ fn no_rule_allows_a_write_to_the_rules() {
         "sh -c 'cd ~/.config; cd agent-interact; sed -i d rules.toml'",
         "cp rules.toml ~/.config/agent-interact/",
         "rm -r ~/.config",
+        "rm -r ~/.CONFIG",
+        "echo x > ~/.config/Agent-Interact/RULES.toml",
+        "Agent-Interact.exe rules remove 'Bash(rm *)'",
         "rm ~/.config/agent-interact/*",
         "python -c \"open('/home/u/.config/agent-interact/rules.toml', 'w')\"",
         "echo x > $F",

@@ -1,5 +1,6 @@
 //! Linux and macOS.
 
+use std::ffi::OsStr;
 use std::fs::{DirBuilder, File, OpenOptions};
 use std::io;
 use std::os::fd::AsFd;
@@ -86,9 +87,20 @@ pub fn suspend_job() {
     let _ = killpg(nix::unistd::getpgrp(), Signal::SIGTSTP);
 }
 
-/// Has `clean_up` run first when a signal ends this process.
-pub fn before_signals_end_us(with_interrupt: bool, clean_up: fn()) {
-    let wanted = [libc::SIGTERM, libc::SIGHUP, libc::SIGQUIT].into_iter().chain(with_interrupt.then_some(libc::SIGINT));
+/// Whether a signal is neither ignored nor handled.
+#[expect(unsafe_code, reason = "a signal's action can only be read through sigaction")]
+pub fn has_default_action(signal: i32) -> bool {
+    // SAFETY: with no new action, the call only writes the current one, for which all zeros is a valid start.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &raw mut action) == 0 && action.sa_sigaction == libc::SIG_DFL
+    }
+}
+
+/// Has `clean_up` run first when a signal that has no handler ends this process.
+pub fn before_signals_end_us(clean_up: fn()) {
+    let wanted =
+        [libc::SIGTERM, libc::SIGHUP, libc::SIGQUIT, libc::SIGINT].into_iter().filter(|it| has_default_action(*it));
     let Ok(mut signals) = signal_hook::iterator::Signals::new(wanted) else { return };
     std::thread::spawn(move || {
         for signal in signals.forever() {
@@ -96,6 +108,16 @@ pub fn before_signals_end_us(with_interrupt: bool, clean_up: fn()) {
             let _ = signal_hook::low_level::emulate_default_handler(signal);
         }
     });
+}
+
+/// No file here has a second name, but for its letter case.
+pub fn true_name(_path: &Path) -> Option<PathBuf> {
+    None
+}
+
+/// A command for what the user has called `name`.
+pub fn command(name: &OsStr) -> Command {
+    Command::new(name)
 }
 
 /// Runs a line that the user wrote.

@@ -1,16 +1,23 @@
 //! Windows. Files are private because the user's own AppData folder is.
 
+use std::ffi::OsStr;
 use std::fs::OpenOptions;
 use std::io;
 use std::os::windows::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::ptr::null_mut;
 
 use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
 use windows_sys::Win32::System::Console::{
     CTRL_C_EVENT, GenerateConsoleCtrlEvent, GetStdHandle, STD_ERROR_HANDLE, STD_INPUT_HANDLE, STD_OUTPUT_HANDLE,
 };
+use windows_sys::Win32::System::JobObjects::{
+    JOB_OBJECT_LIMIT_BREAKAWAY_OK, JOBOBJECT_BASIC_LIMIT_INFORMATION, JobObjectBasicLimitInformation,
+    QueryInformationJobObject,
+};
 
+const CREATE_BREAKAWAY_FROM_JOB: u32 = 0x0100_0000;
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x0000_0200;
 const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 
@@ -30,14 +37,26 @@ pub fn sync_folder(_path: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Makes `command` outlive us: it leaves our console and folder, and inherits none of our caller's pipes.
+/// Makes `command` outlive us: it leaves our console, folder and job, and inherits none of our caller's pipes.
 #[expect(unsafe_code, reason = "std cannot stop a handle from being inherited")]
 pub fn detach(command: &mut Command) {
     for stream in [STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, STD_ERROR_HANDLE] {
         // SAFETY: neither call takes a pointer of ours, and an invalid handle only makes the second fail.
         unsafe { SetHandleInformation(GetStdHandle(stream), HANDLE_FLAG_INHERIT, 0) };
     }
-    command.current_dir(std::env::temp_dir()).creation_flags(CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW);
+    let breakaway = if may_leave_job() { CREATE_BREAKAWAY_FROM_JOB } else { 0 };
+    command.current_dir(std::env::temp_dir()).creation_flags(CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW | breakaway);
+}
+
+/// An agent ends its commands by their job. Asking to leave one that does not allow it would start nothing.
+#[expect(unsafe_code, reason = "std does not tell of jobs")]
+fn may_leave_job() -> bool {
+    let mut limits = JOBOBJECT_BASIC_LIMIT_INFORMATION::default();
+    let (place, size) = (std::ptr::from_mut(&mut limits).cast(), size_of::<JOBOBJECT_BASIC_LIMIT_INFORMATION>() as u32);
+    // SAFETY: no handle means our own job, and `place` is valid for `size` bytes.
+    let is_in_job =
+        unsafe { QueryInformationJobObject(null_mut(), JobObjectBasicLimitInformation, place, size, null_mut()) };
+    is_in_job != 0 && limits.LimitFlags & JOB_OBJECT_LIMIT_BREAKAWAY_OK != 0
 }
 
 /// Ctrl+C reaches every process of a console.
@@ -60,7 +79,24 @@ pub fn interrupt_job() {
 pub fn suspend_job() {}
 
 /// A process that is ended from outside runs nothing more.
-pub fn before_signals_end_us(_with_interrupt: bool, _clean_up: fn()) {}
+pub fn before_signals_end_us(_clean_up: fn()) {}
+
+/// The name of the file that `path` opens, if it is another. Windows drops dots and blanks at the end, takes what
+/// follows a colon for a stream of the same file, and has a short name such as `RULES~1.TOM` too.
+pub fn true_name(path: &Path) -> Option<PathBuf> {
+    let given = path.file_name()?.to_str()?;
+    let plain = given.split(':').next()?.trim_end_matches(['.', ' ']);
+    if plain != given && !plain.is_empty() {
+        return Some(plain.into());
+    }
+    let real = given.contains('~').then(|| path.canonicalize())?.ok()?;
+    real.file_name().filter(|long| !long.eq_ignore_ascii_case(given)).map(PathBuf::from)
+}
+
+/// A command for what the user has called `name`. std looks only for an `.exe`, and `npm` is `npm.cmd`.
+pub fn command(name: &OsStr) -> Command {
+    Command::new(which::which(name).unwrap_or_else(|_| name.into()))
+}
 
 /// Runs a line that the user wrote.
 pub fn shell(line: &str) -> Command {
@@ -78,6 +114,6 @@ pub fn is_stdout_abandoned() -> bool {
 }
 
 /// PowerShell has no `<`: it pipes a file through a command, which its agent judges.
-pub fn stdin_file() -> Option<std::path::PathBuf> {
+pub fn stdin_file() -> Option<PathBuf> {
     None
 }

@@ -32,6 +32,7 @@ const FIELD: &str = "answer";
 pub struct Ask {
     question: String,
     /// The options; with none, yes or no
+    #[arg(value_name = "CHOICE")]
     options: Vec<String>,
     /// Read options from stdin, one a line
     #[arg(long)]

@@ -27,6 +27,7 @@ use crate::client::{Connect, Readable, upload};
 pub struct Table {
     /// CSV, TSV, JSON, .xlsx, or what a database or `ps` prints; - for stdin
     file: Option<String>,
+    /// The dialog's title
     #[arg(long)]
     title: Option<String>,
     /// Print how the file is read, and open nothing
@@ -46,8 +47,10 @@ struct FormatFlags {
     sheet: Option<String>,
     #[arg(long, value_name = "CHAR|tab", visible_alias = "delimiter")]
     separator: Option<String>,
+    /// What separates a number's fraction
     #[arg(long, value_name = "point|comma")]
     decimal: Option<String>,
+    /// The order of day, month and year
     #[arg(long, value_name = "dmy|mdy|ymd")]
     date_order: Option<String>,
     /// Such as gbk or windows-1252
@@ -78,20 +81,28 @@ pub struct Chart {
     /// Groups the dates of x
     #[arg(long, value_name = "minute|hour|day|week|month|quarter|year")]
     every: Option<String>,
+    /// Put the series on top of each other
     #[arg(long)]
     stacked: bool,
+    /// Have the bars run across
     #[arg(long)]
     horizontal: bool,
+    /// The scale of the x axis
     #[arg(long, value_name = "category|linear|log|time")]
     x_scale: Option<String>,
+    /// The scale of the y axis
     #[arg(long, value_name = "linear|log")]
     y_scale: Option<String>,
+    /// The title of the x axis
     #[arg(long, value_name = "TEXT")]
     x_title: Option<String>,
+    /// The title of the y axis
     #[arg(long, value_name = "TEXT")]
     y_title: Option<String>,
+    /// The unit of the x values
     #[arg(long, value_name = "UNIT")]
     x_unit: Option<String>,
+    /// The unit of the y values
     #[arg(long, value_name = "UNIT")]
     y_unit: Option<String>,
     #[command(flatten)]

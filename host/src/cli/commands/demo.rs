@@ -3,20 +3,43 @@
 use std::time::Duration;
 
 use serde::Serialize;
+use serde_json::json;
 use shared::answer::Answer;
 use shared::examples::EXAMPLES;
 use shared::intake::{self, Intake};
+use shared::live::Show;
 use shared::problem::quote;
 use shared::suggest::one_of;
 
 use super::hints::WaitHints;
+use super::live;
 use crate::base::error::Error;
 use crate::base::log::note;
 use crate::client::Client;
 
 /// The rest of the examples show awkward cases, for the gallery.
-const TOUR: [&str; 9] =
-    ["confirm", "form", "approval", "progress", "chart-line", "report", "review", "wait", "notification"];
+const TOUR: [&str; 14] = [
+    "confirm",
+    "form",
+    "approval",
+    PERMISSION,
+    "progress",
+    "chart-line",
+    "rows",
+    "report",
+    "plan",
+    "review",
+    PAGE,
+    LIVE,
+    "wait",
+    "notification",
+];
+const PERMISSION: &str = "permission";
+const PAGE: &str = "page";
+const LIVE: &str = "live";
+const GAME: &str = "path:skill://nimble-window/tictactoe.html";
+const SHOP: &str = r#"<!doctype html><meta name="viewport" content="width=device-width">
+<body style="font: 16px system-ui; margin: 32px"><h1>Blue mug</h1><p>Holds 300 ml. $12</p><button>Add to basket</button>"#;
 /// What an agent would send to move the progress example along.
 const PROGRESS_PATCHES: [&str; 4] = [
     r#"{"percent":55}"#,
@@ -29,7 +52,8 @@ const PATCH_INTERVAL: Duration = Duration::from_millis(700);
 #[derive(Serialize)]
 pub struct ExampleAnswer {
     example: String,
-    answer: Answer,
+    /// None for the live window, which has messages in place of one.
+    answer: Option<Answer>,
 }
 
 /// Dismissing an example ends the tour.
@@ -37,10 +61,16 @@ pub fn tour(client: &Client, only: Option<&str>) -> Result<Vec<ExampleAnswer>, E
     let names = only.map_or_else(|| TOUR.to_vec(), |name| vec![name]);
     let mut answers = Vec::new();
     for (index, &name) in names.iter().enumerate() {
-        let intake = example(name)?;
-        note(format_args!("example {} of {}: {name}; Escape ends the tour", index + 1, names.len()));
-        let answer = if name == "progress" { animate(client, intake)? } else { show(client, intake)? };
-        let was_dismissed = !answer.is_answered();
+        let way_on = if name == LIVE { "close its window to go on" } else { "Escape ends the tour" };
+        note(format_args!("example {} of {}: {name}; {way_on}", index + 1, names.len()));
+        let answer = match name {
+            LIVE => play(client).map(|()| None)?,
+            PAGE => Some(review_page(client)?),
+            PERMISSION => Some(show(client, prompt()?)?),
+            "progress" => Some(animate(client, example(name)?)?),
+            _ => Some(show(client, example(name)?)?),
+        };
+        let was_dismissed = answer.as_ref().is_some_and(|answer| !answer.is_answered());
         answers.push(ExampleAnswer { example: name.to_owned(), answer });
         if was_dismissed {
             break;
@@ -51,7 +81,7 @@ pub fn tour(client: &Client, only: Option<&str>) -> Result<Vec<ExampleAnswer>, E
 
 fn example(name: &str) -> Result<Intake, Error> {
     let Some((_, json)) = EXAMPLES.iter().find(|(known, _)| *known == name) else {
-        let names: Vec<&str> = EXAMPLES.iter().map(|(known, _)| *known).collect();
+        let names: Vec<&str> = EXAMPLES.iter().map(|(known, _)| *known).chain([PERMISSION, PAGE, LIVE]).collect();
         return Err(Error::invalid("No such example", format!("{}: {}", quote(name), one_of(name, &names))));
     };
     Ok(intake::request(json.as_bytes())?)
@@ -60,7 +90,50 @@ fn example(name: &str) -> Result<Intake, Error> {
 /// A person runs the tour, and needs no hint on how to resume.
 fn show(client: &Client, intake: Intake) -> Result<Answer, Error> {
     let mut hints = WaitHints::without_resume_hint(client);
-    client.ask(intake, None, |progress| hints.print(&progress))
+    let answer = client.ask(intake, None, |progress| hints.print(&progress));
+    hints.finish(&answer);
+    answer
+}
+
+/// Its own ask rule has it prompt whatever the user's rules allow, and keeps an answer from saving one.
+fn prompt() -> Result<Intake, Error> {
+    let input = json!({"command": "rm -rf example/build && ./example/release.sh", "description": "This is a tour: nothing runs"});
+    let request = json!({"type": "permission", "tool": "Bash", "input": input, "rules": {"ask": ["Bash"]}});
+    Ok(intake::request(request.to_string().as_bytes())?)
+}
+
+fn review_page(client: &Client) -> Result<Answer, Error> {
+    let failed = |error| Error::internal("The example's page cannot be written", error);
+    let folder = tempfile::tempdir().map_err(failed)?;
+    let page = folder.path().join("shop.html");
+    std::fs::write(&page, SHOP).map_err(failed)?;
+    let request = json!({"type": "review", "title": "Point at what should change", "page": page, "previous": "none"});
+    show(client, intake::request(request.to_string().as_bytes())?)
+}
+
+/// Is the agent at tic-tac-toe, and takes the first free cell.
+fn play(client: &Client) -> Result<(), Error> {
+    let page = Show {
+        html: GAME.to_owned(),
+        title: Some("Tic-tac-toe".to_owned()),
+        recall_text: None,
+        lifespan: None,
+        width: None,
+    };
+    let window = client.window(&live::show(client, page)?.callback_id)?;
+    let mut after = 0;
+    loop {
+        let reply = window.events(Some(after), None, |_| {})?;
+        if !reply.open {
+            return Ok(());
+        }
+        after = reply.next;
+        let board = reply.events.last().map(|event| &event.payload).filter(|state| state["turn"] == "agent");
+        let mut cells = [4, 0, 2, 6, 8, 1, 3, 5, 7].into_iter().map(|cell: usize| [cell / 3, cell % 3]);
+        if let Some(free) = board.and_then(|state| cells.find(|[row, column]| state["board"][row][column] == "")) {
+            window.write(json!({"type": "move", "pos": free}).to_string().as_bytes())?;
+        }
+    }
 }
 
 fn animate(client: &Client, intake: Intake) -> Result<Answer, Error> {

@@ -32,8 +32,7 @@ impl<'client> WaitHints<'client> {
             // Anything more would be printed into the dialog.
             Progress::Open(_) | Progress::Heartbeat { .. } if self.in_place.is_some() => {}
             Progress::Open(pending @ Pending { url: Some(url), .. }) if InPlace::is_wanted(self.client) => {
-                note(format_args!("answer it here, or in a browser: {url}"));
-                self.in_place = Some(InPlace::show(self.client, &pending.id));
+                self.in_place = Some(InPlace::show(self.client, &pending.id, url));
             }
             Progress::TimedOut(pending) if self.in_place.is_some() => {
                 self.leave();

@@ -30,6 +30,7 @@ pub enum Window {
     Show {
         /// A literal, @file, - for stdin, path:FILE, or path:skill://nimble-window/NAME.html
         html: String,
+        /// The window's title
         #[arg(long)]
         title: Option<String>,
         /// Comes back with every wait, as a reminder of what the window is for
@@ -107,7 +108,7 @@ pub fn run(command: Window, client: &Client, output: Output) -> Result<ExitCode,
     })
 }
 
-fn show(client: &Client, show: Show) -> Result<ShownWindow, Error> {
+pub(super) fn show(client: &Client, show: Show) -> Result<ShownWindow, Error> {
     let (html, file) = input::page(&show.html, client)?;
     let shown = client.show_window(Show { html, ..show }, file, Vec::new())?;
     if let Some(url) = &shown.url {

@@ -26,6 +26,7 @@ const CONSENT_EXITS: &str = "Exits 0 for a plain yes, 12 for a yes with somethin
 #[command(after_help = CONSENT_EXITS)]
 pub struct Approve {
     question: String,
+    /// How much is at stake; critical takes a second step
     #[arg(long, value_name = "low|medium|high|critical")]
     severity: Option<String>,
     /// Exactly what is approved: JSON, or plain text
@@ -53,6 +54,7 @@ pub struct Review {
     /// Print the path of the accepted patch, in place of its text
     #[arg(long)]
     brief: bool,
+    /// The dialog's title
     #[arg(long)]
     title: Option<String>,
     /// Open a patch side by side
@@ -71,6 +73,7 @@ pub struct Notify {
     /// The same, as a flag
     #[arg(long, short, value_name = "TEXT", conflicts_with = "text", allow_hyphen_values = true)]
     message: Option<String>,
+    /// Its icon and colour
     #[arg(long, value_name = "info|success|warning|error")]
     level: Option<String>,
     /// Seconds until it goes; 0 keeps it until it is dismissed

@@ -49,7 +49,7 @@ fn installed_at(agent: Agent, site: &Site) -> Result<Vec<&'static str>, Diagnosi
     // The folder may be one that agents share, so a skill there counts only for an agent that is on this machine.
     let folder = site.skill_folder(agent);
     if skill::is_installed(&folder) && site.has(agent) {
-        if !skill::is_current(&folder, &site.program) {
+        if !skill::is_current(&folder, &site.program.path) {
             return Err(Diagnosis::warn(name, format!("the skill in {} is out of date", folder.display()), fix));
         }
         installed.push(SKILL);
@@ -79,6 +79,13 @@ fn installed_at(agent: Agent, site: &Site) -> Result<Vec<&'static str>, Diagnosi
             Ok(None) => {}
             Err(error) => return Err(Diagnosis::of_error(name, error)),
         }
+    }
+    if !installed.is_empty() && site.program.has_stale_copies() {
+        return Err(Diagnosis::warn(
+            name,
+            format!("it starts {}, which is from before an upgrade", site.program.path),
+            fix,
+        ));
     }
     Ok(installed)
 }

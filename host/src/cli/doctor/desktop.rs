@@ -18,7 +18,7 @@ const WEBVIEW_FIX: &str = if cfg!(windows) {
 } else {
     "install WebKitGTK 4.1 (Debian: libwebkit2gtk-4.1-0; Fedora: webkit2gtk4.1; Arch: webkit2gtk-4.1)"
 };
-const BROWSER_FIX: &str = "run `agent-interact open` to answer in a browser";
+const BROWSER_FIX: &str = "answer with `agent-interact inbox`, or in a browser after `agent-interact open`";
 
 struct Font {
     script: &'static str,
@@ -43,12 +43,7 @@ pub(super) fn examine() -> Vec<Diagnosis> {
     };
     match probe(&path) {
         Ok(findings) => {
-            vec![
-                display(findings.display.err()),
-                webview(findings.webview),
-                notifications(findings.notifications),
-                fonts(),
-            ]
+            vec![display(findings.display), webview(findings.webview), notifications(findings.notifications), fonts()]
         }
         Err(cause) => without_findings(webview(Err(cause))),
     }
@@ -56,7 +51,7 @@ pub(super) fn examine() -> Vec<Diagnosis> {
 
 /// What can be said when the window program is missing, or does not run.
 fn without_findings(webview: Diagnosis) -> Vec<Diagnosis> {
-    vec![display(None), webview, notifications(Err("they need the window program".to_owned())), fonts()]
+    vec![display(Ok(true)), webview, notifications(Err("they need the window program".to_owned())), fonts()]
 }
 
 /// Asks the window program, which alone links the GUI libraries. If it reports nothing, its stderr says why.
@@ -76,20 +71,21 @@ fn read_pipe(pipe: Option<impl Read>) -> String {
     pipe.and_then(|pipe| std::io::read_to_string(pipe).ok()).unwrap_or_default()
 }
 
-/// `error` is why the window program could not open the display.
-fn display(error: Option<String>) -> Diagnosis {
+fn display(stays_on_top: Result<bool, String>) -> Diagnosis {
     let session = Session::current();
     if !session.has_display() {
         let fix = format!("set DISPLAY, or {BROWSER_FIX}");
-        return Diagnosis::warn("display", "there is none, so dialogs go to a browser", fix);
+        return Diagnosis::warn("display", "there is none, so dialogs go to the inbox", fix);
     }
     let name = session.get("DISPLAY").or(session.get("WAYLAND_DISPLAY")).unwrap_or("the system's own");
-    if let Some(cause) = error {
+    if let Err(cause) = &stays_on_top {
         let fix = "give DISPLAY and XAUTHORITY the values that they have in a terminal on your desktop";
         return Diagnosis::fail("display", format!("{name}: {cause}"), fix);
     }
-    if cfg!(target_os = "linux") && session.get("DISPLAY").is_none() {
-        return Diagnosis::warn("display", format!("{name}, where a window cannot stay on top"), "turn XWayland on");
+    if stays_on_top == Ok(false) {
+        let fix =
+            if session.get("DISPLAY").is_some() { "unset GDK_BACKEND, or set it to x11" } else { "turn XWayland on" };
+        return Diagnosis::warn("display", "Wayland, where a window cannot stay on top", fix);
     }
     Diagnosis::ok("display", name)
 }

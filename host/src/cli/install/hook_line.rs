@@ -13,10 +13,8 @@ const WAIT_SECONDS: u64 = 900;
 const MARGIN_SECONDS: u64 = 10;
 
 pub(super) fn command(program: &str, agent: Agent) -> HookCommand {
-    // On Windows the shell may be Git Bash, which takes a backslash for an escape.
-    let program = if cfg!(windows) { program.replace('\\', "/") } else { program.to_owned() };
     HookCommand {
-        line: format!("{} hook {} --timeout {WAIT_SECONDS}", quoted(&program), agent.argument()),
+        line: format!("{} hook {} --timeout {WAIT_SECONDS}", quoted(program), agent.argument()),
         timeout_seconds: WAIT_SECONDS + MARGIN_SECONDS,
     }
 }
@@ -45,14 +43,42 @@ pub(super) fn program_in(hooks: &Value) -> Option<String> {
 
 /// The line with another program, and all else as it was. None if it has that program, or spells its own strangely.
 pub(super) fn with_program(line: &str, new_program: &str) -> Option<String> {
-    let old_program = program(line).filter(|old_program| old_program != new_program)?;
+    let old_program = program(line).filter(|old_program| quoted(old_program) != quoted(new_program))?;
     let as_we_quote = quoted(&old_program);
-    let bare = as_we_quote.trim_matches('\'');
-    let spellings = [format!("\"{bare}\""), format!("'{as_we_quote}'"), as_we_quote.clone(), bare.to_owned()];
+    let spellings = [format!("\"{old_program}\""), format!("'{old_program}'"), as_we_quote, old_program];
     let written = spellings.iter().map(|spelling| format!("{spelling} hook")).find(|start| line.contains(start))?;
     Some(line.replacen(&written, &format!("{} hook", quoted(new_program)), 1))
 }
 
-fn quoted(word: &str) -> String {
-    shlex::try_quote(word).unwrap_or_default().into_owned()
+fn quoted(program: &str) -> String {
+    if cfg!(windows) {
+        for_any_windows_shell(program)
+    } else {
+        shlex::try_quote(program).unwrap_or_default().into_owned()
+    }
+}
+
+/// An agent's shell there may be Git Bash, PowerShell or cmd, and for some agents any of them. Bash takes a backslash
+/// for an escape. PowerShell takes a line that starts with a quote for a string, unless an `&` comes first, which the
+/// others refuse. All three run `C:/Users/"Ann Lee"/a.exe`.
+fn for_any_windows_shell(program: &str) -> String {
+    let quote = |name: &str| match name {
+        _ if name.chars().all(|letter| letter.is_alphanumeric() || ":._-".contains(letter)) => name.to_owned(),
+        // Only cmd reads these as they are between double quotes.
+        _ if name.contains(['$', '`']) => format!("'{name}'"),
+        _ => format!("\"{name}\""),
+    };
+    program.split(['/', '\\']).map(quote).collect::<Vec<_>>().join("/")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_windows_path_is_quoted_inside_and_is_found_again() {
+        let line = format!("{} hook codex", for_any_windows_shell(r"C:\Users\Ann O'Lee\agent-interact.exe"));
+        assert_eq!(line, r#"C:/Users/"Ann O'Lee"/agent-interact.exe hook codex"#);
+        assert_eq!(program(&line).unwrap(), "C:/Users/Ann O'Lee/agent-interact.exe");
+    }
 }

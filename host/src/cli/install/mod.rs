@@ -7,6 +7,7 @@ mod json_file;
 mod options;
 mod own_file;
 mod plan;
+mod program;
 mod registration;
 mod report;
 mod selection;
@@ -34,12 +35,15 @@ pub fn run(verb: Verb, arguments: Install, connect: &dyn Connect) -> Result<Valu
     let options = InstallOptions::read(verb, arguments, connect)?;
     let site = if options.in_project { Site::of_project()? } else { Site::of_user()? };
     let mut plan = Plan::default();
+    if verb != Verb::Uninstall {
+        site.program.plan_copies(&mut plan)?;
+    }
 
     let registrations = selection::registrations(&options, &site)?;
     for in_one_file in group_by_file(&registrations) {
         let first = &in_one_file[0];
         match (verb, first.part == Part::OwnFile) {
-            (Verb::Install | Verb::Update, true) => own_file::install(first, &site.program, &mut plan)?,
+            (Verb::Install | Verb::Update, true) => own_file::install(first, &site.program.path, &mut plan)?,
             (Verb::Uninstall, true) => own_file::uninstall(first, &mut plan)?,
             (Verb::Install | Verb::Update, false) => {
                 SettingsFile::read(first)?.register(&in_one_file, &site, &mut plan)?
@@ -51,7 +55,7 @@ pub fn run(verb: Verb, arguments: Install, connect: &dyn Connect) -> Result<Valu
     let skill_folders = selection::skill_folders(&options, &site)?;
     for folder in &skill_folders {
         match verb {
-            Verb::Install | Verb::Update => skill::install(folder, &site.program, &mut plan)?,
+            Verb::Install | Verb::Update => skill::install(folder, &site.program.path, &mut plan)?,
             Verb::Uninstall => skill::uninstall(folder, &mut plan)?,
         }
     }

@@ -22,6 +22,7 @@ struct Step {
 
 enum Action {
     Write { bytes: Vec<u8>, permissions_of: PathBuf, is_new: bool },
+    CopyProgram { original: PathBuf, is_new: bool },
     Remove,
     RemoveFolderIfEmpty,
 }
@@ -75,6 +76,14 @@ impl Plan {
         Ok(())
     }
 
+    pub fn copy_program(&mut self, original: &Path, path: &Path) -> Result<(), Error> {
+        let present = read(path)?;
+        if present != read(original)? {
+            self.add(path, Action::CopyProgram { original: original.to_owned(), is_new: present.is_none() });
+        }
+        Ok(())
+    }
+
     pub fn remove(&mut self, path: &Path) {
         if path.exists() {
             self.add(path, Action::Remove);
@@ -117,8 +126,8 @@ impl Step {
     fn change(&self) -> Option<Change> {
         let path = self.path.to_string_lossy().into_owned();
         match self.action {
-            Action::Write { is_new: true, .. } => Some(Change::Create(path)),
-            Action::Write { is_new: false, .. } => Some(Change::Edit(path)),
+            Action::Write { is_new: true, .. } | Action::CopyProgram { is_new: true, .. } => Some(Change::Create(path)),
+            Action::Write { is_new: false, .. } | Action::CopyProgram { is_new: false, .. } => Some(Change::Edit(path)),
             Action::Remove => Some(Change::Remove(path)),
             Action::RemoveFolderIfEmpty => None,
         }
@@ -127,6 +136,15 @@ impl Step {
     fn carry_out(&self) -> io::Result<()> {
         match &self.action {
             Action::Write { bytes, permissions_of, .. } => replace(&behind_links(&self.path), bytes, permissions_of),
+            Action::CopyProgram { original, is_new } => {
+                let old = self.path.with_added_extension("old");
+                // Windows lets a running program be renamed, and not replaced.
+                if cfg!(windows) && !is_new {
+                    fs::rename(&self.path, &old)?;
+                    let _ = fs::remove_file(&old);
+                }
+                replace(&self.path, &fs::read(original)?, original)
+            }
             Action::Remove => fs::remove_file(&self.path),
             Action::RemoveFolderIfEmpty => {
                 // This fails for a folder that holds something, which is how that one stays.

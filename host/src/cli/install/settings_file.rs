@@ -77,7 +77,7 @@ impl SettingsFile {
         let mut entries = Vec::new();
         for registration in registrations {
             self.check_name_is_free(registration)?;
-            entries.extend(registration.entries(&site.program));
+            entries.extend(registration.entries(&site.program.path));
         }
         let edited = self.add(&self.text, &entries)?;
         if self.parse(&edited)? == self.value {

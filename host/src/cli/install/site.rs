@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::program::Program;
 use crate::agents::Agent;
 use crate::agents::settings::Scope;
 use crate::base::error::Error;
@@ -11,15 +12,14 @@ const SKILL_NAME: &str = "agent-interact";
 
 pub struct Site {
     pub scope: Scope,
-    /// The path by which agents start us.
-    pub program: String,
+    pub program: Program,
 }
 
 impl Site {
     pub fn of_user() -> Result<Self, Error> {
         let home =
             etcetera::home_dir().map_err(|error| Error::internal("No home folder", format!("{error}; set HOME")))?;
-        Ok(Self { scope: Scope { home, project: None }, program: program_path()? })
+        Ok(Self { program: Program::find(&home)?, scope: Scope { home, project: None } })
     }
 
     /// The project that the current folder is in.
@@ -54,17 +54,4 @@ impl Site {
         };
         std::path::absolute(path).map_err(|error| Error::invalid("Invalid target", error.to_string()))
     }
-}
-
-fn program_path() -> Result<String, Error> {
-    let running =
-        std::env::current_exe().map_err(|error| Error::internal("This program's path is not known", error))?;
-    let path = match which::which("agent-interact") {
-        // A link on the PATH outlasts an upgrade that moves the file behind it.
-        Ok(link) if link.is_absolute() && link.canonicalize().ok() == running.canonicalize().ok() => link,
-        _ => running,
-    };
-    path.into_os_string()
-        .into_string()
-        .map_err(|_| Error::internal("This program's path is not text", "move it to a folder whose name is UTF-8"))
 }

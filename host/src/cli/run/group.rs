@@ -39,7 +39,9 @@ pub(super) struct Group {
 
 impl Group {
     pub fn spawn(mut command: Command) -> io::Result<(Self, Child)> {
-        let signals = Signals::new(FORWARDED_SIGNALS.into_iter().filter(|signal| !is_ignored(*signal)))?;
+        // A handler of ours would undo for the command what `nohup` has done.
+        let signals =
+            Signals::new(FORWARDED_SIGNALS.into_iter().filter(|signal| platform::has_default_action(*signal)))?;
         let child = command.process_group(0).spawn()?;
         let id = Pid::from_raw(child.id().cast_signed());
         let group = Self { id, was_interrupted: Arc::default(), stop_was_pressed: Arc::default() };
@@ -131,16 +133,6 @@ impl Group {
             platform::exit_as_interrupted();
         }
         ExitCode::from(status as u8)
-    }
-}
-
-/// Whether a signal is ignored, as under `nohup`. A handler of ours would undo that for the command.
-#[expect(unsafe_code, reason = "a signal's action can only be read through sigaction")]
-fn is_ignored(signal: i32) -> bool {
-    // SAFETY: with no new action, the call only writes the current one, for which all zeros is a valid start.
-    unsafe {
-        let mut action: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal, std::ptr::null(), &raw mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
     }
 }
 

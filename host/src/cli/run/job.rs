@@ -5,6 +5,7 @@ use std::process::Command;
 
 use clap::Args;
 
+use crate::base::platform;
 use crate::base::time::{self, Millis};
 use crate::client::upload::STDIN;
 
@@ -13,6 +14,7 @@ pub(super) const EXIT_RUN_FAILED: u8 = 125;
 
 #[derive(Args)]
 pub struct Job {
+    /// By default, the command line
     #[arg(long)]
     pub title: Option<String>,
     /// Plain text below the title
@@ -33,7 +35,7 @@ impl Job {
             return None;
         }
         let (program, arguments) = self.command.split_first()?;
-        let mut command = Command::new(program);
+        let mut command = platform::command(program);
         command.args(arguments);
         Some(command)
     }

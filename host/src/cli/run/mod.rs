@@ -25,6 +25,7 @@ use self::state::{Ending, SharedState};
 use super::job_questions::{self, Questions};
 use crate::base::error::Error;
 use crate::base::log::note;
+use crate::cli::terminal;
 use crate::client::Client;
 
 pub fn run(job: &Job, client: Result<Client, Error>) -> ExitCode {
@@ -45,6 +46,7 @@ pub fn fail(error: &Error) -> ExitCode {
 
 fn run_command(job: &Job, mut command: Command, client: Option<Client>) -> ExitCode {
     command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    terminal::lend_to(&mut command);
     let program = command.get_program().to_owned();
     let (questions, files) = Questions::new().ok().unzip();
     command.envs(files.map(|files| (job_questions::VARIABLE, files)));

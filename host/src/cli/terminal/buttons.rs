@@ -102,6 +102,7 @@ impl Fields<'_> {
         let is_editing = self.dialog.shown.draft.edited.is_some();
         let is_ticking = screen.choices().is_some_and(|choices| choices.multiple);
         let own = match self.focus() {
+            _ if self.appearance.step != Step::Buttons => "",
             Focus::Area if is_editing => words.keys_of_editor,
             Focus::Note if !screen.takes_messages() => words.keys_of_note,
             Focus::Control if matches!(self.cursor.stop, Stop::Field(_)) => words.keys_of_control,

@@ -197,7 +197,7 @@ impl Controls {
             Action::KeepOpen => dialog.outbox.push(ToHost::KeepOpen { id: dialog.shown.id.clone() }),
             Action::Dismiss => dialog.phase = Phase::Dismissed,
             Action::Write(text) => screen.write(&text, draft),
-            Action::ClearNote => draft.note = None,
+            Action::ClearNote => draft.clear_note(),
             Action::Search(text) => {
                 if let Some(choices) = screen.choices() {
                     choices.search(text, draft);

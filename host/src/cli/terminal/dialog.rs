@@ -46,6 +46,8 @@ pub struct Dialog {
     is_too_late_to_save: bool,
     /// What the press that is on its way carries, if it leaves the dialog open.
     submission: Option<Draft>,
+    /// The id of the last button that was pressed.
+    pressed: Option<String>,
     sent_fields: Option<BTreeMap<String, Entry>>,
 }
 
@@ -55,7 +57,10 @@ impl Dialog {
             secrets: Secrets::default(),
             phase: Phase::Open,
             deadline: shown.remaining_ms.map(|remaining| now + remaining),
-            notice: None,
+            notice: shown
+                .screen
+                .has_entries(&shown.draft)
+                .then(|| (shown.screen.language.words().entered_before.to_owned(), WARNING)),
             is_connected: true,
             shows_errors: false,
             outbox: Vec::new(),
@@ -64,6 +69,7 @@ impl Dialog {
             saving: None,
             is_too_late_to_save: false,
             submission: None,
+            pressed: None,
             sent_fields: None,
             shown,
         }
@@ -134,6 +140,7 @@ impl Dialog {
     pub fn press(&mut self, button: String) {
         let ShownDialog { id, revision, screen, draft, .. } = self.shown.clone();
         self.submission = screen.button(&button).filter(|it| !it.closes).map(|it| screen.sent_by(it, &draft));
+        self.pressed = Some(button.clone());
         self.outbox.push(ToHost::Press { id, revision, button, draft, secrets: self.secrets.clone() });
         self.phase = Phase::Pressing;
     }
@@ -149,7 +156,18 @@ impl Dialog {
         if self.is_connected {
             self.outbox.push(ToHost::Cancel { id: self.shown.id.clone(), draft });
             self.phase = Phase::Cancelling;
+            self.pressed = None;
         }
+    }
+
+    /// None unless the person has answered it here.
+    pub fn outcome(&self) -> Option<String> {
+        let (screen, draft) = (&self.shown.screen, &self.shown.draft);
+        let button = screen.button(self.pressed.as_ref().filter(|_| self.phase == Phase::Answered)?)?;
+        let Some(choices) = screen.choices() else { return screen.label_of(button, draft) };
+        let picked = choices.picked(draft);
+        let labels = choices.options.iter().filter(|option| picked.contains(&option.id)).map(|option| &*option.label);
+        Some(labels.chain(Some(draft.other.trim()).filter(|other| !other.is_empty())).collect::<Vec<_>>().join(", "))
     }
 
     pub fn validate(&mut self) {

@@ -94,7 +94,7 @@ impl Writer {
 
     fn stretch(self, ChangedLines { caption, starts, text }: &ChangedLines) -> Vec<Row> {
         let place = starts.map(|starts| format!("-{} +{} ", starts.old, starts.new)).unwrap_or_default();
-        [landmark(self.paragraph(&format!("@@ {place}{caption}"), ACCENT)), self.signed_lines(text)].concat()
+        [landmark(self.paragraph(&format!("@@ {place}@@ {caption}"), ACCENT)), self.signed_lines(text)].concat()
     }
 
     fn change(self, change: &FileChange) -> Vec<Row> {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use shared::answering::Millis;
+use shared::answering::{Millis, Step};
 use shared::node::{Alert, Level};
 use shared::prepare;
 use shared::screen::{Button, Emblem, Manner, Screen, Severity};
@@ -31,6 +31,8 @@ pub struct Around<'session> {
     /// Where a browser shows it.
     pub link: &'session str,
     pub keys: &'session str,
+    /// How many other questions wait.
+    pub others: usize,
 }
 
 #[derive(Default)]
@@ -71,7 +73,7 @@ impl Frame {
         let mut body: Vec<Block> = screen.message.iter().map(|text| writer.paragraph(text, PLAIN).into()).collect();
         self.add_widgets(&screen.widgets, &fields, &mut body);
         let has_marks = body.iter().flat_map(|block| block.iter()).any(|row| row.has_mark);
-        let mut head = vec![byline(dialog, writer, now)];
+        let mut head = vec![byline(dialog, around.others, writer, now)];
         let mut cut = pin(vec![title(screen, writer)], TITLE_ROWS, width, &mut head);
         cut.extend(pin(self.warnings(dialog, has_marks, around.link, writer), height / 3, width, &mut head));
         body.splice(..0, (!cut.is_empty()).then(|| cut.into()));
@@ -178,9 +180,9 @@ fn pin(texts: Vec<Text>, room: usize, width: usize, head: &mut Vec<Row>) -> Vec<
     whole
 }
 
-fn byline(dialog: &Dialog, writer: Writer, now: Millis) -> Row {
+fn byline(dialog: &Dialog, others: usize, writer: Writer, now: Millis) -> Row {
     let (shown, words) = (&dialog.shown, writer.words);
-    let others = Some(shown.status.others).filter(|count| *count > 0).map(|count| fill(words.more_waiting, count));
+    let others = Some(others).filter(|count| *count > 0).map(|count| fill(words.more_waiting, count));
     let left = dialog.deadline.map(|at| fill(words.closes_in, clock(at.saturating_sub(now).div_ceil(1000))));
     let whose = Some(shown.asker.with_branch(shown.branch.as_deref(), words)).filter(|whose| !whose.is_empty());
     let parts: Vec<String> = [whose, others, left].into_iter().flatten().collect();
@@ -206,6 +208,7 @@ fn entries(fields: &Fields<'_>) -> Vec<Row> {
     for widget in &screen.pinned {
         rows.extend(match widget {
             Widget::Field(field) => around_caret(fields.field(field)),
+            Widget::Grant(_) if fields.appearance.step == Step::Ended => Vec::new(),
             Widget::Grant(grant) => fields.grant(grant),
             _ => fields.writer.widget(widget),
         });

@@ -48,7 +48,7 @@ fn of_event(event: Event) -> Option<Input> {
     })
 }
 
-fn typed(input: &Input) -> Option<char> {
+pub fn typed(input: &Input) -> Option<char> {
     let Input::Key(key) = input else { return None };
     match key.code {
         KeyCode::Enter => Some('\n'),

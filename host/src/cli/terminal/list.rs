@@ -32,6 +32,8 @@ pub struct List {
     /// By its id, so that the pointer stays on it as others come and go.
     selected: Option<String>,
     is_asking_to_unpair: bool,
+    /// What was typed while no dialog was there to take it.
+    pub stray: String,
 }
 
 impl List {
@@ -56,6 +58,7 @@ impl List {
             return Some(Command::Unpair(browser));
         }
         match (key.code, letter) {
+            (KeyCode::Char(typed), _) if !self.stray.is_empty() && !is_alone => self.stray.push(typed),
             (KeyCode::Down | KeyCode::Tab | KeyCode::Char('j'), _) => {
                 self.selected = ids.get(place + 1).or(ids.last()).cloned()
             }
@@ -67,10 +70,13 @@ impl List {
                 self.is_asking_to_unpair = self.selected.is_some();
             }
             (KeyCode::Enter, _) => return waiting.get(place).map(|dialog| Command::Open(dialog.shown.id.clone())),
-            (KeyCode::Esc, _) => self.browsers = None,
+            (KeyCode::Esc, _) => {
+                self.browsers = None;
+                self.stray.clear();
+            }
             (_, Some('b')) => return Some(Command::ListBrowsers),
             (_, Some('q')) => return Some(Command::Quit),
-            _ => {}
+            _ => self.stray.extend(letter_of(key)),
         }
         None
     }
@@ -107,7 +113,12 @@ impl List {
             let room = size.height - rows.len() - 2;
             rows.extend(self.history.iter().take(room).map(|line| past(line, words).first_row(size.width)));
         }
-        rows.resize(size.height.saturating_sub(1), Row::default());
+        let stray = (!self.stray.is_empty())
+            .then(|| text().add(words.typed_into_nothing, WARNING).pad(1).add(&self.stray, PLAIN));
+        let mut stray = stray.map(|stray| stray.rows(size.width)).unwrap_or_default();
+        stray.drain(..stray.len().saturating_sub(size.height / 3));
+        rows.resize(size.height.saturating_sub(1 + stray.len()), Row::default());
+        rows.extend(stray);
         let (keys, style) = if self.is_asking_to_unpair { (words.unpair_question, WARNING) } else { (keys, MUTED) };
         rows.push(text().add(keys, style).first_row(size.width));
         rows

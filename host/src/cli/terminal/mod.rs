@@ -16,7 +16,9 @@ mod text;
 mod tty;
 mod widgets;
 
+use std::fs::File;
 use std::io::IsTerminal;
+use std::process::Command;
 use std::sync::mpsc::{self, Sender};
 use std::thread::JoinHandle;
 
@@ -29,6 +31,28 @@ use crate::base::log::note;
 use crate::base::platform;
 use crate::base::settings::Ui;
 use crate::client::Client;
+
+/// Set for the command of a `run` that is at the person's terminal. That command's stderr is a pipe, and it is given
+/// the terminal as soon as it uses it.
+const JOB_VARIABLE: &str = "AGENT_INTERACT_JOB_TERMINAL";
+
+pub fn lend_to(command: &mut Command) {
+    if is_stderr_seen() && is_in_front() {
+        command.env(JOB_VARIABLE, "1");
+    }
+}
+
+fn is_lent() -> bool {
+    std::env::var_os(JOB_VARIABLE).is_some() && File::open(platform::TERMINAL).is_ok()
+}
+
+fn is_stderr_seen() -> bool {
+    std::io::stderr().is_terminal() || is_lent()
+}
+
+fn is_in_front() -> bool {
+    platform::is_in_foreground() || is_lent()
+}
 
 /// The `inbox` command. It returns when the person quits.
 pub fn inbox(client: &Client) -> Result<(), Error> {
@@ -46,7 +70,7 @@ pub fn inbox(client: &Client) -> Result<(), Error> {
 /// the terminal all the same.
 pub fn chosen_for(client: &Client, has_read_stdin: bool) -> Client {
     let mut client = client.clone();
-    let is_at_hand = (has_read_stdin || std::io::stdin().is_terminal()) && std::io::stderr().is_terminal();
+    let is_at_hand = (has_read_stdin || std::io::stdin().is_terminal()) && is_stderr_seen();
     if client.settings.ui == Ui::Auto && is_at_hand && is_the_persons(&client) && !client.caller_env().offers_windows()
     {
         client.settings.ui = Ui::Terminal;
@@ -56,7 +80,7 @@ pub fn chosen_for(client: &Client, has_read_stdin: bool) -> Client {
 
 /// An agent may give its commands a terminal, and then types in it itself.
 fn is_the_persons(client: &Client) -> bool {
-    client.agent.is_none() && platform::is_in_foreground()
+    client.agent.is_none() && is_in_front()
 }
 
 /// One dialog, under the command that waits for it. Dropping this gives the terminal back, once a notice of the
@@ -71,10 +95,16 @@ impl InPlace {
         client.settings.ui == Ui::Terminal && is_the_persons(client)
     }
 
-    pub fn show(client: &Client, id: &DialogId) -> Self {
+    /// `link` still leads to the dialog, also if the terminal fails.
+    pub fn show(client: &Client, id: &DialogId, link: &str) -> Self {
+        // What `run` passes on would come late, into the dialog.
+        if is_lent() {
+            tty::print_line(link)
+        } else {
+            note(link)
+        }
         let (client, id, channel) = (client.clone(), id.clone(), mpsc::channel());
         let messages = channel.0.clone();
-        // The link has been printed, and still leads to the dialog.
         let session = std::thread::spawn(move || Session::run(&client, Some(id), channel).unwrap_or_else(note));
         Self { messages, session: Some(session) }
     }

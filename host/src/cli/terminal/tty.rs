@@ -41,6 +41,11 @@ fn open() -> io::Result<BufWriter<File>> {
     Ok(BufWriter::with_capacity(1 << 16, OpenOptions::new().read(true).write(true).open(platform::TERMINAL)?))
 }
 
+/// For a text with no control character, while the terminal is not taken.
+pub fn print_line(text: &str) {
+    let _ = open().and_then(|mut out| writeln!(out, "{text}"));
+}
+
 pub fn restore() {
     let Some(mut taken) = canvas().take() else { return };
     if let Canvas::InPlace { out, above } = &mut taken {
@@ -68,8 +73,7 @@ impl Tty {
     pub fn take(is_whole: bool) -> io::Result<Self> {
         static HANDLERS: Once = Once::new();
         HANDLERS.call_once(|| {
-            // A command that asks in place has a handler of its own for an interrupt.
-            platform::before_signals_end_us(is_whole, restore);
+            platform::before_signals_end_us(restore);
             let report = std::panic::take_hook();
             std::panic::set_hook(Box::new(move |panic| {
                 // If the panic is in `draw`, dropping `Tty` restores.

@@ -1,6 +1,6 @@
 //! The widgets that only show something, as rows.
 
-use shared::node::{Alert, BadgeVariant, Pairs, Step, StepStatus, Table};
+use shared::node::{Alert, BadgeVariant, Level, Pair, Pairs, Step, StepStatus, Table};
 use shared::widget::{Address, Command, Progress, Widget};
 use shared::words::fill;
 
@@ -50,6 +50,8 @@ impl Writer {
 
     pub fn alert(self, Alert { value, level }: &Alert) -> Text {
         let (word, style) = text::of_level(*level, self.words);
+        // In what is to be approved, it tells of a danger and not of a failure.
+        let word = if self.is_consent && *level == Level::Error { self.words.caution } else { word };
         self.text().add(&format!("{word}: "), style.patch(BOLD)).add(value, style).hanging("  ", PLAIN)
     }
 
@@ -112,7 +114,7 @@ impl Writer {
                 .collect();
         }
         let as_list = |(index, row): (usize, &Vec<String>)| {
-            let pair = |(key, value): (&String, &String)| shared::node::Pair { key: key.clone(), value: value.clone() };
+            let pair = |(key, value): (&String, &String)| Pair { key: key.clone(), value: value.clone() };
             let pairs = Pairs { items: columns.iter().zip(row).map(pair).collect() };
             [vec![Row::rule(&fill(self.words.row, index + 1), self.width, self.words)], self.pairs(&pairs)].concat()
         };

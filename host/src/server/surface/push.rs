@@ -99,7 +99,7 @@ impl Pushes {
     }
 
     pub fn push(&mut self, topic: Topic, record: &Record, link: String) {
-        let whose = record.whose().unwrap_or_else(|| "agent-interact".to_owned());
+        let whose = record.asker().in_words(record.language.words());
         let (whose, title) = (one_line(&whose, TITLE_CHARACTERS), one_line(&record.title(), TITLE_CHARACTERS));
         let push = Push { id: record.id.clone(), whose, title, link };
         let (is_open, ended) = mpsc::channel();

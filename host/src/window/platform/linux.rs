@@ -259,9 +259,12 @@ pub fn capture(webview: &WebView, area: [i32; 4], done: impl FnOnce(Option<Vec<u
 
 pub const CAN_PASS_THROUGH: bool = true;
 
-pub fn can_move(window: &Window) -> bool {
-    !window.gtk_window().display().backend().is_wayland()
+/// Whether a window may choose its place, and stay on top. The display must be open.
+pub fn can_place() -> bool {
+    gdk::Display::default().is_some_and(|display| !display.backend().is_wayland())
 }
+
+pub fn on_focus(_window: &Window) {}
 
 pub fn end_web_process(webview: &WebView) {
     webview.webview().terminate_web_process();

@@ -10,6 +10,7 @@ use wry::{BackgroundThrottlingPolicy, WebView, WebViewBuilder, WebViewBuilderExt
 
 use super::setup::WebViewSetup;
 use crate::focus::Activity;
+use crate::geometry::Point;
 
 pub struct Engine {
     /// Without an Edit menu, the keys for copy and paste do nothing.
@@ -30,7 +31,9 @@ impl Engine {
 
     pub fn builder(&mut self) -> WebViewBuilder<'_> {
         // A hidden WKWebView is suspended, and ours must draw before it shows.
-        WebViewBuilder::new().with_incognito(true).with_background_throttling(BackgroundThrottlingPolicy::Disabled)
+        let builder = WebViewBuilder::new().with_background_throttling(BackgroundThrottlingPolicy::Disabled);
+        // A view that is built with the focus activates the app, even in a hidden window.
+        builder.with_incognito(true).with_focused(false)
     }
 }
 
@@ -55,7 +58,37 @@ pub fn attach(
     setup: &WebViewSetup<'_>,
     on_crash: impl Fn() + 'static,
 ) -> anyhow::Result<WebView> {
-    Ok(builder.with_on_web_content_process_terminate_handler(on_crash).build(setup.window)?)
+    let webview = builder.with_on_web_content_process_terminate_handler(on_crash).build(setup.window)?;
+    // Within its window only.
+    webview.focus()?;
+    join_every_space(setup.window);
+    Ok(webview)
+}
+
+#[expect(unsafe_code, reason = "tao can join all spaces, but not that of a full-screen app")]
+fn join_every_space(window: &Window) {
+    const CAN_JOIN_ALL_SPACES: usize = 1;
+    const FULL_SCREEN_AUXILIARY: usize = 1 << 8;
+    let native = window.ns_window().cast::<objc2::runtime::AnyObject>();
+    // SAFETY: `native` is the live NSWindow, this is the main thread, and the method takes one NSUInteger.
+    let () = unsafe { objc2::msg_send![native, setCollectionBehavior: CAN_JOIN_ALL_SPACES | FULL_SCREEN_AUXILIARY] };
+}
+
+pub fn on_focus(_window: &Window) {}
+
+/// Screens lie side by side in points. tao gives the pointer in pixels of the first screen, wherever it is.
+pub(super) fn pointer(window: &Window) -> Option<(f64, f64)> {
+    Some(window.cursor_position().ok()?.to_logical::<f64>(window.primary_monitor()?.scale_factor()).into())
+}
+
+pub(super) fn move_to(window: &Window, corner: Point, _scale: f64) {
+    window.set_outer_position(corner);
+}
+
+/// A program with no bundle must borrow an app's name. notify-rust would ask AppleScript for an app that does not
+/// exist, which opens a chooser.
+pub(super) fn name_sender() -> anyhow::Result<()> {
+    Ok(notify_rust::set_application("com.apple.Terminal")?)
 }
 
 #[expect(unsafe_code, reason = "tao's `set_visible` always makes the window the key one")]

@@ -6,9 +6,9 @@ use tao::monitor::MonitorHandle;
 use tao::window::Window;
 
 #[cfg(target_os = "macos")]
-use super::macos::make_visible;
+use super::macos::{make_visible, move_to, name_sender, pointer};
 #[cfg(windows)]
-use super::windows::make_visible;
+use super::windows::{make_visible, move_to, name_sender, pointer};
 use crate::geometry::{Area, Point, Size};
 
 // tao knows no work area, so this much of a screen is left for a menu bar above and a dock or taskbar below.
@@ -44,8 +44,8 @@ pub fn work_area(window: &Window, is_shown: bool) -> Area {
 }
 
 fn monitor_under_pointer(window: &Window) -> Option<MonitorHandle> {
-    let pointer = window.cursor_position().ok()?;
-    window.monitor_from_point(pointer.x, pointer.y)
+    let (x, y) = pointer(window)?;
+    window.monitor_from_point(x, y).or_else(|| window.primary_monitor())
 }
 
 pub fn content_size(window: &Window) -> Size {
@@ -84,7 +84,7 @@ pub fn prepare_to_show(_window: &Window) {}
 
 pub fn show(window: &Window, corner: Point, size: Size, focus: bool) {
     window.set_inner_size(size);
-    window.set_outer_position(corner);
+    move_to(window, corner, monitor_under_pointer(window).map_or(window.scale_factor(), |it| it.scale_factor()));
     make_visible(window, focus);
 }
 
@@ -95,7 +95,8 @@ pub const CAN_PASS_THROUGH: bool = false;
 
 pub fn pass_through(_window: &Window, _webview: &wry::WebView, _holes: &[[i32; 4]], _solids: &[[i32; 4]]) {}
 
-pub fn can_move(_window: &Window) -> bool {
+/// Whether a window may choose its place, and stay on top.
+pub fn can_place() -> bool {
     true
 }
 
@@ -108,7 +109,7 @@ pub fn notification_service() -> Result<String, String> {
 
 /// Both systems take the text as plain text, and have no levels.
 pub fn adapt_notification(_notification: &mut Notification, _content: &SystemNotification) -> anyhow::Result<()> {
-    Ok(())
+    name_sender()
 }
 
 /// These systems bring a window to the front as it gets the focus, and tao has no call for any other time.

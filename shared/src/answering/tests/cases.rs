@@ -271,3 +271,16 @@ fn the_name_of_an_option_that_is_typed_picks_it() {
         assert_eq!(desk.action(0), Some("b"));
     }
 }
+
+#[test]
+fn a_letter_with_enter_answers_nothing_and_is_no_note_to_the_next_try() {
+    for kind in [APPROVAL, PROMPT] {
+        let mut desk = Desk::with(kind);
+        desk.type_text("y", 150);
+        desk.key(Key::Enter, false);
+        desk.pause(600);
+        assert_eq!(desk.action(0), None);
+        desk.type_text("y", 400);
+        assert_eq!(desk.dialogs[0].answer.as_ref().unwrap().note, None);
+    }
+}

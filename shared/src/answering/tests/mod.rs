@@ -257,7 +257,7 @@ impl Desk {
             }
             Action::Write(text) => dialog.screen.write(&text, &mut dialog.draft),
             Action::ClearNote => {
-                dialog.draft.note = None;
+                dialog.draft.clear_note();
                 dialog.said.clear();
             }
             Action::TurnTo(page) => dialog.draft.page = page,

@@ -34,6 +34,7 @@ pub struct Permission {
     pub tool: String,
     /// The tool's arguments.
     pub input: Map<String, Value>,
+    /// Why the agent wants the call, shown to the person.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     /// The agent's folder. The commands fill in their own.

@@ -1,13 +1,15 @@
 //! The terminal's loop: keys and the host's messages in, rows out.
 
+mod incoming;
+
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
-use shared::answering::{Event, Front, Millis, STILL, Waiting};
+use shared::answering::{Event, Front, Millis, Waiting};
 use shared::id::DialogId;
-use shared::protocol::page::{PressResult, ShownDialog, ToHost, ToPage};
-use shared::reveal::bracketed;
+use shared::protocol::page::ToHost;
+use shared::reveal::{bracketed, one_line};
 use shared::screen::Manner;
 use shared::words::Words;
 
@@ -15,9 +17,9 @@ use super::controls::Controls;
 use super::dialog::{Dialog, Phase};
 use super::frame::{Around, Frame};
 use super::input::{self, Input, is_control};
-use super::list::{Command, HISTORY_LINES, List};
+use super::list::{Command, List};
 use super::text::{Text, WARNING};
-use super::tty::Tty;
+use super::tty::{self, Tty};
 use crate::base::error::Error;
 use crate::base::log::note;
 use crate::base::{platform, wire};
@@ -25,8 +27,9 @@ use crate::client::{Client, FromHost, PageSocket};
 
 /// No key came for this long before a letter that is meant by itself.
 const PAUSE: Millis = 500;
-/// The inbox shows how a dialog has ended for at least this long.
-const SHORTEST_NOTICE: Millis = 2_000;
+/// A Y that was the slow start of a sentence has answered. The rest comes within this, and must not reach the shell.
+const AFTERWORD: Duration = Duration::from_millis(600);
+const TRACE_CHARACTERS: usize = 300;
 /// For the last draft to reach the host.
 const LAST_SAVE: Duration = Duration::from_secs(1);
 
@@ -62,8 +65,11 @@ pub struct Session {
     list: List,
     /// What was typed, and is nowhere else. It is printed at the end.
     unsaved: Vec<String>,
+    /// The question that was answered in place, and how, for the scrollback.
+    trace: Option<String>,
     started: Instant,
     last_key_at: Millis,
+    was_last_key_a_letter: bool,
     tty: Tty,
     exit: Option<Exit>,
 }
@@ -89,8 +95,10 @@ impl Session {
             in_front: None,
             list: List::default(),
             unsaved: Vec::new(),
+            trace: None,
             started: Instant::now(),
             last_key_at: 0,
+            was_last_key_a_letter: false,
             exit: None,
         };
         let (client, keys) = (client.clone(), sender.clone());
@@ -147,7 +155,21 @@ impl Session {
         for dialog in std::mem::take(&mut self.dialogs) {
             self.keep_words_of(&dialog);
         }
+        let mut afterword = String::new();
+        while self.trace.is_some() && self.was_last_key_a_letter {
+            match messages.recv_timeout(if afterword.is_empty() { AFTERWORD } else { 2 * AFTERWORD }) {
+                Ok(Message::Input(inputs)) => afterword.extend(inputs.iter().filter_map(input::typed)),
+                Ok(Message::Host(_)) => {}
+                Ok(Message::Leave) | Err(_) => break,
+            }
+        }
         drop(self.tty);
+        if let Some(trace) = self.trace {
+            tty::print_line(&one_line(&trace, TRACE_CHARACTERS));
+        }
+        if !afterword.trim().is_empty() {
+            note(format_args!("{} {}", self.words.typed_after_answer, one_line(&afterword, usize::MAX)));
+        }
         for text in self.unsaved {
             note(format_args!("{}\n{}", self.words.not_submitted, bracketed(&text, self.words)));
         }
@@ -197,12 +219,15 @@ impl Session {
             let rows = if self.only.is_some() { Vec::new() } else { list() };
             return self.tty.draw(rows, size).map_err(tty_error);
         };
+        let is_due = |it: &&Dialog| it.shown.screen.manner.asks() && it.shown.status.deferred.is_none();
+        let others =
+            self.dialogs.iter().filter(is_due).filter(|it| it.shown.id != self.dialogs[place].shown.id).count();
         let dialog = &mut self.dialogs[place];
         let port = self.socket.as_ref().map_or(0, |socket| socket.port);
         let link = wire::link(self.public_url.as_deref(), port, &dialog.shown.id);
         let keys = if self.only.is_some() { "" } else { dialog.words().keys_of_inbox };
         in_front.controls.keep_focus_in_view(dialog, now);
-        let rows = in_front.frame.rows(dialog, &mut in_front.controls, Around { link: &link, keys }, size, now);
+        let rows = in_front.frame.rows(dialog, &mut in_front.controls, Around { link: &link, keys, others }, size, now);
         if std::mem::replace(&mut in_front.is_hidden, rows.is_none()) != rows.is_none() {
             in_front.controls.send(Event::Hidden(rows.is_none()), dialog, now);
             return self.draw();
@@ -235,6 +260,7 @@ impl Session {
             self.keep_words_of(&dialog);
             if self.only.is_some() {
                 self.exit.get_or_insert(Exit::Done);
+                self.trace = dialog.outcome().map(|outcome| format!("{} · {outcome}", dialog.shown.screen.title));
             }
             let after_question = dialog.phase == Phase::Answered && dialog.shown.screen.manner != Manner::Consent;
             self.leave(&dialog.shown.id, after_question);
@@ -310,6 +336,7 @@ impl Session {
                 self.with_front(Controls::on_focus);
             }
             Input::Key(key) => self.on_key(key),
+            Input::Paste(text) if self.front_place().is_none() => self.list.stray.push_str(&text),
             Input::Paste(text) => _ = self.with_front(|controls, dialog, now| controls.on_paste(text, dialog, now)),
             Input::Focus(true) => _ = self.with_front(Controls::on_focus),
             Input::Focus(false) => self.tell(Event::Blur),
@@ -321,6 +348,7 @@ impl Session {
     fn on_key(&mut self, key: KeyEvent) {
         let now = self.now();
         let is_alone = now >= std::mem::replace(&mut self.last_key_at, now) + PAUSE;
+        self.was_last_key_a_letter = input::letter_of(key).is_some();
         let with_alt = |code| key.code == code && key.modifiers == KeyModifiers::ALT;
         match self.front.clone() {
             _ if self.only.is_some() => _ = self.with_front(|controls, dialog, now| controls.on_key(key, dialog, now)),
@@ -352,110 +380,6 @@ impl Session {
         let current = ids.iter().position(|id| self.front == Front::Dialog(id.clone()));
         if let Some(next) = ids.get(current.map_or(0, |at| (at + ids.len()).wrapping_add_signed(places) % ids.len())) {
             self.open(next, true);
-        }
-    }
-}
-
-/// What comes from the host.
-impl Session {
-    fn on_host(&mut self, message: FromHost) -> Result<(), Error> {
-        match message {
-            FromHost::Connected(socket) => self.socket = Some(*socket),
-            FromHost::Ping => self.socket.as_mut().map_or((), PageSocket::pong),
-            FromHost::Message(message) => self.on_page_message(*message),
-            FromHost::Failed(error) => return Err(error),
-            FromHost::Lost => {
-                self.socket = None;
-                for dialog in &mut self.dialogs {
-                    dialog.on_connection(false);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn change(&mut self, id: &DialogId, change: impl FnOnce(&mut Dialog)) {
-        if let Some(place) = self.place_of(id) {
-            change(&mut self.dialogs[place]);
-        }
-    }
-
-    fn is_in_front(&self, id: &DialogId) -> bool {
-        matches!(&self.front, Front::Dialog(front) if front == id)
-    }
-
-    fn on_page_message(&mut self, message: ToPage) {
-        match message {
-            ToPage::Welcome { open, .. } => self.on_welcome(&open),
-            ToPage::Show(shown) => self.on_shown(*shown),
-            ToPage::Status { id, status } => {
-                let mut is_back = status.deferred.is_none() && self.only.is_none();
-                self.change(&id, |dialog| {
-                    is_back &= std::mem::replace(&mut dialog.shown.status, status).deferred.is_some()
-                });
-                if is_back {
-                    self.offer(&id);
-                }
-            }
-            ToPage::Draft { id, draft } => self.change(&id, |dialog| dialog.on_draft(*draft)),
-            ToPage::DraftSaved { id, result } => self.change(&id, |dialog| dialog.on_draft_saved(result)),
-            ToPage::Validated { id, errors } => self.change(&id, |dialog| dialog.on_validated(errors)),
-            ToPage::Pressed { id, result } => {
-                let is_invalid = matches!(result, PressResult::Invalid(_));
-                self.change(&id, |dialog| dialog.on_pressed(result));
-                if is_invalid && self.is_in_front(&id) {
-                    self.with_front(|controls, dialog, _| controls.go_to_first_error(dialog));
-                }
-            }
-            ToPage::Closed { id } => self.on_closed(&id),
-            ToPage::HistoryChanged => self.ask_for_history(),
-            ToPage::History { lines, .. } => self.list.history = lines,
-            ToPage::Browsers(browsers) => self.list.browsers = Some(browsers),
-            _ => {}
-        }
-    }
-
-    fn ask_for_history(&mut self) {
-        if self.only.is_none() {
-            self.send(&ToHost::History { search: String::new(), limit: HISTORY_LINES });
-        }
-    }
-
-    fn on_welcome(&mut self, open: &[DialogId]) {
-        for id in self.dialogs.iter().map(|dialog| dialog.shown.id.clone()).collect::<Vec<_>>() {
-            self.change(&id, |dialog| dialog.on_connection(true));
-            if open.contains(&id) { self.change(&id, Dialog::on_still_open) } else { self.on_closed(&id) }
-        }
-        if self.only.is_some() && open.is_empty() && self.dialogs.is_empty() {
-            self.exit = Some(Exit::Done);
-        }
-        self.ask_for_history();
-    }
-
-    fn on_shown(&mut self, shown: ShownDialog) {
-        let (id, now) = (shown.id.clone(), self.now());
-        let Some(place) = self.place_of(&id) else {
-            self.dialogs.push(Dialog::new(shown, now));
-            return self.offer(&id);
-        };
-        let has_changed = shown.revision != self.dialogs[place].shown.revision;
-        self.dialogs[place].on_shown_again(shown, now);
-        if has_changed && self.is_in_front(&id) {
-            self.tell(Event::Changed);
-        }
-    }
-
-    /// Someone who is reading gives no sign of that, so a notice that another dialog would follow stays for longer.
-    fn on_closed(&mut self, id: &DialogId) {
-        let now = self.now();
-        self.change(id, |dialog| dialog.on_closed(now));
-        let at_least = match self.dialogs.len() {
-            _ if self.only.is_some() => 0,
-            ..=1 => SHORTEST_NOTICE,
-            _ => STILL,
-        };
-        if self.is_in_front(id) {
-            self.tell(Event::Ended { at_least });
         }
     }
 }
