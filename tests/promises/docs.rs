@@ -44,7 +44,7 @@ fn every_command_line_has_only_real_commands_and_flags() {
             let mut arguments: Vec<&str> = words
                 .iter()
                 .map(String::as_str)
-                .take_while(|word| !["|", "&&", "||", ">", "--", ";", "<"].contains(word))
+                .take_while(|word| !["|", "&&", "||", "--", ";", "<"].contains(word) && !word.starts_with('>'))
                 .collect();
             if arguments.first().is_some_and(|verb| !line.contains("cargo ") && !verb.starts_with('-')) {
                 arguments.push("--help");

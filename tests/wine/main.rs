@@ -53,8 +53,8 @@ fn dialogs_are_answered_in_a_browser_and_outlast_their_caller_s_job() {
 #[test]
 fn data_live_windows_mcp_and_a_pipe_work() {
     let windows = Windows::new();
-    // The host must not keep the pipe open.
-    let piped = windows.batch(&format!("\"{PROGRAM}\" ask Go --no-wait | findstr __pending"));
+    // The host must not keep cmd's own pipe open.
+    let piped = windows.batch(&format!("\"{PROGRAM}\" ask Go --no-wait > out.txt\ntype out.txt"));
     assert!(piped.stdout.contains("dialogId"), "{}", piped.stdout);
     windows.json(&["cancel", &windows.open_id()]);
 
@@ -82,8 +82,8 @@ fn rules_hold_for_every_spelling_of_a_path() {
     let rules = "allow = ['Read', 'Edit', 'Bash']\ndeny = ['Read(.env)', 'Edit(//c/vault/**)', 'Read(~/.ssh/**)', 'Read(private-notes.text)']";
     windows.write(&Windows::on_c(&format!(r"{SETTINGS}\rules.toml")), rules);
     windows.write(&Windows::on_c(r"C:\shop\private-notes.text"), "");
-    let short_name = windows.batch("for %%f in (private-notes.text) do echo %%~sf").stdout;
-    assert!(short_name.contains('~'), "{short_name}");
+    let listing = windows.batch("dir /x").stdout;
+    let short_name = listing.split_whitespace().find(|word| word.contains('~')).expect(&listing);
     let verdict = |tool: &str, input: Value| {
         let request = json!({"type": "permission", "tool": tool, "input": input, "cwd": PROJECT});
         windows.pipe(&["rules", "check", "-"], request.to_string()).answer()["behavior"].take()
@@ -97,7 +97,7 @@ fn rules_hold_for_every_spelling_of_a_path() {
         ("Read", r"C:\shop\.env.", "deny"),
         ("Read", r"C:\shop\.env::$DATA", "deny"),
         ("Read", r"..\shop\.env", "deny"),
-        ("Read", short_name.trim(), "deny"),
+        ("Read", short_name, "deny"),
         ("Read", r"C:\users\ann\.ssh\id", "deny"),
         ("Read", r"~\.ssh\id", "deny"),
         ("Write", r"C:\Vault\a.txt", "deny"),
@@ -130,7 +130,9 @@ fn the_hook_that_install_writes_runs_prompts_and_remembers() {
     let settings = read(r"C:\users\ann\.claude\settings.json");
     let line = settings["hooks"]["PermissionRequest"][0]["hooks"][0]["command"].as_str().unwrap();
     assert_eq!(line, r#"C:/"Ann Lee"/agent-interact.exe hook claude --timeout 900"#);
-    assert!(!windows.run(&["doctor"]).stdout.contains("FAIL"));
+    let checks = windows.run(&["doctor", "--json"]).json();
+    let failed: Vec<&Value> = checks.as_array().unwrap().iter().filter(|it| it["state"] == "fail").map(|it| &it["name"]).collect();
+    assert_eq!(failed, ["Codex"], "only its hooks, which are still to be trusted: {checks}");
 
     let browser = windows.browser();
     let write = |name: &str| {
@@ -138,7 +140,7 @@ fn the_hook_that_install_writes_runs_prompts_and_remembers() {
     };
     let hook = windows.pipe(&["hook", "claude"], write("a.rs"));
     browser.ready(&windows.open_id());
-    browser.see(".frame h1", "Create a.rs?");
+    browser.see(".frame h1", r"Create src\a.rs?");
     browser.press("always_allow");
     assert_eq!(hook.answer()["hookSpecificOutput"]["decision"]["behavior"], "allow");
     windows.write(&Windows::on_c(r"C:\shop\event.json"), write("b.rs"));

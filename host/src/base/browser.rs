@@ -21,7 +21,8 @@ pub fn open(target: &str, session: &Session) -> bool {
     }
     openers.into_iter().any(|mut opener| {
         session.apply(&mut opener);
-        platform::spawn_detached(opener.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null())).is_ok()
+        platform::detach(opener.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()));
+        opener.spawn().map(platform::reap).is_ok()
     })
 }
 

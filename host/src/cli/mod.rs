@@ -26,6 +26,7 @@ use self::grammar::{Cli, Command};
 use self::install::Verb;
 use self::output::Output;
 use crate::base::error::Error;
+use crate::base::platform;
 use crate::base::replies::HostStatus;
 use crate::client::Connect;
 use crate::store::secret_files::SecretFiles;
@@ -35,6 +36,9 @@ pub fn main() -> ExitCode {
         Ok(cli) => cli,
         Err(error) => return usage::report(&error),
     };
+    if matches!(command, Command::Host | Command::Sweep { .. }) {
+        platform::close_inherited_handles();
+    }
     let output = Output { envelope: global.envelope, is_plain: matches!(&command, Command::Ask(ask) if ask.plain) };
     dispatch(command, &global.connector, output).unwrap_or_else(|error| output.error(&error))
 }

@@ -29,8 +29,7 @@ pub(super) fn spawn(home: &Home, settings: &Settings) -> Result<(), CallError> {
     if let Some(stdout) = child.stdout.take() {
         BufReader::new(stdout).read_line(&mut report)?;
     }
-    // A host that exits before this process does must not stay as a zombie.
-    std::thread::spawn(move || child.wait());
+    platform::reap(child);
     match serde_json::from_str(&report) {
         Ok(Launch::Listening | Launch::Lost) => Ok(()),
         Ok(Launch::Failed(error)) => Err(CallError::Final(error)),
@@ -53,8 +52,7 @@ fn spawn_process(home: &Home, settings: &Settings) -> io::Result<Child> {
         // The variable may hold a relative path, and the host does not stay in our folder.
         command.env(home::VARIABLE, &home.state);
     }
-    platform::detach(&mut command);
-    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(log_file(home)).spawn()
+    platform::spawn_apart(command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(log_file(home)))
 }
 
 /// A choice has the same name as a flag's value that it has in JSON. `None` is `auto`.

@@ -45,7 +45,7 @@ impl SecretFiles {
     fn start_sweeper(&self) -> io::Result<()> {
         let mut command = Command::new(platform::own_program()?);
         command.arg(SWEEP_COMMAND).arg(&self.folder).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-        platform::spawn_detached(&mut command)
+        platform::spawn_apart(&mut command).map(platform::reap)
     }
 
     /// After a restart of the machine, nothing is waiting for the files that are left.

@@ -8,7 +8,7 @@ mod windows;
 
 use std::io;
 use std::path::PathBuf;
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Child, ExitStatus};
 use std::time::Duration;
 
 pub use peer::Peer;
@@ -33,11 +33,7 @@ pub fn wait_or_kill(child: &mut Child, timeout: Duration) -> io::Result<ExitStat
     }
 }
 
-/// Starts a program that may outlive us, and does not wait for it.
-pub fn spawn_detached(command: &mut Command) -> io::Result<()> {
-    detach(command);
-    let mut child = command.spawn()?;
-    // Unless somebody waits for it, it stays in the process table after it has ended.
+/// Unless somebody waits for a process, it stays in the process table after it has ended.
+pub fn reap(mut child: Child) {
     std::thread::spawn(move || child.wait());
-    Ok(())
 }

@@ -7,7 +7,7 @@ use std::os::fd::AsFd;
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command};
 
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use nix::sys::signal::{Signal, killpg};
@@ -47,6 +47,15 @@ pub fn detach(command: &mut Command) {
         });
     }
 }
+
+/// Starts a program of ours that is to outlive us.
+pub fn spawn_apart(command: &mut Command) -> io::Result<Child> {
+    detach(command);
+    command.spawn()
+}
+
+/// `detach` has seen to that.
+pub fn close_inherited_handles() {}
 
 /// The file that stdin reads, if it is one that has a name.
 pub fn stdin_file() -> Option<PathBuf> {

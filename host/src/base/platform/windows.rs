@@ -5,21 +5,20 @@ use std::fs::OpenOptions;
 use std::io;
 use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::ptr::null_mut;
+use std::process::{Child, Command};
 
-use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
+use windows_sys::Win32::Foundation::{CloseHandle, GetHandleInformation, HANDLE_FLAG_INHERIT, SetHandleInformation};
 use windows_sys::Win32::System::Console::{
     CTRL_C_EVENT, GenerateConsoleCtrlEvent, GetStdHandle, STD_ERROR_HANDLE, STD_INPUT_HANDLE, STD_OUTPUT_HANDLE,
-};
-use windows_sys::Win32::System::JobObjects::{
-    JOB_OBJECT_LIMIT_BREAKAWAY_OK, JOBOBJECT_BASIC_LIMIT_INFORMATION, JobObjectBasicLimitInformation,
-    QueryInformationJobObject,
 };
 
 const CREATE_BREAKAWAY_FROM_JOB: u32 = 0x0100_0000;
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x0000_0200;
 const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+const DETACHED_PROCESS: u32 = 0x0000_0008;
+const STREAMS: [u32; 3] = [STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, STD_ERROR_HANDLE];
+/// Handles are multiples of 4, from the lowest that is free. No shell has had more open than this.
+const LAST_HANDLE: usize = 0x4000;
 
 /// The console, which an agent that captures our output does not read.
 pub const TERMINAL: &str = "CONOUT$";
@@ -37,26 +36,42 @@ pub fn sync_folder(_path: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Makes `command` outlive us: it leaves our console, folder and job, and inherits none of our caller's pipes.
+/// Makes `command` outlive us: it leaves our console and folder, and inherits none of our caller's pipes.
 #[expect(unsafe_code, reason = "std cannot stop a handle from being inherited")]
 pub fn detach(command: &mut Command) {
-    for stream in [STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, STD_ERROR_HANDLE] {
+    for stream in STREAMS {
         // SAFETY: neither call takes a pointer of ours, and an invalid handle only makes the second fail.
         unsafe { SetHandleInformation(GetStdHandle(stream), HANDLE_FLAG_INHERIT, 0) };
     }
-    let breakaway = if may_leave_job() { CREATE_BREAKAWAY_FROM_JOB } else { 0 };
-    command.current_dir(std::env::temp_dir()).creation_flags(CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW | breakaway);
+    command.current_dir(std::env::temp_dir()).creation_flags(CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW);
 }
 
-/// An agent ends its commands by their job. Asking to leave one that does not allow it would start nothing.
-#[expect(unsafe_code, reason = "std does not tell of jobs")]
-fn may_leave_job() -> bool {
-    let mut limits = JOBOBJECT_BASIC_LIMIT_INFORMATION::default();
-    let (place, size) = (std::ptr::from_mut(&mut limits).cast(), size_of::<JOBOBJECT_BASIC_LIMIT_INFORMATION>() as u32);
-    // SAFETY: no handle means our own job, and `place` is valid for `size` bytes.
-    let is_in_job =
-        unsafe { QueryInformationJobObject(null_mut(), JobObjectBasicLimitInformation, place, size, null_mut()) };
-    is_in_job != 0 && limits.LimitFlags & JOB_OBJECT_LIMIT_BREAKAWAY_OK != 0
+/// Starts a program of ours that is to outlive us. An agent ends its commands by their job, so it leaves that if it
+/// may. It has no console, not even a hidden one, whose process would hold our caller's pipes open.
+pub fn spawn_apart(command: &mut Command) -> io::Result<Child> {
+    detach(command);
+    let flags = CREATE_NEW_PROCESS_GROUP | DETACHED_PROCESS;
+    match command.creation_flags(flags | CREATE_BREAKAWAY_FROM_JOB).spawn() {
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => command.creation_flags(flags).spawn(),
+        spawned => spawned,
+    }
+}
+
+/// For a program that `spawn_apart` has started, before it has threads. It has every handle that its ancestors let be
+/// inherited, such as the pipe that an agent reads to its end, and std cannot start it without them.
+#[expect(unsafe_code, reason = "std does not list a process's handles")]
+pub fn close_inherited_handles() {
+    // SAFETY: it takes a number.
+    let streams = STREAMS.map(|stream| unsafe { GetStdHandle(stream) });
+    for handle in (4..=LAST_HANDLE).step_by(4).map(std::ptr::without_provenance_mut).filter(|it| !streams.contains(it)) {
+        let mut flags = 0;
+        // SAFETY: a number that is no handle only makes the first call fail. Nothing of ours is inheritable yet.
+        unsafe {
+            if GetHandleInformation(handle, &mut flags) != 0 && flags & HANDLE_FLAG_INHERIT != 0 {
+                CloseHandle(handle);
+            }
+        }
+    }
 }
 
 /// Ctrl+C reaches every process of a console.
