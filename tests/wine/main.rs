@@ -131,7 +131,8 @@ fn the_hook_that_install_writes_runs_prompts_and_remembers() {
     let line = settings["hooks"]["PermissionRequest"][0]["hooks"][0]["command"].as_str().unwrap();
     assert_eq!(line, r#"C:/"Ann Lee"/agent-interact.exe hook claude --timeout 900"#);
     let checks = windows.run(&["doctor", "--json"]).json();
-    let failed: Vec<&Value> = checks.as_array().unwrap().iter().filter(|it| it["state"] == "fail").map(|it| &it["name"]).collect();
+    let failed: Vec<&Value> =
+        checks.as_array().unwrap().iter().filter(|it| it["state"] == "fail").map(|it| &it["name"]).collect();
     assert_eq!(failed, ["Codex"], "only its hooks, which are still to be trusted: {checks}");
 
     let browser = windows.browser();

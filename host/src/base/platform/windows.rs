@@ -63,7 +63,8 @@ pub fn spawn_apart(command: &mut Command) -> io::Result<Child> {
 pub fn close_inherited_handles() {
     // SAFETY: it takes a number.
     let streams = STREAMS.map(|stream| unsafe { GetStdHandle(stream) });
-    for handle in (4..=LAST_HANDLE).step_by(4).map(std::ptr::without_provenance_mut).filter(|it| !streams.contains(it)) {
+    for handle in (4..=LAST_HANDLE).step_by(4).map(std::ptr::without_provenance_mut).filter(|it| !streams.contains(it))
+    {
         let mut flags = 0;
         // SAFETY: a number that is no handle only makes the first call fail. Nothing of ours is inheritable yet.
         unsafe {
