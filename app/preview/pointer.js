@@ -15,7 +15,7 @@ const boxOf = (/** @type {Element} */ element) => {
 };
 
 /** @param {string} selector One of the round before may be no selector here. */
-function find(selector) {
+function findElement(selector) {
   try {
     return document.querySelector(selector);
   } catch {
@@ -39,7 +39,7 @@ function answerTheApp() {
   let told = "";
   function tellView() {
     const places = tracked.flatMap((selector) => {
-      const element = find(selector);
+      const element = findElement(selector);
       return element?.getClientRects().length ? [[selector, boxOf(element)]] : [];
     });
     const view = { path: location.pathname + location.search + location.hash, scroll: [scrollX, scrollY], places };
@@ -58,7 +58,7 @@ function answerTheApp() {
     } else if ("scroll" in message) {
       scrollAt(...message.scroll);
     } else if ("reveal" in message) {
-      const element = find(message.reveal[0]);
+      const element = findElement(message.reveal[0]);
       if (element) element.scrollIntoView({ block: "nearest", behavior: "instant" });
       else scrollTo(0, message.reveal[1] - innerHeight / 2);
     } else {

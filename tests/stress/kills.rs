@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::Dice;
 use crate::support::*;
 
-const KILLS: usize = 100;
+const KILLS: usize = 1_000;
 
 /// Asks one form after another while `asking` holds. Gives each answer with its form's title.
 fn ask_forms(machine: &Machine, caller: usize, asking: &AtomicBool) -> Vec<(Value, String)> {
