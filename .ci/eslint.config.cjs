@@ -10,5 +10,5 @@ module.exports = [
   },
   { files: ["app/live/shell.js"], languageOptions: { sourceType: "module" } },
   { files: ["app/start.js"], languageOptions: { globals: globals.browser } },
-  { files: ["**/*.cjs", "**/*.mjs", "host/skill/*.js", "npm/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["**/*.cjs", "**/*.mjs", "host/skill/*.js", "host/npm/*.js"], languageOptions: { globals: globals.node } },
 ];

@@ -237,6 +237,10 @@ impl Screen {
     /// What a button says, with this draft. None if it cannot be pressed.
     pub fn label_of(&self, button: &Button, draft: &Draft) -> Option<String> {
         let words = self.language.words();
+        let sends_note = || {
+            let cleared = button.letter.and_then(|letter| self.without_first_try(letter, draft));
+            cleared.as_ref().unwrap_or(draft).has_note()
+        };
         match &button.when_typed {
             Some(reaction) if self.field(&reaction.field_id).is_some_and(|field| field.is_changed(draft)) => {
                 reaction.label.clone()
@@ -246,7 +250,7 @@ impl Screen {
             _ if !button.consents => Some(button.label.clone()),
             _ if !draft.unticked.is_empty() => Some(fill(words.yes_in_part, &button.label)),
             _ if draft.has_comments() => Some(fill(words.yes_with_comments, &button.label)),
-            _ if draft.has_note() => Some(fill(words.yes_with_note, &button.label)),
+            _ if sends_note() => Some(fill(words.yes_with_note, &button.label)),
             _ => Some(button.label.clone()),
         }
     }

@@ -370,7 +370,7 @@ words! {
     left_behind: "Not sent with {}:", "选择“{}”时不会发送：";
     too_soon: "That came too soon to count. Try again.", "操作过快，未生效。请再试一次。";
     covered_by_another: "Another window is in front. Click this one first.", "有其他窗口在前面，请先点击此窗口。";
-    not_alone: "{} answers only when it is pressed by itself.", "{} 键只有单独按下时才会答复。";
+    not_alone: "Press {} alone, with no Enter or other key.", "请单独按 {} 键，不要连按 Enter 或其他键。";
     left_too_soon: "{} did not count: you left the window at once.", "{} 键未生效：按下后窗口立即失去了焦点。";
     enter_is_no_yes: "That key does not say yes over your words. Press Y or N.", "已有留言时，此键不会表示同意。请按 Y 或 N。";
     not_turned_to: "That key may have been meant for something else. Click here, or press an arrow.", "此按键可能并非针对本请求。请先点击此处或按方向键。";

@@ -42,7 +42,11 @@ fn it_asks_passes_on_how_it_ended_and_connects_agents_to_a_program_that_outlasts
     assert!(!terminal.screen().contains("\nwent on"));
     drop(terminal);
 
-    machine.json(&["install", "--agent", "claude", "--hooks"]);
+    let install = ["install", "--agent", "claude", "--hooks"];
+    let names_the_copies = |report: Value| report["notes"].to_string().contains(".local/share/agent-interact/bin");
+    assert!(names_the_copies(machine.json(&install)), "the command is not on the PATH");
+    machine.set("PATH", &format!("{}:{}", machine.path("node/bin").display(), machine.env["PATH"]));
+    assert!(!names_the_copies(machine.json(&install)));
     let copy = machine.path("user/.local/share/agent-interact/bin/agent-interact");
     let settings: Value = serde_json::from_str(&machine.read("user/.claude.json")).unwrap();
     assert_eq!(settings["mcpServers"]["agent-interact"]["command"], copy.to_str().unwrap());
@@ -56,4 +60,10 @@ fn it_asks_passes_on_how_it_ended_and_connects_agents_to_a_program_that_outlasts
     machine.program = copy;
     assert_eq!(Mcp::new(&machine, &[]).request("listTools", json!({}))["tools"][0]["name"], "dialog");
     assert_eq!(machine.json(&["update"])["changes"], json!([]));
+    assert!(names_the_copies(machine.json(&["uninstall"])));
+
+    // Another copy of the program finds the skill out of date too, and tells the worse fault.
+    machine.json(&install);
+    std::fs::remove_file(std::mem::replace(&mut machine.program, program())).unwrap();
+    assert!(machine.run(&["doctor"]).stdout.contains("which is not there"));
 }

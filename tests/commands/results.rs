@@ -140,7 +140,9 @@ fn settings_come_from_flags_then_variables_then_the_file_and_a_slip_is_named() {
 fn the_demo_shows_its_examples_until_one_is_dismissed() {
     let machine = Machine::new();
     let tour = machine.start(&["demo"]);
-    machine.json(&["cancel", &machine.open_id()]);
+    let id = machine.open_id();
+    assert!(machine.run(&["list"]).stdout.contains("1 of 14"));
+    machine.json(&["cancel", &id]);
     let finished = tour.finish();
     let answers = finished.json();
     assert!(!finished.stderr.contains("agent-interact wait"), "{}", finished.stderr);

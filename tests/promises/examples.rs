@@ -35,9 +35,8 @@ const OPEN_LIVE_WINDOW: &str = "agent-interact window show path:page.html; agent
 
 /// What the text around a block takes for granted, as commands to run before it.
 const SETUPS: &[(Example, &str)] = &[
-    (example("docs/hooks.md", "install --hooks"), "mkdir ~/.codex"),
+    (example("docs/hooks.md", "--hooks --agent"), "mkdir ~/.codex"),
     (example("docs/http.md", "/api/blobs"), r#"token=$(cat "$AGENT_INTERACT_HOME/token")"#),
-    (example("docs/install.md", "completions fish"), "mkdir -p ~/.config/fish/completions"),
     (example("docs/layouts.md", "--after 1"), OPEN_WITH_PREVIEW),
     (example("host/skill/references/dialogs.md", "$branches"), "branches='fix-login old-header'"),
     (example("host/skill/references/layouts.md", "--after 1"), OPEN_WITH_PREVIEW),

@@ -191,7 +191,7 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
     /// Take a tour of the dialogs, a permission prompt and a live window
     Demo {
-        /// Show only this example
+        /// Show only this example, such as form, report, permission or live
         name: Option<String>,
     },
     /// Delete the files of secret fields as they expire

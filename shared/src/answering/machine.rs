@@ -223,7 +223,7 @@ impl Answering {
         let letter = self.typing.waiting().map(|waiting| waiting.letter);
         let due = self.typing.take_due(now);
         let mut without_letter = None;
-        if let (Some(letter), Some(Deferred::Press(_) | Deferred::Choose(_))) = (letter, &due) {
+        if let Some(Deferred::Press(_) | Deferred::Choose(_)) = &due {
             without_letter = self.forget_first_try(letter, context);
         }
         let context = Context { draft: without_letter.as_ref().unwrap_or(context.draft), ..context };
@@ -242,17 +242,9 @@ impl Answering {
         }
     }
 
-    /// Y and Enter, as at a shell's prompt, leave a "y" in the note. Whoever then presses Y by itself has not meant
-    /// that as a remark. Gives the draft as it then is.
-    fn forget_first_try(&mut self, letter: char, Context { screen, draft, .. }: Context<'_>) -> Option<Draft> {
-        let note = if screen.takes_note { draft.note.as_deref()? } else { &draft.feedback };
-        if note.is_empty() || !note.chars().all(|typed| typed.eq_ignore_ascii_case(&letter)) {
-            return None;
-        }
-        self.act(Action::ClearNote);
-        let mut cleared = draft.clone();
-        cleared.clear_note();
-        Some(cleared)
+    /// Gives the draft as it then is, if that has changed.
+    fn forget_first_try(&mut self, letter: Option<char>, Context { screen, draft, .. }: Context<'_>) -> Option<Draft> {
+        screen.without_first_try(letter?, draft).inspect(|_| self.act(Action::ClearNote))
     }
 
     /// Other buttons come under the pointer.
@@ -358,6 +350,7 @@ impl Answering {
             self.guard.restart_keys(now);
             self.act(Action::Focus(Place::Body));
         } else {
+            self.forget_first_try(button.letter, context);
             self.act(Action::Press(button.id.clone()));
         }
     }

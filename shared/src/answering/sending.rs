@@ -71,6 +71,18 @@ impl Screen {
             || self.fields().into_iter().filter(is_remark).any(|field| field.was_typed_in(draft))
     }
 
+    /// Y and Enter, as at a shell's prompt, leave a "y" in the note. Whoever then gives the answer of that letter has
+    /// not meant it as a remark. None if the note is anything else.
+    pub(crate) fn without_first_try(&self, letter: char, draft: &Draft) -> Option<Draft> {
+        let note = if self.takes_note { draft.note.as_deref()? } else { &draft.feedback };
+        if note.is_empty() || !note.chars().all(|typed| typed.eq_ignore_ascii_case(&letter)) {
+            return None;
+        }
+        let mut cleared = draft.clone();
+        cleared.clear_note();
+        Some(cleared)
+    }
+
     /// `note`, after what the person wrote beside those of the caller's fields in which they then picked an option.
     pub(crate) fn with_remarks(&self, note: Option<String>, draft: &Draft) -> Option<String> {
         let mut paragraphs = Vec::new();

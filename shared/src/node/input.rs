@@ -8,6 +8,7 @@ use crate::problem::{Pointer, quote};
 use crate::real::Real;
 
 input!(TextInput {
+    /// Shown while it is empty.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub placeholder: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -20,6 +21,7 @@ input!(TextInput {
 input!(
     /// A slider's bounds default to 0 and 100, and its step to 1.
     NumberInput {
+    /// Shown while it is empty.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub placeholder: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -45,9 +47,11 @@ input!(
 });
 
 input!(Select {
+    /// What can be picked.
     #[schemars(length(min = 1, max = limits::NODES))]
     #[serde(serialize_with = "as_given")]
     pub options: Vec<Choice>,
+    /// Shown while it is empty.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub placeholder: Option<String>,
     /// The id of one of `options`.
@@ -62,6 +66,7 @@ input!(Select {
 });
 
 input!(MultiSelect {
+    /// What can be picked.
     #[schemars(length(min = 1, max = limits::NODES))]
     #[serde(serialize_with = "as_given")]
     pub options: Vec<Choice>,
@@ -96,6 +101,7 @@ input!(
 input!(
     /// Its value is `{"file":"<path>"}`: a private file that holds what was typed, and expires.
     SecretInput {
+    /// Shown while it is empty.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub placeholder: Option<String>,
 });

@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 use serde_json::json;
 use shared::answer::Answer;
+use shared::dialog::Source;
 use shared::examples::EXAMPLES;
 use shared::intake::{self, Intake};
 use shared::live::Show;
@@ -15,7 +16,7 @@ use super::hints::WaitHints;
 use super::live;
 use crate::base::error::Error;
 use crate::base::log::note;
-use crate::client::Client;
+use crate::client::{Client, Progress};
 
 /// The rest of the examples show awkward cases, for the gallery.
 const TOUR: [&str; 14] = [
@@ -61,14 +62,23 @@ pub fn tour(client: &Client, only: Option<&str>) -> Result<Vec<ExampleAnswer>, E
     let names = only.map_or_else(|| TOUR.to_vec(), |name| vec![name]);
     let mut answers = Vec::new();
     for (index, &name) in names.iter().enumerate() {
-        let way_on = if name == LIVE { "close its window to go on" } else { "Escape ends the tour" };
-        note(format_args!("example {} of {}: {name}; {way_on}", index + 1, names.len()));
+        let place = format!("{} of {}", index + 1, names.len());
+        let begin = |way_on: &str| note(format_args!("example {place}: {name}; {way_on}"));
+        // The window says that it is no real question.
+        let announce = |mut intake: Intake| {
+            begin("Escape ends the tour");
+            intake.request.source = Some(Source { agent: Some("Demo".to_owned()), project: Some(place.clone()) });
+            intake
+        };
         let answer = match name {
-            LIVE => play(client).map(|()| None)?,
-            PAGE => Some(review_page(client)?),
-            PERMISSION => Some(show(client, prompt()?)?),
-            "progress" => Some(animate(client, example(name)?)?),
-            _ => Some(show(client, example(name)?)?),
+            LIVE => {
+                begin("close its window to go on");
+                play(client).map(|()| None)?
+            }
+            PAGE => Some(review_page(|intake| show(client, announce(intake)))?),
+            PERMISSION => Some(show(client, announce(prompt()?))?),
+            "progress" => Some(animate(client, announce(example(name)?))?),
+            _ => Some(show(client, announce(example(name)?))?),
         };
         let was_dismissed = answer.as_ref().is_some_and(|answer| !answer.is_answered());
         answers.push(ExampleAnswer { example: name.to_owned(), answer });
@@ -87,10 +97,14 @@ fn example(name: &str) -> Result<Intake, Error> {
     Ok(intake::request(json.as_bytes())?)
 }
 
-/// A person runs the tour, and needs no hint on how to resume.
+/// A person runs the tour, and needs no hint on how to resume, nor word that it still waits.
 fn show(client: &Client, intake: Intake) -> Result<Answer, Error> {
     let mut hints = WaitHints::without_resume_hint(client);
-    let answer = client.ask(intake, None, |progress| hints.print(&progress));
+    let answer = client.ask(intake, None, |progress| {
+        if !matches!(progress, Progress::Heartbeat { .. }) {
+            hints.print(&progress);
+        }
+    });
     hints.finish(&answer);
     answer
 }
@@ -102,13 +116,13 @@ fn prompt() -> Result<Intake, Error> {
     Ok(intake::request(request.to_string().as_bytes())?)
 }
 
-fn review_page(client: &Client) -> Result<Answer, Error> {
+fn review_page(show: impl FnOnce(Intake) -> Result<Answer, Error>) -> Result<Answer, Error> {
     let failed = |error| Error::internal("The example's page cannot be written", error);
     let folder = tempfile::tempdir().map_err(failed)?;
     let page = folder.path().join("shop.html");
     std::fs::write(&page, SHOP).map_err(failed)?;
     let request = json!({"type": "review", "title": "Point at what should change", "page": page, "previous": "none"});
-    show(client, intake::request(request.to_string().as_bytes())?)
+    show(intake::request(request.to_string().as_bytes())?)
 }
 
 /// Is the agent at tic-tac-toe, and takes the first free cell.

@@ -18,11 +18,15 @@ pub(super) fn examine() -> Result<Vec<Diagnosis>, Error> {
 
 fn connection(agent: Agent, user: &Site, project: &Site) -> Diagnosis {
     let mut installed = BTreeSet::new();
-    for site in [user, project] {
-        match installed_at(agent, site) {
-            Ok(names) => installed.extend(names),
-            Err(problem) => return problem,
+    let mut problems = Vec::new();
+    for found in [user, project].into_iter().flat_map(|site| parts_at(agent, site)) {
+        match found {
+            Ok(name) => _ = installed.insert(name),
+            Err(problem) => problems.push(problem),
         }
+    }
+    if let Some(worst) = problems.into_iter().min_by_key(|problem| !problem.is_failure()) {
+        return worst;
     }
     let installed = Vec::from_iter(installed);
     let name = agent.name();
@@ -37,22 +41,24 @@ fn connection(agent: Agent, user: &Site, project: &Site) -> Diagnosis {
     }
 }
 
-/// The names of what the agent has of ours at one site, or else the first problem with it.
-fn installed_at(agent: Agent, site: &Site) -> Result<Vec<&'static str>, Diagnosis> {
+/// For each thing of ours that the agent has at one site, its name, or else what is wrong with it.
+fn parts_at(agent: Agent, site: &Site) -> Vec<Result<&'static str, Diagnosis>> {
     let name = agent.name();
     let fix = match site.scope.project {
         Some(_) => "run `agent-interact update --project`",
         None => "run `agent-interact update`",
     };
-    let mut installed = Vec::new();
+    let warn = |detail: String| Err(Diagnosis::warn(name, detail, fix));
+    let mut parts = Vec::new();
 
     // The folder may be one that agents share, so a skill there counts only for an agent that is on this machine.
     let folder = site.skill_folder(agent);
     if skill::is_installed(&folder) && site.has(agent) {
-        if !skill::is_current(&folder, &site.program.path) {
-            return Err(Diagnosis::warn(name, format!("the skill in {} is out of date", folder.display()), fix));
-        }
-        installed.push(SKILL);
+        parts.push(if skill::is_current(&folder, &site.program.path) {
+            Ok(SKILL)
+        } else {
+            warn(format!("the skill in {} is out of date", folder.display()))
+        });
     }
 
     for registration in Registration::all(agent, &site.scope) {
@@ -60,34 +66,25 @@ fn installed_at(agent: Agent, site: &Site) -> Result<Vec<&'static str>, Diagnosi
             Part::McpServer => "MCP server",
             Part::Hook | Part::OwnFile => "hook",
         };
-        match registered_program(&registration) {
+        parts.push(match registered_program(&registration) {
             Ok(Some(program)) if which::which(&program).is_err() => {
-                return Err(Diagnosis::fail(name, format!("its {part_name} is {program}, which is not there"), fix));
+                Err(Diagnosis::fail(name, format!("its {part_name} is {program}, which is not there"), fix))
             }
             Ok(Some(_)) if registration.part == Part::Hook => {
-                check_is_run(agent, &registration, site)?;
-                installed.push(part_name);
+                check_is_run(agent, &registration, site).map(|()| part_name)
             }
-            Ok(Some(_)) => installed.push(part_name),
-            Ok(None) if registration.part == Part::OwnFile && installed.contains(&part_name) => {
-                return Err(Diagnosis::warn(
-                    name,
-                    "its hook is from an earlier version, and asks more than it must",
-                    fix,
-                ));
+            Ok(Some(_)) => Ok(part_name),
+            Ok(None) if registration.part == Part::OwnFile && parts.iter().flatten().any(|had| *had == part_name) => {
+                warn("its hook is from an earlier version, and asks more than it must".to_owned())
             }
-            Ok(None) => {}
-            Err(error) => return Err(Diagnosis::of_error(name, error)),
-        }
+            Ok(None) => continue,
+            Err(error) => Err(Diagnosis::of_error(name, error)),
+        });
     }
-    if !installed.is_empty() && site.program.has_stale_copies() {
-        return Err(Diagnosis::warn(
-            name,
-            format!("it starts {}, which is from before an upgrade", site.program.path),
-            fix,
-        ));
+    if !parts.is_empty() && site.program.has_stale_copies() {
+        parts.push(warn(format!("it starts {}, which is from before an upgrade", site.program.path)));
     }
-    Ok(installed)
+    parts
 }
 
 fn check_is_run(agent: Agent, hook: &Registration, site: &Site) -> Result<(), Diagnosis> {

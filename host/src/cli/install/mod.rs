@@ -60,7 +60,10 @@ pub fn run(verb: Verb, arguments: Install, connect: &dyn Connect) -> Result<Valu
         }
     }
 
-    if verb != Verb::Uninstall {
+    if verb == Verb::Uninstall {
+        program::note_copies_left(&site.scope.home, &mut plan);
+    } else {
+        site.program.note_if_off_path(&mut plan);
         note_next_steps(verb, &registrations, &mut plan);
     }
     if !options.dry_run {

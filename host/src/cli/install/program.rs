@@ -16,7 +16,7 @@ impl Program {
     pub fn find(home: &Path) -> Result<Self, Error> {
         let running =
             std::env::current_exe().map_err(|error| Error::internal("This program's path is not known", error))?;
-        let source = running.parent().filter(|folder| folder.iter().any(|name| name == "node_modules"));
+        let source = running.parent().filter(|folder| is_in_package(folder));
         let path = match (source, which::which(programs::COMMAND)) {
             (Some(_), _) => programs::file_in(&folder_of_copies(home), programs::COMMAND),
             // A link on the PATH outlasts an upgrade that moves the file behind it.
@@ -41,12 +41,34 @@ impl Program {
         self.copies().try_for_each(|(original, copy)| plan.copy_program(&original, &copy))
     }
 
+    /// The skill and the allow rules call the command by its name. What `npx` puts on the `PATH` goes when it ends.
+    pub(super) fn note_if_off_path(&self, plan: &mut Plan) {
+        let mut found = which::which_all(programs::COMMAND).into_iter().flatten();
+        if found.all(|file| is_in_package(&file))
+            && let Some(folder) = Path::new(&self.path).parent()
+        {
+            plan.note(format!("Add {} to your PATH, so that agents find the command.", folder.display()));
+        }
+    }
+
     /// Whether the package has been upgraded since its programs were copied.
     pub fn has_stale_copies(&self) -> bool {
         let differs = |(original, copy): (PathBuf, PathBuf)| {
             copy.exists() && plan::read(&original).ok() != plan::read(&copy).ok()
         };
         self.copies().any(differs)
+    }
+}
+
+fn is_in_package(path: &Path) -> bool {
+    path.iter().any(|name| name == "node_modules")
+}
+
+/// They stay, since a project's settings may name them.
+pub(super) fn note_copies_left(home: &Path, plan: &mut Plan) {
+    let folder = folder_of_copies(home);
+    if folder.is_dir() {
+        plan.note(format!("Delete {} too, once no agent or project uses the programs in it.", folder.display()));
     }
 }
 

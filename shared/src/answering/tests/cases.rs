@@ -273,6 +273,19 @@ fn the_name_of_an_option_that_is_typed_picks_it() {
 }
 
 #[test]
+fn a_letter_left_by_enter_is_no_note_on_the_button_nor_to_a_click_on_it() {
+    let mut desk = Desk::with(APPROVAL);
+    desk.type_text("y", 150);
+    desk.key(Key::Enter, false);
+    desk.pause(600);
+    let dialog = &desk.dialogs[0];
+    let label = dialog.screen.label_of(dialog.screen.button("approved").unwrap(), &dialog.draft);
+    assert_eq!((dialog.draft.note.as_deref(), label.as_deref()), (Some("y"), Some("Approve")));
+    desk.click(Target::Button("approved".to_owned()), 1);
+    assert_eq!(desk.dialogs[0].answer.as_ref().unwrap().note, None);
+}
+
+#[test]
 fn a_letter_with_enter_answers_nothing_and_is_no_note_to_the_next_try() {
     for kind in [APPROVAL, PROMPT] {
         let mut desk = Desk::with(kind);

@@ -24,7 +24,7 @@ function findProgram() {
   try {
     return require.resolve(`${system}/bin/agent-interact${isWindows ? ".exe" : ""}`);
   } catch {
-    fail(`the package ${system} is missing; install ${name} again, and do not omit optional dependencies`);
+    fail(`the package ${system} is missing; install it beside ${name}, whose optional dependency it is`);
   }
 }
 
