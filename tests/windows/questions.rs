@@ -177,3 +177,15 @@ fn a_yes_for_a_request_that_was_withdrawn_while_it_was_read_is_not_the_next_ones
     assert!(!second.has_exited());
     assert_eq!(desktop.answer_with(&window, "Down sleep 0.6 key y", second)["action"], "approved");
 }
+
+#[test]
+fn on_an_empty_desktop_the_next_hosts_question_takes_the_focus_too() {
+    let desktop = Desktop::new();
+    for title in ["First", "Second"] {
+        let running = desktop.start(&["ask", title, "a", "b"]);
+        let window = desktop.window(title);
+        until("the focus", || desktop.takes(&window, Input::Keys));
+        assert_eq!(desktop.answer_with(&window, "2 Return", running)["action"], "b");
+        desktop.json(&["stop"]);
+    }
+}

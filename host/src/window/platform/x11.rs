@@ -55,12 +55,18 @@ impl Server {
 
     fn activity(&self) -> Activity {
         let has_manager = self.property(self.root, "_NET_SUPPORTING_WM_CHECK").is_some();
-        let active = self.active_window();
+        // The name that a manager has kept from a window that is gone may by now be that of our hidden one.
+        let active = self.active_window().filter(|window| self.is_viewable(*window));
         Activity {
             still_for: self.still_for(),
             is_focus_free: has_manager && active.is_none(),
             is_in_dialog: self.is_dialog(active),
         }
+    }
+
+    fn is_viewable(&self, window: xproto::Window) -> bool {
+        let attributes = self.connection.get_window_attributes(window).ok().and_then(|asked| asked.reply().ok());
+        attributes.is_some_and(|attributes| attributes.map_state == xproto::MapState::VIEWABLE)
     }
 
     fn active_window(&self) -> Option<xproto::Window> {
